@@ -1,0 +1,72 @@
+// Builds dist/runtime, the self-contained folder that the bin runs from and that `install` copies into a clone.
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, transform } from 'esbuild';
+import { licenceNotices } from './licences.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const runtime = join(root, 'dist/runtime');
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+// A hot path is built by itself, so that it loads one file and no chunk that it shares with the rest.
+const BUILDS = {
+  main: { main: 'src/cli/main.ts', library: 'src/index.ts' },
+  gate: { gate: 'src/cli/gate/entry.ts' },
+  guard: { guard: 'src/cli/agents/entry.ts' },
+  bin: { ruleseal: 'src/cli/bin.ts' },
+};
+
+/** esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, then convert each chunk. */
+async function bundle(name, entryPoints) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir: runtime,
+    outExtension: { '.js': '.cjs' },
+    chunkNames: `${name}-[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    target: 'node20',
+    define: { RUNTIME_DIR: '__dirname', PACKAGE_VERSION: JSON.stringify(version) },
+    metafile: true,
+    write: false,
+  });
+  for (const file of outputFiles) {
+    const { code } = await transform(file.text, {
+      format: 'cjs',
+      platform: 'node',
+      target: 'node20',
+      minifyWhitespace: true,
+      minifySyntax: true,
+      lineLimit: 200,
+      supported: { 'dynamic-import': false },
+    });
+    writeFileSync(file.path, code, { mode: basename(file.path) === 'ruleseal.cjs' ? 0o755 : 0o644 });
+  }
+  return Object.keys(metafile.inputs);
+}
+
+function hashRuntime() {
+  const hash = createHash('sha256');
+  for (const name of readdirSync(runtime, { recursive: true }).sort()) {
+    const path = join(runtime, name);
+    if (statSync(path).isFile()) hash.update(`${name}\0`).update(readFileSync(path));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+rmSync(runtime, { recursive: true, force: true });
+mkdirSync(runtime, { recursive: true });
+const builds = Object.entries(BUILDS).filter(([, entries]) => existsSync(join(root, Object.values(entries)[0])));
+const inputs = await Promise.all(builds.map(([name, entries]) => bundle(name, entries)));
+for (const folder of ['hooks', 'templates']) {
+  if (existsSync(join(root, folder))) cpSync(join(root, folder), join(runtime, folder), { recursive: true });
+}
+writeFileSync(join(runtime, 'THIRD-PARTY-LICENSES'), licenceNotices(root, inputs.flat()));
+writeFileSync(join(runtime, 'id'), `${hashRuntime()}\n`);
+writeFileSync(join(root, 'dist/index.js'), "export * from './runtime/library.cjs';\n");

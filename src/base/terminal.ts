@@ -1,0 +1,56 @@
+import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import { type Colours, coloursFor } from './colour.ts';
+import { RulesealError } from './errors.ts';
+
+/** A conversation with the person at the controlling terminal. Nothing piped into the process can answer it. */
+export interface Terminal {
+  readonly colours: Colours;
+  say(text: string): void;
+  /** One trimmed line, or null at the end of input. */
+  ask(question: string): string | null;
+  /** Only `y` and `yes` agree. */
+  confirm(question: string): boolean;
+  close(): void;
+}
+
+const [INPUT, OUTPUT] = process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
+
+function readLine(descriptor: number): string | null {
+  const bytes: number[] = [];
+  const byte = Buffer.alloc(1);
+  while (readSync(descriptor, byte) === 1) {
+    if (byte[0] === 0x0a) return Buffer.from(bytes).toString().trim();
+    bytes.push(byte.readUInt8());
+  }
+  return null;
+}
+
+/** Opens the terminal, or throws `no-terminal` with the given next step. */
+export function openTerminal(next: string): Terminal {
+  let input: number;
+  let output: number;
+  try {
+    input = openSync(INPUT, 'r');
+    output = openSync(OUTPUT, 'w');
+  } catch {
+    throw new RulesealError('no-terminal', 'This needs a person at a terminal, and there is no terminal here.', next);
+  }
+  const write = (text: string): void => {
+    const bytes = Buffer.from(text);
+    for (let done = 0; done < bytes.length; ) done += writeSync(output, bytes, done);
+  };
+  const ask = (question: string): string | null => {
+    write(`${question} `);
+    return readLine(input);
+  };
+  return {
+    colours: coloursFor({ isTTY: true }),
+    say: (text) => write(`${text}\n`),
+    ask,
+    confirm: (question) => /^y(es)?$/i.test(ask(`${question} [y/N]`) ?? ''),
+    close: () => {
+      closeSync(input);
+      closeSync(output);
+    },
+  };
+}

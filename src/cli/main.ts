@@ -1,0 +1,46 @@
+import { coloursFor } from '../base/colour.ts';
+import { codeOf, RulesealError } from '../base/errors.ts';
+import { version } from '../base/runtime.ts';
+import { didYouMean } from '../base/text.ts';
+import { parseArguments } from './arguments.ts';
+import { type Command, EXIT, type Input, type Report } from './command.ts';
+import { COMMANDS, GROUPS } from './commands.ts';
+import { commandHelp, overview } from './help.ts';
+import { printError, printReport } from './output.ts';
+
+function findCommand(name: string): Command {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (command) return command;
+  const hint = didYouMean(
+    name,
+    COMMANDS.map((candidate) => candidate.name),
+  );
+  throw new RulesealError('usage', `There is no command "${name}".${hint}`, 'See `ruleseal --help`.');
+}
+
+function say(text: string): Report {
+  return { exitCode: EXIT.passed, text };
+}
+
+async function dispatch([name, ...words]: string[]): Promise<number> {
+  if (name === '--version') return printReport(say(version), false);
+  if (name === undefined || ['--help', '-h', 'help'].includes(name)) {
+    return printReport(say(words[0] ? commandHelp(findCommand(words[0])) : overview(GROUPS)), false);
+  }
+  const command = findCommand(name);
+  const { flags, operands } = parseArguments(command, words);
+  if (flags.help) return printReport(say(commandHelp(command)), false);
+  const json = flags.json === true;
+  const input = { flags, operands, json, colours: coloursFor(process.stdout) } as Input;
+  return printReport(await command.run(input), json);
+}
+
+/** Runs one command line. The exit code is 2 until the command has answered, so no early end looks like a pass. */
+export async function main(words: string[]): Promise<void> {
+  process.exitCode = EXIT.failed;
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') process.exit(printError(error, false));
+  });
+  const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
+  process.exitCode = await dispatch(words).catch((error: unknown) => printError(error, own.includes('--json')));
+}

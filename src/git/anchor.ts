@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+
+/** What ruleseal keeps in a clone, under the git folder that all of its worktrees share. */
+export interface AnchorPaths {
+  root: string;
+  /** The hooks that git runs. */
+  hooks: string;
+  /** Holds `<runtime id>/`, a copy of the bundled runtime. */
+  runtimes: string;
+  /** Holds `<runtime id>/`, with whatever that runtime can work out again. */
+  caches: string;
+  /** Local records, such as the decision log. */
+  state: string;
+  /** Files being prepared, before they are renamed into place. */
+  scratch: string;
+}
+
+export function anchorPaths(commonDir: string): AnchorPaths {
+  const root = join(commonDir, 'ruleseal');
+  return {
+    root,
+    hooks: join(root, 'hooks'),
+    runtimes: join(root, 'runtime'),
+    caches: join(root, 'cache'),
+    state: join(root, 'state'),
+    scratch: join(root, 'scratch'),
+  };
+}

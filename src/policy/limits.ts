@@ -1,0 +1,11 @@
+// Input past one of these is refused before it is read. docs/configuration.md lists them.
+export const MAX_CONFIG_BYTES = 64 * 1024;
+export const MAX_SIGNERS_BYTES = 256 * 1024;
+export const MAX_STATEMENT_BYTES = 4 * 1024 * 1024;
+export const MAX_SIGNATURE_BYTES = 16 * 1024;
+export const MAX_ATTRIBUTES_BYTES = 1024 * 1024;
+export const MAX_REASON_CHARACTERS = 2000;
+export const MAX_PROTECTED_FILES = 10_000;
+export const MAX_REACHED_PATHS = 10_000;
+export const MAX_FOLDER_DEPTH = 256;
+export const MAX_FOLDERS = 1_000_000;

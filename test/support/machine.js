@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = join(PROJECT, 'dist/runtime/ruleseal.cjs');
+
+export function temporaryFolder() {
+  return mkdtempSync(join(process.env.RULESEAL_TEST_DIR ?? tmpdir(), 't-'));
+}
+
+/** A fresh HOME, and an environment that has nothing of the real one but PATH. */
+export function makeHome() {
+  const home = join(temporaryFolder(), 'home');
+  mkdirSync(home);
+  writeFileSync(
+    join(home, '.gitconfig'),
+    '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n',
+  );
+  const path = [
+    dirname(process.execPath),
+    ...process.env.PATH.split(':').filter((folder) => !folder.includes('node_modules')),
+  ];
+  const env = {
+    HOME: home,
+    PATH: path.join(':'),
+    LANG: 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_EDITOR: 'true',
+    GIT_PAGER: 'cat',
+  };
+  return { home, env };
+}
+
+/** Runs a program with no terminal. `output` is stdout and stderr together; `json` is stdout, parsed. */
+export function run(program, args, options) {
+  const child = spawnSync(program, args, {
+    encoding: 'utf8',
+    detached: true,
+    maxBuffer: 2 ** 28,
+    timeout: 170_000,
+    ...options,
+  });
+  if (child.status === null && !child.signal) throw child.error;
+  const { status, stdout, stderr } = child;
+  return {
+    status,
+    stdout,
+    stderr,
+    output: stdout + stderr,
+    get json() {
+      return JSON.parse(stdout);
+    },
+  };
+}
+
+/** The result's trimmed stdout; throws with its output unless it succeeded. */
+export function must(result) {
+  if (result.status !== 0) throw new Error(`exit ${result.status}\n${result.output}`);
+  return result.stdout.trim();
+}
