@@ -49,6 +49,14 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
+/** All the text that some reader could find in the bytes, for searching. What can't be read becomes U+FFFD. */
+export function decodeLoosely(bytes: Uint8Array): string {
+  const encoding = encodingOf(bytes);
+  const text = new TextDecoder(encoding).decode(bytes);
+  // A reader that knows only UTF-8 sees something else in the same bytes.
+  return encoding === 'utf-8' ? text : `${text}\n${new TextDecoder().decode(bytes)}`;
+}
+
 function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, index) => index);
   for (let i = 0; i < from.length; i++) {

@@ -5,6 +5,14 @@ export interface AnchorPaths {
   root: string;
   /** The hooks that git runs. */
   hooks: string;
+  /** A shell script that runs the current runtime's command line. */
+  launcher: string;
+  /** One line: the id of the current runtime. */
+  current: string;
+  /** One line: the path of the Node that installed it. */
+  node: string;
+  /** One line: the path of the key that `approve` last signed with. */
+  approverKey: string;
   /** Holds `<runtime id>/`, a copy of the bundled runtime. */
   runtimes: string;
   /** Holds `<runtime id>/`, with whatever that runtime can work out again. */
@@ -20,6 +28,10 @@ export function anchorPaths(commonDir: string): AnchorPaths {
   return {
     root,
     hooks: join(root, 'hooks'),
+    launcher: join(root, 'bin', 'ruleseal'),
+    current: join(root, 'current'),
+    node: join(root, 'node'),
+    approverKey: join(root, 'approver-key'),
     runtimes: join(root, 'runtime'),
     caches: join(root, 'cache'),
     state: join(root, 'state'),

@@ -8,4 +8,6 @@ export const MAX_REASON_CHARACTERS = 2000;
 export const MAX_PROTECTED_FILES = 10_000;
 export const MAX_REACHED_PATHS = 10_000;
 export const MAX_FOLDER_DEPTH = 256;
-export const MAX_FOLDERS = 1_000_000;
+export const MAX_FOLDERS = 250_000;
+export const MAX_TREE_ENTRIES = 5_000_000;
+export const MAX_SIGNATURES = 100;

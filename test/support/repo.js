@@ -28,10 +28,11 @@ export class Repo {
   write(files) {
     for (const [name, content] of Object.entries(files)) {
       const path = this.path(name);
-      if (content === null || content.link) rmSync(path, { recursive: true, force: true });
+      const target = typeof content?.link === 'string' && content.link;
+      if (content === null || target) rmSync(path, { recursive: true, force: true });
       if (content === null) continue;
       mkdirSync(dirname(path), { recursive: true });
-      if (content.link) symlinkSync(content.link, path);
+      if (target) symlinkSync(target, path);
       else writeFileSync(path, content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
     }
     return this;

@@ -1,0 +1,160 @@
+import { createHash } from 'node:crypto';
+import { RulesealError } from '../base/errors.ts';
+import type { BlobSource } from '../git/objects.ts';
+import { type FileEntry, isRegularFile, MODE, type Tree } from '../git/tree.ts';
+import type { Config } from '../policy/config/types.ts';
+import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
+import { MAX_CONFIG_BYTES, MAX_SIGNERS_BYTES } from '../policy/limits.ts';
+import { ProtectedPaths } from '../policy/protected-paths.ts';
+import { findReached } from '../policy/reach.ts';
+import { checkFileCount, Survey } from '../policy/survey.ts';
+import { approvalsIn, readStatement } from './records.ts';
+import { type Approver, parseSigners } from './signers.ts';
+import type { RuleFile, Snapshot } from './snapshot.ts';
+import { approverProblems, attributeProblems, foldProblems, reachProblems } from './tree-problems.ts';
+
+/** Keeps results between runs. Every name stands for content that cannot change. The verifier uses none. */
+export interface Memory {
+  recall<T>(name: string): T | undefined;
+  keep(name: string, value: unknown): void;
+}
+
+const MAX_REMEMBERED_BLOB_BYTES = 16 * 1024 * 1024;
+
+async function remembered<T>(store: Map<string, T>, key: string, make: () => Promise<T>): Promise<T> {
+  const value = store.get(key) ?? (await make());
+  store.set(key, value);
+  return value;
+}
+
+async function policyFile(tree: Tree, path: string): Promise<FileEntry | null> {
+  const entry = await tree.at(path);
+  if (entry === null || isRegularFile(entry)) return entry;
+  throw new RulesealError('config', `${path} must be a regular file.`);
+}
+
+/** Makes snapshots of one repository's trees. It remembers what it has read, so similar trees cost little. */
+export class SnapshotReader implements BlobSource {
+  readonly #source: BlobSource;
+  readonly #memory: Memory | undefined;
+  readonly #snapshots = new WeakMap<Tree, Promise<Snapshot>>();
+  readonly #configs = new Map<string, { config: Config; survey: Survey }>();
+  readonly #approvers = new Map<string, Approver[]>();
+  readonly #digests = new Map<string, string>();
+  readonly #blobs = new Map<string, Buffer>();
+  #blobBytes = 0;
+  #supersedes: Record<string, string[]> | undefined;
+
+  constructor(source: BlobSource, memory?: Memory) {
+    this.#source = source;
+    this.#memory = memory;
+  }
+
+  /** Content that is at fault gives a snapshot with a `fault`; only a failure to read throws. */
+  read(tree: Tree): Promise<Snapshot> {
+    const snapshot =
+      this.#snapshots.get(tree) ??
+      this.#build(tree).catch((error: unknown): Snapshot => {
+        if (!(error instanceof RulesealError) || !['config', 'format', 'limit'].includes(error.code)) throw error;
+        return { tree, policy: null, fault: error, files: new Map(), problems: [] };
+      });
+    this.#snapshots.set(tree, snapshot);
+    return snapshot;
+  }
+
+  async blob(oid: string, path: string, limit?: number): Promise<Buffer> {
+    const known = this.#blobs.get(oid);
+    if (known && known.length <= (limit ?? known.length)) return known;
+    const bytes = await this.#source.blob(oid, path, limit);
+    this.#blobBytes += bytes.length;
+    if (this.#blobBytes <= MAX_REMEMBERED_BLOB_BYTES) this.#blobs.set(oid, Buffer.from(bytes));
+    else {
+      this.#blobs.clear();
+      this.#blobBytes = 0;
+    }
+    return bytes;
+  }
+
+  /** The ids that the tree's approvals list as superseded. */
+  async supersededIn(tree: Tree): Promise<Set<string>> {
+    this.#supersedes ??= this.#memory?.recall('supersedes') ?? {};
+    const lists = this.#supersedes;
+    const approvals = [...(await approvalsIn(tree))].map(([id, folder]) => ({
+      id,
+      folder,
+      key: `${id} ${folder.oid}`,
+    }));
+    const unread = approvals.filter(({ folder, key }) => folder.oid === null || !lists[key]);
+    await Promise.all(
+      unread.map(async ({ id, folder, key }) => {
+        lists[key] = (await readStatement(id, folder, this.#source)).statement?.supersedes ?? [];
+      }),
+    );
+    if (unread.length > 0) this.#memory?.keep('supersedes', lists);
+    return new Set(approvals.flatMap(({ key }) => lists[key] ?? []));
+  }
+
+  async #build(tree: Tree): Promise<Snapshot> {
+    const candidates = await Promise.all(
+      CONFIG_PATHS.map(async (path) => ({ path, entry: await policyFile(tree, path) })),
+    );
+    const [first, second] = candidates.filter(({ entry }) => entry);
+    if (!first?.entry) return { tree, policy: null, fault: null, files: new Map(), problems: [] };
+    if (second)
+      throw new RulesealError('config', `There are two config files: ${first.path} and ${second.path}.`, 'Keep one.');
+    const { config, survey } = await this.#config(first.path, first.entry);
+    const [approvers, named] = await Promise.all([this.#approversIn(tree), survey.of(tree)]);
+
+    // Hashing first also brings the blobs in one batch, for the imports to be read from.
+    await Promise.all(named.map(([path, entry]) => this.#state(path, entry)));
+    const reached = await findReached(tree, named, survey.paths, this);
+    const paths = survey.paths.reaching(reached.reaches);
+    const entries = [...new Map([...named, ...reached.files])].sort(([a], [b]) => (a < b ? -1 : 1));
+    checkFileCount(entries.length);
+    const files = new Map<string, RuleFile>();
+    for (const [path, entry] of entries) {
+      const protection = isRegularFile(entry) ? paths.protectionOf(path) : paths.protectionOfLink(path);
+      if (protection) files.set(path, { entry, state: await this.#state(path, entry), protection });
+    }
+
+    const policy = { config, configPath: first.path, approvers, paths };
+    const problems = [
+      ...reachProblems(reached.intoRecords),
+      ...foldProblems(files.keys()),
+      ...(await attributeProblems(tree, files, this)),
+      ...approverProblems(policy),
+    ];
+    return { tree, policy, fault: null, files, problems };
+  }
+
+  #config(path: string, { oid }: FileEntry): Promise<{ config: Config; survey: Survey }> {
+    const name = `${oid}-${path.slice(path.indexOf('/') + 1)}`;
+    return remembered(this.#configs, name, async () => {
+      let config = this.#memory?.recall<Config>(name);
+      if (!config) {
+        const { parseConfig } = await import('../policy/config/parse.ts');
+        config = parseConfig(await this.blob(oid, path, MAX_CONFIG_BYTES), path);
+        this.#memory?.keep(name, config);
+      }
+      return { config, survey: new Survey(new ProtectedPaths(config, path)) };
+    });
+  }
+
+  async #approversIn(tree: Tree): Promise<Approver[]> {
+    const entry = await policyFile(tree, SIGNERS_PATH);
+    if (!entry) return [];
+    return remembered(this.#approvers, entry.oid, async () =>
+      parseSigners(await this.blob(entry.oid, SIGNERS_PATH, MAX_SIGNERS_BYTES)),
+    );
+  }
+
+  async #state(path: string, { mode, oid }: FileEntry): Promise<string> {
+    if (mode === MODE.submodule) return `${mode} ${oid}`;
+    const digest = await remembered(this.#digests, oid, async () =>
+      createHash('sha256')
+        .update(await this.blob(oid, path))
+        .digest('hex'),
+    );
+    return `${mode} ${digest}`;
+  }
+}

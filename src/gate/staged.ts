@@ -1,0 +1,79 @@
+import type { Trust } from '../approval/authority.ts';
+import type { Snapshot } from '../approval/snapshot.ts';
+import { checkStep, removalProblems, type Step } from '../approval/step.ts';
+import { mergeHeads } from '../git/branches.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import type { Base, Clone } from './clone.ts';
+
+/** The commit that the index would become. */
+export interface PendingCommit {
+  head: Base;
+  /** Its other parents, in a merge. */
+  merging: Base[];
+  /** How the index differs from HEAD. */
+  edits: FileEdit[];
+  staged: Snapshot;
+}
+
+export interface Judged {
+  /** The base that passed, or the one whose refusal says most. */
+  base: Base;
+  step: Step;
+}
+
+export async function pendingCommit(clone: Clone): Promise<PendingCommit> {
+  const head = await clone.head();
+  const { edits, snapshot } = await clone.staged(head);
+  const merging = await Promise.all(mergeHeads(clone.repo).map((commit) => clone.base(commit, 'MERGE_HEAD')));
+  return { head, merging: merging.filter((base) => base !== null), edits, staged: snapshot };
+}
+
+/** The upstream commit that the pending commit builds on. With `remote: null`, that of the clone's own default branch. */
+export function upstreamOf(clone: Clone, { head, merging }: PendingCommit, remote?: null): Promise<Base | null> {
+  const parents = [head, ...merging];
+  const branch = parents.find(({ snapshot }) => snapshot.policy)?.snapshot.policy?.config.default_branch;
+  return clone.upstream(
+    parents.flatMap(({ commit }) => commit ?? []),
+    { branch, remote },
+  );
+}
+
+/** The commits of the default branch that a merge brings in. It must keep their approvals. */
+export async function mergedDefaults(clone: Clone, pending: PendingCommit): Promise<Base[]> {
+  if (pending.merging.length === 0) return [];
+  return [await upstreamOf(clone, pending), await upstreamOf(clone, pending, null)].filter((base) => base !== null);
+}
+
+async function judgeWith(clone: Clone, pending: PendingCommit, next: Snapshot, trust: Trust): Promise<Judged> {
+  const from = async (base: Base): Promise<Judged> => ({
+    base,
+    step: await checkStep(clone.reader, base.snapshot, next, trust),
+  });
+  const local = await from(await clone.lastSound(pending.head));
+  if (local.step.passed) {
+    // Seen from HEAD, `merge -s ours` changes nothing; seen from the branch it merges, it undoes signed changes.
+    for (const base of await mergedDefaults(clone, pending)) {
+      if ((await removalProblems(base.snapshot.tree, next.tree)).length > 0) return from(base);
+    }
+    return local;
+  }
+  const base = await upstreamOf(clone, pending);
+  if (!base || base.commit === local.base.commit) return local;
+  const upstream = await from(base);
+  return upstream.step.passed || pending.merging.length > 0 ? upstream : local;
+}
+
+/** The commit gate's rule check: the step to `next` must pass from HEAD, or from the upstream default branch. */
+export async function judgeCommit(
+  clone: Clone,
+  pending: PendingCommit,
+  next: Snapshot = pending.staged,
+): Promise<Judged> {
+  // A policy that HEAD already has wrong is bad configuration, not a refused change.
+  const { fault } = pending.head.snapshot;
+  if (fault && next.fault?.message === fault.message) throw fault;
+  const judged = await judgeWith(clone, pending, next, { selfAdoption: true });
+  if (judged.step.problems.every(({ code }) => code !== 'not-signed')) return judged;
+  const trust = clone.trust();
+  return trust.keys?.length ? judgeWith(clone, pending, next, trust) : judged;
+}

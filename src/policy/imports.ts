@@ -1,0 +1,63 @@
+import { posix } from 'node:path';
+import { PLAIN_INSTRUCTION_NAMES } from './baseline.ts';
+import { foldName } from './fold.ts';
+
+// The `@path` grammar is part of the baseline's edition, so it is written out here and depends on no Markdown parser.
+const FENCE = /^[ \t>]*(`{3,}|~{3,})(.*)$/;
+const IMPORT = /(?<=^|[\s(*_>[])@((?:\\ |[^\s\\`]){1,1024})/g;
+const TRAILING = '.,;:!?)]*_"\'>';
+
+/** True for the name of a file that agents read as instructions. */
+export function isInstructionFile(path: string): boolean {
+  const name = foldName(posix.basename(path));
+  return /\.(md|mdc|markdown)$/.test(name) || PLAIN_INSTRUCTION_NAMES.includes(name);
+}
+
+/** The lines outside fenced code. A fence that never closes hides nothing. */
+function proseLines(text: string): string[] {
+  const lines: string[] = [];
+  let open: { marker: string; at: number } | undefined;
+  for (const line of text.split(/\r\n?|\n/)) {
+    const [, marker, after = ''] = FENCE.exec(line) ?? [];
+    if (open && marker?.startsWith(open.marker) && after.trim() === '') {
+      lines.length = open.at;
+      open = undefined;
+      continue;
+    }
+    if (!open && marker && !after.includes('`')) open = { marker, at: lines.length };
+    lines.push(line);
+  }
+  return lines;
+}
+
+/** Drops each span between two runs of the same number of backticks. */
+function withoutCodeSpans(line: string): string {
+  const pieces = line.split(/(`+)/);
+  const last = new Map(pieces.map((piece, index) => [piece, index]));
+  let prose = '';
+  for (let index = 0; index < pieces.length; index++) {
+    const piece = pieces[index] ?? '';
+    const opens = index % 2 === 1 && (last.get(piece) ?? 0) > index && !pieces[index - 1]?.endsWith('\\');
+    if (opens) index = pieces.indexOf(piece, index + 1);
+    prose += opens ? ' ' : piece;
+  }
+  return prose;
+}
+
+/** Every path, from the root of the repository, that the `@path` imports in a file could mean. */
+export function importsOf(text: string, file: string): string[] {
+  const paths = new Set<string>();
+  for (const line of text.includes('@') ? proseLines(text) : []) {
+    for (const [, word = ''] of line.includes('@') ? withoutCodeSpans(line).matchAll(IMPORT) : []) {
+      const written = word.replaceAll('\\ ', ' ').replace(/#.*/, '');
+      let end = written.length;
+      while (end > 0 && TRAILING.includes(written.charAt(end - 1))) end--;
+      for (const target of [written, written.slice(0, end)]) {
+        if (target === '' || /^(\/|~\/)/.test(target)) continue;
+        const path = posix.join(posix.dirname(file), target);
+        if (!/^\.\.?(\/|$)/.test(path)) paths.add(path);
+      }
+    }
+  }
+  return [...paths];
+}
