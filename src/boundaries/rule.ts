@@ -1,0 +1,40 @@
+import type { Verdict } from '../policy/decision.ts';
+
+/** One rule under `## Boundaries`. It is plain data, so it can be cached as JSON. */
+export interface Boundary {
+  verdict: Verdict;
+  /** The rule on one line, without emphasis. Code keeps its backticks, and an inherited lead-in comes first. */
+  text: string;
+  /** `soul.md > Boundaries`. */
+  source: string;
+  file: string;
+  /** The first and last lines of its bullet, from 1. */
+  line: number;
+  endLine: number;
+  /** What the rule is about: the text without its lead-in, advice and `(when: …)`. */
+  body: string;
+  /** The terms of its `(when: …)` suffix. */
+  terms: string[];
+  /** The code spans that it applies to. Those of its advice ("use `pnpm` instead") and exceptions are left out. */
+  codeSpans: string[];
+}
+
+/** A bullet that gives no verdict, and so is not enforced. */
+export interface Unclassified {
+  file: string;
+  line: number;
+  text: string;
+}
+
+export interface Boundaries {
+  rules: Boundary[];
+  unclassified: Unclassified[];
+}
+
+export function sourceOf(file: string): string {
+  return `${file} > Boundaries`;
+}
+
+export function describeUnclassified({ file, line, text }: Unclassified): string {
+  return `${file}:${line}: "${text}" is not enforced. Start it with Never, Ask first or Allow.`;
+}
