@@ -1,0 +1,108 @@
+import { isPlaceholderKey, isPlaceholderPassword } from './placeholders.ts';
+import { hasKeyMaterial } from './private-key.ts';
+
+/**
+ * One format of secret. Every repeat in its expressions is bounded, so the work at one position is too, and no match
+ * reads further than `REACH` characters either way.
+ */
+export interface SecretPattern {
+  /** The name that findings carry. */
+  name: string;
+  /** Means the same as a POSIX ERE and in JavaScript. The prefilter is made of these, so it cannot miss a match. */
+  opening: string;
+  /** Looked at from the start of the opening. Its group `secret`, if any, is the part to redact. */
+  shape: RegExp;
+  isSecret(match: RegExpExecArray, text: string): boolean;
+}
+
+export const REACH = 4096;
+export const PRIVATE_KEY = 'private-key';
+
+/** A key starts a word. `\n` in a string literal, `%3D` in a URL and a colour code end one too. */
+const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-Fa-f]{2}|\[[0-9;]{1,12}m)`;
+
+function pattern(name: string, opening: string, shape: string, isSecret: SecretPattern['isSecret']): SecretPattern {
+  return { name, opening, shape: new RegExp(shape, 'dy'), isSecret };
+}
+
+function isRandom({ groups = {} }: RegExpExecArray): boolean {
+  return !isPlaceholderKey(groups.random ?? groups.secret ?? '');
+}
+
+/** A token that announces itself with a prefix. The group `random` is the part that is judged. */
+function token(name: string, opening: string, shape: RegExp): SecretPattern {
+  return pattern(name, opening, WORD_START + shape.source, isRandom);
+}
+
+const DATABASE_SETTING =
+  /\b(?:server|host|data source|database|dsn|uid|user id)=|\b(?:jdbc|postgres(?:ql)?|mysql|mariadb|sqlserver|mongodb|rediss?):/i;
+
+function isPasswordSetting({ index, 0: whole, groups = {} }: RegExpExecArray, text: string): boolean {
+  const lead = text.slice(Math.max(0, index - 300), index);
+  const opened = Math.max(...['\n', '"', "'", '`'].map((mark) => lead.lastIndexOf(mark))) + 1;
+  const trail = /^[^\n"'`]*/.exec(text.slice(index + whole.length, index + whole.length + 300));
+  const literal = `${lead.slice(opened)} ${trail?.[0]}`;
+  const host = /\b(?:server|host|data source)=([\w.-]*)|\/\/([\w.-]*)/i.exec(literal);
+  return DATABASE_SETTING.test(literal) && !isPlaceholderPassword(groups.secret ?? '', '', host?.[1] ?? host?.[2]);
+}
+
+export const PATTERNS: readonly SecretPattern[] = [
+  token('anthropic-key', 'sk-ant-[a-zA-Z0-9_-]{8}', /sk-ant-(?:[a-z]{3,8}\d\d-)?(?<random>[\w-]{32,400})/),
+  token('openai-key', 'sk-(proj|svcacct|admin|None)-', /sk-[A-Za-z]{4,7}-(?<random>[\w-]{32,400})/),
+  token('openai-key', 'sk-[a-zA-Z0-9]{20}', /sk-(?<random>[A-Za-z0-9]{48})(?![A-Za-z0-9])/),
+  token('github-token', 'gh[pousr]_[a-zA-Z0-9]{8}', /gh._(?<random>[A-Za-z0-9]{36,251})/),
+  token('github-token', 'ghs_[0-9]{1,12}_ey', /ghs_\d{1,12}_(?<random>ey[\w.-]{60,2000})/),
+  token('github-token', 'github_pat_[a-zA-Z0-9_]{8}', /github_pat_(?<random>\w{60,244})/),
+  token('aws-access-key', 'A[KS]IA[A-Z0-9]{16}', /A.IA(?<random>[A-Z0-9]{16})(?![A-Za-z0-9+])/),
+  pattern(
+    'aws-secret-key',
+    `(ecret_access_key|ECRET_ACCESS_KEY|ecretAccessKey)[^a-zA-Z0-9]{1,12}[a-zA-Z0-9/+]{8}`,
+    /\w{14,16}[\s"'\\:=>,\]]{1,12}(?<secret>[A-Za-z0-9/+]{40})(?![\w/+=(])/.source,
+    isRandom,
+  ),
+  token('slack-token', 'xox[abeprs]-[0-9]', /xox.-(?:\d{1,16}-){1,4}(?<random>[A-Za-z0-9]{16,400})/),
+  token('slack-token', 'xapp-[0-9]-', /xapp-\d-[A-Z0-9]{6,16}-\d{6,16}-(?<random>[A-Za-z0-9]{24,128})/),
+  token(
+    'slack-webhook',
+    'hooks[.]slack[.]com/(services|workflows|triggers)/[A-Z]',
+    /hooks\.slack\.com\/[a-z]{8,9}\/(?:[A-Z0-9]{6,24}\/){2,3}(?<random>[A-Za-z0-9]{20,64})/,
+  ),
+  token('google-api-key', 'AIza[a-zA-Z0-9_-]{8}', /(?<!sha\d{3}-[\w+/-]{0,86})AIza(?<random>[\w-]{35})(?![\w+=-])/),
+  token('google-oauth-secret', 'GOCSPX-[a-zA-Z0-9_-]{8}', /GOCSPX-(?<random>[\w-]{28,64})/),
+  token('google-oauth-token', 'ya29[.][a-zA-Z0-9_.-]{8}', /ya29\.(?:[a-z]\.)?(?<random>[\w-]{50,2000})/),
+  token('npm-token', 'npm_[a-zA-Z0-9]{20}', /npm_(?<random>[A-Za-z0-9]{36,251})/),
+  pattern(
+    'npm-token',
+    '_authToken="?[0-9a-f]{8}-',
+    /_authToken="?(?<secret>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/.source,
+    isRandom,
+  ),
+  token('stripe-key', '[sr]k_(live|test)_[a-zA-Z0-9]{8}', /.k_[a-z]{4}_(?<random>[A-Za-z0-9]{24,247})/),
+  token('stripe-webhook-secret', 'whsec_[a-zA-Z0-9+/]{8}', /whsec_(?<random>[A-Za-z0-9+/]{32,128})/),
+  pattern(
+    PRIVATE_KEY,
+    'BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY',
+    /(?<=(?<dashes>-{4,5} ?))BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/.source,
+    ({ index, 0: header, groups = {} }, text) =>
+      hasKeyMaterial(text, index - (groups.dashes?.length ?? 0), index + header.length),
+  ),
+  pattern(
+    'connection-string',
+    '://[^ :/]{0,100}:[^ /]{1,200}@',
+    /(?<=[a-z0-9]):\/\/(?<user>[^\s:/"'`?#]{0,100}):(?<secret>[^\s/"'`]{1,200})@(?<host>\[[\da-f:]{2,45}\]|[\w.-]{1,253}|(?=[$%{<]))/
+      .source,
+    ({ groups = {} }) => !isPlaceholderPassword(groups.secret ?? '', groups.user, groups.host),
+  ),
+  pattern(
+    'connection-string',
+    '[;?&] ?([Pp]assword|PASSWORD|[Pp]wd|PWD)=[^ ;&]',
+    /. ?[A-Za-z]{3,8}=(?<secret>[^\s;&"'`]{1,200})/.source,
+    isPasswordSetting,
+  ),
+  pattern(
+    'connection-string',
+    '(AccountKey|SharedAccessKey)=[a-zA-Z0-9+/]{8}',
+    /[A-Za-z]{10,15}=(?<secret>[A-Za-z0-9+/]{43,86}={1,2})/.source,
+    isRandom,
+  ),
+];

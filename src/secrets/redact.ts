@@ -1,0 +1,23 @@
+import { secretMatches } from './matches.ts';
+import { PRIVATE_KEY } from './patterns.ts';
+import { endOfKey } from './private-key.ts';
+
+export interface Redaction {
+  text: string;
+  /** The names of the patterns that were found, each once. */
+  patterns: string[];
+}
+
+/** Replaces each secret with `[redacted:<pattern>]`, and a private key as a whole. No inline allow excuses one. */
+export function redactSecrets(text: string): Redaction {
+  const patterns = new Set<string>();
+  let redacted = '';
+  let done = 0;
+  for (const { pattern, start, end } of secretMatches(text)) {
+    if (end <= done) continue;
+    patterns.add(pattern);
+    redacted += `${text.slice(done, start)}[redacted:${pattern}]`;
+    done = pattern === PRIVATE_KEY ? endOfKey(text, end) : end;
+  }
+  return { text: redacted + text.slice(done), patterns: [...patterns] };
+}
