@@ -1,0 +1,91 @@
+// The files in the anchor's hooks folder. hooks/dispatch notices when they need attention; this code attends to them.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent, writeAtomic } from '../base/files.ts';
+import { runtimeDir } from '../base/runtime.ts';
+import { placeFile } from '../gate/runtime-copy.ts';
+import { anchorPaths } from '../git/anchor.ts';
+import type { Repository } from '../git/repository.ts';
+import type { HooksFolders } from './hooks-path.ts';
+
+export const GATE_HOOKS = ['prepare-commit-msg', 'pre-applypatch', 'post-rewrite', 'pre-push'];
+
+/** post-index-change watches the folder, and pre-rebase can come before any write of the index. */
+export const STANDING_HOOKS = [...GATE_HOOKS, 'post-index-change', 'pre-rebase'];
+
+/** Attached only once the user has them, since each one costs git a process. */
+export const OPTIONAL_HOOKS =
+  `pre-commit commit-msg post-commit pre-merge-commit post-merge post-checkout applypatch-msg
+  post-applypatch pre-auto-gc reference-transaction sendemail-validate pre-receive update proc-receive post-receive
+  post-update push-to-checkout p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit`.split(/\s+/);
+
+/** A hook that another tool wrote into the anchor, and where it is now. */
+export interface MovedHook {
+  name: string;
+  folder: string;
+}
+
+export function isDispatcher(content: Buffer | null): boolean {
+  return content?.toString().startsWith('#!/bin/sh\n# ruleseal\n') ?? false;
+}
+
+export function isExecutable(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : null;
+  return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
+}
+
+/** The hooks in a folder that do something: husky's wrappers count only with a script behind them. */
+export function hooksIn(folder: string): string[] {
+  return [...STANDING_HOOKS, ...OPTIONAL_HOOKS].filter((name) => {
+    if (!isExecutable(join(folder, name))) return false;
+    const wrapper =
+      existsSync(join(folder, 'h')) && /^.*\n\. ".*\/h"\s*$/.test(readFileSync(join(folder, name), 'utf8'));
+    return !wrapper || existsSync(join(folder, '..', name));
+  });
+}
+
+function unusedName(path: string): string {
+  return existsSync(path) ? unusedName(`${path}.old`) : path;
+}
+
+/**
+ * lefthook and Git LFS install into whichever folder git names, which is now the anchor's. This copies their files to
+ * where they would have gone without ruleseal, keeping whatever was there. A folder that other repositories share is
+ * never written to.
+ */
+export function rescueForeignHooks(repo: Repository, own: HooksFolders['own']): MovedHook[] {
+  const anchor = anchorPaths(repo.commonDir);
+  const shared = own.setting !== null && !['local', 'worktree'].includes(own.setting.scope);
+  const folder = shared || !existsSync(own.folder) ? join(repo.commonDir, 'hooks') : own.folder;
+  return (existsSync(anchor.hooks) ? readdirSync(anchor.hooks) : []).flatMap((name) => {
+    const source = join(anchor.hooks, name);
+    const stats = statSync(source, { throwIfNoEntry: false });
+    const content = stats?.isFile() ? readIfPresent(source) : null;
+    if (!content?.length || isDispatcher(content)) return [];
+    const target = join(folder, name);
+    const present = readIfPresent(target);
+    mkdirSync(folder, { recursive: true });
+    if (present && !present.equals(content)) {
+      writeAtomic(unusedName(target), present, { mode: statSync(target).mode });
+    }
+    writeAtomic(target, content, { mode: stats?.mode });
+    return [{ name, folder }];
+  });
+}
+
+/** Makes the anchor's hooks folder hold the dispatcher under each name that is needed, and nothing else. */
+export function writeHookFiles(repo: Repository, ownFolder: string): boolean {
+  const anchor = anchorPaths(repo.commonDir);
+  const dispatcher = readFileSync(join(runtimeDir, 'hooks', 'dispatch'));
+  const present = existsSync(anchor.hooks) ? readdirSync(anchor.hooks) : [];
+  // A hook stays attached when the user's is gone: another branch or worktree may have it.
+  const names = new Set([
+    ...STANDING_HOOKS,
+    ...hooksIn(ownFolder),
+    ...present.filter((name) => OPTIONAL_HOOKS.includes(name)),
+  ]);
+  const written = [...names].filter((name) => placeFile(anchor, join(anchor.hooks, name), dispatcher, true));
+  const extra = present.filter((name) => !names.has(name));
+  for (const name of extra) rmSync(join(anchor.hooks, name), { recursive: true, force: true });
+  return written.length + extra.length > 0;
+}

@@ -1,0 +1,23 @@
+import { copyRuntime } from '../gate/runtime-copy.ts';
+import type { Repository } from '../git/repository.ts';
+import { hooksIn, type MovedHook, rescueForeignHooks, writeHookFiles } from './hook-files.ts';
+import { hooksFolders, pointGitAtAnchor } from './hooks-path.ts';
+
+export interface Installation {
+  /** False if everything was in place already. */
+  changed: boolean;
+  /** The user's own hooks, which run after the gate. */
+  chained: { folder: string; hooks: string[] };
+  moved: MovedHook[];
+}
+
+/**
+ * Attaches the gate to a clone and all of its worktrees, or repairs or upgrades it. It writes only in the git folder.
+ * Git is pointed at the anchor last, so a kill leaves the clone working as it did.
+ */
+export function installHooks(repo: Repository): Installation {
+  const { own } = hooksFolders(repo);
+  const moved = rescueForeignHooks(repo, own);
+  const changes = [copyRuntime(repo.commonDir), writeHookFiles(repo, own.folder), pointGitAtAnchor(repo)];
+  return { changed: changes.includes(true), chained: { folder: own.folder, hooks: hooksIn(own.folder) }, moved };
+}
