@@ -1,0 +1,88 @@
+import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { posix } from 'node:path';
+
+const MAX_LINK_HOPS = 40;
+const WINDOWS = process.platform === 'win32';
+
+/** The guard's spelling of a path: forward slashes, and on Windows the drive as the first name, `/C:/src`. */
+export function portable(path: string): string {
+  return WINDOWS ? path.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&') : path;
+}
+
+const native = (path: string): string => (WINDOWS ? path.replace(/^\/(?=[a-z]:)/i, '') : path);
+
+/** What can't be looked at is taken to be absent: the agent runs as the same user, and can't reach it either. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A view of the file system that looks at each path once. */
+export class Disk {
+  readonly #stats = new Map<string, Stats | undefined>();
+  readonly #listings = new Map<string, string[]>();
+  readonly #assumedLinks = new Map<string, string>();
+
+  /** About the entry itself, even if it is a symlink. */
+  stat(path: string): Stats | undefined {
+    if (!this.#stats.has(path)) {
+      const parent = posix.dirname(path);
+      const orphan = this.#stats.has(parent) && !this.#stats.get(parent);
+      this.#stats.set(path, orphan ? undefined : attempt(() => lstatSync(native(path), { throwIfNoEntry: false })));
+    }
+    return this.#stats.get(path);
+  }
+
+  list(folder: string): string[] {
+    const names = this.#listings.get(folder) ?? attempt(() => readdirSync(native(folder))) ?? [];
+    this.#listings.set(folder, names);
+    return names;
+  }
+
+  assumeLink(path: string, target: string): void {
+    this.#assumedLinks.set(this.routes(path, false)[0], target);
+  }
+
+  realPath(path: string): string {
+    return this.routes(path, true)[0];
+  }
+
+  /**
+   * Where the path leads, and then the path as it reads at each symlink on the way. As in the kernel, `..` applies
+   * after the links before it, and a link whose target is missing is still followed.
+   */
+  routes(path: string, followLast: boolean): [real: string, ...throughLinks: string[]] {
+    const throughLinks: string[] = [];
+    const pending = path.split('/').reverse();
+    let current = '';
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      if (name === '' || name === '.') continue;
+      if (name === '..') {
+        current = current.slice(0, Math.max(0, current.lastIndexOf('/')));
+        continue;
+      }
+      const entry = `${current}/${name}`;
+      const follow = (followLast || pending.length > 0) && throughLinks.length < MAX_LINK_HOPS;
+      const target = follow ? this.#targetOf(entry) : undefined;
+      if (target === undefined) {
+        current = entry;
+        continue;
+      }
+      throughLinks.push(posix.resolve(entry, pending.toReversed().join('/').replace(/^\/+/, '')));
+      if (target.startsWith('/')) current = '';
+      pending.push(...target.split('/').reverse());
+    }
+    return [current || '/', ...throughLinks];
+  }
+
+  #targetOf(entry: string): string | undefined {
+    // These links describe the guard's own process, not the one that will run the command.
+    if (entry === '/proc/self' || /^\/dev\/(fd|std(in|out|err))$/.test(entry)) return undefined;
+    const assumed = this.#assumedLinks.get(entry);
+    if (assumed !== undefined || !this.stat(entry)?.isSymbolicLink()) return assumed;
+    return attempt(() => portable(readlinkSync(native(entry))));
+  }
+}
