@@ -1,0 +1,58 @@
+# Refuses rule changes that no approver signed. Make the check "ruleseal" required, or it is only advice.
+# A pull request runs the default branch's copy of this file. Its commits are fetched into a bare repository and read
+# as data: never add a step that checks them out.
+name: ruleseal
+
+on:
+  pull_request_target:
+    branches: [%branchPattern%]
+    types: [opened, synchronize, reopened, edited]
+  merge_group:
+    branches: [%branchPattern%]
+  push:
+    branches: [%branchPattern%]
+
+permissions:
+  contents: read
+
+jobs:
+  ruleseal:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    env:
+      %variables%
+      HEAD_COMMIT: ${{ github.event.pull_request.head.sha || github.sha }}
+      PREVIOUS_COMMIT: ${{ github.event_name == 'push' && !github.event.created && github.event.before || '' }}
+    defaults:
+      run:
+        shell: bash
+        working-directory: ${{ runner.temp }}
+    steps:
+      - name: Fetch the commits
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          GIT_CONFIG_VALUE_0="Authorization: Basic $(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')"
+          export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraHeader" GIT_CONFIG_VALUE_0
+          git init --quiet --bare history.git
+          git -C history.git fetch --quiet --no-tags "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
+            "refs/heads/$BASE_BRANCH:refs/heads/base" "$HEAD_COMMIT" ${PREVIOUS_COMMIT:+"$PREVIOUS_COMMIT"}
+
+      - name: Install the pinned verifier
+        run: |
+          %install%
+
+      - name: Verify
+        env:
+          # Fingerprints of the keys that may adopt ruleseal, or replace a lost key.
+          RULESEAL_TRUST: ${{ vars.RULESEAL_TRUST }}
+        run: |
+          case $GITHUB_EVENT_NAME:$PREVIOUS_COMMIT in
+            push:) scope=(--all) ;;
+            push:*) scope=(--since "$PREVIOUS_COMMIT") ;;
+            merge_group:*) scope=(--since refs/heads/base) ;;
+            *) scope=(--base refs/heads/base) ;;
+          esac
+          cd history.git
+          node ../verifier/dist/runtime/ruleseal.cjs verify "${scope[@]}" --head "$HEAD_COMMIT" --format github \
+            ${RULESEAL_TRUST:+--trust "$RULESEAL_TRUST"}
