@@ -33,6 +33,7 @@ export function* secretMatches(text: string, from = 0, to = text.length): Genera
   for (let found = openings.exec(text); found && found.index < to; found = openings.exec(text)) {
     const match = matchAt(text, found.index);
     if (match) yield match;
-    openings.lastIndex = match ? match.end : found.index + 1;
+    // A secret may come well after its opening, and another may lie between the two.
+    openings.lastIndex = match?.start === found.index ? match.end : found.index + 1;
   }
 }

@@ -51,7 +51,7 @@ export const PATTERNS: readonly SecretPattern[] = [
   token('openai-key', 'sk-(proj|svcacct|admin|None)-', /sk-[A-Za-z]{4,7}-(?<random>[\w-]{32,400})/),
   token('openai-key', 'sk-[a-zA-Z0-9]{20}', /sk-(?<random>[A-Za-z0-9]{48})(?![A-Za-z0-9])/),
   token('github-token', 'gh[pousr]_[a-zA-Z0-9]{8}', /gh._(?<random>[A-Za-z0-9]{36,251})/),
-  token('github-token', 'ghs_[0-9]{1,12}_ey', /ghs_\d{1,12}_(?<random>ey[\w.-]{60,2000})/),
+  token('github-token', 'gh[su]_[0-9]{1,12}_ey', /gh._\d{1,12}_(?<random>ey[\w.-]{60,2000})/),
   token('github-token', 'github_pat_[a-zA-Z0-9_]{8}', /github_pat_(?<random>\w{60,244})/),
   token('aws-access-key', 'A[KS]IA[A-Z0-9]{16}', /A.IA(?<random>[A-Z0-9]{16})(?![A-Za-z0-9+])/),
   pattern(
@@ -77,7 +77,11 @@ export const PATTERNS: readonly SecretPattern[] = [
     /_authToken="?(?<secret>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/.source,
     isRandom,
   ),
-  token('stripe-key', '[sr]k_(live|test)_[a-zA-Z0-9]{8}', /.k_[a-z]{4}_(?<random>[A-Za-z0-9]{24,247})/),
+  token(
+    'stripe-key',
+    '[sr]k_(live|test|org_live|org_test)_[a-zA-Z0-9]{8}',
+    /.k_(?:org_)?[a-z]{4}_(?<random>[A-Za-z0-9]{24,247})/,
+  ),
   token('stripe-webhook-secret', 'whsec_[a-zA-Z0-9+/]{8}', /whsec_(?<random>[A-Za-z0-9+/]{32,128})/),
   pattern(
     PRIVATE_KEY,

@@ -26,9 +26,9 @@ export function isPlaceholderKey(random: string): boolean {
 
 /** `$VAR`, `${VAR}`, `{{ var }}`, `<password>`, `[password]`, `%s`, `%VAR%`, `****`, `...`. */
 const TEMPLATE =
-  /^\$[A-Za-z_]\w*$|^\$\d$|\$[{(]|\{.*\}|^[{<[(]|^%(?:[a-z]|\w+%|\(\w+\)s)$|^:\w+$|^[*.xX#_-]+$|\.{3}|[^ -~]{3}/;
+  /^\$[A-Za-z_]\w*$|^\$\d$|\$[{(]|\{.*\}|^[{<[(]|^%(?:[a-z]|\w+%|\(\w+\)s)$|^:\w+$|^[*.xX#_-]+$|\.{3}|\\[xu][0-9A-Fa-f]{2}|[^ -~]{3}/;
 const STAND_IN_WORDS =
-  /pass(?:word|wd|phrase)?|p(?:@|%40)ss(?:w[o0]rd)?|pwd?|secret|token|user(?:name)?|your|my|some|the|here|test(?:ing)?|dummy|fake|sample|foo|bar|baz|admin|root|guest|postgres|mysql|redis|mongo|db|dev|api|key|auth|access|oauth|basic|proxy|change|me|abc|xyz|123(?:456?)?|%[0-9a-f]{2}|[^a-z0-9]/gi;
+  /pass(?:word|wd|phrase)?|p(?:[@4]|%40)ss(?:w[o0]rd)?|pwd?|secret|token|user(?:name)?|your|my|some|the|here|test(?:ing)?|dummy|fake|sample|foo|bar|baz|admin|root|guest|anon(?:ymous|cvs)?|postgres|mysql|redis|mongo|db|dev|api|key|auth|access|oauth|basic|proxy|change|me|abc|xyz|123(?:456?)?|%[0-9a-f]{2}|[^a-z0-9]/gi;
 const NOT_A_REAL_HOST =
   /^(?:[\w-]*|127\.[\d.]+|0\.0\.0\.0|\[::1\]|(?:.*\.)?(?:example(?:\.\w+)?|test|invalid|localhost))$/i;
 

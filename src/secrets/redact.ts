@@ -13,7 +13,7 @@ export function redactSecrets(text: string): Redaction {
   const patterns = new Set<string>();
   let redacted = '';
   let done = 0;
-  for (const { pattern, start, end } of secretMatches(text)) {
+  for (const { pattern, start, end } of [...secretMatches(text)].sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (end <= done) continue;
     patterns.add(pattern);
     redacted += `${text.slice(done, start)}[redacted:${pattern}]`;
