@@ -2,7 +2,7 @@ import { isStricter } from '../policy/decision.ts';
 import { type Reading, readVerdict, withConsent } from './lead-in.ts';
 import type { Boundary } from './rule.ts';
 
-export type Statement = Pick<Boundary, 'verdict' | 'text' | 'body' | 'terms' | 'codeSpans'>;
+export type Statement = Pick<Boundary, 'verdict' | 'text' | 'body' | 'terms' | 'exceptions' | 'codeSpans'>;
 
 /** A sub-heading, a paragraph or a parent bullet that gives its verdict to the bullets below it. */
 export interface Label extends Reading {
@@ -10,7 +10,7 @@ export interface Label extends Reading {
 }
 
 export const CODE_SPAN = /`([^`]+)`/g;
-export const WHEN_SUFFIX = /\(\s*when\s*:([^()]*)\)/gi;
+export const SUFFIX = /\s*\(\s*(when|except)\s*:([^()]*)\)/gi;
 /** The words after which a rule says what it does not cover. */
 export const EXCEPTION =
   /\b(?:unless|except(?: for| when| if)?|other than|apart from|excluding|but not|without|outside(?: of)?(?= (?:the )?`))(?= )/i;
@@ -56,6 +56,16 @@ function inherit(label: Label, sentence: string): Reading {
   return { verdict: label.verdict, body: label.body ? `${label.body} ${body}` : body };
 }
 
+function suffixTerms(text: string, name: 'when' | 'except'): string[] {
+  return [...text.matchAll(SUFFIX)]
+    .flatMap(([, key = '', list = '']) => (key.toLowerCase() === name ? list.split(/[,;]/) : []))
+    .flatMap((term) => term.replace(/^[\s"'“”‘’]+|[\s"'“”‘’]+$/g, '') || []);
+}
+
+function codeSpansOf(text: string): string[] {
+  return [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code);
+}
+
 /** A label, if the text announces a verdict for what follows. */
 export function readLabel(text: string): Label | null {
   const reading = readSentence(sentencesOf(text.replaceAll('’', "'")).at(-1) ?? text);
@@ -69,12 +79,11 @@ export function readLabel(text: string): Label | null {
 
 /** The rules that one bullet states: usually one, and none if it gives no verdict. */
 export function readBullet(text: string, label: Label | null): Statement[] {
-  const terms = [...text.matchAll(WHEN_SUFFIX)].flatMap(([, list = '']) =>
-    list.split(/[,;]/).flatMap((term) => term.replace(/^[\s"'“”‘’]+|[\s"'“”‘’]+$/g, '') || []),
-  );
+  const exceptions = suffixTerms(text, 'except');
+  const excepted = exceptions.flatMap(codeSpansOf);
   const sentences = sentencesOf(
     text
-      .replace(WHEN_SUFFIX, '')
+      .replace(SUFFIX, '')
       .replace(/(?<=\p{L})[’‘ʼ´](?=\p{L})/gu, "'")
       .trim(),
   );
@@ -93,8 +102,9 @@ export function readBullet(text: string, label: Label | null): Statement[] {
       verdict: settled.verdict,
       text: inherited ? `${label.text}: ${text}` : text,
       body,
-      terms: statements.length === 0 ? terms : [],
-      codeSpans: [...cutAt(body, EXCEPTION)[0].matchAll(CODE_SPAN)].map(([, code = '']) => code),
+      terms: statements.length === 0 ? suffixTerms(text, 'when') : [],
+      exceptions,
+      codeSpans: codeSpansOf(cutAt(body, EXCEPTION)[0]).filter((code) => !excepted.includes(code)),
     });
   });
   return statements;

@@ -11,10 +11,12 @@ export interface Boundary {
   /** The first and last lines of its bullet, from 1. */
   line: number;
   endLine: number;
-  /** What the rule is about: the text without its lead-in, advice and `(when: …)`. */
+  /** What the rule is about: the text without its lead-in, advice and suffixes. */
   body: string;
   /** The terms of its `(when: …)` suffix. */
   terms: string[];
+  /** The terms of its `(except: …)` suffix. */
+  exceptions: string[];
   /** The code spans that it applies to. Those of its advice ("use `pnpm` instead") and exceptions are left out. */
   codeSpans: string[];
 }

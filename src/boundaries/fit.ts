@@ -1,0 +1,68 @@
+import type { Clause, Phrase, Slot } from './clauses.ts';
+import { areOpposite, type Word } from './words.ts';
+
+/** How a slot of a rule is met by an action. */
+export interface Fit {
+  /** The action's words that met it. */
+  words: Word[];
+  /** Every word of the rule's phrase is there. */
+  whole: boolean;
+  /** The action is about that very thing: "the release", not "the release notes". */
+  head: boolean;
+  /** The role that those words have in the action; `code` for a code span, which may stand anywhere. */
+  role: string;
+}
+
+export function sameNoun(a: Word | undefined, b: Word | undefined): boolean {
+  return !!a && a.noun === b?.noun;
+}
+
+/** "config" for "configuration". */
+function isClipped(a: Word, b: Word): boolean {
+  return Math.min(a.text.length, b.text.length) >= 4 && (a.text.startsWith(b.text) || b.text.startsWith(a.text));
+}
+
+export function nounsOf(slots: readonly Slot[]): Word[] {
+  return slots.flatMap(({ phrases }) => phrases.flat());
+}
+
+export function wordsIn(fits: ReadonlyArray<Fit | undefined>): Word[] {
+  return [...new Set(fits.flatMap((fit) => fit?.words ?? []))];
+}
+
+/** The action's words that spell the code, in order. */
+function fitCode(code: Phrase, action: Clause): Fit[] {
+  const words: Word[] = [];
+  for (const word of action.words) if (word.text === code[words.length]?.text) words.push(word);
+  return words.length === code.length ? [{ words, whole: true, head: true, role: 'code' }] : [];
+}
+
+function fitPhrase(wanted: Phrase, given: Phrase, role: string, action: Clause): Fit[] {
+  if (!given.some((word) => wanted.some((other) => sameNoun(word, other)))) return [];
+  if (given.some((word) => wanted.some((other) => areOpposite(word, other)))) return [];
+  // "The schema of the database" is the database schema.
+  const nouns = [...given, ...nounsOf(action.slots)];
+  const words = wanted.flatMap(
+    (word) => nouns.find((other) => sameNoun(word, other)) ?? given.find((other) => isClipped(word, other)) ?? [],
+  );
+  const whole = words.length === wanted.length;
+  const head = words.includes(given.at(-1) as Word);
+  // "Staging services" are not "production services"; plain "services" may be.
+  const another = words.length === 1 && !whole && given.length > 1 && (sameNoun(words[0], wanted.at(-1)) || !head);
+  return another ? [] : [{ words, whole, head, role }];
+}
+
+const rank = ({ words, whole, head }: Fit): number => (whole ? 100 : 0) + (head ? 50 : 0) + words.length;
+
+/** The best fit between any alternative of a rule's slot and any phrase of the action. */
+export function fitSlot(slot: Slot, action: Clause): Fit | undefined {
+  const candidates = action.slots.filter(({ negated }) => negated === slot.negated);
+  const fits = slot.phrases.flatMap((wanted) => {
+    const code = wanted.filter((word) => word.code);
+    if (code.length > 0) return fitCode(code, action);
+    return candidates.flatMap(({ role, phrases }) =>
+      phrases.flatMap((given) => fitPhrase(wanted, given, role, action)),
+    );
+  });
+  return fits.sort((a, b) => rank(b) - rank(a))[0];
+}

@@ -1,0 +1,70 @@
+import { stemmer } from 'stemmer';
+import { DETERMINERS, FILLERS, IRREGULAR, OPPOSITES, PARTICLES, ROLES } from './english.ts';
+
+export interface Word {
+  /** As written, in lower case. Punctuation that ends a phrase is a word too: `,` or `;`. */
+  text: string;
+  stem: string;
+  /** A finer stem, which keeps "product" from "production" and "custom" from "customer". */
+  noun: string;
+  /** It stands in a code span. */
+  code: boolean;
+}
+
+// Scripts that put no space between words are compared a character at a time.
+const TOKEN =
+  /`|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)*(?![\p{L}\p{N}])|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+|[,()]|[;\n]|[.!?](?=\s|$)|&&/gu;
+
+/** One spelling for the ways to type the same words. */
+function normalize(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\p{M}\p{Cf}]/gu, '')
+    .toLowerCase()
+    .replace(/[’‘ʼ]/g, "'")
+    .replace(/\b(?:can't|cannot|won't)/g, 'will not')
+    .replace(/n't\b/g, ' not')
+    .replace(/(?<=\p{L})'(?:s|re|ve|ll|d|m)\b/gu, '')
+    .replace(/\b(?:e\.g|i\.e)\.,?/g, '')
+    .replace(/\b(e|re|pre|un|non|de|co)-(?=\p{L})/gu, '$1')
+    .replace(/ & |\band\/or\b/g, ' or ');
+}
+
+export function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  let code = false;
+  for (const [token] of normalize(text).matchAll(TOKEN)) {
+    if (token === '`') code = !code;
+    else if (/[\p{L}\p{N}]/u.test(token)) {
+      const base = IRREGULAR.get(token) ?? token;
+      const stem = stemmer(base);
+      words.push({ text: token, stem, noun: stem + (/(ion|er|al)(?:s|ed|ing)?$/.exec(base)?.[1] ?? ''), code });
+    } else if (!code) {
+      const mark = ',()'.includes(token) ? ',' : ';';
+      words.push({ text: mark, stem: mark, noun: mark, code });
+    }
+  }
+  return words;
+}
+
+/** False for grammar: articles, prepositions, conjunctions and punctuation. */
+export function isContent({ text, code }: Word): boolean {
+  if (code) return true;
+  const grammar = [DETERMINERS, FILLERS, ROLES, PARTICLES].some((words) => words.has(text));
+  return !grammar && !/^(?:[,;]|and|or|nor|but|then|not)$/.test(text);
+}
+
+export function stemsOf(words: Iterable<string>): ReadonlySet<string> {
+  return new Set([...words].map((word) => stemmer(word)));
+}
+
+const OPPOSED = new Set(
+  OPPOSITES.map((pair) => pair.map((word) => stemmer(word))).flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]),
+);
+
+/** "open" and "close", "lock" and "unlock". */
+export function areOpposite(a: Word, b: Word): boolean {
+  const negates = (word: Word, base: Word): boolean =>
+    stemmer(/^(?:un|non|dis|de)(.{3,})/.exec(word.text)?.[1] ?? '') === base.stem;
+  return OPPOSED.has(`${a.stem} ${b.stem}`) || negates(a, b) || negates(b, a);
+}
