@@ -1,0 +1,61 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { codeOf } from '../base/errors.ts';
+import { readIfPresent } from '../base/files.ts';
+
+/** A working tree and its git folders, found by reading files: starting git would cost more than a call may take. */
+export interface Checkout {
+  workTree: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+
+function textOf(path: string): string | undefined {
+  try {
+    return readIfPresent(path)?.toString().trimEnd();
+  } catch (error) {
+    if (codeOf(error) === 'EISDIR') return undefined;
+    throw error;
+  }
+}
+
+function gitDirAt(folder: string): string | undefined {
+  const path = join(folder, '.git');
+  if (!existsSync(path)) return undefined;
+  if (!statSync(path).isDirectory()) return resolve(folder, textOf(path)?.replace(/^gitdir: /, '') ?? '');
+  // Git passes over an empty folder of this name. A damaged one is kept, so that reading its policy fails.
+  return ['HEAD', 'objects'].some((name) => existsSync(join(path, name))) ? path : undefined;
+}
+
+/** The checkout that holds a folder; null outside a repository. */
+export function findCheckout(start: string): Checkout | null {
+  for (let folder = existsSync(start) ? realpathSync.native(start) : resolve(start); ; folder = dirname(folder)) {
+    const gitDir = gitDirAt(folder);
+    if (gitDir)
+      return { workTree: folder, gitDir, commonDir: resolve(gitDir, textOf(join(gitDir, 'commondir')) ?? '') };
+    if (dirname(folder) === folder) return null;
+  }
+}
+
+function packedRef(commonDir: string, name: string): string | undefined {
+  const refs = readIfPresent(join(commonDir, 'packed-refs'));
+  const end = refs?.indexOf(` ${name}\n`) ?? -1;
+  return end < 0 ? undefined : refs?.toString('latin1', refs.lastIndexOf(0x0a, end) + 1, end);
+}
+
+/**
+ * Text that changes whenever HEAD's commit does: its id, or with reftable the names of the current tables. Null where
+ * only git can tell, and before the first commit.
+ */
+export function headStamp({ gitDir, commonDir }: Checkout): string | null {
+  const head = textOf(join(gitDir, 'HEAD')) ?? '';
+  if (head === 'ref: refs/heads/.invalid') {
+    const [own, shared] = [gitDir, commonDir].map((folder) => textOf(join(folder, 'reftable', 'tables.list')));
+    return own && shared ? `${gitDir}\n${own}\n${shared}` : null;
+  }
+  const branch = /^ref: (refs\/heads\/.+)$/.exec(head)?.[1];
+  const id = branch ? (textOf(join(commonDir, branch)) ?? packedRef(commonDir, branch)) : head;
+  return id && OBJECT_ID.test(id) ? id : null;
+}

@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { readIfPresent } from '../base/files.ts';
+import { invocation } from '../gate/invocation.ts';
+import { anchorPaths } from '../git/anchor.ts';
+import type { Runtime } from '../policy/config/guardrails.ts';
+import { ProtectedPaths } from '../policy/protected-paths.ts';
+import type { Checkout } from './checkout.ts';
+import type { GuardPolicy } from './guard-policy.ts';
+import { guardrailsFor } from './guardrails.ts';
+import type { Scene } from './scene.ts';
+
+export interface SceneOptions {
+  /** Where the action runs. */
+  cwd: string;
+  /** A folder of the project whose policy applies. Default: `cwd`. */
+  project?: string;
+  /** Adds that runtime's own guardrails. */
+  runtime?: Runtime;
+}
+
+/** Puts a policy together with the facts of this machine. */
+export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options: SceneOptions): Scene {
+  const { cwd, project = cwd, runtime } = options;
+  const keyFile = checkout && readIfPresent(anchorPaths(checkout.commonDir).approverKey);
+  return {
+    cwd: resolve(cwd),
+    home: homedir(),
+    workspace: checkout?.workTree ?? resolve(project),
+    gitDir: checkout?.gitDir,
+    commonDir: checkout?.commonDir,
+    protectedPaths: new ProtectedPaths(policy.config, policy.source, policy.reached),
+    ruleFiles: policy.ruleFiles,
+    guardrails: guardrailsFor(policy.config, runtime),
+    runtimeShell: runtime && policy.config.agents[runtime]?.shell,
+    specRules: policy.specRules,
+    approverKey: keyFile?.toString().trim() || undefined,
+    policySource: policy.source,
+    invocation: checkout ? invocation(checkout.commonDir) : undefined,
+  };
+}
