@@ -1,4 +1,5 @@
 import { PATTERNS } from './patterns.ts';
+import { Sieve } from './sieve.ts';
 
 export interface SecretMatch {
   pattern: string;
@@ -9,8 +10,8 @@ export interface SecretMatch {
   end: number;
 }
 
-// One pass finds the few places worth a closer look. Capturing groups would slow it.
-const ANY_OPENING = PATTERNS.map(({ opening }) => opening.replaceAll('(', '(?:')).join('|');
+const SIEVE = new Sieve(PATTERNS.flatMap(({ words }) => words));
+const ANY_OPENING = new RegExp(PATTERNS.map(({ opening }) => opening).join('|'), 'y');
 const FORMATS = PATTERNS.map((format) => ({ ...format, opens: new RegExp(format.opening, 'y') }));
 
 function matchAt(text: string, index: number): SecretMatch | undefined {
@@ -28,12 +29,12 @@ function matchAt(text: string, index: number): SecretMatch | undefined {
 
 /** Every secret whose opening lies in `from`..`to`. The text around that stretch is context. */
 export function* secretMatches(text: string, from = 0, to = text.length): Generator<SecretMatch> {
-  const openings = new RegExp(ANY_OPENING, 'g');
-  openings.lastIndex = from;
-  for (let found = openings.exec(text); found && found.index < to; found = openings.exec(text)) {
-    const match = matchAt(text, found.index);
+  let covered = from;
+  for (const index of SIEVE.candidates(text, from, to)) {
+    ANY_OPENING.lastIndex = index;
+    const match = index >= covered && ANY_OPENING.test(text) ? matchAt(text, index) : undefined;
     if (match) yield match;
     // A secret may come well after its opening, and another may lie between the two.
-    openings.lastIndex = match?.start === found.index ? match.end : found.index + 1;
+    if (match?.start === index) covered = match.end;
   }
 }
