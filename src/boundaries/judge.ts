@@ -102,7 +102,8 @@ function meet(rule: Boundary, action: Clause): Word[] | undefined {
   return findTerm(pattern.terms, action);
 }
 
-function clausesOfQuestion({ action, recipient = '' }: Question): Clause[] {
+/** The clauses of an action, each with the recipient. Throws if the action is empty or too long. */
+export function clausesOfQuestion({ action, recipient = '' }: Question): Clause[] {
   if (typeof action !== 'string' || !/[\p{L}\p{N}]/u.test(action))
     throw new RulesealError('usage', 'The action has no words.', 'Say what is to be done, such as "send the invoice".');
   if (Math.max(action.length, recipient.length) > MAX_ACTION_CHARACTERS)

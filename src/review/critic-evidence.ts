@@ -1,0 +1,121 @@
+import { ruleChanges, type Snapshot } from '../approval/snapshot.ts';
+import { RulesealError } from '../base/errors.ts';
+import { count } from '../base/text.ts';
+import { capRefusals, type Growth, measureGrowth, signed } from '../boundaries/cap.ts';
+import { type BoundaryCase, describeAction, formatCase, type RecordedCase, sameQuestion } from '../boundaries/cases.ts';
+import { bulletRefusals, dropsObligation, weakenings } from '../boundaries/compare.ts';
+import { judgeBoundary, type Rulebook } from '../boundaries/judge.ts';
+import { describeFailure, replayCase } from '../boundaries/replay.ts';
+import type { Clone } from '../gate/clone.ts';
+import { readRulebook } from '../gate/rulebook.ts';
+import { readCases, settingsOf } from '../gate/specs.ts';
+import type { Verdict } from '../policy/decision.ts';
+import { CASES_PATH } from '../policy/layout.ts';
+
+export interface EvidenceData {
+  growth: Growth;
+  /** The proposal's own case, with its verdict before and after the patch. */
+  case: (BoundaryCase & { before: Verdict; after: Verdict }) | null;
+  /** The recorded cases: how many there are, and how many the patched spec answers rightly. */
+  cases: { total: number; passed: number };
+  weakenings: string[];
+  refusals: string[];
+}
+
+export interface CriticEvidence {
+  /** Why the patch must not be signed, each as a clause: "it touches 9 lines; the cap is 8". */
+  refusals: string[];
+  /** The evidence in words. It quotes the spec, so it goes through `visible` before it is printed. */
+  lines: string[];
+  /** Null if the patched files could not be read. */
+  data: EvidenceData | null;
+}
+
+/** What a proposal says of itself. None of it is trusted: it only names what to test. */
+interface Claim {
+  spec: string;
+  case?: BoundaryCase | null | undefined;
+}
+
+/** The cases file may gain the proposal's own case, and nothing else. */
+function casesFileRefusals(before: string, after: string, added: Claim['case']): string[] {
+  const gained = after.startsWith(before.trimEnd()) ? after.slice(before.trimEnd().length).trim() : null;
+  const expected = gained === '' || (added && gained === formatCase(added));
+  return expected ? [] : [`it changes ${CASES_PATH} by more than its own case`];
+}
+
+function replay(recorded: RecordedCase[], added: Claim['case'], before: Rulebook, after: Rulebook) {
+  const failures = recorded.map((example) => replayCase(after, example)).filter(({ passed }) => !passed);
+  // A case that was already failing is no fault of this patch, unless the patch's own case contradicts it.
+  const refusals = failures
+    .filter((failure) => replayCase(before, failure).passed || (added && sameQuestion(added, failure)))
+    .map((failure) => `it breaks the case at ${CASES_PATH}:${failure.line}: ${describeFailure(failure)}`);
+  const own = added ? replayCase(after, added) : null;
+  if (own && !own.passed) refusals.unshift(`it does not fix the miss: ${describeFailure(own)}`);
+  return {
+    refusals,
+    cases: { total: recorded.length, passed: recorded.length - failures.length },
+    case: added && own ? { ...added, before: judgeBoundary(before, added).verdict, after: own.decision.verdict } : null,
+  };
+}
+
+async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snapshot): Promise<EvidenceData> {
+  const [old, next] = [await readRulebook(clone.reader, before), await readRulebook(clone.reader, after)];
+  const [oldCases, nextCases] = [await readCases(clone.reader, before), await readCases(clone.reader, after)];
+  const isClaimed = ({ path, names }: { path: string; names: string[] }): boolean =>
+    [path, ...names].includes(claim.spec);
+  const [oldSpec, spec] = [old.specs.find(isClaimed), next.specs.find(isClaimed)];
+  const [oldText, text] = [oldSpec?.text ?? '', spec?.text ?? ''];
+  const editable = [spec?.path, nextCases.file?.path];
+  const strays = (await ruleChanges(before, after))
+    .filter(({ path, kind }) => !editable.includes(path) || (kind !== 'modified' && kind !== 'added'))
+    .map(({ path }) => path);
+  const growth = measureGrowth(oldText, text);
+  const replayed = replay(oldCases.cases, claim.case, old, next);
+  const weakened = weakenings(old, next);
+  if (weakened.length === 0 && dropsObligation(oldText, text))
+    weakened.push(`${claim.spec} loses a "never", "must", "always" or "ask first"`);
+  const refusals = [
+    ...(spec ? [] : [`${claim.spec} is not a spec file`]),
+    ...(spec && oldText === text ? [`it does not change ${claim.spec}`] : []),
+    ...(strays.length > 0 ? [`it may change one spec file only, and it changes ${strays.join(', ')}`] : []),
+    ...after.problems
+      .filter(({ message }) => !before.problems.some((known) => known.message === message))
+      .map(({ message }) => message),
+    ...capRefusals(growth, text, settingsOf(before).critic),
+    ...bulletRefusals(old, next),
+    ...casesFileRefusals(oldCases.file?.text ?? '', nextCases.file?.text ?? '', claim.case),
+    ...replayed.refusals,
+  ];
+  return { growth, case: replayed.case, cases: replayed.cases, weakenings: weakened, refusals };
+}
+
+function linesOf({ growth, cases, weakenings, case: own }: EvidenceData): string[] {
+  return [
+    `growth: ${signed(growth.lines)} lines, ${signed(growth.characters)} characters, ${count(growth.touched, 'line')} touched`,
+    own
+      ? `case: ${describeAction(own)} was ${own.before}, is now ${own.after}`
+      : 'case: none, so the fix itself is untested',
+    `recorded cases: ${cases.passed} of ${cases.total} pass`,
+    ...weakenings.map((weakening) => `weakens: ${weakening}`),
+  ];
+}
+
+/** Measures a critic's patch against the cap of `before`, and replays the cases. `after` is the patched tree. */
+export async function criticEvidence(
+  clone: Clone,
+  claim: Claim,
+  before: Snapshot,
+  after: Snapshot,
+): Promise<CriticEvidence> {
+  // A fault that was there before the patch is bad configuration, not a reason to refuse it.
+  await readRulebook(clone.reader, before);
+  await readCases(clone.reader, before);
+  try {
+    const data = await gather(clone, claim, before, after);
+    return { refusals: data.refusals, lines: linesOf(data), data };
+  } catch (error) {
+    if (!(error instanceof RulesealError) || !['config', 'format', 'limit', 'usage'].includes(error.code)) throw error;
+    return { refusals: [`the patched files cannot be read: ${error.message}`], lines: [], data: null };
+  }
+}
