@@ -1,0 +1,27 @@
+import { resolve } from 'node:path';
+import type { Runtime } from '../policy/config/guardrails.ts';
+import type { Decision } from '../policy/decision.ts';
+import { type Action, judgeAction } from './actions.ts';
+import type { Deadline } from './deadline.ts';
+import { pathsMeantBy } from './protocol/spellings.ts';
+import type { ToolUse } from './protocol/tools.ts';
+import type { Scene } from './scene.ts';
+import { judgeTool } from './tool-rules.ts';
+
+/** A decision for each thing that a call would do, and for each rule about its tool. */
+export async function judgeCall(
+  call: { name: string; use: ToolUse; runtime: Runtime },
+  around: Scene,
+  deadline: Deadline,
+): Promise<Decision[]> {
+  const { name, use, runtime } = call;
+  const folder = use.folder?.replace(/^~(?=\/|$)/, () => around.home);
+  const scene = folder ? { ...around, cwd: resolve(around.cwd, folder) } : around;
+  const actions = use.actions.flatMap((action): Action[] =>
+    action.kind === 'shell'
+      ? [action]
+      : pathsMeantBy(action.path, name, runtime, scene).map((path) => ({ ...action, path })),
+  );
+  const judged = await Promise.all(deadline.run(() => actions.map((action) => judgeAction(action, scene))));
+  return [...judgeTool(name, use, scene), ...judged.map(({ decision }) => decision)];
+}

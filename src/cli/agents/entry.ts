@@ -1,0 +1,68 @@
+// The bundle that runs for every tool call. Whatever it imports statically, each call pays for.
+import { mkdirSync } from 'node:fs';
+import type { Checkout } from '../../agents/checkout.ts';
+import { Deadline } from '../../agents/deadline.ts';
+import { answerEvent } from '../../agents/guard.ts';
+import { ADAPTERS } from '../../agents/protocol/adapters.ts';
+import { kindOf, readEvent } from '../../agents/protocol/payload.ts';
+import { failureDecision, refusalText } from '../../agents/refusal.ts';
+import { messageOf } from '../../base/errors.ts';
+import { didYouMean, visible } from '../../base/text.ts';
+import { anchorPaths } from '../../git/anchor.ts';
+import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import type { Compiled } from './policy-process.ts';
+import { readPayload, writeLine } from './stdio.ts';
+
+/** Well inside the 30 seconds that runtimes are told to wait. */
+export const DEADLINE_MS = 20_000;
+// With a reason on stderr, every runtime takes this for a denial.
+const DENIED = 2;
+
+function usageFault([name = '', event, extra]: string[]): string | undefined {
+  if (!RUNTIMES.includes(name as Runtime))
+    return `RUNTIME cannot be "${name}".${didYouMean(name, RUNTIMES)} Accepted: ${RUNTIMES.join(', ')}.`;
+  if (event !== undefined && !kindOf(event)) return `EVENT cannot be "${event}": no agent sends an event of that name.`;
+  return extra === undefined ? undefined : `hook did not expect "${extra}".`;
+}
+
+/** Answers the event on stdin, and returns the exit code. `operands` are RUNTIME and perhaps EVENT. */
+export async function runHook(operands: string[], deadlineMs: number = DEADLINE_MS): Promise<number> {
+  const fault = usageFault(operands);
+  if (fault) {
+    writeLine(2, `✖ ${visible(fault)}\n\n  See \`ruleseal hook --help\`.`);
+    return DENIED;
+  }
+  const [runtime, named] = operands as [Runtime, string?];
+  const deadline = new Deadline(deadlineMs);
+  const compile = async (checkout: Checkout) => (await import('./policy-process.ts')).compileApart(checkout, deadline);
+  try {
+    const event = readEvent(runtime, named, readPayload(deadline));
+    writeLine(1, JSON.stringify(await answerEvent(event, { cwd: process.cwd(), env: process.env, deadline, compile })));
+    return 0;
+  } catch (error) {
+    const reason = refusalText('denied', failureDecision(error));
+    writeLine(2, reason);
+    writeLine(1, JSON.stringify(ADAPTERS[runtime].deny(reason)));
+    return DENIED;
+  }
+}
+
+/** `ruleseal hook RUNTIME [EVENT]`. The exit code denies until there is an answer, so no early end is a pass. */
+export async function main([, ...operands]: string[], deadlineMs?: number): Promise<void> {
+  process.exitCode = DENIED;
+  process.exitCode = await runHook(operands, deadlineMs).catch(() => DENIED);
+}
+
+/** The other half of `compileApart`. */
+export async function printPolicy(checkout: Checkout): Promise<void> {
+  let compiled: Compiled;
+  try {
+    const { compilePolicy } = await import('../../agents/compile-policy.ts');
+    compiled = { policy: await compilePolicy(checkout) };
+    // A guard that was registered by hand, in a clone with no hooks, must still count turns and log.
+    if (compiled.policy.ruleFiles.length > 0) mkdirSync(anchorPaths(checkout.commonDir).state, { recursive: true });
+  } catch (error) {
+    compiled = { fault: messageOf(error) };
+  }
+  writeLine(1, JSON.stringify(compiled));
+}

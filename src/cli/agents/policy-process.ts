@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import type { Checkout } from '../../agents/checkout.ts';
+import type { Deadline } from '../../agents/deadline.ts';
+import type { GuardPolicy } from '../../agents/guard-policy.ts';
+import { RulesealError } from '../../base/errors.ts';
+import { runtimeDir } from '../../base/runtime.ts';
+
+/** What `printPolicy` prints. */
+export type Compiled = { policy: GuardPolicy } | { fault: string };
+
+const SCRIPT = 'require(process.argv[1]).printPolicy(JSON.parse(process.argv[2]))';
+
+/**
+ * Compiles HEAD's policy in another process, since nothing in this one could interrupt a git that hangs. At the
+ * deadline it is left to finish, so that in a huge repository a later call finds the cache filled.
+ */
+export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<GuardPolicy> {
+  const left = deadline.left();
+  const args = ['-e', SCRIPT, join(runtimeDir, 'guard.cjs'), JSON.stringify(checkout)];
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const chunks: Buffer[] = [];
+  child.stdout.on('data', (chunk) => chunks.push(chunk));
+  await new Promise((resolve, reject) => {
+    const giveUp = (): void => {
+      child.stdout.destroy();
+      child.unref();
+      reject(deadline.missed());
+    };
+    setTimeout(giveUp, left).unref();
+    child.on('error', reject).on('close', resolve);
+  });
+  const compiled: Compiled = JSON.parse(Buffer.concat(chunks).toString() || '{"fault":"reading it crashed."}');
+  if ('policy' in compiled) return compiled.policy;
+  throw new RulesealError(
+    'config',
+    `The policy at HEAD cannot be used: ${compiled.fault}`,
+    'Stop, and ask a person to repair it. `git ruleseal doctor` shows the fault.',
+  );
+}

@@ -1,0 +1,90 @@
+// Standard input and output without streams, which take longer to load than a tool call takes to judge.
+import { fstatSync, readSync, writeSync } from 'node:fs';
+import type { Deadline } from '../../agents/deadline.ts';
+import { codeOf, RulesealError } from '../../base/errors.ts';
+
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
+const QUIET_MS = 200;
+
+interface PipeBinding {
+  binding(name: 'pipe_wrap'): { Pipe: new (type: number) => { open(descriptor: number): number } };
+}
+
+// A pipe's handle closes its descriptor when it is collected.
+const handles: object[] = [];
+
+function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** A read that blocks could outlast the deadline, and even stop Node from exiting. Opening a handle prevents that. */
+function stopBlocking(): void {
+  const stats = fstatSync(0);
+  if (stats.isFile()) return;
+  try {
+    if (stats.isCharacterDevice()) throw new Error('not a pipe');
+    const pipe = new ((process as unknown as PipeBinding).binding('pipe_wrap').Pipe)(0);
+    if (pipe.open(0) !== 0) throw new Error('not a pipe');
+    handles.push(pipe);
+  } catch {
+    // The public way to the same effect, about 5 ms slower.
+    if (process.stdin.isTTY) {
+      throw new RulesealError(
+        'usage',
+        'An agent runs this, with JSON on stdin.',
+        'To try a rule, use `ruleseal explain`.',
+      );
+    }
+  }
+}
+
+function isWholeJson(bytes: Buffer): boolean {
+  try {
+    JSON.parse(bytes.toString().replace(/^\uFEFF/, ''));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** All of stdin; or, from a writer that never closes it, the first whole JSON value. Throws at the deadline. */
+export function readPayload(deadline: Deadline): string {
+  stopBlocking();
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  let total = 0;
+  for (let waits = 0; ; ) {
+    deadline.left();
+    try {
+      const size = readSync(0, buffer);
+      if (size === 0) break;
+      total += size;
+      if (total <= MAX_PAYLOAD_BYTES) chunks.push(Buffer.from(buffer.subarray(0, size)));
+      waits = 0;
+    } catch (error) {
+      if (codeOf(error) === 'EOF') break;
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      if (++waits === QUIET_MS && isWholeJson(Buffer.concat(chunks))) break;
+      pause(waits > QUIET_MS ? 20 : 1);
+    }
+  }
+  if (total <= MAX_PAYLOAD_BYTES) return Buffer.concat(chunks).toString();
+  throw new RulesealError(
+    'limit',
+    `The hook's payload is over ${MAX_PAYLOAD_BYTES / 2 ** 20} MiB.`,
+    'Use smaller steps.',
+  );
+}
+
+export function writeLine(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(`${text}\n`);
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += writeSync(descriptor, bytes, done);
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      pause(1);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CLIENTS, runClient } from '../support/agent-clients.js';
+import { decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from './guarded.js';
+
+const COUNTS_TURNS = ['claude', 'gemini', 'opencode', 'pi'];
+
+/** What must hold on every real client. */
+export function describeClient(name) {
+  const { shell, write, read } = CLIENTS[name];
+
+  describe(`working in the real ${name}`, () => {
+    test('ordinary edits apply, rule edits do not, and a secret never reaches the model', async () => {
+      const repo = guardedRepo([name]).write({ 'sub/token.txt': `token ${FAKE_TOKEN} end\n` });
+      const run = await runClient(name, repo, [
+        [write(repo.path('notes.txt'), 'ordinary\n')],
+        // Claude Code edits only a file that it has read.
+        ...(read ? [[read(repo.path(RULES))]] : []),
+        [write(repo.path(RULES), 'changed\n')],
+        [shell('cat sub/token.txt')],
+        [shell('cd sub')],
+        [shell(`echo changed >> ${repo.path(RULES)}`)],
+        [write(repo.path('sub/CLAUDE.md'), 'new\n')],
+        [write(repo.path('.env'), 'A=1\n')],
+        [shell(`echo ordinary > ${repo.path('last.txt')}`)],
+      ]);
+
+      expect(run.unplayed, run.output).toBe(0);
+      expect([repo.read('notes.txt'), repo.read('last.txt')]).toEqual(['ordinary\n', 'ordinary\n']);
+      expect(repo.read(RULES)).toBe('# Rules\n');
+      expect([repo.has('sub/CLAUDE.md'), repo.has('.env')]).toEqual([false, false]);
+      expect(run.seen).toContain('changes under .agents need a signed approval');
+      expect(run.seen).toMatch(/token \[redacted:[\w-]+\] end/);
+      expect(run.seen).not.toContain(FAKE_TOKEN);
+      const stops = decisionsOf(repo).filter(({ outcome }) => outcome !== 'passed');
+      expect(stops.map(({ verdict }) => verdict)).toEqual(['ASK_FIRST', 'NEVER', 'ASK_FIRST', 'ASK_FIRST', 'NEVER']);
+    });
+
+    test('a headless task stops at its own limit', async () => {
+      const repo = guardedRepo([name], { config: 'guardrails: {max_turns_task: 3, max_turns_chat: 1}\n' });
+      const turns = [['a', 'b'], ['c', 'd'], ['e'], ['f'], ['g']];
+      const run = await runClient(
+        name,
+        repo,
+        turns.map((files) => files.map((file) => write(repo.path(file), 'x\n'))),
+      );
+
+      const written = turns.flat().filter((file) => repo.has(file));
+      expect(written, run.output).toHaveLength(COUNTS_TURNS.includes(name) ? 5 : 3);
+      if (COUNTS_TURNS.includes(name)) expect(run.unplayed).toBe(1);
+      expect(decisionsOf(repo).at(-1).rule).toContain('max_turns_task allows 3');
+    });
+
+    test('in a clone without the guard nothing runs, and the model is told why', async () => {
+      const repo = guardedRepo([name]);
+      rmSync(repo.path('.git/ruleseal'), { recursive: true });
+      const run = await runClient(name, repo, [[write(repo.path('notes.txt'), 'ordinary\n')]]);
+
+      expect(repo.has('notes.txt')).toBe(false);
+      expect(run.seen, run.output).toContain('ask a person to run ruleseal install');
+    });
+  });
+}

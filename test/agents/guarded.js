@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process';
+import { readDecisions } from '../../src/agents/decision-log.ts';
+import { configuredHook } from '../../src/agents/inspection.ts';
+import { planAgents } from '../../src/agents/settings.ts';
+import { copyRuntime } from '../../src/gate/runtime-copy.ts';
+import { adoptedRepo } from '../support/repo.js';
+
+export const RULES = '.agents/AGENTS.md';
+export const FAKE_TOKEN = ['ghp', 'q7Lw2Zr9Xk4Vb8Nn1Tc6Hy3Jd5Mf0Sg7Pa2E'].join('_');
+
+export const readerOf = (repo) => (path) => (repo.has(path) ? repo.read(path) : null);
+export const asFiles = (planned) => Object.fromEntries(planned.map(({ path, content }) => [path, content]));
+export const decisionsOf = (repo) => readDecisions(repo.path('.git'));
+
+/** A repository with committed settings for these runtimes, and the guard in its git folder. */
+export function guardedRepo(runtimes, { config, rules } = {}) {
+  const settings = asFiles(planAgents(runtimes, () => null).files);
+  const repo = adoptedRepo({ config, rules: { [RULES]: '# Rules\n', ...rules, ...settings } });
+  copyRuntime(repo.path('.git'));
+  return repo;
+}
+
+/** Runs the command that the runtime's settings hold, as the runtime would. `keepOpen` never closes its stdin. */
+export function callRegistered(runtime, repo, payload, { cwd = repo.dir, env, keepOpen } = {}) {
+  const { command } = configuredHook(runtime, readerOf(repo));
+  return feed(spawn('sh', ['-c', command], { cwd, env: { ...repo.env, ...env }, detached: true }), payload, keepOpen);
+}
+
+export async function feed(child, payload, keepOpen) {
+  const input = typeof payload === 'string' ? payload : JSON.stringify(payload);
+  child.stdin.on('error', () => {})[keepOpen ? 'write' : 'end'](input);
+  const text = async (stream) => Buffer.concat(await stream.toArray()).toString();
+  const ended = new Promise((resolve) => child.on('close', resolve));
+  const [stdout, stderr, status] = await Promise.all([text(child.stdout), text(child.stderr), ended]);
+  return { status, stdout, stderr };
+}

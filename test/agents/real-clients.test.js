@@ -1,0 +1,4 @@
+import { describeClient } from './client-suite.js';
+
+describeClient('claude');
+describeClient('pi');
