@@ -15,6 +15,7 @@ const BUILDS = {
   main: { main: 'src/cli/main.ts', library: 'src/index.ts' },
   gate: { gate: 'src/cli/gate/entry.ts' },
   guard: { guard: 'src/cli/agents/entry.ts' },
+  sandbox: { sandbox: 'src/sandbox/inside/entry.ts' },
   bin: { ruleseal: 'src/cli/bin.ts' },
 };
 

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { RulesealError } from '../base/errors.ts';
+import { runtimeDir } from '../base/runtime.ts';
+import type { Runtime } from '../policy/config/guardrails.ts';
+import { approverKeyOf, excludeFromGit, mountGit } from './mounts/git.ts';
+import { hideCredentials, homeFolders, lockAgentSettings, lockUserSettings, stateFolders } from './mounts/home.ts';
+import { MountPlan } from './mounts/plan.ts';
+import { hideSockets, mountPrivateFolders, showPrograms } from './mounts/system.ts';
+import { lockRules } from './mounts/workspace.ts';
+import { ancestorsOf, isInside } from './paths.ts';
+import type { Placeholders } from './placeholders.ts';
+import { findBubblewrap, findProgram } from './programs.ts';
+import type { Survey } from './survey.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface LayoutRequest {
+  workspace: Workspace;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  program: string | undefined;
+  runtime: Runtime | undefined;
+  readOnly: boolean;
+  allowCommit: boolean;
+  /** Absolute, with no link in them. */
+  writable: readonly string[];
+  keepEnv: readonly string[];
+}
+
+export interface Layout {
+  bwrap: string;
+  plan: MountPlan;
+  /** Null where the whole workspace is read-only. */
+  survey: Survey | null;
+}
+
+/** The running ruleseal and its Node, which the hooks and the next run will execute outside. */
+function ownProgram(): string[] {
+  const installed = resolve(runtimeDir, '../..');
+  const isPackage = dirname(installed).endsWith('/node_modules') && existsSync(join(installed, 'package.json'));
+  return [process.execPath, isPackage ? installed : runtimeDir];
+}
+
+/** `--writable` adds to the workspace. It opens nothing that the sandbox guards. */
+function checkWritable(plan: MountPlan, path: string): void {
+  const opened = plan.mounts.has(path) ? ancestorsOf(path).slice(0, 1) : [];
+  const kinds = [path, ...opened].map((place) => plan.kindAt(place));
+  if (kinds[0] === 'writable' && kinds[1] !== 'locked' && kinds[1] !== 'hidden') return;
+  throw new RulesealError(
+    'usage',
+    `--writable cannot open ${path}: the sandbox keeps it ${kinds.includes('hidden') ? 'hidden' : 'read-only'}.`,
+    'Leave that path out.',
+  );
+}
+
+/** Decides what the sandbox sees. It makes the placeholders that this needs, which the caller releases. */
+export async function layOut(request: LayoutRequest, placeholders: Placeholders): Promise<Layout> {
+  const { workspace, cwd, env, runtime, readOnly, allowCommit } = request;
+  const repo = workspace.clone?.repo;
+  const [home] = homeFolders(env);
+  const state = runtime ? stateFolders(runtime, home, env) : [];
+  const outside = request.writable.filter((path) => !isInside(path, workspace.root));
+  const roots = [...(readOnly ? [] : [workspace.root]), ...state, ...outside];
+  const bwrap = findBubblewrap(cwd, env, allowCommit && repo ? [...roots, repo.commonDir] : roots);
+
+  const plan = new MountPlan();
+  mountPrivateFolders(plan, env);
+  for (const root of roots) plan.set(root, { kind: 'writable' });
+  if (readOnly) plan.set(workspace.root, { kind: 'locked' });
+  const program = request.program && findProgram(request.program, cwd, env);
+  for (const path of [home, ...ownProgram()]) plan.show(path);
+  showPrograms(plan, env);
+  if (program) plan.show(program);
+
+  const rules = readOnly ? null : await lockRules(plan, placeholders, workspace);
+  if (repo) {
+    await mountGit(plan, placeholders, repo, { allowCommit, home });
+    excludeFromGit(plan, repo, rules?.reserved ?? []);
+  }
+  if (runtime) await lockAgentSettings(plan, placeholders, runtime, env);
+  lockUserSettings(plan, home, state);
+  for (const path of ownProgram()) plan.lock(path);
+
+  hideCredentials(plan, env, runtime, request.keepEnv);
+  const approverKey = repo && approverKeyOf(repo);
+  if (approverKey && !approverKey.endsWith('.pub')) plan.hide(resolve(workspace.root, approverKey));
+  hideSockets(plan, env);
+  for (const path of request.writable) checkWritable(plan, path);
+  return { bwrap, plan, survey: rules?.survey ?? null };
+}

@@ -1,0 +1,43 @@
+// Marks that other runs can see, and that the kernel takes back when their holder dies: abstract Unix sockets.
+// A run announces that it holds a path and then looks for a sweep; a sweep announces itself and then looks for holders.
+// So whichever way they interleave, one sees the other.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:net';
+
+const SWEEP = 'ruleseal-sweep-';
+const MAX_WAIT_MS = 5000;
+
+const holdName = (path: string): string =>
+  `ruleseal-hold-${createHash('sha256').update(path).digest('hex').slice(0, 32)}-`;
+
+/** The kernel's table of the Unix sockets that are bound on this machine. */
+export function socketTable(): string {
+  return readFileSync('/proc/net/unix', 'utf8');
+}
+
+function announce(name: string): Promise<Server> {
+  const server = createServer((socket) => socket.destroy()).unref();
+  const path = `\0${name}${process.pid}-${Math.random().toString(36).slice(2)}`;
+  return new Promise((resolve, reject) => server.on('error', reject).listen({ path }, () => resolve(server)));
+}
+
+/** Once this resolves, no sweep touches the paths until the servers are closed. */
+export async function holdPaths(paths: readonly string[]): Promise<Server[]> {
+  const leases = await Promise.all(paths.map((path) => announce(holdName(path))));
+  for (const end = Date.now() + MAX_WAIT_MS; socketTable().includes(`@${SWEEP}`) && Date.now() < end; ) {
+    await new Promise((resolve) => setTimeout(resolve, 2));
+  }
+  return leases;
+}
+
+/** Calls `remove`, in order, for each of the paths that no run holds. */
+export async function sweepPaths(paths: readonly string[], remove: (path: string) => void): Promise<void> {
+  const claim = await announce(SWEEP);
+  try {
+    const table = socketTable();
+    for (const path of paths) if (!table.includes(`@${holdName(path)}`)) remove(path);
+  } finally {
+    claim.close();
+  }
+}
