@@ -6,7 +6,7 @@ import { runtimeDir } from '../base/runtime.ts';
 import { placeFile } from '../gate/runtime-copy.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
-import type { HooksFolders } from './hooks-path.ts';
+import { type HooksFolders, hasOwnCommands } from './hooks-path.ts';
 
 export const GATE_HOOKS = ['prepare-commit-msg', 'pre-applypatch', 'post-rewrite', 'pre-push'];
 
@@ -40,7 +40,7 @@ export function hooksIn(folder: string): string[] {
     if (!isExecutable(join(folder, name))) return false;
     const wrapper =
       existsSync(join(folder, 'h')) && /^.*\n\. ".*\/h"\s*$/.test(readFileSync(join(folder, name), 'utf8'));
-    return !wrapper || existsSync(join(folder, '..', name));
+    return !wrapper || hasOwnCommands(join(folder, '..', name));
   });
 }
 

@@ -1,16 +1,21 @@
 // How git is pointed at the anchor. The clone's config gains one `include` line, after its own [core] section: so the
 // user's core.hooksPath stays where it is, for chaining and for uninstall, and setting it again changes nothing.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { placeFile } from '../gate/runtime-copy.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
+import { slashed } from './draft.ts';
 
 /** Git adds a key to the section of that name if there is one, and an existing [include] may stand before [core]. */
 const INCLUDE_KEYS = ['include.path', 'includeIf.gitdir:**.path'] as const;
 const INCLUDED = 'ruleseal/gitconfig';
+
+/** What `init` adds to a husky script. hooks/dispatch knows it too. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
+export const HUSKY_LINE = '. "${0%/*}/ruleseal.sh"';
 
 // Git runs an alias at the top of the working tree, and names the folder that the user was in.
 const ALIAS =
@@ -24,7 +29,6 @@ export interface HooksSetting {
   scope: string;
 }
 
-const slashed = (path: string): string => path.split(sep).join('/');
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const isOurs = ({ value }: HooksSetting): boolean => /(^|\/)ruleseal\/hooks$/.test(value);
 
@@ -45,6 +49,23 @@ export interface HooksFolders {
   active: { folder: string; setting: HooksSetting | null };
   /** The folder that git would use without ruleseal, which the anchor's hooks chain to. */
   own: { folder: string; setting: HooksSetting | null };
+  /** The user's core.hooksPath. It differs from `own` while it names a husky with no scripts but ruleseal's. */
+  configured: HooksSetting | null;
+}
+
+/** Whether a husky script does anything but call ruleseal. */
+export function hasOwnCommands(script: string): boolean {
+  if (!statSync(script, { throwIfNoEntry: false })?.isFile()) return false;
+  const lines = readFileSync(script, 'utf8').split('\n');
+  return lines.map((line) => line.trim()).some((line) => line && !line.startsWith('#') && line !== HUSKY_LINE);
+}
+
+/** The husky that `init` brings must not displace the hooks that a clone had. */
+function isIdleHusky(folder: string): boolean {
+  if (basename(folder) !== '_') return false;
+  const scripts = dirname(folder);
+  const names = existsSync(scripts) ? readdirSync(scripts) : [];
+  return !names.some((name) => !name.includes('.') && hasOwnCommands(join(scripts, name)));
 }
 
 export function hooksFolders(repo: Repository): HooksFolders {
@@ -54,7 +75,12 @@ export function hooksFolders(repo: Repository): HooksFolders {
     setting: setting ?? null,
   });
   const own = settings.filter((setting) => setting.value && setting.scope !== 'command' && !isOurs(setting));
-  return { active: locate(settings.at(-1)), own: locate(own.at(-1)) };
+  const last = locate(own.at(-1));
+  return {
+    active: locate(settings.at(-1)),
+    own: isIdleHusky(last.folder) ? locate(own.at(-2)) : last,
+    configured: last.setting,
+  };
 }
 
 function mainWorkTree(repo: Repository): string {
@@ -131,4 +157,9 @@ export function releaseGit(repo: Repository): boolean {
   const linked = existsSync(worktrees) ? readdirSync(worktrees).map((name) => join(worktrees, name)) : [];
   const separate = [repo.commonDir, ...linked].map((folder) => join(folder, 'config.worktree'));
   return [...separate, join(repo.commonDir, 'config')].map((file) => removeInclude(repo, file)).includes(true);
+}
+
+/** Clears the core.hooksPath that husky set, so that git uses the earlier hooks again. */
+export function releaseHusky(repo: Repository): void {
+  config(repo, ['--local', '--unset-all', 'core.hooksPath', '/_$'], [0, 5]);
 }

@@ -1,4 +1,8 @@
-import { copyRuntime } from '../gate/runtime-copy.ts';
+import { join } from 'node:path';
+import { readIfPresent } from '../base/files.ts';
+import { runtimeDir } from '../base/runtime.ts';
+import { copyRuntime, placeFile } from '../gate/runtime-copy.ts';
+import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
 import { hooksIn, type MovedHook, rescueForeignHooks, writeHookFiles } from './hook-files.ts';
 import { hooksFolders, pointGitAtAnchor } from './hooks-path.ts';
@@ -11,6 +15,15 @@ export interface Installation {
   moved: MovedHook[];
 }
 
+export const SCHEMA_FILE = 'config.schema.json';
+
+/** The config names its schema for editors, by a path that an upgrade must not change. */
+function copySchema(repo: Repository): void {
+  const anchor = anchorPaths(repo.commonDir);
+  const schema = readIfPresent(join(runtimeDir, SCHEMA_FILE));
+  if (schema) placeFile(anchor, join(anchor.root, SCHEMA_FILE), schema);
+}
+
 /**
  * Attaches the gate to a clone and all of its worktrees, or repairs or upgrades it. It writes only in the git folder.
  * Git is pointed at the anchor last, so a kill leaves the clone working as it did.
@@ -19,5 +32,6 @@ export function installHooks(repo: Repository): Installation {
   const { own } = hooksFolders(repo);
   const moved = rescueForeignHooks(repo, own);
   const changes = [copyRuntime(repo.commonDir), writeHookFiles(repo, own.folder), pointGitAtAnchor(repo)];
+  copySchema(repo);
   return { changed: changes.includes(true), chained: { folder: own.folder, hooks: hooksIn(own.folder) }, moved };
 }

@@ -1,8 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { codeOf, RulesealError } from '../../base/errors.ts';
 import { Repository } from '../../git/repository.ts';
+import { CONFIG_PATHS } from '../../policy/layout.ts';
 import { installHooks } from '../../setup/install.ts';
-import { EXIT, type Report } from '../command.ts';
+import { EXIT, type Input, type Report } from '../command.ts';
+import { installText, installWarnings, serverText } from './wording.ts';
 
-export function install({ flags }: { flags: { quiet: boolean } }): Report {
-  const data = installHooks(new Repository());
-  return { exitCode: EXIT.passed, data, text: flags.quiet ? '' : 'The commit gate is attached to this clone.' };
+type InstallInput = Pick<Input, 'colours'> & {
+  flags: { quiet: boolean; prepare: boolean; server: boolean; trust: string[] };
+};
+
+/** A prepare script also runs in an image build with no git, and in a copy that sits inside some other repository. */
+function adoptedRepository(): Repository | null {
+  try {
+    const repo = new Repository();
+    return CONFIG_PATHS.some((path) => existsSync(join(repo.root, path))) ? repo : null;
+  } catch (error) {
+    if (codeOf(error) === 'no-repository' || /could not be started/.test(String(error))) return null;
+    throw error;
+  }
+}
+
+export async function install({ flags, colours }: InstallInput): Promise<Report> {
+  const quiet = flags.quiet || flags.prepare;
+  if (flags.server) {
+    const { installServerHook } = await import('../../verify/server-hook.ts');
+    const data = installServerHook(new Repository(), { trust: flags.trust });
+    return { exitCode: EXIT.passed, data, text: quiet ? '' : serverText(data, colours) };
+  }
+  if (flags.trust.length > 0)
+    throw new RulesealError('usage', '--trust goes with --server.', 'See `ruleseal install --help`.');
+  const repo = flags.prepare ? adoptedRepository() : new Repository();
+  if (!repo) return { exitCode: EXIT.passed, data: { attached: false, changed: false } };
+  const installation = installHooks(repo);
+  return {
+    exitCode: EXIT.passed,
+    data: { attached: true, ...installation },
+    text: quiet ? '' : installText(installation, colours),
+    warnings: installWarnings(repo, installation, quiet),
+  };
 }

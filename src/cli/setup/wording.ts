@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Colours } from '../../base/colour.ts';
+import { count, visible } from '../../base/text.ts';
+import type { Repository } from '../../git/repository.ts';
+import { CONFIG_PATH } from '../../policy/layout.ts';
+import type { FileChange } from '../../setup/draft.ts';
+import type { Installation } from '../../setup/install.ts';
+import type { Coverage } from '../../setup/survey.ts';
+import type { Removal } from '../../setup/uninstall.ts';
+import type { ServerInstallation } from '../../verify/server-hook.ts';
+
+const MAX_LISTED = 8;
+
+export function paragraphs(...parts: Array<string | false | null | undefined>): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function listed(items: readonly string[]): string {
+  const more = items.length > MAX_LISTED ? `, and ${items.length - MAX_LISTED} more` : '';
+  return items.slice(0, MAX_LISTED).map(visible).join(', ') + more;
+}
+
+function shortPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return visible(near.startsWith('..') ? path : near);
+}
+
+export function changeList(changes: readonly FileChange[]): string {
+  return changes.map(({ path, action }) => `  ${action}  ${visible(path)}`).join('\n');
+}
+
+export function installText({ changed, chained }: Installation, colours: Colours): string {
+  const head = `${colours.green('✔')} The commit gate is ${changed ? '' : 'already '}attached to this clone.`;
+  if (chained.hooks.length === 0) return head;
+  return `${head}\n  Your hooks in ${shortPath(chained.folder)} still run: ${chained.hooks.join(', ')}`;
+}
+
+export function installWarnings(repo: Repository, { moved, chained }: Installation, quiet: boolean): string[] {
+  const idle = moved.filter(({ folder }) => folder !== chained.folder);
+  const warnings = idle.map(
+    ({ name, folder }) =>
+      `Another tool's ${name} hook is now in ${folder}. It does not run, since core.hooksPath names ${chained.folder}.`,
+  );
+  const usesPreCommit = repo.workTree && existsSync(join(repo.workTree, '.pre-commit-config.yaml'));
+  if (usesPreCommit && !quiet && !chained.hooks.includes('pre-commit')) {
+    warnings.push("pre-commit's hook is not installed. Beside ruleseal, run: GIT_CONFIG=/dev/null pre-commit install");
+  }
+  return warnings;
+}
+
+export function serverText({ changed, hook, chained, trust }: ServerInstallation, colours: Colours): string {
+  return [
+    `${colours.green('✔')} Every push is ${changed ? 'now' : 'already'} verified by ${shortPath(hook)}.`,
+    ...(chained ? [`  The server's own hook runs after it, as ${shortPath(chained)}.`] : []),
+    trust.length > 0
+      ? `  May adopt ruleseal or replace a lost key: ${trust.join(', ')}`
+      : '  If the default branch has no policy yet, name the key that will adopt ruleseal with --trust FINGERPRINT.',
+  ].join('\n');
+}
+
+export function removalText({ changed, files, hooksFolder, kept }: Removal, dryRun: boolean): string {
+  if (!changed) return 'ruleseal is not installed in this clone.';
+  return paragraphs(
+    dryRun
+      ? `The gate would be taken out, and git would run the hooks in ${shortPath(hooksFolder)} again.`
+      : `The gate is out of this clone, and git runs the hooks in ${shortPath(hooksFolder)} again.`,
+    files.length > 0 && `${dryRun ? 'It would edit' : 'Edited, and not staged'}:\n${changeList(files)}`,
+    files.length > 0 && 'Wherever ruleseal still runs, these edits need an approval like any other rule change.',
+    kept && `The local records stay in ${shortPath(kept)}.`,
+  );
+}
+
+export function coverageWarnings({ reached, ignored, untracked }: Coverage): string[] {
+  const leads = reached.map(({ path, from }) => `${path} (from ${from})`);
+  return [
+    reached.length > 0 &&
+      `Protected because a rule file imports or links to them: ${listed(leads)}. Every change to these needs a signature. ` +
+        `To leave one alone, list it under \`exempt\` in ${CONFIG_PATH}, and stage that before you approve.`,
+    ignored.length > 0 &&
+      `Git ignores ${count(ignored.length, 'rule file')}: ${listed(ignored)}. No commit shows a change to an ignored file.`,
+    untracked.length > 0 &&
+      `Git does not track ${count(untracked.length, 'rule file')} yet: ${listed(untracked)}. Adding one needs an approval.`,
+  ].filter((warning) => warning !== false);
+}

@@ -1,0 +1,69 @@
+// Signatures cover exact bytes, so no formatter may rewrite the files under .ruleseal.
+import { isScalar, type Scalar } from 'yaml';
+import { JsonFile } from '../agents/registration/json-file.ts';
+import { POLICY_DIR } from '../policy/layout.ts';
+import type { Draft } from './draft.ts';
+import { appendLines, lineEndingOf, parseYaml, withLines } from './text-edits.ts';
+
+const PATTERN = `${POLICY_DIR}/**`;
+const EXPRESSION = '^\\.ruleseal/';
+
+function planPrettier(draft: Draft): void {
+  const configured = draft.list('.').some((name) => /^(?:\.prettier|prettier\.config\.|\.oxfmtrc)/.test(name));
+  if (!configured && !/\b(?:prettier|oxfmt)\b/.test(draft.read('package.json') ?? '')) return;
+  draft.write('.prettierignore', withLines(draft.read('.prettierignore'), [`/${POLICY_DIR}/`]));
+}
+
+function editJson(draft: Draft, names: string[], edit: (file: JsonFile) => void): void {
+  for (const path of names.filter(draft.exists)) {
+    const file = new JsonFile(path, draft.read(path));
+    if (!file.content.includes(POLICY_DIR)) edit(file);
+    draft.write(path, file.content);
+  }
+}
+
+/** An override, not an exclusion: Biome fails when every file that lint-staged hands it is excluded. */
+function planBiome(draft: Draft): void {
+  editJson(draft, ['biome.json', 'biome.jsonc'], (file) => {
+    const old =
+      /schemas\/1\./.test(file.content) || /"@biomejs\/biome":\s*"\D*1\./.test(draft.read('package.json') ?? '');
+    file.append(['overrides'], { [old ? 'include' : 'includes']: [PATTERN], formatter: { enabled: false } });
+  });
+}
+
+/** The text with one more alternative in the top-level `exclude`; null if that is written in a way that takes none. */
+function withExclusion(text: string, exclude: Scalar | undefined): string | null {
+  if (!exclude?.range) return appendLines(text, [`exclude: ${EXPRESSION}`]);
+  const { value, range } = exclude;
+  if (typeof value !== 'string') return null;
+  const [before, written, after] = [text.slice(0, range[0]), text.slice(range[0], range[1]), text.slice(range[1])];
+  if (!value.trim().includes('\n') && !/^[|>]/.test(written)) {
+    return `${before}'${`${value}|${EXPRESSION}`.replaceAll("'", "''")}'${after}`;
+  }
+  if (!/^[|>]/.test(written) || !value.startsWith('(?x)')) return null;
+  const body = written.trimEnd();
+  const indent = /\n( +)\S/.exec(body)?.[1];
+  return `${before}${body}${lineEndingOf(text)}${indent}|${EXPRESSION}${written.slice(body.length)}${after}`;
+}
+
+function planPreCommit(draft: Draft): string[] {
+  const path = '.pre-commit-config.yaml';
+  const text = draft.read(path);
+  if (text === null) return [];
+  const exclude = parseYaml(text, path).get('exclude', true);
+  const scalar = isScalar(exclude) ? exclude : undefined;
+  const edited = String(scalar?.value).includes('ruleseal') ? text : withExclusion(text, scalar);
+  if (edited === null) return [`Add ${EXPRESSION} to \`exclude\` in ${path}, so that no fixer rewrites a signed file.`];
+  draft.write(path, edited);
+  return [];
+}
+
+/** Keeps git's line-ending conversion and the project's formatters off the records. Returns what is left to do. */
+export function planFormatterIgnores(draft: Draft): string[] {
+  const attributes = `${POLICY_DIR}/.gitattributes`;
+  draft.write(attributes, withLines(draft.read(attributes), ['approvals/** -text', 'proposals/** -text']));
+  planPrettier(draft);
+  planBiome(draft);
+  editJson(draft, ['dprint.json', '.dprint.json', 'dprint.jsonc'], (file) => file.append(['excludes'], PATTERN));
+  return planPreCommit(draft);
+}

@@ -1,0 +1,151 @@
+import { relative } from 'node:path';
+import { planAgents } from '../agents/settings.ts';
+import { RulesealError } from '../base/errors.ts';
+import { readTemplate } from '../base/runtime.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Runtime } from '../policy/config/guardrails.ts';
+import { type Forge, JOB_PATHS, planCiJob } from '../verify/ci-job.ts';
+import { Draft, type FileChange, slashed } from './draft.ts';
+import { planFormatterIgnores } from './formatters.ts';
+import { ownSource } from './own-source.ts';
+import { declaredSource, planPackage } from './package/manifest.ts';
+import { findProject, type Project } from './package/project.ts';
+import { type ApproverChoice, planApprover, planConfig, planInstallHint, planProtection } from './policy-files.ts';
+import { isInside, isLocal, parseSource, pinSource, type Source, specifierOf } from './source.ts';
+import { filesOfAgent } from './survey.ts';
+
+export interface InitChoices {
+  /** Where the user stands: it picks the package.json, and a path in `from` starts there. */
+  cwd: string;
+  /** HEAD has a policy already. */
+  adopted: boolean;
+  approver: ApproverChoice;
+  agents: readonly Runtime[];
+  /** Undefined leaves any job as it is. */
+  ci: Forge | 'none' | undefined;
+  from: string | undefined;
+  /** Add a soul.md and the critic's agent definitions, where there are none. */
+  starters: boolean;
+}
+
+export interface InitPlan {
+  draft: Draft;
+  changes: FileChange[];
+  /** The files to stage. */
+  paths: string[];
+  project: Project | null;
+  /** The specifier that is recorded. */
+  source: string | null;
+  /** What a person still has to do. */
+  notes: string[];
+  warnings: string[];
+}
+
+const CRITICS: Partial<Record<Runtime, [path: string, template: string]>> = {
+  claude: ['.claude/agents/ruleseal-critic.md', 'critic.claude.md'],
+  copilot: ['.github/agents/ruleseal-critic.agent.md', 'critic.copilot.md'],
+};
+
+function chooseSource(repo: Repository, draft: Draft, project: Project | null, choices: InitChoices): Source | null {
+  const source =
+    choices.from === undefined
+      ? (ownSource() ?? (project && declaredSource(repo.root, draft, project)))
+      : parseSource(choices.from, choices.cwd);
+  return source ? pinSource(source, repo.root) : null;
+}
+
+function required(source: Source | null): Source {
+  if (source) return source;
+  throw new RulesealError(
+    'usage',
+    'This copy of ruleseal does not know where it came from, and the project needs to record that.',
+    'Name the git URL or the tarball with --from.',
+  );
+}
+
+function planStarters(draft: Draft, spec: readonly string[], agents: readonly Runtime[]): void {
+  const hasSoul = draft.list('.').some((name) => name.toLowerCase() === 'soul.md');
+  const starters = agents.flatMap((runtime) => (CRITICS[runtime] ? [CRITICS[runtime]] : []));
+  if (spec.includes('soul.md') && !hasSoul && !spec.some(draft.exists)) starters.push(['soul.md', 'soul.md']);
+  for (const [path, template] of starters) {
+    const content = readTemplate(template);
+    if ((draft.read(path) ?? content) === content) draft.write(path, content);
+  }
+}
+
+/** A job that is there may have been edited, so it is written again only when --ci or --from asks for that. */
+function forgesToPlan(draft: Draft, { ci, from }: InitChoices): Forge[] {
+  if (ci) return ci === 'none' ? [] : [ci];
+  return from ? (['github', 'gitlab'] as const).filter((forge) => draft.exists(JOB_PATHS[forge])) : [];
+}
+
+function sourceWarnings(repo: Repository, draft: Draft, source: Source, shared: boolean): string[] {
+  const stale = Object.entries(JOB_PATHS).filter(
+    ([, path]) => source.revision && draft.read(path)?.includes(source.revision) === false,
+  );
+  return [
+    ...(source.scrubbed ? ['The login or query in the source was left out, since the source is committed.'] : []),
+    ...(shared && isLocal(source, repo.root)
+      ? [
+          `Only this machine has ${source.location}. For a team, name a URL, or a tarball in the repository, with --from.`,
+        ]
+      : []),
+    ...stale.map(([forge, path]) => `${path} pins another ruleseal. To write it again, add --ci ${forge}.`),
+  ];
+}
+
+/** Works out everything that `init` would write, and writes nothing. A second run plans only what is still missing. */
+export async function planInit(repo: Repository, choices: InitChoices): Promise<InitPlan> {
+  const draft = new Draft(repo);
+  const project = findProject(repo, draft, choices.cwd);
+  const source = chooseSource(repo, draft, project, choices);
+  const specifier = source && specifierOf(source, repo.root);
+
+  planApprover(repo, draft, choices.approver, choices.adopted);
+  const policy = await planConfig(repo, draft, choices.adopted);
+  const isNew = draft.changes().some(({ path }) => path === policy.path);
+  const notes = planFormatterIgnores(draft);
+  if (project) notes.push(...planPackage(repo, draft, project, required(source)));
+  else if (specifier) planInstallHint(draft, specifier, isNew);
+
+  const agents = planAgents(choices.agents, draft.read);
+  draft.add(agents.files);
+  if (agents.files.length > 0) notes.push(...agents.notes);
+  if (choices.starters) planStarters(draft, policy.config.spec, choices.agents);
+
+  const forges = forgesToPlan(draft, choices);
+  for (const forge of forges) {
+    const job = planCiJob(
+      forge,
+      { source: specifierOf(required(source), repo.root), defaultBranch: policy.branch },
+      draft.read,
+    );
+    draft.add(job.files);
+    if (job.files.length > 0) notes.push(...job.notes);
+    for (const path of job.protect.filter((file) => !policy.config.protect.includes(file))) {
+      planProtection(draft, policy.path, path);
+    }
+  }
+
+  const changes = draft.changes();
+  const vendored = source && isInside(source, repo.root) ? [slashed(relative(repo.root, source.location))] : [];
+  // Before adoption, a file that is already right may have been left unstaged by a run that was killed.
+  const settled = [
+    ...choices.agents.flatMap(filesOfAgent),
+    ...forges.flatMap((forge) => [JOB_PATHS[forge], ...(forge === 'gitlab' ? ['.gitlab-ci.yml'] : [])]),
+  ].filter(draft.exists);
+  const paths = choices.adopted ? changes.map(({ path }) => path) : [...draft.paths, ...settled];
+  return {
+    draft,
+    changes,
+    paths: [
+      ...new Set(
+        [...paths, ...vendored.filter((path) => /\.t(?:ar\.)?gz$/.test(path))].map((path) => draft.target(path)),
+      ),
+    ],
+    project,
+    source: specifier,
+    notes,
+    warnings: source ? sourceWarnings(repo, draft, source, project !== null) : [],
+  };
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { splitFields } from '../git/names.ts';
+import type { Repository } from '../git/repository.ts';
+import { isWithin, POLICY_DIR } from '../policy/layout.ts';
+import { redactSecrets } from '../secrets/redact.ts';
+import type { InitPlan } from './init-plan.ts';
+import { type Installation, installHooks } from './install.ts';
+import { installCommand, lockfilesOf, type Project, runManager } from './package/project.ts';
+
+/** Stages the files that git doesn't ignore; and the policy whatever git ignores, since it works only once committed. */
+function stage(repo: Repository, paths: readonly string[]): void {
+  const input = paths.map((path) => `./${path}\0`).join('');
+  const ignored = splitFields(repo.run(['check-ignore', '-z', '--stdin'], { input, accept: [0, 1] }).stdout);
+  const wanted = paths.filter((path) => isWithin(path, POLICY_DIR) || !ignored.includes(`./${path}`));
+  if (wanted.length > 0) repo.run(['--literal-pathspecs', 'add', '--force', '--sparse', '--', ...wanted]);
+}
+
+/** Attaches the gate, writes the plan and stages it. After a kill at any point, running `init` again finishes the job. */
+export function applyInit(repo: Repository, plan: InitPlan): Installation {
+  const installation = installHooks(repo);
+  plan.draft.apply();
+  stage(repo, plan.paths);
+  return installation;
+}
+
+/** Whether the plan leaves the project's dependencies or its lockfile behind its package.json. */
+export function needsPackages({ project, changes, draft }: InitPlan): boolean {
+  if (!project) return false;
+  const locked = lockfilesOf(project).some((path) => draft.read(path)?.includes('ruleseal'));
+  return !locked || changes.some(({ path }) => path === project.manifest);
+}
+
+/** Runs the project's install and stages its lockfile, without which `npm ci` would fail. Returns why it failed, if so. */
+export function installPackages(repo: Repository, project: Project): string | null {
+  const { ok, output } = runManager(repo.root, project);
+  if (!ok) {
+    const tail = redactSecrets(output.replace(/(\/\/)[^\s/]*@/g, '$1'))
+      .text.split('\n')
+      .slice(-12);
+    return `\`${installCommand(project)}\` failed:\n${tail.map((line) => `    ${line}`).join('\n')}`;
+  }
+  const lockfiles = lockfilesOf(project).filter((path) => existsSync(join(repo.root, path)));
+  stage(repo, [project.manifest, ...lockfiles]);
+  return null;
+}

@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { planAgentRemoval } from '../agents/settings.ts';
+import { RulesealError } from '../base/errors.ts';
+import { anchorPaths } from '../git/anchor.ts';
+import type { Repository } from '../git/repository.ts';
+import { Draft, type FileChange } from './draft.ts';
+import { rescueForeignHooks } from './hook-files.ts';
+import { hooksFolders, releaseGit, releaseHusky } from './hooks-path.ts';
+import { huskyFolder, planHuskyRemoval } from './package/husky.ts';
+import { planScriptRemoval } from './package/manifest.ts';
+import { findProject } from './package/project.ts';
+
+export interface Removal {
+  /** False if there was nothing to take out. */
+  changed: boolean;
+  /** Edits to the working tree. They are not staged. */
+  files: FileChange[];
+  /** The folder that git takes its hooks from afterwards. */
+  hooksFolder: string;
+  /** The folder of local records, such as the decision log, if there are any. It is kept. */
+  kept: string | null;
+}
+
+/** Whatever would attach the gate again, or call a launcher that is gone. */
+function planUnwiring(repo: Repository, cwd: string): { draft: Draft; idleHusky: boolean } {
+  const draft = new Draft(repo);
+  if (!repo.workTree) return { draft, idleHusky: false };
+  draft.add(planAgentRemoval(draft.read));
+  const idleHusky = planHuskyRemoval(draft, huskyFolder(repo));
+  const project = findProject(repo, draft, cwd);
+  if (project) planScriptRemoval(draft, project, { husky: idleHusky });
+  return { draft, idleHusky };
+}
+
+/** Takes the gate out of a clone, and gives git its earlier hooks back. The policy and the approvals stay. */
+export function uninstallHooks(repo: Repository, { cwd, dryRun }: { cwd: string; dryRun: boolean }): Removal {
+  const anchor = anchorPaths(repo.commonDir);
+  if (!repo.workTree && existsSync(anchor.current) && !existsSync(anchor.hooks)) {
+    // Without its runtime, the pre-receive hook would refuse every push.
+    throw new RulesealError(
+      'usage',
+      'What is installed here is the server hook.',
+      'Run `ruleseal uninstall --server`.',
+    );
+  }
+  const { own } = hooksFolders(repo);
+  const { draft, idleHusky } = planUnwiring(repo, cwd);
+  const files = draft.changes();
+  const kept = existsSync(anchor.state) && readdirSync(anchor.state).length > 0 ? anchor.state : null;
+  let changed = files.length > 0 || existsSync(anchor.hooks);
+  if (!dryRun) {
+    rescueForeignHooks(repo, own);
+    if (idleHusky) releaseHusky(repo);
+    draft.apply();
+    changed = releaseGit(repo) || changed;
+    const doomed = kept ? readdirSync(anchor.root).map((name) => join(anchor.root, name)) : [anchor.root];
+    for (const path of doomed) if (path !== kept) rmSync(path, { recursive: true, force: true });
+  }
+  return { changed, files, hooksFolder: own.folder, kept };
+}

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=%schema%
+# The rules that guard this repository's rule files. Changing this file needs a signed approval too.
+version: 1
+repo: "%repo%" # binds approvals to this repository
+baseline: 1 # the edition of the built-in list of protected paths
+default_branch: %branch%
+
+# More paths that need an approval, such as "docs/policy/**".
+protect: []
+
+# Known or imported rule files to leave alone, such as "package.json".
+exempt: []
+
+approvals:
+  threshold: 1 # how many of the people in allowed_signers must sign
