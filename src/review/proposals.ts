@@ -1,0 +1,145 @@
+import { RulesealError } from '../base/errors.ts';
+import type { Clone } from '../gate/clone.ts';
+import type { PendingCommit } from '../gate/staged.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import type { Repository } from '../git/repository.ts';
+import { isRegularFile, type Tree } from '../git/tree.ts';
+import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../policy/layout.ts';
+import { makePatch, movesOf, patchId } from './patch.ts';
+import {
+  type CriticClaim,
+  checkReason,
+  formatProposal,
+  PROPOSAL_TYPE,
+  type ProposalRecord,
+} from './proposal-format.ts';
+import { type BrokenProposal, type Proposal, proposalEdits, proposalIds, readProposal } from './proposal-store.ts';
+import { openPending, stage, storeFile } from './staging.ts';
+import { moveFiles } from './work-tree.ts';
+
+export type { BrokenProposal, CriticClaim, Proposal };
+
+export interface ProposalRequest {
+  reason: string;
+  /** The whole new content of each rule file, as a change to what HEAD has. Null deletes the file. */
+  files: ReadonlyArray<{ path: string; content: string | Uint8Array | null }>;
+  critic?: CriticClaim;
+}
+
+/** Who git takes the user for. It is a label, and proves nothing. */
+function userOf(repo: Repository): string {
+  return (repo.setting('user.email') ?? repo.setting('user.name') ?? 'unknown').slice(0, 200);
+}
+
+export function newRecord(repo: Repository, reason: string, critic?: CriticClaim): ProposalRecord {
+  const created = new Date().toISOString();
+  return { type: PROPOSAL_TYPE, created, author: userOf(repo), reason: checkReason(reason), critic };
+}
+
+export function proposalFiles(record: ProposalRecord, patch: Buffer): Map<string, Buffer> {
+  return new Map([
+    [PROPOSAL_FILE, formatProposal(record)],
+    [PATCH_FILE, patch],
+  ]);
+}
+
+/** Every proposal in the index or the working tree, oldest first. Rejected ones have `record.rejected`. */
+export async function listProposals(clone: Clone, staged?: Tree): Promise<Array<Proposal | BrokenProposal>> {
+  const tree = staged ?? (await openPending(clone)).staged.tree;
+  const proposals = [];
+  for (const id of await proposalIds(clone.repo, tree)) proposals.push(await readProposal(clone.repo, tree, id));
+  return proposals.sort((a, b) => (a.record?.created ?? '').localeCompare(b.record?.created ?? ''));
+}
+
+/** The proposal that an id, or the start of one, names. Throws `usage` unless there is exactly one. */
+export async function findProposal(clone: Clone, staged: Tree, prefix: string): Promise<Proposal | BrokenProposal> {
+  const ids = (await proposalIds(clone.repo, staged)).filter((id) => id.startsWith(prefix.toLowerCase()));
+  if (ids[0] && ids.length === 1) return readProposal(clone.repo, staged, ids[0]);
+  const cause = `${ids.length > 0 ? 'More than one' : 'No'} proposal has an id that starts with "${prefix}".`;
+  throw new RulesealError('usage', cause, '`ruleseal review` lists them.');
+}
+
+/** The edits that record a proposal. One that waits already keeps its id and signatures; a rejected one is refused. */
+export async function recordProposal(
+  clone: Clone,
+  staged: Tree,
+  record: ProposalRecord,
+  patch: Buffer,
+): Promise<{ id: string; edits: FileEdit[] }> {
+  const change = patchId(patch);
+  const twins = (await listProposals(clone, staged)).flatMap((other) =>
+    other.record && patchId(other.patch) === change ? [other] : [],
+  );
+  for (const {
+    id,
+    record: { rejected },
+  } of twins) {
+    if (!rejected) continue;
+    const cause = `This change was proposed before, as ${id.slice(0, 8)}, and ${rejected.by} rejected it: ${rejected.reason}`;
+    throw new RulesealError('refused', cause, 'Revise the change to answer that, or drop it.');
+  }
+  const id = twins[0]?.id ?? change;
+  const files = new Map([...(twins[0]?.files ?? []), ...proposalFiles(record, patch)]);
+  const description = twins[0]?.files.get(PROPOSAL_FILE);
+  if (description && !record.critic) files.set(PROPOSAL_FILE, description);
+  return { id, edits: await proposalEdits(clone.repo, staged, id, files) };
+}
+
+async function patchFromHead(
+  { repo, reader }: Clone,
+  { head }: PendingCommit,
+  request: ProposalRequest,
+): Promise<Buffer> {
+  const { tree, policy, fault } = head.snapshot;
+  if (fault) throw fault;
+  if (!policy) throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
+  const edits: FileEdit[] = [];
+  for (const { path, content } of request.files) {
+    const old = await tree.at(path);
+    if (isRecordPath(path) || /(?:^|\/)\.{0,2}(?:\/|$)|\0/.test(path) || (old && !isRegularFile(old)))
+      throw new RulesealError('usage', `${path} is not the path of a regular rule file.`);
+    edits.push([path, content === null ? null : storeFile(repo, content, old?.mode)]);
+  }
+  const after = await reader.read(await tree.with(edits));
+  if (after.fault) throw after.fault;
+  const moves = await movesOf(tree, edits);
+  const other = moves.find(({ path }) => !head.snapshot.files.has(path) && !after.files.has(path));
+  if (other) throw new RulesealError('usage', `${other.path} is not a rule file, so it needs no proposal.`);
+  if (moves.length === 0) throw new RulesealError('usage', 'The proposal would change nothing.');
+  return makePatch(repo, moves);
+}
+
+/**
+ * Saves a change to HEAD's rule files as a proposal, and leaves those files as they are. The index is left alone too,
+ * unless `stage` asks for the proposal to be put in it. Throws `refused` for a change that was rejected before.
+ */
+export async function saveProposal(
+  clone: Clone,
+  request: ProposalRequest,
+  options: { stage?: boolean } = {},
+): Promise<{ id: string; patch: string }> {
+  const record = newRecord(clone.repo, request.reason, request.critic);
+  const pending = await openPending(clone);
+  const patch = await patchFromHead(clone, pending, request);
+  const { id, edits } = await recordProposal(clone, pending.staged.tree, record, patch);
+  const left = options.stage
+    ? await stage(clone, pending, edits)
+    : moveFiles(
+        clone.repo,
+        edits.map(([path, to]) => ({ path, from: null, to })),
+      );
+  if (left[0]) throw new RulesealError('io', `${left[0]} cannot be written: a link or a file is in its way.`);
+  return { id, patch: patch.toString() };
+}
+
+/** Stages a rejection. The patch stays on record, so that it is not proposed again; any signatures go. */
+export async function rejectProposal(
+  clone: Clone,
+  pending: PendingCommit,
+  proposal: Proposal | BrokenProposal,
+  reason: string,
+): Promise<void> {
+  const rejected = { at: new Date().toISOString(), by: userOf(clone.repo), reason: checkReason(reason) };
+  const files = proposal.record ? proposalFiles({ ...proposal.record, rejected }, proposal.patch) : undefined;
+  await stage(clone, pending, await proposalEdits(clone.repo, pending.staged.tree, proposal.id, files));
+}

@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { RulesealError } from '../base/errors.ts';
+import { readIfPresent, writeAtomic } from '../base/files.ts';
+import type { Clone } from '../gate/clone.ts';
+import { type PendingCommit, pendingCommit } from '../gate/staged.ts';
+import { anchorPaths } from '../git/anchor.ts';
+import { type FileEdit, stagedEdits, updateIndex, writeBlob } from '../git/index-tree.ts';
+import type { Repository } from '../git/repository.ts';
+import { type FileEntry, MODE, sameEntry } from '../git/tree.ts';
+import { type Move, sideOf } from './patch.ts';
+import { moveFiles } from './work-tree.ts';
+
+/** Writes content to the object store, as the entry of a file. */
+export function storeFile(repo: Repository, content: string | Uint8Array, mode: string = MODE.file): FileEntry {
+  return { mode, oid: writeBlob(repo, content) };
+}
+
+/** Lists the moves that this worktree's index has made, and its files may not have yet. */
+function journalPath({ commonDir, gitDir }: Repository): string {
+  const worktree = createHash('sha256').update(gitDir).digest('hex').slice(0, 16);
+  return join(anchorPaths(commonDir).state, `staging-${worktree}.json`);
+}
+
+/** The commit in the making. If an earlier run was killed just after it changed the index, its files catch up first. */
+export async function openPending(clone: Clone): Promise<PendingCommit> {
+  const { repo } = clone;
+  const journal = repo.root && readIfPresent(journalPath(repo));
+  const pending = await pendingCommit(clone);
+  if (!journal) return pending;
+  const moves: Move[] = JSON.parse(journal.toString());
+  const inIndex = await Promise.all(
+    moves.map(async ({ path, to }) => sameEntry(to, await pending.staged.tree.file(path))),
+  );
+  if (inIndex.every(Boolean)) moveFiles(repo, moves);
+  rmSync(journalPath(repo), { force: true });
+  return pending;
+}
+
+async function checkUnchanged(clone: Clone, { head, edits }: PendingCommit): Promise<void> {
+  const isSame =
+    (await clone.head()).commit === head.commit &&
+    JSON.stringify(stagedEdits(clone.repo, head.snapshot.tree)) === JSON.stringify(edits);
+  if (isSame) return;
+  const cause = 'What is staged changed while this was running, so nothing was saved.';
+  throw new RulesealError('conflict', cause, 'Run it again, and read the change again.');
+}
+
+/**
+ * Changes the index in one step, and the working tree to match. Throws `conflict` if the index is no longer that of
+ * `pending`. Returns the paths whose working copies have edits of their own, and were left alone.
+ */
+export async function stage(clone: Clone, pending: PendingCommit, edits: readonly FileEdit[]): Promise<string[]> {
+  const { repo } = clone;
+  const moves = await Promise.all(
+    [...new Map(edits)].map(async ([path, to]) => ({ path, from: await pending.staged.tree.file(path), to })),
+  );
+  await checkUnchanged(clone, pending);
+  const left = moveFiles(repo, moves, () => {
+    writeAtomic(journalPath(repo), JSON.stringify(moves));
+    updateIndex(repo, sideOf(moves, 'to'));
+  });
+  rmSync(journalPath(repo), { force: true });
+  // Without this, git takes every file that was just written for a modified one until it looks again.
+  repo.run(['update-index', '-q', '--refresh'], { accept: 'any' });
+  return left;
+}
