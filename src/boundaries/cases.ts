@@ -25,15 +25,13 @@ export function verdictNamed(word: unknown): Verdict | undefined {
   return VERDICTS.find((verdict) => verdict === name);
 }
 
-function parseLine(text: string, line: number): RecordedCase {
-  const fault = (cause: string): RulesealError =>
-    new RulesealError('format', `${CASES_PATH}:${line}: ${cause}`, `Write one case a line, such as ${EXAMPLE}`);
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    throw fault(/[“”„]/.test(text) ? 'it has curly quotes: JSON needs straight ones (").' : 'it is not valid JSON.');
-  }
+function faultAt(place: string, cause: string): RulesealError {
+  return new RulesealError('format', `${place}: ${cause}`, `Write one case a line, such as ${EXAMPLE}`);
+}
+
+/** Checks parsed JSON. `place` names it in the error. */
+export function caseFrom(value: unknown, place: string): BoundaryCase {
+  const fault = (cause: string): RulesealError => faultAt(place, cause);
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw fault('it is not a JSON object.');
   const fields = new Map(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
   const unknown = [...fields.keys()].find((key) => !KEYS.includes(key));
@@ -42,12 +40,26 @@ function parseLine(text: string, line: number): RecordedCase {
   const action: unknown = fields.get('action');
   const recipient: unknown = fields.get('recipient') ?? '';
   const expect = verdictNamed(fields.get('expect'));
-  if (typeof action !== 'string' || !action.trim()) throw fault('"action" must be text.');
+  if (typeof action !== 'string' || !/[\p{L}\p{N}]/u.test(action)) throw fault('"action" must be text with words.');
   if (typeof recipient !== 'string') throw fault('"recipient" must be text.');
   if (Math.max(action.length, recipient.length) > MAX_ACTION_CHARACTERS)
     throw fault(`an action or recipient can have at most ${MAX_ACTION_CHARACTERS} characters.`);
   if (!expect) throw fault(`"expect" must be one of ${VERDICTS.join(', ')}.`);
-  return { action, ...(recipient ? { recipient } : {}), expect, line };
+  return { action, ...(recipient ? { recipient } : {}), expect };
+}
+
+function parseLine(text: string, line: number): RecordedCase {
+  const place = `${CASES_PATH}:${line}`;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw faultAt(
+      place,
+      /[“”„]/.test(text) ? 'it has curly quotes: JSON needs straight ones (").' : 'it is not valid JSON.',
+    );
+  }
+  return { ...caseFrom(value, place), line };
 }
 
 /** Parses the decoded text of cases.jsonl. Blank lines are skipped; any other line that is no case throws `format`. */

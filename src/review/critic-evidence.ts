@@ -2,7 +2,14 @@ import { ruleChanges, type Snapshot } from '../approval/snapshot.ts';
 import { RulesealError } from '../base/errors.ts';
 import { count } from '../base/text.ts';
 import { capRefusals, type Growth, measureGrowth, signed } from '../boundaries/cap.ts';
-import { type BoundaryCase, describeAction, formatCase, type RecordedCase, sameQuestion } from '../boundaries/cases.ts';
+import {
+  type BoundaryCase,
+  caseFrom,
+  describeAction,
+  formatCase,
+  type RecordedCase,
+  sameQuestion,
+} from '../boundaries/cases.ts';
 import { bulletRefusals, dropsObligation, weakenings } from '../boundaries/compare.ts';
 import { judgeBoundary, type Rulebook } from '../boundaries/judge.ts';
 import { describeFailure, replayCase } from '../boundaries/replay.ts';
@@ -34,17 +41,17 @@ export interface CriticEvidence {
 /** What a proposal says of itself. None of it is trusted: it only names what to test. */
 interface Claim {
   spec: string;
-  case?: BoundaryCase | null | undefined;
+  case?: unknown;
 }
 
 /** The cases file may gain the proposal's own case, and nothing else. */
-function casesFileRefusals(before: string, after: string, added: Claim['case']): string[] {
+function casesFileRefusals(before: string, after: string, added: BoundaryCase | null): string[] {
   const gained = after.startsWith(before.trimEnd()) ? after.slice(before.trimEnd().length).trim() : null;
   const expected = gained === '' || (added && gained === formatCase(added));
   return expected ? [] : [`it changes ${CASES_PATH} by more than its own case`];
 }
 
-function replay(recorded: RecordedCase[], added: Claim['case'], before: Rulebook, after: Rulebook) {
+function replay(recorded: RecordedCase[], added: BoundaryCase | null, before: Rulebook, after: Rulebook) {
   const failures = recorded.map((example) => replayCase(after, example)).filter(({ passed }) => !passed);
   // A case that was already failing is no fault of this patch, unless the patch's own case contradicts it.
   const refusals = failures
@@ -70,8 +77,9 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
   const strays = (await ruleChanges(before, after))
     .filter(({ path, kind }) => !editable.includes(path) || (kind !== 'modified' && kind !== 'added'))
     .map(({ path }) => path);
+  const added = claim.case ? caseFrom(claim.case, "the proposal's case") : null;
   const growth = measureGrowth(oldText, text);
-  const replayed = replay(oldCases.cases, claim.case, old, next);
+  const replayed = replay(oldCases.cases, added, old, next);
   const weakened = weakenings(old, next);
   if (weakened.length === 0 && dropsObligation(oldText, text))
     weakened.push(`${claim.spec} loses a "never", "must", "always" or "ask first"`);
@@ -84,7 +92,7 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
       .map(({ message }) => message),
     ...capRefusals(growth, text, settingsOf(before).critic),
     ...bulletRefusals(old, next),
-    ...casesFileRefusals(oldCases.file?.text ?? '', nextCases.file?.text ?? '', claim.case),
+    ...casesFileRefusals(oldCases.file?.text ?? '', nextCases.file?.text ?? '', added),
     ...replayed.refusals,
   ];
   return { growth, case: replayed.case, cases: replayed.cases, weakenings: weakened, refusals };
@@ -116,6 +124,6 @@ export async function criticEvidence(
     return { refusals: data.refusals, lines: linesOf(data), data };
   } catch (error) {
     if (!(error instanceof RulesealError) || !['config', 'format', 'limit', 'usage'].includes(error.code)) throw error;
-    return { refusals: [`the patched files cannot be read: ${error.message}`], lines: [], data: null };
+    return { refusals: [`it cannot be tested: ${error.message}`], lines: [], data: null };
   }
 }

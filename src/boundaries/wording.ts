@@ -1,0 +1,7 @@
+import { visible } from '../base/text.ts';
+import type { Decision } from '../policy/decision.ts';
+
+/** The three lines that answer a boundary check. */
+export function decisionLines({ verdict, rule, source }: Decision): [string, string, string] {
+  return [verdict, `rule: ${visible(rule)}`, `source: ${visible(source)}`];
+}

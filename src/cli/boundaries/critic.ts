@@ -1,0 +1,92 @@
+import { createReadStream } from 'node:fs';
+import type { Colours } from '../../base/colour.ts';
+import { messageOf, RulesealError } from '../../base/errors.ts';
+import { decodeText } from '../../base/text.ts';
+import type { BACKENDS } from '../../critic/backend-names.ts';
+import { proposeLocally, proposeWith } from '../../critic/critic.ts';
+import { type Inquiry, type Miss, openInquiry } from '../../critic/inquiry.ts';
+import { clientModel, commandModel, type Model } from '../../critic/models.ts';
+import { likelyLines } from '../../critic/rank.ts';
+import { trialData } from '../../critic/report.ts';
+import { MAX_ANSWER_BYTES, type Trial, tryAnswer } from '../../critic/trial.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { withHead } from '../../gate/rulebook.ts';
+import { EXIT, type Report } from '../command.ts';
+import { likelyText, trialText } from './critic-wording.ts';
+import { loggedMiss } from './logged-miss.ts';
+
+interface Flags extends Partial<Miss> {
+  from: string | undefined;
+  backend: (typeof BACKENDS)[number] | undefined;
+  command: string | undefined;
+  timeout: string | undefined;
+  patch: string | undefined;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 180;
+const MAX_TIMEOUT_SECONDS = 3600;
+
+const usage = (message: string): RulesealError => new RulesealError('usage', message, 'See `ruleseal critic --help`.');
+
+function modelOf({ backend, command, timeout, patch }: Flags): Model | null {
+  const seconds = Number(timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  if (!Number.isInteger(seconds) || seconds < 1 || seconds > MAX_TIMEOUT_SECONDS)
+    throw usage(`--timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT_SECONDS}.`);
+  if (patch && backend) throw usage('--patch brings its own diff, so it takes no --backend.');
+  if (backend === 'command' && command) return commandModel(command, seconds);
+  if (backend === 'command' || command) throw usage('--backend command and --command TEXT go together.');
+  return backend && backend !== 'local' ? clientModel(backend, seconds) : null;
+}
+
+async function readPatch(file: string): Promise<string> {
+  const name = file === '-' ? 'stdin' : file;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_ANSWER_BYTES) break;
+    }
+  } catch (error) {
+    throw new RulesealError('io', `The patch cannot be read from ${name}: ${messageOf(error)}`);
+  }
+  if (size > MAX_ANSWER_BYTES)
+    throw new RulesealError('refused', `The patch has more than ${MAX_ANSWER_BYTES} bytes, far over the cap.`);
+  return decodeText(Buffer.concat(chunks), name);
+}
+
+/** Null where there is nothing to make a patch from: free text, and no model. */
+async function attempt(
+  inquiry: Inquiry,
+  model: Model | null,
+  patch: string | undefined,
+): Promise<{ trial: Trial; attempts: number } | null> {
+  if (model) return proposeWith(inquiry, model);
+  if (patch) return { trial: await tryAnswer(inquiry, await readPatch(patch), 'patch'), attempts: 1 };
+  return inquiry.example && { trial: await proposeLocally(inquiry, inquiry.example), attempts: 1 };
+}
+
+export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
+  const { miss, from, spec, action, recipient, expect, patch } = flags;
+  const model = modelOf(flags);
+  if (!miss && !from) throw usage('critic needs --miss TEXT, or --from ID.');
+  return withHead(undefined, async (clone, head) => {
+    const { commonDir } = clone.repo;
+    const given = { miss: miss ?? '', spec, action, recipient, expect };
+    const inquiry = await openInquiry(clone, head, from ? loggedMiss(commonDir, from, given) : given);
+    const { warnings } = inquiry.rulebook;
+    const result = await attempt(inquiry, model, patch);
+    if (!result) {
+      const lines = likelyLines(inquiry.specs, inquiry.miss);
+      return { exitCode: EXIT.passed, text: likelyText(lines), data: { status: 'ranked', id: null, lines }, warnings };
+    }
+    const { trial, attempts } = result;
+    return {
+      exitCode: trial.id ? EXIT.passed : EXIT.refused,
+      text: trialText(trial, attempts, invocation(commonDir), colours),
+      data: { ...trialData(trial), attempts },
+      warnings,
+    };
+  });
+}

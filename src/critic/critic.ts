@@ -1,0 +1,37 @@
+import { describeAction } from '../boundaries/cases.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Model } from './models.ts';
+import { promptFor, type Retry } from './prompt.ts';
+import { smallestEdits } from './smallest-edits.ts';
+import { refusedTrial, type Trial, tryAnswer, tryEdit } from './trial.ts';
+
+const MAX_RETRIES = 2;
+
+/** The default backend: the first of the smallest edits that passes. If none does, the refusal of the likeliest. */
+export async function proposeLocally(inquiry: Inquiry, example: NonNullable<Inquiry['example']>): Promise<Trial> {
+  const { verdict, rule } = example.decision;
+  if (verdict === example.case.expect)
+    return refusedTrial(
+      `${describeAction(example.case)} already gets ${verdict} (${rule}), so the spec did not cause this miss`,
+    );
+  const trials: Trial[] = [];
+  for (const edit of smallestEdits(inquiry, example)) {
+    const trial = await tryEdit(inquiry, edit, 'local');
+    // Rewording what a person has turned down would only wear them out.
+    if (trial.id || trial.rejected) return trial;
+    trials.push(trial);
+  }
+  const fixing = trials.find(({ evidence }) => evidence.data?.case?.after === example.case.expect);
+  return fixing ?? trials[0] ?? refusedTrial('no edit was found');
+}
+
+/** Asks a model, and gives it the reason for each refusal, at most twice. */
+export async function proposeWith(inquiry: Inquiry, model: Model): Promise<{ trial: Trial; attempts: number }> {
+  let retry: Retry | null = null;
+  for (let attempts = 1; ; attempts++) {
+    const answer: string = await model.ask(promptFor(inquiry, retry));
+    const trial = await tryAnswer(inquiry, answer, model.name);
+    if (trial.id || attempts > MAX_RETRIES) return { trial, attempts };
+    retry = { answer, refusals: trial.refusals };
+  }
+}

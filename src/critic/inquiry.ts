@@ -1,0 +1,95 @@
+import type { Snapshot } from '../approval/snapshot.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { BoundaryCase, RecordedCase } from '../boundaries/cases.ts';
+import { type BoundaryDecision, judgeBoundary } from '../boundaries/judge.ts';
+import type { Clone } from '../gate/clone.ts';
+import { readRulebook, type SpecRules } from '../gate/rulebook.ts';
+import { readCases, type TextFile } from '../gate/specs.ts';
+import type { CriticSettings } from '../policy/config/types.ts';
+import type { Verdict } from '../policy/decision.ts';
+import { foldPath } from '../policy/fold.ts';
+import { MAX_REASON_CHARACTERS } from '../policy/limits.ts';
+import { redactSecrets } from '../secrets/redact.ts';
+
+/** A miss, as someone reports it. */
+export interface Miss {
+  miss: string;
+  /** The one spec file to patch. Default: any. */
+  spec?: string | undefined;
+  action?: string | undefined;
+  recipient?: string | undefined;
+  expect?: Verdict | undefined;
+}
+
+export type SpecFile = Pick<TextFile, 'names' | 'path' | 'bytes' | 'text'>;
+
+/** A miss with all that HEAD says about it. Its text has no secret, since it is sent out and committed. */
+export interface Inquiry {
+  clone: Clone;
+  head: Snapshot;
+  miss: string;
+  /** The action that was misjudged, and the decision that it gets now. */
+  example: { case: BoundaryCase; decision: BoundaryDecision } | null;
+  rulebook: SpecRules;
+  /** The files that may be patched; never empty. A spec that doesn't exist yet has no text. */
+  specs: [SpecFile, ...SpecFile[]];
+  cap: CriticSettings;
+  recorded: { file: TextFile | null; cases: RecordedCase[] };
+}
+
+/** Whether a name, from a flag or a diff's header, stands for this file. */
+export function isNamed({ names, path }: SpecFile, name: string): boolean {
+  const given = [name, name.replace(/^[abiw]\//, '')].map((one) => foldPath(one.replace(/^\.\//, '')));
+  return [path, ...names].some((known) => given.includes(foldPath(known)));
+}
+
+function specsFor(
+  configured: readonly string[],
+  present: readonly SpecFile[],
+  wanted: string | undefined,
+): Inquiry['specs'] {
+  const absent = configured.map((path) => ({ names: [path], path, bytes: Buffer.alloc(0), text: '' }));
+  const candidates = present.length > 0 ? present : absent.slice(0, 1);
+  const [first, ...rest] = wanted
+    ? [...present, ...absent].filter((spec) => isNamed(spec, wanted)).slice(0, 1)
+    : candidates;
+  if (first) return [first, ...rest];
+  throw new RulesealError(
+    'usage',
+    wanted ? `${wanted} is not a spec file. Accepted: ${configured.join(', ')}.` : 'The config names no spec file.',
+    'The critic patches only the files under `spec` in the config.',
+  );
+}
+
+function caseOf({ action, recipient, expect }: Miss): BoundaryCase | null {
+  const clean = (text: string): string => redactSecrets(text).text.replace(/\s+/g, ' ').trim();
+  if (action && expect)
+    return { action: clean(action), ...(recipient?.trim() ? { recipient: clean(recipient) } : {}), expect };
+  if (!action && !expect && !recipient) return null;
+  throw new RulesealError(
+    'usage',
+    'A case needs both an action and the verdict to expect.',
+    'Give both (--action and --expect), or neither.',
+  );
+}
+
+export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): Promise<Inquiry> {
+  if (head.fault) throw head.fault;
+  if (!head.policy)
+    throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
+  if (!report.miss.trim() || report.miss.length > MAX_REASON_CHARACTERS)
+    throw new RulesealError('usage', `A miss must have 1 to ${MAX_REASON_CHARACTERS} characters.`);
+  const { spec, critic } = head.policy.config;
+  const rulebook = await readRulebook(clone.reader, head);
+  const example = caseOf(report);
+  return {
+    clone,
+    head,
+    miss: redactSecrets(report.miss.trim()).text.slice(0, MAX_REASON_CHARACTERS),
+    example: example && { case: example, decision: judgeBoundary(rulebook, example) },
+    rulebook,
+    specs: specsFor(spec, rulebook.specs, report.spec),
+    cap: critic,
+    recorded: await readCases(clone.reader, head),
+  };
+}

@@ -1,0 +1,147 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
+import { capRefusals, measureGrowth } from '../boundaries/cap.ts';
+import { formatCase, sameQuestion } from '../boundaries/cases.ts';
+import { CASES_PATH } from '../policy/layout.ts';
+import { criticEvidence, type EvidenceData } from '../review/critic-evidence.ts';
+import { saveProposal } from '../review/proposals.ts';
+import { redactSecrets } from '../secrets/redact.ts';
+import { findSecrets } from '../secrets/scan.ts';
+import { parseAnswer } from './answer.ts';
+import { applyHunks, linesOf, textOf } from './apply.ts';
+import { encodeLike } from './encoding.ts';
+import { type Inquiry, isNamed, type SpecFile } from './inquiry.ts';
+
+export const MAX_ANSWER_BYTES = 256 * 1024;
+const MAX_DIAGNOSIS_CHARACTERS = 4000;
+const MAX_HUNKS = 100;
+
+/** A new text for one spec file, and why. */
+export interface Edit {
+  spec: SpecFile;
+  text: string;
+  diagnosis: string;
+}
+
+/** What became of a patch. Every backend's answer ends as one of these, through the same checks. */
+export interface Trial {
+  /** The id of the saved proposal; null if it was refused. */
+  id: string | null;
+  refusals: string[];
+  spec: string | null;
+  diagnosis: string | null;
+  patch: string | null;
+  growth: EvidenceData['growth'] | null;
+  evidence: { lines: string[]; data: EvidenceData | null };
+  /** It was refused because a person has rejected it before. */
+  rejected: boolean;
+}
+
+export function refusedTrial(reason: string): Trial {
+  const evidence = { lines: [], data: null };
+  return {
+    id: null,
+    refusals: [reason],
+    spec: null,
+    diagnosis: null,
+    patch: null,
+    growth: null,
+    evidence,
+    rejected: false,
+  };
+}
+
+function filesOf(
+  { example, recorded: { file, cases } }: Inquiry,
+  { spec, text }: Edit,
+): Array<{ path: string; content: Buffer }> {
+  const files = [{ path: spec.path, content: encodeLike(spec, text) }];
+  if (!example || cases.some((known) => sameQuestion(known, example.case))) return files;
+  const lines = textOf([...linesOf(file?.text ?? ''), formatCase(example.case)]);
+  return [...files, { path: file?.path ?? CASES_PATH, content: encodeLike(file ?? { bytes: Buffer.alloc(0), text: '' }, lines) }];
+}
+
+function secretRefusals({ spec, text }: Edit): string[] {
+  const known = new Set(linesOf(spec.text));
+  const added = textOf(linesOf(text).filter((line) => !known.has(line)));
+  return findSecrets(added, { inlineAllow: false }).map(({ pattern }) => `it adds a secret (${pattern})`);
+}
+
+function diffOf({ spec, text }: Edit): string {
+  const options = { context: 2, headerOptions: FILE_HEADERS_ONLY, maxEditLength: 2000 };
+  const old = textOf(linesOf(spec.text));
+  const diff = createTwoFilesPatch(`a/${spec.path}`, `b/${spec.path}`, old, text, undefined, undefined, options);
+  return redactSecrets(diff ?? '').text;
+}
+
+/** Tests an edit in memory, and saves it as a proposal if it passes. The spec itself is never written. */
+export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Promise<Trial> {
+  const { clone, head, miss, example, cap } = inquiry;
+  const diagnosis = redactSecrets(edit.diagnosis).text.slice(0, MAX_DIAGNOSIS_CHARACTERS);
+  const growth = measureGrowth(edit.spec.text, edit.text);
+  const trial = { ...refusedTrial(''), spec: edit.spec.path, diagnosis, patch: diffOf(edit), growth };
+  // The evidence quotes the patch, so one that is huge or holds a secret stops here.
+  const early = [...capRefusals(growth, edit.text, cap), ...secretRefusals(edit)];
+  if (early.length > 0) return { ...trial, refusals: early };
+
+  const files = filesOf(inquiry, edit);
+  const edits = files.map(
+    async ({ path, content }) => [path, clone.repo.objects.hold(content, (await head.tree.file(path))?.mode)] as const,
+  );
+  const after = await clone.reader.read(await head.tree.with(await Promise.all(edits)));
+  const critic = { spec: edit.spec.path, miss, diagnosis, backend, ...(example ? { case: example.case } : {}) };
+  const { refusals, ...evidence } = await criticEvidence(clone, critic, head, after);
+  if (refusals.length > 0) return { ...trial, refusals, evidence };
+  try {
+    const { id } = await saveProposal(clone, { reason: miss, files, critic });
+    return { ...trial, id, refusals, evidence };
+  } catch (error) {
+    if (codeOf(error) !== 'refused') throw error;
+    return { ...trial, refusals: [messageOf(error)], evidence, rejected: true };
+  }
+}
+
+/** The edit that an answer's diff makes. Throws `refused` unless it is a clear change to one spec file. */
+function editFrom({ specs }: Inquiry, answer: string): Edit {
+  const refusal = (reason: string): RulesealError => new RulesealError('refused', reason);
+  if (Buffer.byteLength(answer) > MAX_ANSWER_BYTES) throw refusal(`it has more than ${MAX_ANSWER_BYTES} bytes`);
+  const { files, hunks, prose } = parseAnswer(answer);
+  if (hunks.length === 0) throw refusal('it holds no unified diff');
+  if (hunks.length > MAX_HUNKS) throw refusal(`it has more than ${MAX_HUNKS} hunks`);
+  const named = specs.filter((spec) => files.every((file) => isNamed(spec, file)));
+  if (named.length === 0) {
+    const names = [...new Set(files.map((file) => file.replace(/^[ab]\//, '')))].join(', ');
+    throw refusal(
+      `it may change one spec file only (${specs.map(({ path }) => path).join(' or ')}), and it changes ${names}`,
+    );
+  }
+  const failures: unknown[] = [];
+  const [edit, other] = named.flatMap((spec) => {
+    try {
+      return [{ spec, text: applyHunks(spec.text, hunks, spec.path) }];
+    } catch (error) {
+      failures.push(error);
+      return [];
+    }
+  });
+  if (!edit) throw failures[0];
+  if (other)
+    throw refusal(`it is ambiguous: it fits both ${edit.spec.path} and ${other.spec.path}; name the file in a header`);
+  const old = linesOf(edit.spec.text);
+  const lines = linesOf(edit.text);
+  const first = old.findIndex((line, index) => line !== lines[index]);
+  const place = `${edit.spec.path}:${(first < 0 ? old.length : first) + 1}`;
+  return { ...edit, diagnosis: prose || `The patch came with no diagnosis. Its first change is at ${place}.` };
+}
+
+/** Takes a diff, with any prose around it, through the checks. */
+export async function tryAnswer(inquiry: Inquiry, answer: string, backend: string, diagnosis?: string): Promise<Trial> {
+  let edit: Edit;
+  try {
+    edit = editFrom(inquiry, answer);
+  } catch (error) {
+    if (codeOf(error) !== 'refused') throw error;
+    return refusedTrial(redactSecrets(messageOf(error)).text);
+  }
+  return tryEdit(inquiry, { ...edit, diagnosis: diagnosis || edit.diagnosis }, backend);
+}

@@ -1,0 +1,96 @@
+import * as v from 'valibot';
+import { checkCommand, checkPath } from '../agents/checks.ts';
+import { visible, visibleLines } from '../base/text.ts';
+import { decisionLines } from '../boundaries/wording.ts';
+import { openInquiry } from '../critic/inquiry.ts';
+import { trialData } from '../critic/report.ts';
+import { tryAnswer } from '../critic/trial.ts';
+import { checkBoundary } from '../gate/boundary-check.ts';
+import { withHead } from '../gate/rulebook.ts';
+import { described } from '../policy/config/fields.ts';
+import { type Decision, VERDICTS } from '../policy/decision.ts';
+
+export interface ToolAnswer {
+  text: string;
+  data: object;
+  refused?: boolean;
+}
+
+export interface Tool<Schema extends v.GenericSchema = v.GenericSchema> {
+  name: string;
+  description: string;
+  input: Schema;
+  readOnly: boolean;
+  call(input: v.InferOutput<Schema>): Promise<ToolAnswer>;
+}
+
+const defineTool = <Schema extends v.GenericSchema>(tool: Tool<Schema>): Tool => tool;
+const text = (description: string) => described(v.string(), description);
+const recipient = v.optional(text('Who receives it, by role: "external customer", "internal team".'));
+const cwd = v.optional(text("The folder that it would run in. Default: the server's."));
+
+function guardAnswer(decision: Decision): ToolAnswer {
+  const lines = [...decisionLines(decision), `reason: ${visible(decision.reason)}`, `next: ${visible(decision.next)}`];
+  return { text: lines.join('\n'), data: decision };
+}
+
+/** Every tool of the server. None can approve, and none writes a rule file. */
+export const TOOLS: readonly Tool[] = [
+  defineTool({
+    name: 'check_boundary',
+    description:
+      "Call this before you send, post, share, promise or delete anything. It answers from the project's committed boundaries: ALLOW (go ahead), ASK_FIRST (ask a person and wait) or NEVER (stop). It matches words, so describe the action plainly and in full.",
+    input: v.strictObject({ action: text('What you are about to do, verb first: "send launch update".'), recipient }),
+    readOnly: true,
+    async call({ action, recipient }) {
+      const result = await checkBoundary(action, { recipient });
+      const warnings = result.warnings.map((warning) => `warning: ${visible(warning)}`);
+      return { text: [...decisionLines(result), ...warnings].join('\n'), data: result };
+    },
+  }),
+  defineTool({
+    name: 'check_command',
+    description: 'Says whether a shell command is allowed here: ALLOW, ASK_FIRST or NEVER. It does not run it.',
+    input: v.strictObject({ command: text('The whole command line.'), cwd }),
+    readOnly: true,
+    call: async ({ command, cwd }) => guardAnswer(await checkCommand(command, { cwd })),
+  }),
+  defineTool({
+    name: 'check_path',
+    description:
+      'Says whether a path may be written, deleted or read: ALLOW, ASK_FIRST or NEVER. It does not touch it.',
+    input: v.strictObject({
+      path: text('Absolute, or relative to cwd.'),
+      access: v.optional(described(v.picklist(['write', 'delete', 'read']), 'What you would do to it.'), 'write'),
+      cwd,
+    }),
+    readOnly: true,
+    call: async ({ path, access, cwd }) => guardAnswer(await checkPath(path, access, { cwd })),
+  }),
+  defineTool({
+    name: 'propose_rule_change',
+    description:
+      'Saves a small patch to a spec file as a proposal. Nothing changes until a person reviews and signs it. The patch may add at most 2 lines and 300 characters and touch at most 8 lines of one file, or less if the project says so. Edit an existing rule rather than add one.',
+    input: v.strictObject({
+      miss: text('What went wrong.'),
+      patch: text('A unified diff against the committed spec file.'),
+      diagnosis: v.optional(text('Which line caused the miss, and why.')),
+      spec: v.optional(text('The spec file, if the diff does not name it.')),
+      action: v.optional(text('The action that was misjudged. With expect, the patch is tested on it.')),
+      recipient,
+      expect: v.optional(described(v.picklist(VERDICTS), 'The verdict that the action should get.')),
+    }),
+    readOnly: false,
+    call: ({ patch, diagnosis, ...miss }) =>
+      withHead(undefined, async (clone, head) => {
+        const trial = await tryAnswer(await openInquiry(clone, head, miss), patch, 'mcp', diagnosis);
+        const lines = trial.id
+          ? [
+              `Saved as proposal ${trial.id}. The rules are unchanged until a person signs it with \`ruleseal review\`.`,
+              ...trial.evidence.lines,
+            ]
+          : ['Refused, and nothing was saved:', ...trial.refusals.map((refusal) => `- ${refusal}`)];
+        return { text: visibleLines(lines.join('\n')), data: trialData(trial), refused: !trial.id };
+      }),
+  }),
+];
