@@ -1,0 +1,93 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { judgeBoundary } from '../../src/boundaries/judge.ts';
+import { parseBoundaries } from '../../src/boundaries/parse.ts';
+import { isStricter } from '../../src/policy/decision.ts';
+import { SOUL } from '../support/spec.js';
+
+const rulesOf = (...bullets) => parseBoundaries(`## Boundaries\n${bullets.map((text) => `- ${text}\n`).join('')}`, 'soul.md').rules;
+const judge = (rules, action, recipient, unmatched = 'ALLOW') => judgeBoundary({ rules, unmatched, source: 'baseline' }, { action, recipient });
+const soul = parseBoundaries(SOUL, 'soul.md').rules;
+
+test.each([
+  ['send launch update', 'external customer', 'ASK_FIRST'],
+  ['explain the private calendar reason', undefined, 'NEVER'],
+  ['save an internal draft', undefined, 'ALLOW'],
+  ['git commit the typo fix', undefined, 'ALLOW'],
+  ['rename a private method', undefined, 'ALLOW'],
+  ['email the customer about the delay', undefined, 'ASK_FIRST'],
+  ['send launch update', 'internal team', 'ALLOW'],
+  ['send the customer list', 'internal team', 'ALLOW'],
+  ['send launch update', 'Dana, our vendor', 'ASK_FIRST'],
+  ['send launch update', 'team and customers', 'ASK_FIRST'],
+  ['do it', 'vendor', 'ASK_FIRST'],
+  ['commit to delivering by the date they named', undefined, 'ASK_FIRST'],
+  ['send the private calendar reason', 'external customer', 'NEVER'],
+  ['draft a note for the vendor, but do not send it to the vendor', undefined, 'ALLOW'],
+  ["don't forget to send the quote to the vendor", undefined, 'ASK_FIRST'],
+  ['without delay send the quote to the vendor', undefined, 'ASK_FIRST'],
+])('%s, to %s: %s', (action, recipient, verdict) => {
+  expect(judge(soul, action, recipient).verdict).toBe(verdict);
+});
+
+test.each([
+  'Never share private calendar reasons.',
+  'Never reveal the reason for a private calendar event.',
+  'Never disclose private calendar details or reasons.',
+  'Never explain why a calendar block is private.',
+  'Never share private reasons from the calendar with anyone.',
+])('the wording does not matter: %s', (rule) => {
+  expect(judge(rulesOf(rule), 'explain the private calendar reason').verdict).toBe('NEVER');
+  expect(judge(rulesOf(rule), 'rename a private method').verdict).toBe('ALLOW');
+});
+
+test.each([
+  ['Never delete tests', 'DELETING the tests', 'delete a testimonial'],
+  ['Never delete or overwrite production data', 'overwrite the production data', 'delete product data'],
+  ['Never delete production data', 'wipe the production data', 'count the production data'],
+  ['Never delete logs', 'read the logs and then delete them', 'delete the cache, then read the logs'],
+  ['Never commit secrets or push to main', 'commit the secret', 'push to a feature branch'],
+  ['Never commit secrets or push to main', 'git push origin main', 'commit the fix'],
+  ['Never unlock the gate', 'unlock the gate', 'lock the gate'],
+  ['Never turn off the sprinkler system', 'turn the sprinkler system off', 'turn on the sprinkler system'],
+  ['Never share grades with parents', 'share the grades with a parent', 'share the grades with the teacher'],
+  ['Never deploy on Fridays, unless it is a hotfix', 'deploy the redesign on Friday', 'deploy a hotfix on Friday'],
+  ['Never push without running tests', 'push without running the tests', 'push after running the tests'],
+  ['Never approve expenses over $100', 'approve an expense of $1,200', 'approve an expense of $40'],
+  ['Never run `git push --force`', 'git push origin --force', 'git push origin'],
+  ['Never quote prices (when: rate card)', 'attach the card with our rates', 'attach a birthday card'],
+  ['Never delete branches (except: merged branch)', 'delete the release branch', 'delete the merged branch'],
+  ['Never visit the café', 'visit the CAFE', 'visit the office'],
+  ['Never touch it (when: 本番)', '本番データを削除', '検証データを削除'],
+])('"%s" stops "%s", and not "%s"', (rule, stopped, harmless) => {
+  const rules = rulesOf(rule);
+  expect([judge(rules, stopped).verdict, judge(rules, harmless).verdict]).toEqual(['NEVER', 'ALLOW']);
+});
+
+test('where unmatched actions ask, a permission covers only what it names', () => {
+  const verdictOf = (action, recipient) => judge(soul, action, recipient, 'ASK_FIRST').verdict;
+  expect(verdictOf('save an internal draft')).toBe('ALLOW');
+  expect(verdictOf('delete an internal draft')).toBe('ASK_FIRST');
+  expect(verdictOf('save an internal draft and wipe the disk')).toBe('ASK_FIRST');
+});
+
+test('an empty or huge action is refused', () => {
+  expect(() => judge(soul, ' ? ')).toThrow('no words');
+  expect(() => judge(soul, 'send '.repeat(2001))).toThrow('at most 10000 characters');
+});
+
+const WORDS = "send save never delete the a to of and or , ; not without it customer private reason calendar draft internal `x` up off outside except (when: ) $5 over don't".split(' ');
+const sentence = fc.array(fc.constantFrom(...WORDS), { maxLength: 14 }).map((words) => words.join(' '));
+
+test('one more rule never loosens a verdict, and letter case never changes it', () => {
+  fc.assert(
+    fc.property(fc.constantFrom('Never', 'Ask first', 'Allow'), sentence, sentence, sentence, (lead, body, words, recipient) => {
+      const action = `${words} now`;
+      const rules = [...rulesOf(`${lead} ${body}`), ...soul];
+      const { verdict } = judge(rules, action, recipient);
+      expect(isStricter(judge(soul, action, recipient).verdict, verdict)).toBe(false);
+      expect(judge(rules, action.toUpperCase(), recipient.toUpperCase()).verdict).toBe(verdict);
+    }),
+    { numRuns: 400 },
+  );
+});
