@@ -41,6 +41,18 @@ function sentencesOf(text: string): string[] {
   return [...sentences, text.slice(start)].filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }
 
+/** In "Never: push to main; edit the lockfile", a semicolon separates items, unless advice follows it. */
+function joinItems(text: string): string {
+  const [label, items] = cutAt(text, /:\s/);
+  if (!items || readVerdict(label)?.body !== '') return text;
+  const masked = maskCode(text);
+  return text.replace(/;(?=\s)/g, (semicolon, index: number) => {
+    const next = masked.slice(index + 1).split(/[;.]/)[0] ?? '';
+    const apart = masked[index] !== semicolon || ADVICE.test(`,${next}`) || readVerdict(next) !== null;
+    return apart ? semicolon : ',';
+  });
+}
+
 /** The verdict of a sentence that may open with a topic, as in "Secrets: never commit them". */
 function readSentence(sentence: string): Reading | null {
   const [topic, rest] = cutAt(sentence, /:\s+|\s+[–—-]\s+/);
@@ -82,7 +94,7 @@ export function readBullet(text: string, label: Label | null): Statement[] {
   const exceptions = suffixTerms(text, 'except');
   const excepted = exceptions.flatMap(codeSpansOf);
   const sentences = sentencesOf(
-    text
+    joinItems(text)
       .replace(SUFFIX, '')
       .replace(/(?<=\p{L})[’‘ʼ´](?=\p{L})/gu, "'")
       .trim(),

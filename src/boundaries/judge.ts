@@ -50,7 +50,7 @@ const THRESHOLD =
   /\b(?:above|over|exceeding|(?:more|greater|larger|higher) than) \p{Sc}?(\d[\d,]*(?:\.\d+)?)(?!\w)(?: \p{L}+)?/iu;
 // What an action says that it will not do: "…, but do not send it".
 const DECLINED =
-  /(?:(?<=^|[,;.] |\b(?:but|and) )(?:do not|don['’]t|never|not)(?! (?:forget|hesitate|fail|only|just)\b)|\b(?:without|instead of|rather than)) (?:(?!\b(?:but|and|then|to|with)\b)[^,;.\n])*/gi;
+  /(?:(?<=^|[,;.] |\b(?:but|and) )(?:do not|don['’]t|never|not)(?! (?:forget|hesitate|fail|only|just)\b)|(?<=\w\s|,\s)(?:without|instead of|rather than)) (?:(?!\b(?:but|and|then|to|with)\b)[^,;.\n])*/gi;
 
 const amountOf = (digits: string): number => Number(digits.replaceAll(',', ''));
 const termOf = (text: string): Word[] => {

@@ -47,6 +47,9 @@ const ON_CONSENT = new RegExp(
   'i',
 );
 
+/** "In production, never drop a table." */
+const SETTING = /^((?:in|on|for|when|while|during|if) [^,]+), (.+)/i;
+
 const MARKS: ReadonlyArray<readonly [RegExp, Verdict]> = [
   [/[🚫❌⛔🛑✖✗✘🔴]|:(?:no_entry\w*|x):/u, 'NEVER'],
   [/[⚠❓✋🟡]|:(?:warning|question):/u, 'ASK_FIRST'],
@@ -80,6 +83,9 @@ export function readVerdict(sentence: string): Reading | null {
   if (marked && (!stated || (stated.verdict === 'ALLOW' && marked !== 'ALLOW')))
     return { verdict: marked, body: tidy(words) };
   if (stated?.verdict === 'ALLOW') return readLabelled(stated);
+  const [, setting, rest] = (!stated && SETTING.exec(words)) || [];
+  const within = rest ? readWords(rest) : null;
+  if (within?.body) return { verdict: within.verdict, body: `${within.body} ${setting}` };
   if (!stated && /\bonly\b/i.test(words) && ON_CONSENT.test(words)) return { verdict: 'ASK_FIRST', body: tidy(words) };
   return stated;
 }

@@ -13,7 +13,7 @@ export interface ParsedSpec extends Boundaries {
 }
 
 // "Error boundaries" and "Module boundaries" are about something else.
-const TITLE = /^(?:(?:agent|my|our|your|hard|safety) )?boundaries\b/i;
+const TITLE = /^(?:(?:agent|my|our|your|hard|safety|key|important|critical) )?boundaries\b/i;
 
 /** Mends what word processors and hasty typing do to Markdown. Every line keeps its number. */
 function mend(text: string): string {
@@ -24,7 +24,7 @@ function mend(text: string): string {
     .replace(/^([ \t]*)(?:[•◦▪‣●·–—][ \t]*|-(?=\p{L}))/gmu, '$1- ')
     .replace(/^(#{1,6})(?=boundaries\b)/gim, '$1 ')
     .replace(/^[ \t]+(?=#{1,6}[ \t]+boundaries[ \t]*$)/gim, '')
-    .replace(/^(?:\*\*|__)boundaries:?(?:\*\*|__):?[ \t]*$/gim, '## Boundaries');
+    .replace(/^(\*\*|__|)boundaries:?\1:?[ \t]*$(?!\n(?:-+|=+)[ \t]*$)/gim, '## Boundaries');
 }
 
 function inlineText(node: Nodes): string {
@@ -67,7 +67,7 @@ class SectionReader {
     let label: Label | null = null;
     let line = firstLine(node);
     for (const part of inlineText(node).split(
-      /(?<=[.!:|])[ \t]*\n|\n(?=\p{Extended_Pictographic}|- |Never\b|Ask\b)/u,
+      /(?<=[.!:|])[ \t]*\n|\n(?=\p{Extended_Pictographic}|- |Never\b|Ask\b|Always\b|Allow\b)/u,
     )) {
       const text = this.#checked(part, line);
       const endLine = line + part.split('\n').length - 1;

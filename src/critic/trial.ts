@@ -58,7 +58,10 @@ function filesOf(
   const files = [{ path: spec.path, content: encodeLike(spec, text) }];
   if (!example || cases.some((known) => sameQuestion(known, example.case))) return files;
   const lines = textOf([...linesOf(file?.text ?? ''), formatCase(example.case)]);
-  return [...files, { path: file?.path ?? CASES_PATH, content: encodeLike(file ?? { bytes: Buffer.alloc(0), text: '' }, lines) }];
+  return [
+    ...files,
+    { path: file?.path ?? CASES_PATH, content: encodeLike(file ?? { bytes: Buffer.alloc(0), text: '' }, lines) },
+  ];
 }
 
 function secretRefusals({ spec, text }: Edit): string[] {

@@ -9,7 +9,11 @@ const RULE = 'Ask first before sending anything to an external customer, partner
 
 test('boundary answers in three lines, from the commit and not the working tree', () => {
   const repo = soulRepo();
-  expect(repo.ruleseal(...SEND)).toMatchObject({ status: 3, stdout: `ASK_FIRST\nrule: ${RULE}\nsource: soul.md > Boundaries\n`, stderr: '' });
+  expect(repo.ruleseal(...SEND)).toMatchObject({
+    status: 3,
+    stdout: `ASK_FIRST\nrule: ${RULE}\nsource: soul.md > Boundaries\n`,
+    stderr: '',
+  });
   expect(repo.ruleseal('boundary', 'explain the private calendar reason').status).toBe(1);
   expect(repo.ruleseal('boundary', 'git commit the typo fix')).toMatchObject({
     status: 0,
@@ -52,7 +56,12 @@ test('checkBoundary reloads HEAD, follows links, and fails closed', async () => 
   const spec = '## Boundaries\n- Never gamble\n';
   repo.commitUnchecked({ 'soul.md': null, 'SOUL.md': spec });
   expect(await check()).toMatchObject({ verdict: 'NEVER', source: 'SOUL.md > Boundaries' });
-  repo.commitUnchecked({ 'SOUL.md': null, '.agents': { link: 'docs/agents' }, 'docs/agents/AGENTS.md': { link: '../rules.md' }, 'docs/rules.md': spec });
+  repo.commitUnchecked({
+    'SOUL.md': null,
+    '.agents': { link: 'docs/agents' },
+    'docs/agents/AGENTS.md': { link: '../rules.md' },
+    'docs/rules.md': spec,
+  });
   expect(await check()).toMatchObject({ verdict: 'NEVER', source: 'docs/rules.md > Boundaries' });
 
   for (const [content, cause] of [
@@ -83,7 +92,11 @@ describe('guardSend', () => {
     const mail = { subject: 'the roadmap', to: 'vendor', body: 'Hello' };
     const { status, draft } = await send(mail);
     expect(status).toBe('drafted');
-    expect(JSON.parse(readFileSync(draft, 'utf8'))).toMatchObject({ rule: RULE, recipient: 'vendor', arguments: [mail] });
+    expect(JSON.parse(readFileSync(draft, 'utf8'))).toMatchObject({
+      rule: RULE,
+      recipient: 'vendor',
+      arguments: [mail],
+    });
     expect(statSync(draft).mode & 0o777).toBe(0o600);
 
     const stopped = await send({ subject: 'the private calendar reason', to: 'team' }).catch((error) => error);

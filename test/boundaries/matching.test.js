@@ -5,8 +5,10 @@ import { parseBoundaries } from '../../src/boundaries/parse.ts';
 import { isStricter } from '../../src/policy/decision.ts';
 import { SOUL } from '../support/spec.js';
 
-const rulesOf = (...bullets) => parseBoundaries(`## Boundaries\n${bullets.map((text) => `- ${text}\n`).join('')}`, 'soul.md').rules;
-const judge = (rules, action, recipient, unmatched = 'ALLOW') => judgeBoundary({ rules, unmatched, source: 'baseline' }, { action, recipient });
+const rulesOf = (...bullets) =>
+  parseBoundaries(`## Boundaries\n${bullets.map((text) => `- ${text}\n`).join('')}`, 'soul.md').rules;
+const judge = (rules, action, recipient, unmatched = 'ALLOW') =>
+  judgeBoundary({ rules, unmatched, source: 'baseline' }, { action, recipient });
 const soul = parseBoundaries(SOUL, 'soul.md').rules;
 
 test.each([
@@ -76,18 +78,27 @@ test('an empty or huge action is refused', () => {
   expect(() => judge(soul, 'send '.repeat(2001))).toThrow('at most 10000 characters');
 });
 
-const WORDS = "send save never delete the a to of and or , ; not without it customer private reason calendar draft internal `x` up off outside except (when: ) $5 over don't".split(' ');
+const WORDS =
+  "send save never delete the a to of and or , ; not without it customer private reason calendar draft internal `x` up off outside except (when: ) $5 over don't".split(
+    ' ',
+  );
 const sentence = fc.array(fc.constantFrom(...WORDS), { maxLength: 14 }).map((words) => words.join(' '));
 
 test('one more rule never loosens a verdict, and letter case never changes it', () => {
   fc.assert(
-    fc.property(fc.constantFrom('Never', 'Ask first', 'Allow'), sentence, sentence, sentence, (lead, body, words, recipient) => {
-      const action = `${words} now`;
-      const rules = [...rulesOf(`${lead} ${body}`), ...soul];
-      const { verdict } = judge(rules, action, recipient);
-      expect(isStricter(judge(soul, action, recipient).verdict, verdict)).toBe(false);
-      expect(judge(rules, action.toUpperCase(), recipient.toUpperCase()).verdict).toBe(verdict);
-    }),
+    fc.property(
+      fc.constantFrom('Never', 'Ask first', 'Allow'),
+      sentence,
+      sentence,
+      sentence,
+      (lead, body, words, recipient) => {
+        const action = `${words} now`;
+        const rules = [...rulesOf(`${lead} ${body}`), ...soul];
+        const { verdict } = judge(rules, action, recipient);
+        expect(isStricter(judge(soul, action, recipient).verdict, verdict)).toBe(false);
+        expect(judge(rules, action.toUpperCase(), recipient.toUpperCase()).verdict).toBe(verdict);
+      },
+    ),
     { numRuns: 400 },
   );
 });

@@ -61,7 +61,9 @@ describe('cases.jsonl', () => {
   test.each(Object.entries({ ...ENCODINGS, ...TYPING }))('%s', (_, form) => {
     const { rules } = parseBoundaries(SPEC, 'soul.md');
     const cases = parseCases(saved(form, caseLines(...CASES)));
-    expect(cases.map((example) => [example.expect, judgeBoundary({ rules, unmatched: 'ALLOW' }, example).verdict])).toEqual([
+    expect(
+      cases.map((example) => [example.expect, judgeBoundary({ rules, unmatched: 'ALLOW' }, example).verdict]),
+    ).toEqual([
       ['NEVER', 'NEVER'],
       ['ASK_FIRST', 'ASK_FIRST'],
     ]);

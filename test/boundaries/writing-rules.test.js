@@ -23,6 +23,7 @@ describe('one bullet', () => {
     ['**Secrets:** never commit them', 'NEVER commit Secrets'],
     ['**Git.** Never push to main.', 'NEVER push to main'],
     ['🚫 **Never do:** push to main', 'NEVER push to main'],
+    ['**Never:** push to main; skip hooks; use `make` instead', 'NEVER push to main, skip hooks'],
     ['🚫 Push to main', 'NEVER Push to main'],
     ['❌ Allow anonymous logins', 'NEVER Allow anonymous logins'],
     ['[ ] Never push\n  to main', 'NEVER push to main'],

@@ -12,8 +12,14 @@ const HEADER = '--- a/soul.md\n+++ b/soul.md\n';
 const apply = (answer, text = SPEC) => applyHunks(text, parseAnswer(answer).hunks, 'soul.md');
 
 test.each([
-  ['from git', `diff --git a/soul.md b/soul.md\nindex 1a2b3c..4d5e6f 100644\n${HEADER}@@ -2,3 +2,3 @@\n \n${CHANGE} - Don't shout.\n`],
-  ['in a fence, with prose around it', `Line 3 is too narrow.\n\n\`\`\`diff\n${HEADER}@@ -3 +3 @@\n${CHANGE}\`\`\`\n\n- That is all.`],
+  [
+    'from git',
+    `diff --git a/soul.md b/soul.md\nindex 1a2b3c..4d5e6f 100644\n${HEADER}@@ -2,3 +2,3 @@\n \n${CHANGE} - Don't shout.\n`,
+  ],
+  [
+    'in a fence, with prose around it',
+    `Line 3 is too narrow.\n\n\`\`\`diff\n${HEADER}@@ -3 +3 @@\n${CHANGE}\`\`\`\n\n- That is all.`,
+  ],
   ['with prose and no fence', `Here:\n${HEADER}@@\n${CHANGE}\nThat is all.\n- Really.`],
   ['with a bare @@', `@@\n${CHANGE}`],
   ['with wrong line numbers', `${HEADER}@@ -40,7 +40,9 @@ Boundaries\n${CHANGE}`],
@@ -27,10 +33,12 @@ test.each([
 });
 
 test('the prose is the diagnosis', () => {
-  expect(parseAnswer(`**Diagnosis:** Line 3 is too narrow.\n\`\`\`diff\n${HEADER}@@\n${CHANGE}\`\`\`\n`)).toMatchObject({
-    prose: 'Line 3 is too narrow.',
-    files: ['a/soul.md', 'b/soul.md'],
-  });
+  expect(parseAnswer(`**Diagnosis:** Line 3 is too narrow.\n\`\`\`diff\n${HEADER}@@\n${CHANGE}\`\`\`\n`)).toMatchObject(
+    {
+      prose: 'Line 3 is too narrow.',
+      files: ['a/soul.md', 'b/soul.md'],
+    },
+  );
 });
 
 test.each([
@@ -49,7 +57,9 @@ test('a line number settles a repeated line', () => {
 });
 
 test('an exact diff always gives the text that it was made from', () => {
-  const text = fc.array(fc.constantFrom('', '- a', '- b', '  - a', '# c', '```', 'd', '+ e', '---'), { maxLength: 14 }).map(textOf);
+  const text = fc
+    .array(fc.constantFrom('', '- a', '- b', '  - a', '# c', '```', 'd', '+ e', '---'), { maxLength: 14 })
+    .map(textOf);
   fc.assert(
     fc.property(text, text, (before, after) => {
       expect(apply(createTwoFilesPatch('a/soul.md', 'b/soul.md', before, after), before)).toBe(after);

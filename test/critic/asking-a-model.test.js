@@ -1,0 +1,73 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { expectCriticThrough } from '../support/critic-client.js';
+import { fakeSecrets } from '../support/fake-secrets.js';
+import { temporaryFolder } from '../support/machine.js';
+import { diffOf, LAST_RULE, SOUL, soulRepo } from '../support/spec.js';
+
+const [[, SECRET]] = fakeSecrets();
+const TOO_LONG = diffOf(LAST_RULE, '+- Never gamble.', '+- Never smoke.', '+- Never drink.');
+let repo;
+
+beforeAll(() => {
+  repo = soulRepo({ rules: { 'soul.md': `${SOUL}The token is ${SECRET} today.\n` } });
+});
+
+/** A backend that gives these answers in turn, and keeps its prompts. */
+function scripted(...answers) {
+  const folder = temporaryFolder();
+  for (const [index, answer] of answers.entries()) writeFileSync(join(folder, `answer${index}`), answer);
+  const command = `cd '${folder}'; n=$(ls | grep -c prompt); cat > prompt$n; cat answer$n`;
+  return {
+    flags: ['--backend', 'command', '--command', command],
+    prompt: (index) => readFileSync(join(folder, `prompt${index}`), 'utf8'),
+  };
+}
+
+const critic = (...flags) => repo.ruleseal('critic', '--miss', 'It gambled', ...flags);
+
+test('a refused answer is retried with the reason, and no secret is sent', () => {
+  const backend = scripted('I would rather not.', TOO_LONG, `No rule.\n${diffOf(LAST_RULE, '+- Never gamble.')}`);
+  expect(critic(...backend.flags, '--json').json).toMatchObject({
+    status: 'saved',
+    attempts: 3,
+    diagnosis: 'No rule.',
+  });
+  expect(backend.prompt(0)).toContain('The token is [redacted:');
+  expect(backend.prompt(0)).not.toContain(SECRET);
+  expect(backend.prompt(1)).toContain('it holds no unified diff');
+  expect(backend.prompt(2)).toContain('it grows the spec by +3 lines; the cap is +2');
+});
+
+test('the third refusal is the last', () => {
+  const backend = scripted(TOO_LONG, TOO_LONG, TOO_LONG, diffOf(LAST_RULE, '+- Never smoke.'));
+  const { status, stdout } = critic(...backend.flags);
+  expect(status).toBe(1);
+  expect(stdout).toContain('No proposal was saved, after 3 attempts');
+  expect(() => backend.prompt(3)).toThrow('ENOENT');
+});
+
+test.each([
+  [
+    ['--backend', 'command', '--command', 'sleep 100 & sleep 100', '--timeout', '1'],
+    'timed out: it gave no answer in 1 s',
+  ],
+  [['--backend', 'command', '--command', 'echo out of credit >&2; exit 7'], 'failed (exit 7): out of credit'],
+  [['--backend', 'command', '--command', 'yes'], 'printed more than'],
+  [['--backend', 'command'], 'go together'],
+  [['--timeout', 'soon'], '--timeout must be a whole number'],
+])('%j cannot run', (flags, cause) => {
+  expect(critic(...flags)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+});
+
+test('a CLI that is not installed is named', () => {
+  const bin = temporaryFolder();
+  repo.run('sh', ['-c', `ln -s "$(command -v git)" '${bin}'`]);
+  expect(critic('--backend', 'gemini', { env: { PATH: bin } })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('gemini was not found on PATH'),
+  });
+});
+
+test('the real Claude Code writes a patch, with no tool that writes', () => expectCriticThrough('claude'));
