@@ -12,7 +12,7 @@ export const PRONOUNS = setOf('it them');
 
 /** They carry no meaning that a rule could be about. */
 export const FILLERS = setOf(`
-  i we you he she they be is are am was were been being have has had do does did will would shall should can could may
+  be is are am was were been being have has had do does did will would shall should can could may
   might must please just also ever else other others own such very more most so there here now again etc e g eg ie
   either both directly really simply want wants going trying try need needs let lets like including kind sort thing
   things stuff people person anywhere somewhere way yourself myself itself`);
@@ -27,7 +27,7 @@ export const ROLES: ReadonlyMap<string, string> = new Map(
     by: 'by via through using',
     of: 'of about behind regarding',
     time: 'before after during until since while when if whenever',
-    clause: 'that which who whose what why how where whether because though although as',
+    clause: 'that which who whose what why how where whether because though although as i we you he she they',
   }).flatMap(([role, words]) => words.split(' ').map((word) => [word, role] as const)),
 );
 

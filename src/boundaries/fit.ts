@@ -17,9 +17,10 @@ export function sameNoun(a: Word | undefined, b: Word | undefined): boolean {
   return !!a && a.noun === b?.noun;
 }
 
-/** "config" for "configuration". */
+/** "config" for "configuration", but not "product" for "production". */
 function isClipped(a: Word, b: Word): boolean {
-  return Math.min(a.text.length, b.text.length) >= 4 && (a.text.startsWith(b.text) || b.text.startsWith(a.text));
+  const [short, long] = a.text.length < b.text.length ? [a.text, b.text] : [b.text, a.text];
+  return short.length >= 4 && short.length <= 0.6 * long.length && long.startsWith(short);
 }
 
 export function nounsOf(slots: readonly Slot[]): Word[] {

@@ -64,7 +64,7 @@ export function undecorated(text: string): string {
 }
 
 function tidy(body: string): string {
-  return body.replace(/^[\s:,–—-]+|^\.\s+|^before\s+/gi, '').replace(/[\s.!:,;]+$/, '');
+  return body.replace(/^(?:[\s:,–—-]|\.\s|(?:before|you)\b)+/i, '').replace(/[\s.!:,;]+$/, '');
 }
 
 function readWords(sentence: string): Reading | null {
@@ -98,13 +98,11 @@ function readLabelled(outer: Reading): Reading {
 
 /** Settles a reading whose body makes the action depend on a person's consent. */
 export function withConsent({ verdict, body }: Reading): Reading {
+  const regardless = /,?\s+(?:(?:not )?even (?:with|if|when|after)|with or without)\b.*/i;
+  if (regardless.test(body)) return { verdict, body: body.replace(regardless, '') };
   const condition = ON_CONSENT.exec(body);
-  if (!condition) return { verdict, body };
-  // "You may read files without asking" stays a permission, and "never, even with approval" a prohibition.
+  if (!condition || (verdict === 'NEVER' && /^,?\s+(?:with|after)\b/i.test(condition[0]))) return { verdict, body };
+  // "You may read files without asking" stays a permission.
   const waived = verdict === 'ALLOW' && /^,?\s+without\b/i.test(condition[0]);
-  const before = body.slice(0, condition.index);
-  if (/\b(?:even|or)$/i.test(before))
-    return { verdict, body: tidy(before.replace(/(?:\bnot |\bwith )?\b(?:even|or)$/i, '')) };
-  if (verdict === 'NEVER' && /^,?\s+(?:with|after)\b/i.test(condition[0])) return { verdict, body };
-  return { verdict: waived ? 'ALLOW' : 'ASK_FIRST', body: tidy(before.replace(/^only\s+/i, '')) };
+  return { verdict: waived ? 'ALLOW' : 'ASK_FIRST', body: tidy(body.slice(0, condition.index).replace(/^only\s+/i, '')) };
 }
