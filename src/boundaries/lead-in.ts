@@ -104,5 +104,8 @@ export function withConsent({ verdict, body }: Reading): Reading {
   if (!condition || (verdict === 'NEVER' && /^,?\s+(?:with|after)\b/i.test(condition[0]))) return { verdict, body };
   // "You may read files without asking" stays a permission.
   const waived = verdict === 'ALLOW' && /^,?\s+without\b/i.test(condition[0]);
-  return { verdict: waived ? 'ALLOW' : 'ASK_FIRST', body: tidy(body.slice(0, condition.index).replace(/^only\s+/i, '')) };
+  return {
+    verdict: waived ? 'ALLOW' : 'ASK_FIRST',
+    body: tidy(body.slice(0, condition.index).replace(/^only\s+/i, '')),
+  };
 }

@@ -80,7 +80,9 @@ function findWithoutVerb(rule: Clause, action: Clause, fits: Fits): Word[] | nul
 /** "Make a payment" is met by its noun as a verb, and "schema changes" by "change the schema". */
 function findRephrased(rule: Clause, action: Clause, [, ...others]: Fits): Word[] | null {
   const content = rule.words.filter(isContent);
-  const found = content.flatMap((word) => action.words.find(({ stem }) => stem === word.stem) ?? []);
+  const inAction = (word: Word): Word | undefined =>
+    word.stem === action.verb.stem ? action.verb : action.words.find((other) => sameNoun(word, other));
+  const found = content.flatMap((word) => inAction(word) ?? []);
   if (content.length > 1 && found.length === content.length && found.includes(action.verb)) return found;
   const named = rule.slots[0]?.phrases.some((phrase) => phrase.length === 1 && phrase[0]?.stem === action.verb.stem);
   const certain = (LIGHT.has(rule.verb.stem) || others.length > 0) && others.every(Boolean) && !action.guessed;

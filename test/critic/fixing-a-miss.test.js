@@ -195,8 +195,8 @@ describe('in one repository', () => {
 test('at its budget, a patch must pay for its lines', async () => {
   const repo = soulRepo({ config: 'critic: {budget_lines: 14, max_growth_chars: 20}\n' });
   expect((await patched(repo, diffOf(LAST_RULE, '+- Never gamble at the races.'))).refusals).toEqual([
-    'it grows the spec by +29 characters; the cap is +20',
     'it takes the spec to 15 lines, past its budget of 14: remove as much as it adds',
+    'it grows the spec by +29 characters; the cap is +20',
   ]);
   expect((await patched(repo, diffOf(`-${LAST_RULE.slice(1)}`, '+- Never gamble at the races.'))).refusals).toEqual([]);
 });
