@@ -1,0 +1,116 @@
+import { RulesealError } from '../../base/errors.ts';
+import type { Terminal } from '../../base/terminal.ts';
+import { visible } from '../../base/text.ts';
+import type { Clone } from '../../gate/clone.ts';
+import { splitFields } from '../../git/names.ts';
+import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
+import { isSettled, type Plan, planFromRevision, plansFor } from '../../review/plan.ts';
+import { checkReason } from '../../review/proposal-format.ts';
+import { chooseSigner } from '../../review/signer.ts';
+import type { KeyOptions } from '../../review/signing.ts';
+import { Situation } from '../../review/situation.ts';
+import { stage } from '../../review/staging.ts';
+import { findWithdrawn, planWithdrawal } from '../../review/withdrawal.ts';
+import { EXIT, type Report } from '../command.ts';
+import { announceSigning, describePlan, describeSigner } from './signing-prompt.ts';
+import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';
+
+export interface ApproveOptions extends KeyOptions {
+  reason?: string;
+  /** Approve the net change since the merge base with this revision. */
+  base?: string;
+  /** The ids of unmerged approvals to withdraw, instead of approving a change. */
+  withdraw?: readonly string[];
+}
+
+function nothingToSign({ clone, pending }: Situation): Report {
+  const { policy } = pending.staged;
+  const unstaged = splitFields(
+    clone.repo.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard']).stdout,
+  );
+  const warnings = [...new Set(unstaged)]
+    .filter((path) => policy?.paths.protectionOf(path))
+    .slice(0, 10)
+    .map((path) => `${visible(path)} has changes that are not staged. To approve them, \`git add\` it first.`);
+  const text = 'Nothing to sign: no staged rule change lacks an approval.';
+  return { exitCode: EXIT.passed, text, data: { status: 'nothing' }, warnings };
+}
+
+/** Sometimes the rules are as they were signed, and only the approvals beside them are out of order. */
+async function repairOnly(situation: Situation, plans: readonly Plan[]): Promise<Report | null> {
+  for (const plan of plans) {
+    if (plan.changes.length > 0 || plan.repairs.length === 0 || !(await isSettled(situation, plan.next))) continue;
+    await stage(situation.clone, situation.pending, plan.repairs);
+    const rows = fields(planRows({ ...plan, supersedes: [] }));
+    const text = paragraphs('Nothing to sign. The staged approvals are in order again; commit as usual.', rows);
+    return { exitCode: EXIT.passed, text, data: { status: 'repaired' } };
+  }
+  return null;
+}
+
+async function signPlan(
+  situation: Situation,
+  terminal: Terminal,
+  plans: readonly Plan[],
+  options: ApproveOptions,
+): Promise<Report> {
+  const { colours } = terminal;
+  const signer = chooseSigner(situation, plans, options);
+  const { plan } = signer;
+  const aside = await prepareWait(situation, signer);
+  const shown = [await describePlan(situation, plan, colours), await describeSigner(situation, signer, [], colours)];
+  terminal.say(`\n${paragraphs(...shown)}\n`);
+  if (!terminal.confirm('Sign this?')) return declined();
+  const reason = options.reason ?? askReason(terminal);
+  if (reason === null) return declined();
+  const draft = await draftStatement(situation, plan, reason);
+  announceSigning(terminal, signer);
+  const signed = addSignature(situation, draft, signer, options);
+  const outcome = aside
+    ? await stageWaiting(situation, plan, signed, { aside, reason })
+    : await stageApproval(situation, plan, signed);
+  return outcomeReport(situation, plan, outcome, colours);
+}
+
+/** Asks until there is an answer; null at the end of input. */
+export function askReason(terminal: Terminal): string | null {
+  let reason = terminal.ask('Reason, for the record:');
+  while (reason === '') reason = terminal.ask('A few words are enough. Reason:');
+  return reason;
+}
+
+async function withdrawalPlan(situation: Situation, terminal: Terminal, prefixes: readonly string[]): Promise<Plan> {
+  const ids = new Set<string>();
+  for (const prefix of prefixes) {
+    const { id, statement } = await findWithdrawn(situation, prefix);
+    ids.add(id);
+    const rows = fields([
+      ['reason', statement?.reason ?? 'unknown: no branch of this clone has it'],
+      ['files', statement?.changes.map(({ path }) => path).join(', ')],
+    ]);
+    terminal.say(`\nApproval ${shortId(id)}\n${rows}`);
+  }
+  return planWithdrawal(situation, [...ids].sort());
+}
+
+/** Shows the staged rule change, asks, signs, and stages the approval. Declining is exit code 1. */
+export async function approveStaged(clone: Clone, terminal: Terminal, options: ApproveOptions = {}): Promise<Report> {
+  const { base, withdraw = [] } = options;
+  if (options.reason !== undefined) checkReason(options.reason);
+  if (base && withdraw.length > 0) throw new RulesealError('usage', '--withdraw cannot be combined with --base.');
+  const situation = await Situation.of(clone);
+  const { staged } = situation.pending;
+  if (!staged.policy && situation.bases.every(({ snapshot }) => !snapshot.policy))
+    throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
+  if (withdraw.length > 0)
+    return signPlan(situation, terminal, [await withdrawalPlan(situation, terminal, withdraw)], options);
+
+  const fromBase = base ? await planFromRevision(situation, base) : null;
+  if (base ? !fromBase : await isSettled(situation, staged)) return nothingToSign(situation);
+  const plans = fromBase ? [fromBase] : await plansFor(situation, staged);
+  const repaired = await repairOnly(situation, plans);
+  if (repaired) return repaired;
+  const useful = plans.filter(({ changes, supersedes }) => changes.length + supersedes.length > 0);
+  if (useful.length === 0) throw await situation.whyRefused(staged);
+  return signPlan(situation, terminal, useful, options);
+}

@@ -1,0 +1,37 @@
+import { diffRules } from '../../approval/diff.ts';
+import type { PublicKey } from '../../approval/public-key.ts';
+import type { Colours } from '../../base/colour.ts';
+import type { Terminal } from '../../base/terminal.ts';
+import { visible } from '../../base/text.ts';
+import { overtakenPaths, type Plan } from '../../review/plan.ts';
+import { missingWith, type Signer } from '../../review/signer.ts';
+import type { Situation } from '../../review/situation.ts';
+import { renderDiffs } from './diff-view.ts';
+import { fields, paragraphs, planHeading, planRows, signerRows, signerWarnings } from './wording.ts';
+
+/** What signing a plan would approve: its diff, and what it does to other approvals. */
+export async function describePlan(situation: Situation, plan: Plan, colours: Colours): Promise<string> {
+  const diffs = await diffRules(plan.base.snapshot, plan.next, situation.clone.reader, plan.changes);
+  return paragraphs(planHeading(situation, plan, colours), renderDiffs(diffs, colours), fields(planRows(plan)));
+}
+
+/** Who would sign, and anything that will make the signature count for less than they expect. */
+export async function describeSigner(
+  situation: Situation,
+  signer: Signer,
+  signed: readonly PublicKey[],
+  colours: Colours,
+): Promise<string> {
+  const missing = missingWith(situation, signer.plan, [...signed, signer.key.publicKey]);
+  const { branch, paths } = await overtakenPaths(situation, signer.plan);
+  const overtaken = paths.map(
+    (path) => `${branch} has changed ${path} too. Merge or rebase first, or this will need a second signature.`,
+  );
+  const warnings = [...signerWarnings(signer), ...overtaken].map((text) => colours.yellow(`  ! ${visible(text)}`));
+  return paragraphs(fields(signerRows(signer, missing)), warnings.join('\n'));
+}
+
+/** ssh-keygen's own request for a touch doesn't reach the terminal. */
+export function announceSigning(terminal: Terminal, { key }: Signer): void {
+  if (key.protection === 'security-key') terminal.say('Touch your security key when it asks for it.');
+}

@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import type { PublicKey } from '../approval/public-key.ts';
+import type { Shortfall } from '../approval/quorum.ts';
+import { verifySignature } from '../approval/signature.ts';
+import { signatureFileName } from '../approval/signers.ts';
+import { formatStatement, STATEMENT_TYPE, statementId } from '../approval/statement.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../policy/layout.ts';
+import { MAX_STATEMENT_BYTES } from '../policy/limits.ts';
+import type { Plan } from './plan.ts';
+import { checkReason } from './proposal-format.ts';
+import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
+import { newRecord, proposalFiles } from './proposals.ts';
+import { type SetAside, setAside } from './set-aside.ts';
+import { missingWith, type Signer } from './signer.ts';
+import { type KeyOptions, signWith } from './signing.ts';
+import { refusal, type Situation } from './situation.ts';
+import { stage } from './staging.ts';
+
+/** A statement, with the signatures that it has so far. */
+export interface Signed {
+  statement: Buffer;
+  /** By file name. Only valid ones. */
+  signatures: RecordFiles;
+  keys: PublicKey[];
+}
+
+/** What became of a signature. */
+export interface Outcome {
+  /** The approval's id; while signatures are missing, that of the proposal in which it waits. */
+  id: string;
+  missing: Shortfall[];
+  /** Files whose working copies have edits of their own, and were left as they are. */
+  kept: string[];
+}
+
+/** The statement for a plan, not yet signed. With a `seed`, every clone that has the same rules writes the same bytes. */
+export async function draftStatement(
+  situation: Situation,
+  plan: Plan,
+  reason: string,
+  seed = { nonce: randomBytes(16).toString('hex'), time: Date.now() },
+): Promise<Signed> {
+  const policy = plan.judges.at(-1)?.snapshot.policy ?? plan.next.policy;
+  const statement = formatStatement({
+    type: STATEMENT_TYPE,
+    repo: policy?.config.repo ?? '',
+    created: await situation.timeAfter(plan.next, plan.supersedes, seed.time),
+    nonce: seed.nonce,
+    reason: checkReason(reason),
+    supersedes: plan.supersedes,
+    changes: plan.changes,
+  });
+  if (statement.length > MAX_STATEMENT_BYTES)
+    throw new RulesealError('limit', 'The change has too many paths for one approval.', 'Approve it in parts.');
+  return { statement, signatures: new Map(), keys: [] };
+}
+
+/** The statement in a proposal's folder, with those of its signatures that hold. */
+export function signedIn(files: RecordFiles): Signed | null {
+  const statement = files.get(STATEMENT_FILE);
+  if (!statement) return null;
+  const valid = [...files].flatMap(([name, signature]) => {
+    try {
+      return SIGNATURE_FILE.test(name) ? [{ name, signature, key: verifySignature(signature, statement) }] : [];
+    } catch {
+      return [];
+    }
+  });
+  const signatures = new Map(valid.map(({ name, signature }) => [name, signature]));
+  return { statement, signatures, keys: valid.map(({ key }) => key) };
+}
+
+export function addSignature(situation: Situation, signed: Signed, signer: Signer, options: KeyOptions): Signed {
+  const signature = signWith(situation.clone.repo, signer.key, signed.statement, options);
+  // Two names can come to one file name, and a file system may ignore case.
+  const taken = [...signed.signatures.keys()].map((name) => name.toLowerCase());
+  let file = signatureFileName(signer.name);
+  for (let copy = 2; taken.includes(file.toLowerCase()); copy++) file = signatureFileName(`${copy}-${signer.name}`);
+  const signatures = new Map([...signed.signatures, [file, signature]]);
+  return { statement: signed.statement, signatures, keys: [...signed.keys, signer.key.publicKey] };
+}
+
+export function signedFiles({ statement, signatures }: Signed): Map<string, Buffer> {
+  return new Map([[STATEMENT_FILE, statement], ...signatures]);
+}
+
+/** Stages a fully signed approval, and `edits` with it, once the gate's own check has passed the result. */
+export async function stageApproval(
+  situation: Situation,
+  plan: Plan,
+  signed: Signed,
+  edits: readonly FileEdit[] = [],
+): Promise<Outcome> {
+  const { clone, pending } = situation;
+  const id = statementId(signed.statement);
+  const all = [...edits, ...plan.repairs, ...folderEdits(clone.repo, `${APPROVALS_DIR}/${id}`, signedFiles(signed))];
+  const [problem] = (await situation.gate(await situation.edit(pending.staged, all))).step.problems;
+  if (problem) throw refusal('The approval was not staged, because the commit would still be refused', problem);
+  return { id, missing: [], kept: await stage(clone, pending, all) };
+}
+
+/** What must leave the index for the commit to pass while the statement waits; null if this one signature is enough. */
+export async function prepareWait(situation: Situation, { plan, key }: Signer): Promise<SetAside | null> {
+  return missingWith(situation, plan, [key.publicKey]).length > 0 ? setAside(situation, plan.next) : null;
+}
+
+/** Stages a statement that has too few signatures as a proposal, and moves its rule change in with it. */
+export async function stageWaiting(
+  situation: Situation,
+  plan: Plan,
+  signed: Signed,
+  { aside, reason }: { aside: SetAside; reason: string },
+): Promise<Outcome> {
+  const { clone, pending } = situation;
+  const id = statementId(signed.statement);
+  const files = new Map([...proposalFiles(newRecord(clone.repo, reason), aside.patch), ...signedFiles(signed)]);
+  const edits = [...plan.repairs, ...aside.edits, ...(await proposalEdits(clone.repo, aside.rest.tree, id, files))];
+  return { id, missing: missingWith(situation, plan, signed.keys), kept: await stage(clone, pending, edits) };
+}

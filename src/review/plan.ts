@@ -1,0 +1,169 @@
+import { approvalsIn } from '../approval/records.ts';
+import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../approval/snapshot.ts';
+import type { StepApproval } from '../approval/step.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { Base } from '../gate/clone.ts';
+import { newestShared } from '../git/branches.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { RECORD_ID } from '../policy/layout.ts';
+import { checkSignable, type Draft, removals, type Situation } from './situation.ts';
+
+/** One way to approve a tree with a single statement. */
+export interface Plan {
+  /** What the changes run from. */
+  base: Base;
+  changes: RuleChange[];
+  supersedes: string[];
+  /** Removes the uncommitted approvals that this one replaces, and brings back deleted ones. */
+  repairs: FileEdit[];
+  /** The tree with its repairs, before the new approval is added. */
+  next: Snapshot;
+  /** The bases from which the step will pass once the statement is signed. */
+  judges: Base[];
+}
+
+type Outline = Omit<Plan, 'judges'>;
+
+async function idsIn(...bases: Base[]): Promise<Set<string>> {
+  const folders = await Promise.all(bases.map(({ snapshot }) => approvalsIn(snapshot.tree)));
+  return new Set(folders.flatMap((approvals) => [...approvals.keys()]));
+}
+
+function isWithdrawal({ statement, problem }: StepApproval): boolean {
+  return !problem && statement?.changes.length === 0;
+}
+
+/** The signed approvals that, each by itself, say exactly what happens to their paths. Nobody need sign those again. */
+function intactAmong(approvals: readonly StepApproval[], base: Snapshot, next: Snapshot): StepApproval[] {
+  const taken = new Set<string>();
+  return approvals.filter(({ statement, problem, superseded }) => {
+    const holds = statement?.changes.every(
+      ({ path, from, to }) => !taken.has(path) && stateAt(base, path) === from && stateAt(next, path) === to,
+    );
+    if (!statement || !holds || problem || superseded) return false;
+    for (const { path } of statement.changes) taken.add(path);
+    return true;
+  });
+}
+
+/** The statement that explains all of `wanted` from `base`, in place of the approvals that `base` doesn't have. */
+async function outlineFrom(situation: Situation, base: Base, wanted: Snapshot): Promise<Outline> {
+  const { head, merging } = situation.pending;
+  const restorations = await situation.restorations(base, wanted);
+  const restored = await situation.edit(wanted, restorations);
+  const step = await situation.step(base, restored);
+  checkSignable(step);
+  const [committed, old] = [await idsIn(head, ...merging), await idsIn(base)];
+  const uncommitted = step.approvals.filter(({ id }) => !committed.has(id));
+  const kept = [
+    ...step.approvals.filter(isWithdrawal),
+    ...(base === situation.head ? intactAmong(uncommitted, base.snapshot, wanted) : []),
+  ];
+  const dropped = uncommitted.filter((approval) => !kept.includes(approval));
+  const supersedes = new Set([
+    ...[...committed].filter((id) => !old.has(id) && !kept.some((approval) => approval.id === id)),
+    // Only what an approver signed is carried on: anyone can stage a statement that lists ids.
+    ...dropped.flatMap(({ statement, problem }) => (statement && !problem ? statement.supersedes : [])),
+  ]);
+  const covered = new Set(kept.flatMap(({ statement }) => statement?.changes.map(({ path }) => path) ?? []));
+  const repairs = [
+    ...restorations,
+    ...(await removals(
+      restored.tree,
+      dropped.map(({ id }) => id),
+    )),
+  ];
+  return {
+    base,
+    changes: step.changes.filter(({ path }) => !covered.has(path)),
+    supersedes: [...supersedes].filter((id) => RECORD_ID.test(id)).sort(),
+    repairs,
+    next: await situation.edit(wanted, repairs),
+  };
+}
+
+/** The bases from which the step passes with this statement. */
+export async function judgesOf(situation: Situation, next: Snapshot, draft: Draft, bases: Base[]): Promise<Base[]> {
+  const judges: Base[] = [];
+  for (const base of bases) if ((await situation.simulate(base, next, draft)).length === 0) judges.push(base);
+  return judges;
+}
+
+async function simulated(situation: Situation, outline: Outline, bases = situation.bases): Promise<Plan> {
+  const created = await situation.timeAfter(outline.next, outline.supersedes, Date.now());
+  return { ...outline, judges: await judgesOf(situation, outline.next, { ...outline, created }, bases) };
+}
+
+/** True when the gate lets `next` through, and so would the check of a pull request. */
+export async function isSettled(situation: Situation, next: Snapshot): Promise<boolean> {
+  const { upstream } = situation;
+  return (await situation.gate(next)).step.passed && (!upstream || (await situation.step(upstream, next)).passed);
+}
+
+/**
+ * The ways to approve `wanted`, smallest first: from the index (`onTop`, for a change that is not staged yet), from
+ * HEAD, and the net change from the upstream.
+ */
+export async function plansFor(situation: Situation, wanted: Snapshot, { onTop = false } = {}): Promise<Plan[]> {
+  const outlines: Outline[] = [];
+  if (onTop) {
+    const base = { name: 'the index', commit: null, snapshot: situation.pending.staged };
+    const changes = await ruleChanges(base.snapshot, wanted);
+    outlines.push({ base, changes, supersedes: [], repairs: [], next: wanted });
+  }
+  for (const base of situation.bases) {
+    const outline = await outlineFrom(situation, base, wanted).catch((error: unknown) => {
+      // What HEAD is refused for, a merge may be bringing from the upstream, and the other way round.
+      const hasOther =
+        base === situation.head ? situation.pending.merging.length > 0 && situation.upstream : outlines[0];
+      if (!hasOther || !(error instanceof RulesealError) || error.code !== 'refused') throw error;
+      return null;
+    });
+    const merged = await Promise.all(outline?.supersedes.map((id) => situation.mergedIn(id)) ?? []);
+    // In a merge, the step from HEAD would withdraw what the default branch has accepted.
+    if (outline && (base === situation.bases.at(-1) || !merged.some(Boolean))) outlines.push(outline);
+  }
+  const plans = await Promise.all(outlines.map((outline) => simulated(situation, outline)));
+  return plans.filter(({ judges }) => judges.length > 0);
+}
+
+async function mergeBase(situation: Situation, revision: string): Promise<Base> {
+  const { clone, pending } = situation;
+  const tip = await clone.repo.objects.commit(revision);
+  if (!tip) throw new RulesealError('usage', `--base ${revision} names no commit.`, 'Run `git fetch`, and try again.');
+  const parents = [pending.head, ...pending.merging].flatMap(({ commit }) => commit ?? []);
+  const shared = newestShared(clone.repo, tip.oid, parents);
+  const base = shared && (await clone.base(shared, revision));
+  if (base) return clone.lastSound(base);
+  const next = 'In a shallow clone, run `git fetch --unshallow`.';
+  throw new RulesealError('history', `${revision} and HEAD share no history here.`, next);
+}
+
+/** The plan for `--base`: the net change since the merge base. Null if all of that is approved already. */
+export async function planFromRevision(situation: Situation, revision: string): Promise<Plan | null> {
+  const { staged } = situation.pending;
+  const base = await mergeBase(situation, revision);
+  if ((await situation.step(base, staged)).passed && (await situation.gate(staged)).step.passed) return null;
+  const outline = await outlineFrom(situation, base, staged);
+  const others = situation.bases.filter(({ commit }) => commit !== base.commit);
+  const plan = await simulated(situation, outline, [base, ...others]);
+  if (plan.judges.some((judge) => situation.bases.some(({ commit }) => commit === judge.commit))) return plan;
+  const names = situation.bases.map(({ name }) => name).join(' or ');
+  throw new RulesealError(
+    'refused',
+    `An approval from ${revision} could not be committed: a commit is judged from ${names}, which has other rules.`,
+    `Stage the branch's change anew with \`git reset --soft ${base.commit?.slice(0, 12)}\`, and approve that.`,
+  );
+}
+
+/** The changed paths that the base's branch has changed too since this branch left it, so that a merge would be refused. */
+export async function overtakenPaths(situation: Situation, plan: Plan): Promise<{ branch: string; paths: string[] }> {
+  const base = plan.base.commit && plan.base !== situation.head ? plan.base : situation.defaults[0];
+  const tip = base && (await situation.clone.base(base.name));
+  if (!base || !tip?.snapshot.policy) return { branch: '', paths: [] };
+  const paths = plan.changes.map(({ path }) => path);
+  return {
+    branch: base.name,
+    paths: paths.filter((path) => stateAt(tip.snapshot, path) !== stateAt(base.snapshot, path)),
+  };
+}

@@ -1,0 +1,83 @@
+import type { Snapshot } from '../approval/snapshot.ts';
+import type { Step, StepApproval } from '../approval/step.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { Tree } from '../git/tree.ts';
+import { APPROVALS_DIR } from '../policy/layout.ts';
+import { type Move, makePatch, movesOf } from './patch.ts';
+import { newRecord, recordProposal } from './proposals.ts';
+import { checkSignable, refusal, removals, type Situation } from './situation.ts';
+import { stage } from './staging.ts';
+
+/** A tree's unapproved rule change, taken out of it. */
+export interface SetAside {
+  /** What leaves the tree fit to commit. */
+  edits: FileEdit[];
+  rest: Snapshot;
+  /** What makes the change again. */
+  patch: Buffer;
+}
+
+/** The paths whose change is not approved, and the approvals that cannot stay without them. */
+function unapprovedIn({ problems, approvals, changes }: Step): { paths: string[]; spoiled: string[] } {
+  const faulty = new Set(problems.map(({ path }) => path));
+  const spoiled = new Set<string>();
+  const pathsOf = ({ statement }: StepApproval): string[] => statement?.changes.map(({ path }) => path) ?? [];
+  const isSpoiled = (approval: StepApproval): boolean =>
+    (!approval.superseded && approval.problem !== null) ||
+    [`${APPROVALS_DIR}/${approval.id}`, ...pathsOf(approval)].some((path) => faulty.has(path));
+  for (let found = approvals.filter(isSpoiled); found.length > spoiled.size; found = approvals.filter(isSpoiled)) {
+    for (const approval of found) spoiled.add(approval.id);
+    for (const path of found.flatMap(pathsOf)) faulty.add(path);
+  }
+  return { paths: changes.map(({ path }) => path).filter((path) => faulty.has(path)), spoiled: [...spoiled] };
+}
+
+/** Putting a file back must not push out other staged work that has taken its place, or its folder's. */
+async function checkRoom(tree: Tree, undo: readonly Move[]): Promise<void> {
+  const cleared = await tree.with(undo.map(({ path }) => [path, null]));
+  for (const { path } of undo.filter(({ to }) => to)) {
+    const folders = [...path.matchAll(/\//g)].map(({ index }) => cleared.file(path.slice(0, index)));
+    if (!((await cleared.at(path)) instanceof Tree) && !(await Promise.all(folders)).some(Boolean)) continue;
+    const cause = `Other staged files have taken the place of the rule file ${path}.`;
+    throw new RulesealError('conflict', cause, 'Unstage them, and propose the rule change by itself.');
+  }
+}
+
+/** Takes out of `tree` all that the gate would refuse it for. In a merge, the rule files go back to the upstream's. */
+export async function setAside(situation: Situation, tree: Snapshot): Promise<SetAside> {
+  const { base, step } = await situation.gate(tree);
+  checkSignable(step);
+  const { paths, spoiled } = unapprovedIn(step);
+  const originals = paths.map(async (path): Promise<FileEdit> => [path, await base.snapshot.tree.file(path)]);
+  const undo = await movesOf(tree.tree, await Promise.all(originals));
+  await checkRoom(tree.tree, undo);
+  const edits: FileEdit[] = step.passed
+    ? []
+    : [
+        ...undo.map(({ path, to }): FileEdit => [path, to]),
+        ...(await removals(tree.tree, spoiled)),
+        ...(await situation.restorations(base, tree)),
+      ];
+  const rest = await situation.edit(tree, edits);
+  const [problem] = (await situation.gate(rest)).step.problems;
+  if (problem) throw refusal('The rest of what is staged could still not be committed', problem);
+  const redo = undo.map(({ path, from, to }) => ({ path, from: to, to: from }));
+  return { edits, rest, patch: makePatch(situation.clone.repo, redo) };
+}
+
+/** Moves the staged rule change into a proposal. `kept` are the files whose unstaged edits stay in the working tree. */
+export async function proposeStaged(
+  situation: Situation,
+  reason: string,
+): Promise<{ id: string; rest: Snapshot; kept: string[] }> {
+  const { clone, pending } = situation;
+  const record = newRecord(clone.repo, reason);
+  const { edits, rest, patch } = await setAside(situation, pending.staged);
+  if (patch.length === 0) {
+    const next = 'Stage the change with `git add`. One that is committed already, an approver signs on its branch.';
+    throw new RulesealError('usage', 'No unapproved rule change is staged, so there is nothing to propose.', next);
+  }
+  const proposal = await recordProposal(clone, rest.tree, record, patch);
+  return { id: proposal.id, rest, kept: await stage(clone, pending, [...edits, ...proposal.edits]) };
+}

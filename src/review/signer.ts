@@ -1,0 +1,118 @@
+import type { PublicKey } from '../approval/public-key.ts';
+import { requirementsFor, type Shortfall, shortfalls } from '../approval/quorum.ts';
+import type { Approver } from '../approval/signers.ts';
+import type { Policy } from '../approval/snapshot.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { Base } from '../gate/clone.ts';
+import { invocation } from '../gate/invocation.ts';
+import { SIGNERS_PATH } from '../policy/layout.ts';
+import type { UserKey } from './keys.ts';
+import type { Plan } from './plan.ts';
+import { candidateKeys, type KeyOptions, objectionTo } from './signing.ts';
+import type { Situation } from './situation.ts';
+
+/** A key of the user's, and the plan that it will sign. */
+export interface Signer {
+  key: UserKey;
+  name: string;
+  plan: Plan;
+  /** It counts only because this clone's `ruleseal.trust` names it. */
+  isRecovery: boolean;
+  /** The upstream, if the approval will not pass as a pull request against it. */
+  refusedBy: Base | null;
+}
+
+function policyOf(judge: Base, plan: Plan): Policy | null {
+  return judge.snapshot.policy ?? plan.next.policy;
+}
+
+function holders(policy: Policy | null, keys: readonly PublicKey[]): Approver[] {
+  return policy?.approvers.filter(({ key }) => keys.some(({ blob }) => blob.equals(key.blob))) ?? [];
+}
+
+/** The approver that one of the keys enrols itself as, where this clone trusts it in place of a lost one. */
+function recoverer({ trust }: Situation, judge: Base, plan: Plan, keys: readonly PublicKey[]): Approver | undefined {
+  if (!plan.changes.some(({ path }) => path === SIGNERS_PATH)) return undefined;
+  return holders(plan.next.policy, keys).find(
+    ({ key }) =>
+      trust.keys?.includes(key.fingerprint) &&
+      judge.snapshot.policy?.approvers.every((known) => known.key.material !== key.material),
+  );
+}
+
+/** The approvers who hold these keys, under the policies that will judge the plan. */
+export function signersOf(plan: Plan, keys: readonly PublicKey[]): string[] {
+  return [...new Set(plan.judges.flatMap((judge) => holders(policyOf(judge, plan), keys).map(({ name }) => name)))];
+}
+
+/** The signatures still lacking once these keys have signed. A judge that knows none of the keys is not waited for. */
+export function missingWith(situation: Situation, plan: Plan, keys: readonly PublicKey[]): Shortfall[] {
+  const paths = plan.changes.map(({ path }) => path);
+  const missing = plan.judges.flatMap((judge) => {
+    const policy = policyOf(judge, plan);
+    const signers = holders(policy, keys);
+    if (!policy || signers.length === 0 || recoverer(situation, judge, plan, keys)) return [];
+    return shortfalls(requirementsFor(policy.config, paths), signers);
+  });
+  return [...new Map(missing.map((shortfall) => [JSON.stringify(shortfall), shortfall])).values()];
+}
+
+/** The plans that a key can sign, best first: one that passes as a pull request comes before one that only commits. */
+function choicesFor(situation: Situation, plans: readonly Plan[], key: UserKey): Signer[] {
+  const { upstream } = situation;
+  const choices = plans.flatMap((plan): Signer[] => {
+    const standings = plan.judges.flatMap((judge) => {
+      const [known] = holders(policyOf(judge, plan), [key.publicKey]);
+      const approver = known ?? recoverer(situation, judge, plan, [key.publicKey]);
+      return approver ? [{ judge, name: approver.name, isRecovery: !known }] : [];
+    });
+    const passes = !upstream || standings.some(({ judge }) => judge.commit === upstream.commit);
+    return standings.slice(-1).map(({ name, isRecovery }) => {
+      return { key, name, plan, isRecovery, refusedBy: passes ? null : upstream };
+    });
+  });
+  return choices.sort((a, b) => Number(!!a.refusedBy) - Number(!!b.refusedBy));
+}
+
+function noApproverKey(situation: Situation, plans: readonly Plan[], named: UserKey | undefined): RulesealError {
+  const judges = plans.flatMap((plan) => plan.judges.map((judge) => ({ judge, policy: policyOf(judge, plan) })));
+  const names = [...new Set(judges.flatMap(({ policy }) => policy?.approvers.map(({ name }) => name) ?? []))];
+  const where = [...new Set(judges.map(({ judge }) => (judge.snapshot.policy ? judge.name : SIGNERS_PATH)))].join(
+    ' or ',
+  );
+  const whose = named ? `${named.file} (${named.publicKey.fingerprint}) is not` : 'None of your keys is';
+  const propose = `${invocation(situation.clone.repo.commonDir)} propose --reason "…"`;
+  return new RulesealError(
+    'key',
+    `${whose} an approver's key in ${where}. The approvers are: ${names.join(', ')}.`,
+    `Approver: name your key with --key FILE.\n  Anyone else: ${propose}`,
+  );
+}
+
+/**
+ * Picks the key to sign with, and its plan. `signed` are the keys that have signed the statement already. Throws `key`
+ * unless the user has an approver's key that may be used, and whose signature is needed.
+ */
+export function chooseSigner(
+  situation: Situation,
+  plans: readonly Plan[],
+  options: KeyOptions,
+  signed: readonly PublicKey[] = [],
+): Signer {
+  const keys = candidateKeys(situation.clone.repo, options);
+  // After a rotation that has not landed, the key that HEAD has retired comes last.
+  const isRetired = ({ key }: Signer): boolean => !holders(situation.head.snapshot.policy, [key.publicKey])[0];
+  const choices = keys
+    .flatMap((key) => choicesFor(situation, plans, key).slice(0, 1))
+    .sort((a, b) => Number(isRetired(a)) - Number(isRetired(b)));
+  if (choices.length === 0) throw noApproverKey(situation, plans, options.key ? keys[0] : undefined);
+  const lacking = (plan: Plan, by: readonly PublicKey[]): number =>
+    missingWith(situation, plan, by).reduce((sum, { requirement, found }) => sum + requirement.threshold - found, 0);
+  const needed = choices.filter(
+    ({ key, plan }) => signed.length === 0 || lacking(plan, [...signed, key.publicKey]) < lacking(plan, signed),
+  );
+  const signer = needed.find(({ key }) => !objectionTo(key, options));
+  if (signer) return signer;
+  const cause = `A signature by ${choices[0]?.name} is there already, or is not one of those that it still needs.`;
+  throw (needed[0] && objectionTo(needed[0].key, options)) ?? new RulesealError('key', cause, 'Ask another approver.');
+}

@@ -1,0 +1,143 @@
+import type { Trust } from '../approval/authority.ts';
+import type { Problem } from '../approval/problem.ts';
+import { approvalsIn, lostApprovalFiles, readStatement } from '../approval/records.ts';
+import { replayProblems } from '../approval/replay.ts';
+import type { Snapshot } from '../approval/snapshot.ts';
+import type { Statement } from '../approval/statement.ts';
+import { checkStep, type Step } from '../approval/step.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { Base, Clone } from '../gate/clone.ts';
+import { judgeCommit, mergedDefaults, type PendingCommit, upstreamOf } from '../gate/staged.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
+import { APPROVALS_DIR } from '../policy/layout.ts';
+import { openPending } from './staging.ts';
+
+/** What an approver would sign, as far as the step check cares. */
+export type Draft = Pick<Statement, 'changes' | 'supersedes' | 'created'>;
+
+const REPLAY_CODES: ReadonlyArray<Problem['code']> = [
+  'stale-approval',
+  'changed-after-signing',
+  'partly-committed',
+  'unapproved',
+];
+
+/** A clone's pending commit, with the trees that will judge it. */
+export class Situation {
+  readonly clone: Clone;
+  readonly pending: PendingCommit;
+  /** HEAD, or if its policy is broken, the last commit whose policy was not. */
+  readonly head: Base;
+  /** What a pull request would be judged from; null if there is none, or it is HEAD. */
+  readonly upstream: Base | null;
+  readonly trust: Trust;
+  /** The commits of the default branch that the pending commit builds on. */
+  readonly defaults: Base[];
+
+  private constructor(clone: Clone, pending: PendingCommit, head: Base, upstream: Base | null, defaults: Base[]) {
+    this.clone = clone;
+    this.pending = pending;
+    this.head = head;
+    this.upstream = upstream?.commit === head.commit ? null : upstream;
+    this.trust = clone.trust();
+    this.defaults = [...(upstream ? [upstream] : []), ...defaults];
+  }
+
+  /** Throws if the staged policy is broken: nothing can be signed or proposed until it is repaired. */
+  static async of(clone: Clone): Promise<Situation> {
+    const pending = await openPending(clone);
+    if (pending.staged.fault) throw pending.staged.fault;
+    const head = await clone.lastSound(pending.head);
+    return new Situation(clone, pending, head, await upstreamOf(clone, pending), await mergedDefaults(clone, pending));
+  }
+
+  /** The trees that the gate accepts a step from. */
+  get bases(): Base[] {
+    return this.upstream ? [this.head, this.upstream] : [this.head];
+  }
+
+  async edit(snapshot: Snapshot, edits: readonly TreeEdit[]): Promise<Snapshot> {
+    return this.clone.reader.read(await snapshot.tree.with(edits));
+  }
+
+  step(base: Base, next: Snapshot): Promise<Step> {
+    return checkStep(this.clone.reader, base.snapshot, next, this.trust);
+  }
+
+  /** The gate's verdict on committing `next`. */
+  gate(next: Snapshot): ReturnType<typeof judgeCommit> {
+    return judgeCommit(this.clone, this.pending, next);
+  }
+
+  /** The error for a tree that no approval would make pass. */
+  async whyRefused(next: Snapshot): Promise<RulesealError> {
+    const steps = await Promise.all(this.bases.map((base) => this.step(base, next)));
+    const problems = steps.flatMap((step) => step.problems);
+    const problem = problems.find((found) => found.next) ?? problems[0];
+    const lead = 'No signature can approve this change';
+    return problem ? refusal(lead, problem) : new RulesealError('refused', `${lead}.`);
+  }
+
+  /** The default branch, if it has this approval already. */
+  async mergedIn(id: string): Promise<Base | undefined> {
+    for (const base of this.defaults) if ((await approvalsIn(base.snapshot.tree)).has(id)) return base;
+    return undefined;
+  }
+
+  /** The edits that bring back what `next` lacks of the approvals of `base` and of the default branch. */
+  async restorations(base: Base, next: Snapshot): Promise<FileEdit[]> {
+    const edits = new Map<string, FileEdit[1]>();
+    for (const { snapshot } of [base, ...this.defaults]) {
+      for (const path of await lostApprovalFiles(snapshot.tree, next.tree))
+        edits.set(path, await snapshot.tree.file(path));
+    }
+    return [...edits];
+  }
+
+  /** A time after that of every approval in `next` that stays in force, and no earlier than `earliest`. */
+  async timeAfter(next: Snapshot, supersedes: readonly string[], earliest: number): Promise<string> {
+    const present = [...(await approvalsIn(next.tree))].filter(([id]) => !supersedes.includes(id));
+    const readings = await Promise.all(present.map(([id, folder]) => readStatement(id, folder, this.clone.reader)));
+    // The format ends with the year 9999, and a time in it must not make every later approval impossible.
+    const times = readings.flatMap(({ statement }) =>
+      statement && statement.created < '9999' ? statement.created : [],
+    );
+    return new Date(times.reduce((latest, time) => Math.max(latest, Date.parse(time) + 1), earliest)).toISOString();
+  }
+
+  /** What the step from `base` would still be refused for, once `draft` is signed and added to `next`. */
+  async simulate(base: Base, next: Snapshot, draft: Draft): Promise<Problem[]> {
+    const step = await this.step(base, next);
+    const live = step.approvals.filter(({ id, superseded }) => !superseded && !draft.supersedes.includes(id));
+    const signed = live.flatMap(({ id, statement, problem }) => (statement && !problem ? [{ id, statement }] : []));
+    return [
+      ...step.problems.filter((problem) => !isAboutApproval(step, problem)),
+      ...live.flatMap(({ problem }) => problem ?? []),
+      ...replayProblems(base.snapshot, next, [...signed, { id: 'new', statement: draft as Statement }]),
+    ];
+  }
+}
+
+function isAboutApproval({ approvals }: Step, problem: Problem): boolean {
+  return REPLAY_CODES.includes(problem.code) || approvals.some((approval) => approval.problem === problem);
+}
+
+export function refusal(lead: string, { message, next }: Problem): RulesealError {
+  return new RulesealError('refused', `${lead}: ${message}.`, next);
+}
+
+/** Throws if the step brings something that no signature can excuse. */
+export function checkSignable(step: Step): void {
+  const problem = step.problems.find((found) => !isAboutApproval(step, found) && found.code !== 'approval-removed');
+  if (problem) throw refusal('No signature can approve this change', problem);
+}
+
+/** The edits that take these approvals out of a tree. */
+export async function removals(tree: Tree, ids: Iterable<string>): Promise<FileEdit[]> {
+  const folders = await approvalsIn(tree);
+  const filesOf = async (path: string, entry: Entry | undefined): Promise<string[]> =>
+    entry instanceof Tree ? (await entry.files(`${path}/`)).map(([file]) => file) : [path];
+  const paths = await Promise.all([...ids].map((id) => filesOf(`${APPROVALS_DIR}/${id}`, folders.get(id))));
+  return paths.flat().map((path) => [path, null]);
+}
