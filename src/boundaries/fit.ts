@@ -1,5 +1,5 @@
 import type { Clause, Phrase, Slot } from './clauses.ts';
-import { areOpposite, type Word } from './words.ts';
+import { areOpposite, hasOpposite, type Word } from './words.ts';
 
 /** How a slot of a rule is met by an action. */
 export interface Fit {
@@ -38,16 +38,34 @@ function fitCode(code: Phrase, action: Clause): Fit[] {
   return words.length === code.length ? [{ words, whole: true, head: true, role: 'code' }] : [];
 }
 
+const indexes = new WeakMap<Clause, Map<string, Word>>();
+
+/** The word wherever the action has it: "the schema of the database" is the database schema. */
+function findNoun(action: Clause, { noun }: Word): Word | undefined {
+  const index = indexes.get(action) ?? new Map(nounsOf(action.slots).map((word) => [word.noun, word]));
+  indexes.set(action, index);
+  return index.get(noun);
+}
+
 function fitPhrase(wanted: Phrase, given: Phrase, role: string, action: Clause): Fit[] {
-  if (!given.some((word) => wanted.some((other) => sameNoun(word, other)))) return [];
+  // By itself, a clipped word counts only as a place: "to prod".
+  const place = given.length === 1 && (role === 'to' || role === 'in');
+  const meets = (word: Word, other: Word): boolean =>
+    sameNoun(word, other) || (place && word.text.length < other.text.length && isClipped(word, other));
+  if (!given.some((word) => wanted.some((other) => meets(word, other)))) return [];
   if (given.some((word) => wanted.some((other) => areOpposite(word, other)))) return [];
-  // "The schema of the database" is the database schema.
-  const nouns = [...given, ...nounsOf(action.slots)];
   const words = wanted.flatMap(
-    (word) => nouns.find((other) => sameNoun(word, other)) ?? given.find((other) => isClipped(word, other)) ?? [],
+    (word) =>
+      given.find((other) => sameNoun(word, other)) ??
+      findNoun(action, word) ??
+      given.find((other) => isClipped(word, other)) ??
+      [],
   );
   const whole = words.length === wanted.length;
   const head = words.includes(given.at(-1) as Word);
+  // Any customer that is not an internal one may be an "external customer", and so may anyone external.
+  if (role === 'to' && wanted.length === 2 && hasOpposite(wanted[0] as Word))
+    return [{ words, whole, head: head || sameNoun(words[0], wanted[0]), role }];
   // "Staging services" are not "production services"; plain "services" may be.
   const another = words.length === 1 && !whole && given.length > 1 && (sameNoun(words[0], wanted.at(-1)) || !head);
   return another ? [] : [{ words, whole, head, role }];
@@ -57,7 +75,9 @@ const rank = ({ words, whole, head }: Fit): number => (whole ? 100 : 0) + (head 
 
 /** The best fit between any alternative of a rule's slot and any phrase of the action. */
 export function fitSlot(slot: Slot, action: Clause): Fit | undefined {
-  const candidates = action.slots.filter(({ negated }) => negated === slot.negated);
+  // What a message is about, or comes from, is not where it goes.
+  const astray = slot.role === 'to' ? ['about', 'from'] : [];
+  const candidates = action.slots.filter(({ negated, role }) => negated === slot.negated && !astray.includes(role));
   const fits = slot.phrases.flatMap((wanted) => {
     const code = wanted.filter((word) => word.code);
     if (code.length > 0) return fitCode(code, action);

@@ -29,10 +29,13 @@ function findVerb(rule: Clause, action: Clause): Word | undefined {
   const particles = particlesOf(rule).filter(({ text }) => text !== 'on');
   if (!particles.every(({ text }) => action.words.some((word) => word.text === text))) return undefined;
   if ([rule.verb.stem, `re${rule.verb.stem}`].includes(action.verb.stem)) return action.verb;
-  if (onlyLooks(action) || action.guessed) return undefined;
+  if (onlyLooks(action) || action.guessed || rule.guessed) return undefined;
+  const [object] = nounsOf(rule.slots);
   return action.words.find((word, index) => {
     const before = action.words[index - 1];
     if (word.stem !== rule.verb.stem) return false;
+    // A rule may open with a noun, as "database migrations" does.
+    if (word.text === rule.verb.text && sameNoun(action.words[index + 1], object)) return true;
     return before === action.verb || before?.text === 'to' || before?.text === 'by' || word === headOfObject(action);
   });
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { ListItem, Nodes, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { RulesealError } from '../base/errors.ts';
@@ -5,7 +6,7 @@ import { type Label, readBullet, readLabel } from './bullet.ts';
 import { undecorated } from './lead-in.ts';
 import { type Boundaries, sourceOf } from './rule.ts';
 
-export const MAX_RULE_CHARACTERS = 2000;
+export const MAX_RULE_CHARACTERS = 10_000;
 
 export interface ParsedSpec extends Boundaries {
   /** The line of each Boundaries heading. */
@@ -15,9 +16,9 @@ export interface ParsedSpec extends Boundaries {
 // "Error boundaries" and "Module boundaries" are about something else.
 const TITLE = /^(?:(?:agent|my|our|your|hard|safety|key|important|critical) )?boundaries\b/i;
 
-/** Mends what word processors and hasty typing do to Markdown. Every line keeps its number. */
+/** Mends what word processors, terminals and hasty typing do to Markdown. Every line keeps its number. */
 function mend(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[\u200b\u2060\ufeff\u00ad]/g, '')
     .replace(/\p{Zs}/gu, ' ')

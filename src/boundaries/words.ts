@@ -62,6 +62,11 @@ const OPPOSED = new Set(
   OPPOSITES.map((pair) => pair.map((word) => stemmer(word))).flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]),
 );
 
+/** True for a word such as "external", which says only which side of a line something is on. */
+export function hasOpposite({ text }: Word): boolean {
+  return OPPOSITES.some((pair) => pair.includes(text));
+}
+
 /** "open" and "close", "lock" and "unlock". */
 export function areOpposite(a: Word, b: Word): boolean {
   const negates = (word: Word, base: Word): boolean =>

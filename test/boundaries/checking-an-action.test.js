@@ -35,14 +35,14 @@ test('--test replays the cases, and --list shows what is not enforced', () => {
     { action: 'send a quote', recipient: 'vendor', expect: 'ASK_FIRST' },
     { action: 'water the plants', expect: 'NEVER' },
   ];
-  const soul = SOUL.replace('- Allow', '- Be \u001b[2Jkind\n- Allow');
+  const soul = SOUL.replace('- Allow', '- Be \u202ekind\n- Allow');
   const repo = soulRepo({ rules: { 'soul.md': soul, [CASES]: caseLines(...cases) } });
   const replay = repo.ruleseal('boundary', '--test');
   expect(replay.status).toBe(1);
   expect(replay.stdout).toContain('.ruleseal/cases.jsonl:2  "water the plants" gets ALLOW, not NEVER');
   const list = repo.ruleseal('boundary', '--list');
   expect(list.stdout).toContain(`ASK_FIRST  soul.md:8  ${RULE}`);
-  expect(list.stderr).toContain('soul.md:10: "Be <U+001B>[2Jkind" is not enforced');
+  expect(list.stderr).toContain('soul.md:10: "Be <U+202E>kind" is not enforced');
 
   repo.commitUnchecked({ [CASES]: caseLines(cases[0]) });
   expect(repo.ruleseal('boundary', '--test')).toMatchObject({ status: 0, stdout: '✔ 1 case passed\n' });

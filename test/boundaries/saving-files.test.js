@@ -39,6 +39,7 @@ const MARKDOWN = {
   'an underlined heading': (text) => text.replace('## Boundaries', 'Boundaries\n---'),
   'a bold line for a heading': (text) => text.replace('## Boundaries', '**Boundaries:**'),
   'a numbered heading with an emoji': (text) => text.replace('## ', '### 4. 🛡️ '),
+  'pasted with colour codes': (text) => text.replace(/.+/g, '\u001b[32m$&\u001b[0m'),
   'no bullets': (text) => text.replace(/^- /gm, ''),
 };
 

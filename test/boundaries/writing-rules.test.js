@@ -94,7 +94,7 @@ describe('one bullet', () => {
   );
 
   test('that is too long is refused with its line', () => {
-    expect(() => read(`- Never ${'push '.repeat(500)}`)).toThrow('soul.md:5: a boundary has more than 2000');
+    expect(() => read(`- Never ${'push '.repeat(2000)}`)).toThrow('soul.md:5: a boundary has more than 10000');
   });
 });
 
