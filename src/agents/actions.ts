@@ -1,6 +1,5 @@
 import { BASELINE_SOURCE, type Decision, strictest } from '../policy/decision.ts';
 import type { Access, Step } from '../shell/files.ts';
-import { askFirst, findingOf } from '../shell/rule.ts';
 import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
 import type { Scene } from './scene.ts';
@@ -32,27 +31,48 @@ function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge):
   return [{ kind: access, text: paths.realPath(absolute), depth: 0, finding: paths.judge(access, absolute) }];
 }
 
-/** Judges one action by the baseline, the guardrails and the spec. The strictest rule that it meets decides. */
-export async function judgeAction(action: Action, scene: Scene): Promise<Judgement> {
-  const paths = new PathJudge(scene);
-  const cwd = portable(scene.cwd);
-  const trace: Step[] =
-    action.kind === 'shell'
-      ? [
-          {
-            kind: 'command',
-            text: action.command,
-            depth: 0,
-            finding: findingOf(
-              'unparsed',
-              askFirst('a command that cannot be parsed needs a person'),
-              'it was not parsed',
-            ),
-          },
-        ]
-      : pathSteps(ACCESS[action.kind], action.path, cwd, paths);
+function conclude(trace: Step[]): Judgement {
   const finding = strictest(trace.flatMap((step) => step.finding ?? []));
   if (!finding) return { decision: PASS, ruleId: null, trace };
   const { id, ...decision } = finding;
   return { decision, ruleId: id, trace };
+}
+
+function hasOwnRules({ guardrails, runtimeShell, specRules }: Scene): boolean {
+  const { extra_bash_deny, extra_path_deny, read_only, packs, shell } = guardrails;
+  const lists = [extra_bash_deny, extra_path_deny, packs, specRules];
+  return Boolean(read_only || shell || runtimeShell) || lists.some((list) => list?.length);
+}
+
+/**
+ * Loads only the code that this scene needs, and returns a judge that never waits. It applies the baseline, the
+ * guardrails and the spec, and the strictest rule that an action meets decides. Without `shell`, it takes no commands.
+ */
+export async function prepareJudge(
+  scene: Scene,
+  { shell }: { shell: boolean },
+): Promise<(action: Action) => Judgement> {
+  const commands = shell ? await import('../shell/judge.ts') : undefined;
+  const own = hasOwnRules(scene) ? await import('./paths/project-rules.ts') : undefined;
+  const packs = shell && scene.guardrails.packs?.length ? await import('../shell/packs/index.ts') : undefined;
+  const cwd = portable(scene.cwd);
+  return (action) => {
+    const paths = new PathJudge(scene);
+    paths.checks.push(...(own?.pathChecks(scene, paths, action.kind === 'shell') ?? []));
+    if (action.kind !== 'shell') return conclude(pathSteps(ACCESS[action.kind], action.path, cwd, paths));
+    if (!commands) throw new Error('this judge was prepared without the shell');
+    const checks = [
+      ...(packs?.packChecks(scene.guardrails.packs ?? [], scene.policySource) ?? []),
+      ...(own?.commandChecks(scene) ?? []),
+    ];
+    return conclude([
+      ...commands.traceCommand(action.command, paths.realPath(cwd), paths, checks),
+      ...(own?.textSteps(action.command, scene) ?? []),
+    ]);
+  };
+}
+
+/** Judges one action. */
+export async function judgeAction(action: Action, scene: Scene): Promise<Judgement> {
+  return (await prepareJudge(scene, { shell: action.kind === 'shell' }))(action);
 }

@@ -6,6 +6,8 @@ import type { ProtectedPaths } from '../policy/protected-paths.ts';
 export interface SpecRule {
   verdict: Verdict;
   text: string;
+  /** The text without its lead-in and advice: its verbs say what a path may not have done to it. */
+  body: string;
   source: string;
   codeSpans: readonly string[];
 }

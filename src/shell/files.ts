@@ -2,11 +2,14 @@ import type { Finding } from './rule.ts';
 
 /**
  * What is done to a path. A `-tree` access reaches everything below it; `link` makes a symlink there; `restrict` takes
- * permissions away from other users; `create` makes a folder.
+ * permissions away from other users; `create` makes a folder; `name` only mentions the path, as `ls` does.
  */
-export type Access = 'read' | 'read-tree' | 'write' | 'create' | 'link' | 'restrict' | 'delete' | 'delete-tree';
+export type Access =
+  'name' | 'read' | 'read-tree' | 'write' | 'create' | 'link' | 'restrict' | 'delete' | 'delete-tree';
 
 export const isRead = (access: Access): boolean => access === 'read' || access === 'read-tree';
+
+export const isChange = (access: Access): boolean => access !== 'name' && !isRead(access);
 
 /** All that judging a command needs to know about the machine. Paths are absolute, with forward slashes. */
 export interface Files {
@@ -14,13 +17,17 @@ export interface Files {
   readonly workspace: string;
   readonly gitDir: string;
   readonly commonDir: string;
-  /** The strictest rule that the access meets, if any. */
-  judge(access: Access, path: string): Finding | undefined;
+  /** Whether any rule cares about a path that is only named. */
+  readonly judgesNames: boolean;
+  /** The strictest rule that the access meets, if any. `unplaced` says that the path's folder is only a guess. */
+  judge(access: Access, path: string, unplaced?: boolean): Finding | undefined;
   /** The path with its symlinks followed, as far as it exists. */
   realPath(path: string): string;
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** The names in a folder; none if it can't be listed. */
   list(folder: string): readonly string[];
+  /** The text of a regular file, unless it is very large. */
+  textOf(path: string): string | undefined;
   /** The committed rule files below a folder, relative to it. */
   ruleFilesIn(folder: string): string[];
   /** Follows this symlink from now on, although the command that makes it has not run. */

@@ -1,7 +1,8 @@
-import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
 
 const MAX_LINK_HOPS = 40;
+const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 const WINDOWS = process.platform === 'win32';
 
 /** The guard's spelling of a path: forward slashes, and on Windows the drive as the first name, `/C:/src`. */
@@ -40,6 +41,14 @@ export class Disk {
     const names = this.#listings.get(folder) ?? attempt(() => readdirSync(native(folder))) ?? [];
     this.#listings.set(folder, names);
     return names;
+  }
+
+  textOf(path: string): string | undefined {
+    const real = this.realPath(path);
+    const stats = this.stat(real);
+    return stats?.isFile() && stats.size <= MAX_TEXT_BYTES
+      ? attempt(() => readFileSync(native(real), 'utf8'))
+      : undefined;
   }
 
   assumeLink(path: string, target: string): void {

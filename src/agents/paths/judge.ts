@@ -5,7 +5,7 @@ import { strictest } from '../../policy/decision.ts';
 import { foldPath } from '../../policy/fold.ts';
 import { APPROVALS_DIR, isWithin } from '../../policy/layout.ts';
 import { describeProtection, type Protection } from '../../policy/protected-paths.ts';
-import { type Access, type Files, isRead } from '../../shell/files.ts';
+import { type Access, type Files, isChange, isRead } from '../../shell/files.ts';
 import { askFirst, type Finding, findingOf } from '../../shell/rule.ts';
 import type { Scene } from '../scene.ts';
 import { type Place, placesOf, relativeTo } from './checkouts.ts';
@@ -14,6 +14,7 @@ import { isEnvFile, machineRuleOf } from './machine.ts';
 import { PATH_RULES, type PathRuleId } from './rules.ts';
 
 const VERBS: Record<Access, string> = {
+  name: 'names',
   read: 'reads',
   'read-tree': 'reads',
   write: 'writes',
@@ -24,13 +25,21 @@ const VERBS: Record<Access, string> = {
   'delete-tree': 'removes',
 };
 
-/** A further source of path rules. `relatives` is the path as each checkout around it sees it. */
-export type PathCheck = (use: {
+/** One use of a path, under one of its names. */
+export interface PathUse {
   access: Access;
   path: string;
+  /** The path as each checkout around it sees it. */
   relatives: string[];
+  /** It is where the path leads in the end, and not a symlink on the way. */
+  real: boolean;
+  /** It starts from a variable or a folder that is not known. */
+  unplaced: boolean;
   reason: string;
-}) => Finding | undefined;
+}
+
+/** A further source of path rules. */
+export type PathCheck = (use: PathUse) => Finding | undefined;
 
 /** Judges paths by where they lead, and by every name that they pass through on the way. */
 export class PathJudge implements Files {
@@ -55,15 +64,26 @@ export class PathJudge implements Files {
     this.#approverKey = scene.approverKey && foldPath(real(scene.approverKey).replace(/\.pub$/, ''));
   }
 
-  judge(access: Access, path: string): Finding | undefined {
+  get judgesNames(): boolean {
+    return this.checks.length > 0;
+  }
+
+  judge(access: Access, path: string, unplaced = false): Finding | undefined {
     const followLast = !access.startsWith('delete') && access !== 'link';
     const routes = this.#disk.routes(path, followLast);
     const [real, named = real] = routes;
     const reason = `it ${VERBS[access]} ${this.show(named)}${named === real ? '' : `, which leads to ${this.show(real)}`}`;
-    const all = access === 'write' ? [...routes, ...this.#hardLinksOf(real)] : routes;
-    return strictest(
-      all.flatMap((route) => this.#findings(access, route, reason)).filter((found) => found !== undefined),
-    );
+    const findings = (access === 'write' ? [...routes, ...this.#hardLinksOf(real)] : routes).flatMap((route) => {
+      const places = isChange(access) || this.judgesNames ? placesOf(route, this.workspace, this.#disk) : [];
+      const relatives = places.map(({ relative }) => relative);
+      const use = { access, path: route, relatives, real: route === real, unplaced, reason };
+      return [...(access === 'name' ? [] : this.#baseline(use, places)), ...this.checks.map((check) => check(use))];
+    });
+    return strictest(findings.filter((finding) => finding !== undefined));
+  }
+
+  textOf(path: string): string | undefined {
+    return this.#disk.textOf(path);
   }
 
   realPath(path: string): string {
@@ -106,15 +126,10 @@ export class PathJudge implements Files {
       .filter((file) => this.#disk.stat(file)?.ino === stats.ino && this.#disk.stat(file)?.dev === stats.dev);
   }
 
-  #findings(access: Access, path: string, reason: string): Array<Finding | undefined> {
+  #baseline({ access, path, reason }: PathUse, places: readonly Place[]): Array<Finding | undefined> {
     const by = (id: PathRuleId | undefined) => id && findingOf(id, PATH_RULES[id], reason);
     const folded = foldPath(path);
-    const places = isRead(access) && this.checks.length === 0 ? [] : placesOf(path, this.workspace, this.#disk);
-    const relatives = places.map(({ relative }) => relative);
-    const findings = [
-      by(machineRuleOf(access, folded, foldPath(this.home), foldPath(this.workspace))),
-      ...this.checks.map((check) => check({ access, path, relatives, reason })),
-    ];
+    const findings = [by(machineRuleOf(access, folded, foldPath(this.home), foldPath(this.workspace)))];
     if (folded === this.#approverKey && access !== 'restrict') {
       findings.push(by(isRead(access) ? 'credential-read' : 'credential-write'));
     }

@@ -1,0 +1,74 @@
+import type { SpecRule } from '../scene.ts';
+
+/** What a boundary's code span stands for, going by its shape and by the verb before it. */
+export type Span =
+  | { kind: 'command'; text: string /** One of these must be among its arguments. */; targets: string[] }
+  | { kind: 'path'; pattern: string; reads: boolean; writes: boolean; removals: boolean };
+
+const VERBS = {
+  run: /\b(?:run(?:ning)?|execut\w+|invok\w+|call(?:ing)?|pass(?:ing)?|launch\w*|start(?:ing)?)\b/gi,
+  read: /\b(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|look(?:ing)?)\b/gi,
+  write:
+    /\b(?:(?:hand-)?edit\w*|modif\w+|chang\w+|(?:over|re)?writ\w+|updat\w+|alter\w*|touch\w*|creat\w+|add(?:ing)?|patch\w*|regenerat\w+)\b/gi,
+  remove: /\b(?:delet\w+|remov\w+|renam\w+|mov(?:e|ing)|wip\w+)\b/gi,
+  access: /\b(?:access\w*)\b/gi,
+  // What these forbid is not a tool call's use of the path.
+  other:
+    /\b(?:commit\w*|import\w*|push\w*|mention\w*|log(?:ging)?|publish\w*|merg\w+|depend\w*|shar\w+|send\w*|stag\w+|skip\w*|ignor\w+|bypass\w*|forget\w*)\b/gi,
+};
+type Verb = keyof typeof VERBS;
+
+const LIST_GLUE = /^[\s,/]*(?:(?:and|or|nor)\s+)?(?:the\s+)?$/i;
+const TARGET_GLUE = /^\s*(?:directly\s+)?(?:to|on|onto|against|into|with|for)\s+(?:the\s+)?(?:branch\s+)?$/i;
+
+const looksLikePath = (text: string): boolean => !/\s|\(|^-|:\/\//.test(text) && /[/*]|^\.\w|\w\.\w{1,10}$/.test(text);
+const looksLikeCommand = (text: string): boolean => /^(?:\$ )?(?:--?)?[\w./][\w./-]*(?:=\S+)?(?: [^{};]*)?$/.test(text);
+
+/** The verbs that govern what follows the text: those of its last clause that has any. */
+function verbsOf(text: string): Verb[] {
+  const found = Object.entries(VERBS).flatMap(([verb, pattern]) =>
+    [...text.matchAll(pattern)].map(({ index }) => ({ verb: verb as Verb, index })),
+  );
+  const last = Math.max(...found.map(({ index }) => index));
+  // "read, edit or delete": verbs a few characters apart form one list.
+  return found
+    .filter(({ index }) => /^(?:[\w-]+(?:,|,? or|,? and|\/) ?){0,4}$/.test(text.slice(index, last)))
+    .map(({ verb }) => verb);
+}
+
+/** As in .gitignore, a bare name or `*.ext` is meant at any depth. */
+const patternOf = (text: string): string => (/^~?\/|\/./.test(text) ? text : `**/${text}`);
+
+export function spansOf({ body, codeSpans }: SpecRule): Span[] {
+  const spans: Span[] = [];
+  const pieces = body.split('`');
+  let verbs: Verb[] = [];
+  let targets: string[] | undefined;
+  for (let index = 1; index < pieces.length; index += 2) {
+    const [before = '', text = ''] = [pieces[index - 1], pieces[index]];
+    const previous = spans.at(-1);
+    if (!LIST_GLUE.test(before))
+      targets = previous?.kind === 'command' && TARGET_GLUE.test(before) ? previous.targets : undefined;
+    const own = verbsOf(before);
+    if (own.length > 0) verbs = own;
+    if (!codeSpans.includes(text)) continue;
+    const does = (...names: Verb[]): boolean => names.some((verb) => verbs.includes(verb));
+    const onFiles = does('read', 'write', 'remove', 'access');
+    if (targets) {
+      targets.push(text);
+    } else if (/\bpush(?:ing)?(?: \w+)? (?:to|on|onto) (?:the )?$/i.test(before)) {
+      targets = [text];
+      spans.push({ kind: 'command', text: 'git push', targets });
+    } else if (onFiles ? !/\s|\(|^-/.test(text) : looksLikePath(text) && verbs.length === 0) {
+      const writes = does('write', 'access') || !onFiles;
+      const pattern = looksLikePath(text) ? patternOf(text) : text;
+      spans.push({ kind: 'path', pattern, reads: does('read', 'access'), writes, removals: writes || does('remove') });
+    } else if (
+      looksLikeCommand(text) &&
+      (does('run') || verbs.length === 0 || (/\s|^-/.test(text) && /\b(?:with|via|using|by) $/.test(before)))
+    ) {
+      spans.push({ kind: 'command', text, targets: [] });
+    }
+  }
+  return spans;
+}

@@ -1,0 +1,47 @@
+import { type Action, judgeAction } from '../../agents/actions.ts';
+import { loadScene } from '../../agents/load-scene.ts';
+import type { Colours } from '../../base/colour.ts';
+import { RulesealError } from '../../base/errors.ts';
+import type { Runtime } from '../../policy/config/guardrails.ts';
+import { redactSecrets } from '../../secrets/redact.ts';
+import { exitCodeOf, type Report } from '../command.ts';
+import { describeJudgement } from './wording.ts';
+
+interface Flags {
+  command: string | undefined;
+  write: string | undefined;
+  read: string | undefined;
+  agent: Runtime | undefined;
+}
+
+function actionOf({ command, write, read }: Flags): Action {
+  const actions: Action[] = [];
+  if (command !== undefined) actions.push({ kind: 'shell', command });
+  if (write !== undefined) actions.push({ kind: 'write', path: write });
+  if (read !== undefined) actions.push({ kind: 'read', path: read });
+  const [action] = actions;
+  if (action && actions.length === 1 && write !== '' && read !== '') return action;
+  throw new RulesealError(
+    'usage',
+    'Give exactly one of --command TEXT, --write PATH and --read PATH.',
+    'See `ruleseal explain --help`.',
+  );
+}
+
+export async function explain(flags: Flags, colours: Colours): Promise<Report> {
+  const action = actionOf(flags);
+  const judged = await judgeAction(action, await loadScene({ cwd: process.cwd(), runtime: flags.agent }));
+  const decision = { ...judged.decision, reason: redactSecrets(judged.decision.reason).text };
+  const steps = judged.trace.map(({ kind, text, depth, finding }) => ({
+    kind,
+    text: redactSecrets(text).text,
+    depth,
+    verdict: finding?.verdict ?? 'ALLOW',
+    ruleId: finding?.id ?? null,
+  }));
+  return {
+    exitCode: exitCodeOf(decision.verdict),
+    text: describeJudgement(decision, steps, colours),
+    data: { ...decision, ruleId: judged.ruleId, steps },
+  };
+}

@@ -1,0 +1,45 @@
+import type { Colours } from '../../base/colour.ts';
+import { visible } from '../../base/text.ts';
+import type { Decision, Verdict } from '../../policy/decision.ts';
+import type { Step } from '../../shell/files.ts';
+
+interface ShownStep extends Omit<Step, 'finding'> {
+  verdict: Verdict;
+  ruleId: string | null;
+}
+
+const LABELS: Record<Step['kind'], string> = {
+  command: 'run',
+  name: 'name',
+  read: 'read',
+  'read-tree': 'read',
+  write: 'write',
+  create: 'create',
+  link: 'link',
+  restrict: 'chmod',
+  delete: 'remove',
+  'delete-tree': 'remove',
+};
+
+export function describeJudgement(decision: Decision, steps: readonly ShownStep[], colours: Colours): string {
+  const paint = { ALLOW: colours.green, ASK_FIRST: colours.yellow, NEVER: colours.red };
+  const { verdict, rule, source, reason, next } = decision;
+  const lines = [`${paint[verdict](colours.bold(verdict))}: ${visible(reason)}`];
+  if (verdict !== 'ALLOW') {
+    lines.push(
+      '',
+      ...Object.entries({ rule, source, next }).map(
+        ([key, text]) => `  ${colours.dim(key.padEnd(6))}  ${visible(text)}`,
+      ),
+    );
+  }
+  // A command is recorded when it is reached, and again with each rule that it meets.
+  const met = new Set(steps.filter(({ ruleId }) => ruleId).map(({ kind, text }) => `${kind} ${text}`));
+  const shown = steps.filter(({ kind, text, ruleId }) => ruleId || !met.has(`${kind} ${text}`));
+  if (shown.length > 0) lines.push('', 'How it was reached:');
+  for (const step of shown) {
+    const outcome = step.ruleId ? `  ${paint[step.verdict](`← ${step.verdict} (${step.ruleId})`)}` : '';
+    lines.push(`  ${'  '.repeat(step.depth)}${colours.dim(LABELS[step.kind])} ${visible(step.text)}${outcome}`);
+  }
+  return lines.join('\n');
+}

@@ -1,0 +1,198 @@
+import { posix } from 'node:path';
+import { isWithin } from '../policy/layout.ts';
+import { COST } from './budget.ts';
+import { type Access, type Files, isChange } from './files.ts';
+import { matchesOf } from './globs.ts';
+import { isGlob, REMOTE, STAR, UNKNOWN } from './marks.ts';
+import { type Finding, findingOf } from './rule.ts';
+import { COMMAND_RULES, type CommandRuleId } from './rules.ts';
+import type { Realm, Scope } from './scope.ts';
+import type { Context, Runner, Session } from './session.ts';
+import { folderEmptiedBy, isVital, namesAllEntries } from './vital-folders.ts';
+
+const MAX_PATH = 4096;
+const MAX_READ_MATCHES = 500;
+const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+|(?:tcp|udp)\/.*)$/;
+
+/** How a command that another starts differs from it. */
+export interface Launch {
+  cwd?: string;
+  env?: Iterable<readonly [string, string]>;
+  /** Null for no input. */
+  stdin?: string | null;
+  realm?: Realm;
+  parameters?: string[];
+}
+
+/** The name that a program is modelled under: `/usr/bin/Python3.12.exe` is `python`. */
+export function programName(word: string): string {
+  const name = word
+    .slice(word.lastIndexOf('/') + 1)
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd)$/, '');
+  return name.replace(/^(python|pip|ruby|perl|php|lua)[\d.]+$/, '$1').replace(/^(mkfs|newfs)[._].*/, '$1');
+}
+
+/** One simple command, with its words expanded. A program's model reports through it what the command would do. */
+export class Call {
+  readonly words: readonly string[];
+  readonly name: string;
+  readonly args: string[];
+  readonly stdin: string | undefined;
+  readonly scope: Scope;
+  readonly parent: Call | undefined;
+  readonly files: Files;
+  /** The variables that the command sets for itself or for later ones. */
+  readonly assigned = new Map<string, string>();
+  /** The options by which a program that usually only reads is made to write, or to run something. */
+  readonly escalations: string[] = [];
+  /** It changes something that has no one path, such as a repository or the installed packages. */
+  mutates = false;
+  readonly #depth: number;
+  readonly #session: Session;
+  readonly #runner: Runner;
+
+  constructor(words: readonly string[], context: Context, session: Session, runner: Runner) {
+    this.words = words;
+    this.name = programName(words[0] ?? '');
+    this.args = words.slice(1);
+    this.stdin = context.stdin;
+    this.scope = context.scope;
+    this.parent = context.parent;
+    this.files = session.files;
+    this.#depth = context.depth;
+    this.#session = session;
+    this.#runner = runner;
+  }
+
+  /** Reports a baseline rule. `reason` finishes a sentence about the command, and quotes no argument. */
+  flag(id: CommandRuleId, reason: string): void {
+    if (this.scope.realm !== 'container') this.report(findingOf(id, COMMAND_RULES[id], reason));
+  }
+
+  report(finding: Finding): void {
+    this.#session.record('command', this.words.slice(0, 100).join(' '), this.#depth, finding);
+  }
+
+  /** Pays for work that grows with the size of a text. */
+  spendOn(text: string): void {
+    this.#session.budget.spendOn(text);
+  }
+
+  resolve(word: string): string {
+    return word.startsWith('/') ? word : `${this.scope.cwd}/${word}`;
+  }
+
+  isFolder(word: string): boolean {
+    const path = this.resolve(word);
+    if (/\/\.{0,2}$/.test(path) || this.#session.folders.has(posix.resolve(path))) return true;
+    return path.length < MAX_PATH && this.files.kindOf(path) === 'folder';
+  }
+
+  /** The absolute paths that a word names: itself, and what it matches if it is a glob. */
+  paths(word: string, limit?: number): string[] {
+    const path = this.resolve(word);
+    if (!isGlob(path) || path.length > MAX_PATH) return [path];
+    const matches = matchesOf(path, this.files, this.#session.budget, limit);
+    // `.env*` is meant for `.env`, whether or not that is there yet.
+    const stem = /[^/.\uE004]\uE004$/.test(path) ? [path.slice(0, -STAR.length)] : [];
+    return [path, ...stem, ...matches];
+  }
+
+  /** Judges an access to the path that a word names. */
+  touch(access: Access, word: string | undefined): void {
+    if (!word || word === '-' || this.scope.realm !== 'local') return;
+    if (access === 'name' && !this.files.judgesNames) return;
+    const whole = word.length > MAX_PATH ? posix.normalize(word) : word;
+    const named = this.resolve(whole);
+    if (whole.length > MAX_PATH || STREAM.test(named)) return;
+    const harmless =
+      !isChange(access) && !this.files.judgesNames && isWithin(posix.resolve(named), this.files.workspace);
+    for (const path of harmless ? [named] : this.paths(whole, isChange(access) ? undefined : MAX_READ_MATCHES)) {
+      this.#session.budget.spend(COST.path + path.length / 4);
+      const finding = this.files.judge(access, path, whole.startsWith(UNKNOWN) || this.scope.cwd.includes(UNKNOWN));
+      if (finding || path === named) this.#session.record(access, posix.resolve(path), this.#depth + 1, finding);
+    }
+  }
+
+  /** Judges a read, and returns what is known of the content. */
+  read(word: string, access: 'read' | 'read-tree' = 'read'): string {
+    if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(word)) return this.stdin ?? UNKNOWN;
+    if (/^\/dev\/(?:tcp|udp)\//.test(word)) return REMOTE;
+    this.touch(access, word);
+    this.#session.lastRead = this.resolve(word);
+    return this.written(word) ?? (word === '/dev/null' ? '' : UNKNOWN);
+  }
+
+  /** The file that was read last, and so most likely the one that is piped or redirected in. */
+  get lastRead(): string | undefined {
+    return this.#session.lastRead;
+  }
+
+  /** What an earlier part of the line put into a file. */
+  written(word: string): string | undefined {
+    return this.#session.contents.size > 0 ? this.#session.contents.get(posix.resolve(this.resolve(word))) : undefined;
+  }
+
+  write(word: string | undefined, content = UNKNOWN): void {
+    this.touch('write', word);
+    if (word) this.remember(word, content);
+  }
+
+  remember(word: string, content: string): void {
+    this.spendOn(content);
+    if (word !== '/dev/null') this.#session.contents.set(posix.resolve(this.resolve(word)), content);
+  }
+
+  makeFolder(word: string): void {
+    this.touch('create', word);
+    this.#session.folders.add(posix.resolve(this.resolve(word)));
+  }
+
+  remove(word: string, recursive: boolean): void {
+    const path = this.resolve(word);
+    if (word !== '' && path.length < MAX_PATH && (recursive || namesAllEntries(path))) {
+      this.#session.budget.spend(COST.path);
+      const folder = folderEmptiedBy(path, this.files);
+      if (isVital(folder, this.files)) {
+        this.flag('delete-root-or-home', `it removes everything in ${folder}`);
+        return;
+      }
+      if (recursive && folder === this.files.workspace && this.scope.realm === 'local') {
+        this.flag('discard-work', 'it removes everything in the workspace');
+      }
+    }
+    this.touch(recursive ? 'delete-tree' : 'delete', word);
+  }
+
+  /** The same command, as it goes on after changing its own folder or environment. */
+  within(launch: Launch): Call {
+    const context = { ...this.#contextFor(launch), depth: this.#depth };
+    return new Call(this.words, context, this.#session, this.#runner);
+  }
+
+  /** Judges a command that this one starts, and returns its output. */
+  run(words: readonly string[], launch: Launch = {}): string {
+    return words.length === 0 ? UNKNOWN : this.#runner.command([...words], this.#contextFor(launch));
+  }
+
+  /** Judges a script that this command hands to a new shell, and returns its output. */
+  script(text: string, launch: Launch = {}): string {
+    return this.#runner.script(text, this.#contextFor(launch));
+  }
+
+  /** Judges a script or a command that runs in this very shell. */
+  evaluate(code: string | string[]): string {
+    const context = { scope: this.scope, stdin: this.stdin, depth: this.#depth + 1, parent: this };
+    return typeof code === 'string' ? this.#runner.script(code, context) : this.#runner.command(code, context);
+  }
+
+  #contextFor({ cwd, env = [], stdin = this.stdin, realm, parameters }: Launch): Context {
+    const scope = this.scope.fork(this.#session.budget);
+    if (cwd !== undefined) scope.cwd = this.resolve(cwd);
+    if (realm && scope.realm !== 'container') scope.realm = realm;
+    if (parameters) scope.parameters = parameters;
+    for (const [name, value] of env) scope.export(name, value);
+    return { scope, stdin: stdin ?? undefined, depth: this.#depth + 1, parent: this };
+  }
+}

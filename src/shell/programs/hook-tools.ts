@@ -1,0 +1,39 @@
+import type { Call } from '../call.ts';
+import { Options } from '../options.ts';
+import type { Programs } from './table.ts';
+
+/** `review` and `approvers` pass: they list, or need a person's terminal and key to do more. */
+function ruleseal(call: Call): string | undefined {
+  const options = new Options(
+    call.args.slice(0, call.args.includes('--') ? call.args.indexOf('--') : undefined),
+    '--reason= --command=',
+  );
+  const [command, action] = options.operands;
+  if (command === 'run') {
+    const after = call.args.includes('--') ? call.args.slice(call.args.indexOf('--') + 1) : undefined;
+    return call.run(after ?? new Options(call.args.slice(1), '', true).operands);
+  }
+  if (options.has('--help', '-h')) return undefined;
+  if (command === 'approve' || command === 'uninstall') call.flag('approver-only', `it runs \`ruleseal ${command}\``);
+  else if (options.has('--allow-unprotected-key', '--use-ssh-agent'))
+    call.flag('approver-only', 'it signs without a passphrase');
+  else if (command === 'install' && options.has('--trust')) call.flag('approver-only', 'it names a key to trust');
+  else if (command === 'approvers' && (action === 'add' || action === 'remove'))
+    call.touch('write', `${call.files.workspace}/.ruleseal/allowed_signers`);
+  else if (command === 'init') call.touch('write', `${call.files.workspace}/.ruleseal/config.yaml`);
+  else if (command === 'critic') for (const script of options.values('--command')) call.script(script);
+  return undefined;
+}
+
+export const HOOK_TOOLS: Programs = {
+  'ruleseal ruleseal.cjs': ruleseal,
+  'husky lefthook pre-commit prek'(call) {
+    const [command, operand] = new Options(call.args).operands;
+    if (command === 'uninstall') call.flag('skip-hooks', `it runs \`${call.name} uninstall\``);
+    else if (call.name === 'husky' && command === 'init') call.touch('write', '.husky/pre-commit');
+    else if (call.name === 'husky' && (command === 'add' || command === 'set')) call.touch('write', operand);
+    else if (call.name === 'husky' && (command === 'install' ? operand : command)?.match(/^(?!(?:\.\/)?\.husky\/?$)/)) {
+      call.flag('skip-hooks', 'it points git at another hooks folder');
+    } else if (command === 'autoupdate') call.touch('write', '.pre-commit-config.yaml');
+  },
+};

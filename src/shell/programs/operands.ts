@@ -1,0 +1,30 @@
+import type { Call } from '../call.ts';
+import { splitAssignment } from '../options.ts';
+
+const OUTPUT_OPTION = /^(?:-o|--out(?:put|file|-file|put-file)?|-out|-keyout)$/;
+const KEY_OPTION =
+  /^-(?:[iIkK]|-?[\w-]*(?:key|identity|config|cred|cert|netrc|auth|token|secret|file|volume|mount)[\w-]*|v)$/;
+
+const couldBePath = (word: string): boolean => !/^-|^[a-z][\w+.-]*:\/\/|\n/i.test(word);
+
+/** For a program that looks at paths without opening them. */
+export function nameOperands(call: Call, words: readonly string[] = call.args): void {
+  for (const word of words) {
+    const path = word.startsWith('-') ? splitAssignment(word)[1] : word;
+    if (path && couldBePath(path)) call.touch('name', path);
+  }
+}
+
+/**
+ * For a program with no model. It is taken to read its operands, and to write what `-o` or `--output` names. A key
+ * that is handed to an option such as `--key` is used, not shown.
+ */
+export function readOperands(call: Call): void {
+  call.args.forEach((word, index) => {
+    const [option, path] = word.startsWith('-') ? splitAssignment(word) : [call.args[index - 1] ?? '', word];
+    if (!path || !couldBePath(path)) return;
+    // `-o json` names a format.
+    if (OUTPUT_OPTION.test(option) && /[./]/.test(path) && !/[={]/.test(path)) call.write(path);
+    else call.touch(KEY_OPTION.test(option) || /^\w+=/.test(path) ? 'name' : 'read', path.replace(/^(?:\w+=)?@/, ''));
+  });
+}
