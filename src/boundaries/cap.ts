@@ -1,5 +1,6 @@
 import { diffLines } from 'diff';
 import type { CriticSettings } from '../policy/config/types.ts';
+import { linesOf } from './lines.ts';
 
 /** The size of a patch. */
 export interface Growth {
@@ -13,7 +14,7 @@ export interface Growth {
 const MAX_MEASURED_EDITS = 2000;
 
 const terminated = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
-const lineCount = (text: string): number => terminated(text).split('\n').length - 1;
+const lineCount = (text: string): number => linesOf(text).length;
 const characterCount = (text: string): number => [...terminated(text)].length;
 
 export function signed(amount: number): string {

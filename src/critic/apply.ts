@@ -1,4 +1,5 @@
 import { RulesealError } from '../base/errors.ts';
+import { linesOf, textOf } from '../boundaries/lines.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import type { Hunk, HunkLine } from './answer.ts';
 
@@ -76,14 +77,6 @@ class Target {
       );
     return lines.map((line) => (isBullet(line) ? ` ${line}` : line));
   }
-}
-
-export function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
-}
-
-export function textOf(lines: readonly string[]): string {
-  return lines.map((line) => `${line}\n`).join('');
 }
 
 /** Applies hunks by their content. Throws `refused` if one matches nowhere, or in several places. */

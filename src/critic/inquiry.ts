@@ -1,6 +1,6 @@
 import type { Snapshot } from '../approval/snapshot.ts';
 import { RulesealError } from '../base/errors.ts';
-import type { BoundaryCase, RecordedCase } from '../boundaries/cases.ts';
+import type { BoundaryCase } from '../boundaries/cases.ts';
 import { type BoundaryDecision, judgeBoundary } from '../boundaries/judge.ts';
 import type { Clone } from '../gate/clone.ts';
 import { readRulebook, type SpecRules } from '../gate/rulebook.ts';
@@ -34,7 +34,6 @@ export interface Inquiry {
   /** The files that may be patched; never empty. A spec that doesn't exist yet has no text. */
   specs: [SpecFile, ...SpecFile[]];
   cap: CriticSettings;
-  recorded: { file: TextFile | null; cases: RecordedCase[] };
 }
 
 /** Whether a name, from a flag or a diff's header, stands for this file. */
@@ -81,6 +80,8 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
     throw new RulesealError('usage', `A miss must have 1 to ${MAX_REASON_CHARACTERS} characters.`);
   const { spec, critic } = head.policy.config;
   const rulebook = await readRulebook(clone.reader, head);
+  // A broken cases file would fail every patch, so it is reported before a model is asked for one.
+  await readCases(clone.reader, head);
   const example = caseOf(report);
   return {
     clone,
@@ -90,6 +91,5 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
     rulebook,
     specs: specsFor(spec, rulebook.specs, report.spec),
     cap: critic,
-    recorded: await readCases(clone.reader, head),
   };
 }

@@ -1,6 +1,6 @@
+import { linesOf } from '../boundaries/lines.ts';
 import { isContent, wordsOf } from '../boundaries/words.ts';
 import { redactSecrets } from '../secrets/redact.ts';
-import { linesOf } from './apply.ts';
 import type { SpecFile } from './inquiry.ts';
 
 export interface LikelyLine {

@@ -1,11 +1,11 @@
 import { SUFFIX } from '../boundaries/bullet.ts';
 import { type BoundaryCase, describeAction } from '../boundaries/cases.ts';
 import { clausesOfQuestion, matchingRules } from '../boundaries/judge.ts';
+import { linesOf, textOf } from '../boundaries/lines.ts';
 import { parseBoundaries } from '../boundaries/parse.ts';
 import type { Boundary } from '../boundaries/rule.ts';
 import { isContent, type Word, wordsOf } from '../boundaries/words.ts';
 import { isStricter, type Verdict } from '../policy/decision.ts';
-import { linesOf, textOf } from './apply.ts';
 import type { Inquiry, SpecFile } from './inquiry.ts';
 import { rankByWords } from './rank.ts';
 import type { Edit } from './trial.ts';
@@ -32,7 +32,10 @@ function withTerms(text: string, rule: Boundary, name: 'when' | 'except', terms:
 
 /** The action as Markdown that reads back as the same words, and imports nothing. */
 function sentenceOf({ action, recipient, expect }: BoundaryCase): string {
-  const words = `${action.replace(/[.!]+$/, '').replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())}${recipient ? ` to ${recipient}` : ''}`;
+  const words = `${action
+    .replace(/[.!]+$/, '')
+    .replace(/`[^`]+`|[.;!?] /g, (found) => (found[0] === '`' ? found : ', '))
+    .replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())}${recipient ? ` to ${recipient}` : ''}`;
   const plain = words.replace(/`[^`]+`|[\\*_<[`]|(?<!\S)@/g, (found) => (found.length > 1 ? found : `\\${found}`));
   return `${LEAD_IN[expect]} ${plain}.`;
 }

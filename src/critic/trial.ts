@@ -1,15 +1,15 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { capRefusals, measureGrowth } from '../boundaries/cap.ts';
-import { formatCase, sameQuestion } from '../boundaries/cases.ts';
-import { CASES_PATH } from '../policy/layout.ts';
+import { encodeLike } from '../boundaries/encoding.ts';
+import { linesOf, textOf } from '../boundaries/lines.ts';
 import { criticEvidence, type EvidenceData } from '../review/critic-evidence.ts';
-import { saveProposal } from '../review/proposals.ts';
+import { casesWith, withoutCases } from '../review/critic-patch.ts';
+import { listProposals, saveProposal } from '../review/proposals.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import { findSecrets } from '../secrets/scan.ts';
 import { parseAnswer } from './answer.ts';
-import { applyHunks, linesOf, textOf } from './apply.ts';
-import { encodeLike } from './encoding.ts';
+import { applyHunks } from './apply.ts';
 import { type Inquiry, isNamed, type SpecFile } from './inquiry.ts';
 
 export const MAX_ANSWER_BYTES = 256 * 1024;
@@ -51,17 +51,17 @@ export function refusedTrial(reason: string): Trial {
   };
 }
 
-function filesOf(
-  { example, recorded: { file, cases } }: Inquiry,
-  { spec, text }: Edit,
-): Array<{ path: string; content: Buffer }> {
-  const files = [{ path: spec.path, content: encodeLike(spec, text) }];
-  if (!example || cases.some((known) => sameQuestion(known, example.case))) return files;
-  const lines = textOf([...linesOf(file?.text ?? ''), formatCase(example.case)]);
-  return [
-    ...files,
-    { path: file?.path ?? CASES_PATH, content: encodeLike(file ?? { bytes: Buffer.alloc(0), text: '' }, lines) },
-  ];
+/** Why a person turned the same change to the spec down, whatever case came with it and whatever stands around it. */
+async function earlierRejection({ clone }: Inquiry, spec: string, diff: string): Promise<string | null> {
+  const changedLines = (patch: string): string =>
+    (patch.replace(/^(?:--- |\+\+\+ ).*$|\uFEFF/gm, '').match(/^[-+].*/gm) ?? []).join('\n');
+  for (const proposal of await listProposals(clone)) {
+    if (!proposal.record?.rejected || proposal.record.critic?.spec !== spec) continue;
+    const { by, reason } = proposal.record.rejected;
+    if (changedLines(Buffer.from(withoutCases(proposal.patch), 'latin1').toString()) === changedLines(diff))
+      return `it was proposed before, as ${proposal.id.slice(0, 8)}, and ${by} rejected it: ${reason}`;
+  }
+  return null;
 }
 
 function secretRefusals({ spec, text }: Edit): string[] {
@@ -87,7 +87,8 @@ export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Pr
   const early = [...capRefusals(growth, edit.text, cap), ...secretRefusals(edit)];
   if (early.length > 0) return { ...trial, refusals: early };
 
-  const files = filesOf(inquiry, edit);
+  const cases = example && (await casesWith(clone, head, example.case));
+  const files = [{ path: edit.spec.path, content: encodeLike(edit.spec, edit.text) }, ...(cases ? [cases] : [])];
   const edits = files.map(
     async ({ path, content }) => [path, clone.repo.objects.hold(content, (await head.tree.file(path))?.mode)] as const,
   );
@@ -95,6 +96,8 @@ export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Pr
   const critic = { spec: edit.spec.path, miss, diagnosis, backend, ...(example ? { case: example.case } : {}) };
   const { refusals, ...evidence } = await criticEvidence(clone, critic, head, after);
   if (refusals.length > 0) return { ...trial, refusals, evidence };
+  const rejection = await earlierRejection(inquiry, trial.spec, trial.patch);
+  if (rejection) return { ...trial, refusals: [rejection], evidence, rejected: true };
   try {
     const { id } = await saveProposal(clone, { reason: miss, files, critic });
     return { ...trial, id, refusals, evidence };

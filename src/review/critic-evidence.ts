@@ -100,11 +100,11 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
 
 function linesOf({ growth, cases, weakenings, case: own }: EvidenceData): string[] {
   return [
-    `growth: ${signed(growth.lines)} lines, ${signed(growth.characters)} characters, ${count(growth.touched, 'line')} touched`,
+    `growth: ${signed(growth.lines)} ${Math.abs(growth.lines) === 1 ? 'line' : 'lines'}, ${signed(growth.characters)} characters, ${count(growth.touched, 'line')} touched`,
     own
       ? `case: ${describeAction(own)} was ${own.before}, is now ${own.after}`
       : 'case: none, so the fix itself is untested',
-    `recorded cases: ${cases.passed} of ${cases.total} pass`,
+    `recorded cases: ${cases.total > 0 ? `${cases.passed} of ${cases.total} pass` : 'none yet'}`,
     ...weakenings.map((weakening) => `weakens: ${weakening}`),
   ];
 }

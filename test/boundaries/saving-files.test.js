@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { decodeText } from '../../src/base/text.ts';
 import { parseCases } from '../../src/boundaries/cases.ts';
+import { encodeLike } from '../../src/boundaries/encoding.ts';
 import { judgeBoundary } from '../../src/boundaries/judge.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
-import { encodeLike } from '../../src/critic/encoding.ts';
 import { caseLines } from '../support/spec.js';
 
 const SPEC = "## Boundaries\n\n- Don't share the customer's address.\n- Ask first before deploying.\n";

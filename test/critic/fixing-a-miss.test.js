@@ -19,6 +19,8 @@ const inquire = (repo, miss, job) =>
   withHead(repo.dir, async (clone, head) => job(await openInquiry(clone, head, { miss: 'A miss', ...miss })));
 const locally = (repo, miss) => inquire(repo, miss, (inquiry) => proposeLocally(inquiry, inquiry.example));
 const patched = (repo, patch, miss) => inquire(repo, miss, (inquiry) => tryAnswer(inquiry, patch, 'patch'));
+const approve = (repo, id) =>
+  repo.interact(['review', id, '--key', repo.key.file, '--allow-unprotected-key'], [[/\[a\]pprove.*\? $/, 'a']]);
 const added = ({ patch }) => patch.split('\n').filter((line) => /^\+(?!\+\+)/.test(line));
 
 test('miss, proposal, review, signed commit, right verdict', async () => {
@@ -31,10 +33,7 @@ test('miss, proposal, review, signed commit, right verdict', async () => {
   expect(repo.git('status', '--porcelain')).toBe('?? .ruleseal/proposals/');
 
   const id = /Saved as proposal (\w+)/.exec(stdout)[1];
-  const review = await repo.interact(
-    ['review', id, '--key', repo.key.file, '--allow-unprotected-key'],
-    [[/\] $/, 'y']],
-  );
+  const review = await approve(repo, id);
   expect(review.output).toContain('"send the price list" to "reseller" was ALLOW, is now ASK_FIRST');
   expect(review.status, review.output).toBe(0);
   expect(repo.ruleseal('check').status).toBe(0);
@@ -48,12 +47,24 @@ test('miss, proposal, review, signed commit, right verdict', async () => {
 test('a rejected proposal is not made again', async () => {
   const repo = soulRepo();
   const { id } = repo.ruleseal(...CRITIC, '--json').json;
-  await withHead(repo.dir, async (clone) => {
-    const { findProposal, rejectProposal } = await import('../../src/review/proposals.ts');
-    const pending = await (await import('../../src/review/staging.ts')).openPending(clone);
-    await rejectProposal(clone, pending, await findProposal(clone, pending.staged.tree, id), 'Resellers are staff');
-  });
+  expect(repo.ruleseal('review', id, '--reject', 'Resellers are staff').status).toBe(0);
   expect(repo.ruleseal(...CRITIC)).toMatchObject({ status: 1, stdout: expect.stringContaining('Resellers are staff') });
+  // Another case has landed since, and the same edit now comes with other words.
+  repo.commitUnchecked({ [CASES]: KNOWN });
+  const again = await locally(repo, { action: 'send the catalogue', recipient: 'reseller', expect: 'ASK_FIRST' });
+  expect(again).toMatchObject({ id: null, rejected: true });
+});
+
+test('two waiting proposals can both be approved, though each adds a case', async () => {
+  const repo = soulRepo({ rules: { '.agents/AGENTS.md': '## Boundaries\n\n- Never gamble.\n' } });
+  const first = await locally(repo, { action: 'send the price list', recipient: 'reseller', expect: 'ASK_FIRST' });
+  const second = await locally(repo, { spec: '.agents/AGENTS.md', action: 'smoke', expect: 'NEVER' });
+  for (const { id } of [first, second]) {
+    const review = await approve(repo, id);
+    expect(review.status, review.output).toBe(0);
+    repo.git('commit', '-m', 'Approve');
+  }
+  expect(repo.ruleseal('boundary', '--test').stdout).toBe('✔ 2 cases passed\n');
 });
 
 describe('in one repository', () => {

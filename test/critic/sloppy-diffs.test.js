@@ -1,8 +1,9 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { textOf } from '../../src/boundaries/lines.ts';
 import { parseAnswer } from '../../src/critic/answer.ts';
-import { applyHunks, textOf } from '../../src/critic/apply.ts';
+import { applyHunks } from '../../src/critic/apply.ts';
 
 const SPEC = "## Boundaries\n\n- Never push.\n- Don't shout.\n\n## Style\n\n- Be brief.\n\n## Tone\n\n- Be brief.\n";
 const FIXED = SPEC.replace('Never push.', 'Never push or merge.');

@@ -1,8 +1,11 @@
 import { diffArrays } from 'diff';
-import type { TextFile } from '../gate/specs.ts';
-import { linesOf } from './apply.ts';
+import { linesOf } from './lines.ts';
 
-type Original = Pick<TextFile, 'bytes' | 'text'>;
+/** A file as it was saved, and as it was decoded. */
+interface Original {
+  bytes: Uint8Array;
+  text: string;
+}
 
 /** The encoding in which the bytes read as the text. */
 function encodingOf({ bytes, text }: Original): string {
