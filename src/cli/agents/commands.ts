@@ -1,5 +1,6 @@
 import { RUNTIMES } from '../../policy/config/guardrails.ts';
 import { type Command, defineCommand } from '../command.ts';
+import { explainCommand } from '../explain/command.ts';
 
 const hook = defineCommand({
   name: 'hook',
@@ -17,4 +18,4 @@ const hook = defineCommand({
   run: async ({ operands }) => ({ exitCode: await (await import('./entry.ts')).runHook(operands) }),
 });
 
-export const agentsCommands: Command[] = [hook];
+export const agentsCommands: Command[] = [hook, explainCommand];
