@@ -1,10 +1,11 @@
 import type { BlobSource } from '../git/objects.ts';
 import { isRegularFile, Tree } from '../git/tree.ts';
 import type { AttributesFile } from '../policy/attributes.ts';
-import { foldName, spellingsOf } from '../policy/fold.ts';
+import { spellingsOf } from '../policy/fold.ts';
 import { SIGNERS_PATH } from '../policy/layout.ts';
 import { MAX_ATTRIBUTES_BYTES } from '../policy/limits.ts';
 import type { Reach } from '../policy/protected-paths.ts';
+import { isAttributesName } from '../policy/relevance.ts';
 import type { Problem } from './problem.ts';
 import { allRequirements, shortfalls } from './quorum.ts';
 import type { Policy } from './snapshot.ts';
@@ -59,7 +60,7 @@ export async function attributeProblems(
   for (const prefix of new Set([...protectedPaths.keys()].flatMap(prefixesOf))) {
     const folder = prefix ? await root.at(prefix.slice(0, -1)) : root;
     for (const [name, entry] of folder instanceof Tree ? await folder.entries() : []) {
-      if (!isRegularFile(entry) || !/^\.gitattributes$|^gitatt~\d+$/.test(foldName(name))) continue;
+      if (!isRegularFile(entry) || !isAttributesName(name)) continue;
       const content = await blobs.blob(entry.oid, prefix + name, MAX_ATTRIBUTES_BYTES);
       contents.set(prefix, [...(contents.get(prefix) ?? []), [prefix + name, content]]);
     }

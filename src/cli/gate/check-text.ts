@@ -1,0 +1,63 @@
+import type { Step } from '../../approval/step.ts';
+import type { Colours } from '../../base/colour.ts';
+import { count, visible } from '../../base/text.ts';
+import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
+import type { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { spentApprovals } from '../../gate/spent.ts';
+import { capped, changeRows, paragraphs, refusalBlocks, refusalHeadline, ruleRows } from './step-text.ts';
+
+const FORMATTER_ADVICE =
+  '  If a formatter rewrote it, have the formatter skip .ruleseal/approvals and .ruleseal/proposals.';
+
+function nextSteps(clone: Clone, { step, pending }: GateResult, { bold }: Colours): string[] {
+  const fixes = new Set(step.problems.flatMap(({ next }) => next ?? []));
+  if (fixes.size > 0) return [...fixes].map((fix) => `  ${visible(fix)}`);
+  const command = invocation(clone.repo.commonDir);
+  const approver = `  Approver:     ${bold(`${command} approve`)}`;
+  if (pending.merging.length > 0)
+    return [approver, '  Anyone else:  git merge --abort, and ask an approver to make this merge'];
+  const advice = step.problems.some(({ code }) => code === 'approval-altered') ? [FORMATTER_ADVICE, ''] : [];
+  return [
+    ...advice,
+    approver,
+    `  Anyone else:  ${bold(`${command} propose --reason "…"`)}   (saves it for review; the rest can be committed)`,
+  ];
+}
+
+async function ruleRefusal(clone: Clone, result: GateResult, title: string, colours: Colours): Promise<string> {
+  const { step, base } = result;
+  const [changes = [], problems = [], rule = []] = refusalBlocks(step, colours);
+  const spent = capped((await spentApprovals(clone.reader, step)).map((note) => `  ${visible(note)}`));
+  const from = base.name === 'HEAD' ? '' : `, seen from ${visible(base.name)}`;
+  const headline = `${colours.red('✖')} ${colours.bold(`${title}: ${visible(refusalHeadline(step))}${from}`)}`;
+  return paragraphs([headline], changes, [...problems, ...spent], rule, nextSteps(clone, result, colours));
+}
+
+function secretRefusal({ secrets }: GateResult, title: string, colours: Colours): string {
+  return paragraphs(
+    [`${colours.red('✖')} ${colours.bold(`${title}: it adds ${count(secrets.length, 'secret')}`)}`],
+    capped(secrets.map(({ path, line, pattern }) => `  ${visible(path)}:${line}  ${pattern}`)),
+    ruleRows(SECRET_RULE, colours),
+    [`  ${SECRET_NEXT}`],
+  );
+}
+
+/** The screen for a commit that doesn't pass. `title` starts its first line. */
+export async function refusalText(clone: Clone, result: GateResult, title: string, colours: Colours): Promise<string> {
+  return paragraphs(
+    result.step.passed ? [] : [await ruleRefusal(clone, result, title, colours)],
+    result.secrets.length === 0 ? [] : [secretRefusal(result, title, colours)],
+  );
+}
+
+export function passText(step: Step, { green }: Colours): string {
+  if (step.changes.length === 0) return `${green('✔')} No rule file changes, and no secret is added`;
+  const names = new Set(
+    step.approvals.flatMap(({ superseded, signers }) => (superseded ? [] : signers.map(({ name }) => visible(name)))),
+  );
+  return paragraphs(
+    [`${green('✔')} ${count(step.changes.length, 'rule change')} approved by ${[...names].join(', ')}`],
+    changeRows(step.changes),
+  );
+}

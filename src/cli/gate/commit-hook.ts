@@ -1,0 +1,32 @@
+import { coloursFor } from '../../base/colour.ts';
+import { addedSecrets } from '../../gate/added-secrets.ts';
+import { checkIndex } from '../../gate/check.ts';
+import { Clone } from '../../gate/clone.ts';
+import { cachePrefilter } from '../../gate/prefilter.ts';
+import { pendingCommit } from '../../gate/staged.ts';
+import { isRebasing } from '../../git/branches.ts';
+import { EXIT } from '../command.ts';
+import { printReport } from '../output.ts';
+
+/** A refused pick is rescheduled, and can then conflict with itself. So picks pass, and the push judges the result. */
+async function passPick(clone: Clone): Promise<number> {
+  const pending = await pendingCommit(clone);
+  await cachePrefilter(clone, pending.head);
+  const warnings = (await addedSecrets(clone.repo, pending)).map(
+    ({ path, line, pattern }) => `${path}:${line} adds a secret (${pattern}).`,
+  );
+  return printReport({ exitCode: EXIT.passed, warnings }, false);
+}
+
+/** `prepare-commit-msg` and `pre-applypatch`. A commit that passes sees nothing. */
+export async function commitHook(): Promise<number> {
+  const clone = new Clone();
+  if (isRebasing(clone.repo)) return passPick(clone);
+  const result = await checkIndex(clone);
+  // An approval changes the `.ruleseal` tree, so the filter of this HEAD would not be used again.
+  if (!result.passed || result.step.approvals.length === 0) await cachePrefilter(clone, result.pending.head);
+  if (result.passed) return EXIT.passed;
+  const { refusalText } = await import('./check-text.ts');
+  process.stderr.write(`${await refusalText(clone, result, 'Commit blocked', coloursFor(process.stderr))}\n`);
+  return EXIT.refused;
+}

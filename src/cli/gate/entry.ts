@@ -1,0 +1,25 @@
+// `node gate.cjs HOOK [ARGUMENT…]`: what git's hooks run.
+import { RulesealError } from '../../base/errors.ts';
+import { EXIT } from '../command.ts';
+import { printError } from '../output.ts';
+import { commitHook } from './commit-hook.ts';
+
+async function runHook([hook]: string[]): Promise<number> {
+  switch (hook) {
+    case 'prepare-commit-msg':
+    case 'pre-applypatch':
+      return commitHook();
+    case 'post-rewrite':
+      return (await import('./rebase-hook.ts')).rebaseHook();
+    default:
+      throw new RulesealError('usage', `ruleseal has no git hook named "${hook}".`);
+  }
+}
+
+// Until the hook has answered, any end of the process is a refusal.
+process.exitCode = EXIT.failed;
+void runHook(process.argv.slice(2))
+  .catch((error: unknown) => printError(error, false))
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

@@ -1,0 +1,23 @@
+import { coloursFor } from '../../base/colour.ts';
+import { visible } from '../../base/text.ts';
+import { judgeBranch } from '../../gate/branch.ts';
+import { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { EXIT } from '../command.ts';
+import { paragraphs, refusalBlocks, refusalHeadline } from './step-text.ts';
+
+/** `post-rewrite`, at the end of a rebase: says what the picks left without approval. */
+export async function rebaseHook(): Promise<number> {
+  const clone = new Clone();
+  const judged = await judgeBranch(clone, await clone.head());
+  if (!judged || judged.step.passed) return EXIT.passed;
+  const colours = coloursFor(process.stderr);
+  const headline = `After this rebase, seen from ${judged.base.name}: ${refusalHeadline(judged.step)}`;
+  const text = paragraphs(
+    [`${colours.yellow('!')} ${colours.bold(visible(headline))}`],
+    ...refusalBlocks(judged.step, colours),
+    [`  Before it can be pushed, an approver runs \`${invocation(clone.repo.commonDir)} approve\` and commits.`],
+  );
+  process.stderr.write(`\n${text}\n\n`);
+  return EXIT.passed;
+}

@@ -1,0 +1,57 @@
+import type { Problem } from '../../approval/problem.ts';
+import { brokenRule, isApproved } from '../../approval/report.ts';
+import type { RuleChange } from '../../approval/snapshot.ts';
+import type { Step } from '../../approval/step.ts';
+import type { Colours } from '../../base/colour.ts';
+import { count, visible } from '../../base/text.ts';
+
+/** More rows than this are summed up in one. `--json` has them all. */
+export const MAX_ROWS = 20;
+
+export function capped(rows: readonly string[]): string[] {
+  return rows.length > MAX_ROWS ? [...rows.slice(0, MAX_ROWS), `  … and ${rows.length - MAX_ROWS} more`] : [...rows];
+}
+
+/** Joins the blocks that have lines, with a blank line between them. */
+export function paragraphs(...blocks: Array<readonly string[]>): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+/** A row for each change. `notes` has text to put after a path, such as its line counts. */
+export function changeRows(changes: readonly RuleChange[], notes: ReadonlyMap<string, string> = new Map()): string[] {
+  const width = Math.max(0, ...new Set(changes.map(({ kind }) => kind.length)));
+  return capped(
+    changes.map(({ kind, path }) => `  ${kind.padEnd(width)}  ${visible(path)}  ${notes.get(path) ?? ''}`.trimEnd()),
+  );
+}
+
+/** A row for each problem that the list of changes doesn't already show. */
+export function problemRows(problems: readonly Problem[]): string[] {
+  return capped(problems.filter(({ code }) => code !== 'unapproved').map(({ message }) => `  ${visible(message)}`));
+}
+
+export function ruleRows({ rule, source }: { rule: string; source: string }, { dim }: Colours): string[] {
+  return [`  ${dim('rule')}    ${visible(rule)}`, `  ${dim('source')}  ${visible(source)}`];
+}
+
+export function unapprovedChanges(step: Step): RuleChange[] {
+  return step.changes.filter((change) => !isApproved(step, change));
+}
+
+/** Why a step is refused, in a few words. */
+export function refusalHeadline(step: Step): string {
+  const unapproved = unapprovedChanges(step).length;
+  const codes = new Set(step.problems.map(({ code }) => code));
+  if (step.problems.some(({ next }) => next)) return brokenRule(step).rule;
+  if (codes.has('changed-after-signing')) return `${count(unapproved, 'rule file')} changed after signing`;
+  if (codes.has('partly-committed')) return 'only part of an approved change is here';
+  return unapproved > 0 ? `${count(unapproved, 'rule file')} changed without approval` : brokenRule(step).rule;
+}
+
+/** What a refused step changes, what is wrong with it, and by which rule: the middle of every refusal. */
+export function refusalBlocks(step: Step, colours: Colours, notes?: ReadonlyMap<string, string>): string[][] {
+  return [changeRows(unapprovedChanges(step), notes), problemRows(step.problems), ruleRows(brokenRule(step), colours)];
+}

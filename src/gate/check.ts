@@ -1,0 +1,60 @@
+import { brokenRule, reportStep, type StepReport } from '../approval/report.ts';
+import { BASELINE_SOURCE, type Decision } from '../policy/decision.ts';
+import { type AddedSecret, addedSecrets } from './added-secrets.ts';
+import type { Clone } from './clone.ts';
+import { type Judged, judgeCommit, type PendingCommit, pendingCommit } from './staged.ts';
+
+/** The commit gate's verdict on the index. */
+export interface GateResult extends Judged {
+  passed: boolean;
+  pending: PendingCommit;
+  secrets: AddedSecret[];
+}
+
+/** A GateResult, as `check --json` and the library give it. */
+export interface CheckReport extends StepReport {
+  decision: Decision;
+  /** The commit that the index was judged from; null before the first one. */
+  trusted: string | null;
+  secrets: AddedSecret[];
+}
+
+export const SECRET_RULE = { rule: 'no secret may be committed', source: BASELINE_SOURCE };
+export const SECRET_NEXT =
+  'Take it out of the file, and stage the file again. If it is real, replace it: treat it as leaked.';
+
+export async function checkIndex(clone: Clone): Promise<GateResult> {
+  const pending = await pendingCommit(clone);
+  const [judged, secrets] = await Promise.all([judgeCommit(clone, pending), addedSecrets(clone.repo, pending)]);
+  return { ...judged, passed: judged.step.passed && secrets.length === 0, pending, secrets };
+}
+
+function decisionOf({ step, secrets: [secret] }: GateResult): Decision {
+  const fixable = step.problems.find(({ next }) => next);
+  const [problem] = step.problems;
+  if (fixable?.next) return { verdict: 'NEVER', ...brokenRule(step), reason: fixable.message, next: fixable.next };
+  if (secret)
+    return {
+      verdict: 'NEVER',
+      ...SECRET_RULE,
+      reason: `${secret.path}:${secret.line} adds a secret (${secret.pattern})`,
+      next: SECRET_NEXT,
+    };
+  if (problem) {
+    const next =
+      'Ask an approver to run `ruleseal approve`, or save the change for review with `ruleseal propose --reason TEXT`.';
+    return { verdict: 'ASK_FIRST', ...brokenRule(step), reason: problem.message, next };
+  }
+  const reason = step.changes.length > 0 ? 'every rule change is approved' : 'no rule file changes';
+  return { verdict: 'ALLOW', ...brokenRule(step), reason, next: 'Commit.' };
+}
+
+export function reportCheck(result: GateResult): CheckReport {
+  return {
+    ...reportStep(result.step),
+    passed: result.passed,
+    decision: decisionOf(result),
+    trusted: result.base.commit,
+    secrets: result.secrets,
+  };
+}

@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import type { Policy } from '../approval/snapshot.ts';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX } from '../policy/baseline.ts';
+import { foldPath } from '../policy/fold.ts';
+import { POLICY_DIR } from '../policy/layout.ts';
+import { globsOf } from '../policy/patterns.ts';
+import { SECRET_PREFILTER } from '../secrets/prefilter.ts';
+import type { Base, Clone } from './clone.ts';
+
+// The prefilter is what `hooks/gate.sh` gives to `grep -E`, over the output of `git diff-index --raw -p`:
+//   :100644 100644 <old id> <new id> M<tab>path
+//   +an added line
+// It may match too much, and never too little.
+
+const MAX_PATH_PATTERNS = 300;
+
+const quoted = (text: string): string => text.replace(/[.[\\(){*+?^$|]/g, '\\$&');
+const anyCase = (text: string): string =>
+  quoted(text).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+/** Git quotes every other path, and a quoted path starts Node whatever it is. */
+const isUnquoted = (path: string): boolean => !/[^ -~]|["\\]/.test(path);
+
+/** All the plain text that a folded glob needs, in order. */
+function globPattern(glob: string): string {
+  // Where a bracket closes is a matter of dialect, so nothing between the first and the last is relied on.
+  const pieces = glob.replace(/\[.*\]/s, '*').split(/\/?\*\*\/?|[*?]|[^ -~]|["\\]/);
+  return pieces
+    .map(anyCase)
+    .join('.*')
+    .replace(/(\.\*)+/g, '.*');
+}
+
+function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): string[] {
+  const exact = [...CORE_PATHS, ...config.spec, ...paths.reached.map(({ path }) => path)]
+    .map(foldPath)
+    .filter(isUnquoted);
+  const globs = config.protect.flatMap(globsOf).map(globPattern);
+  // Past a few hundred patterns grep is slower than Node, so first they shrink to their top folders.
+  for (const targets of [exact, exact.map((path) => path.replace(/\/.*/, ''))]) {
+    const patterns = [...new Set([...targets.map(anyCase), ...globs])];
+    if (patterns.length <= MAX_PATH_PATTERNS && !targets.includes('')) return [`^:.*\t(${patterns.join('|')})(/|$)`];
+  }
+  return ['^:'];
+}
+
+function baselinePatterns(): string[] {
+  const names = [...CORE_NAMES, ...KNOWN_PATHS, '.gitattributes'].map((name) => name.toLowerCase());
+  const isDotName = (name: string): boolean => /^\.[^/]+$/.test(name);
+  return [
+    // Spelling out both cases is slow to compile, so a dot name with a capital starts Node whatever it is.
+    `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|${quoted(KNOWN_PREFIX)}[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
+    `^:.*[\t/](${names
+      .filter((name) => !isDotName(name))
+      .map(anyCase)
+      .join('|')})(/|$)`,
+  ];
+}
+
+/** The patterns, one a line, for a tree with this policy. */
+export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): string {
+  const patterns = [
+    // What the hook prints when git fails
+    '^!',
+    // Links and submodules
+    '^:([0-7]+ )?1[26]0000 ',
+    // Quoted paths, and the other spellings that fold
+    '^:.*\t.*([":]|~[0-9]|[. ](/|$))',
+    ...(policy ? [...baselinePatterns(), ...policyPatterns(policy)] : [`^:.*\t${quoted(POLICY_DIR)}(/|$)`]),
+    `^\\+.*(${SECRET_PREFILTER.join('|')})`,
+  ];
+  return `${patterns.join('\n')}\n`;
+}
+
+/** Leaves the prefilter of a commit's policy where the shell hook looks for it, with the tree that it holds for. */
+export async function cachePrefilter({ cache }: Clone, { snapshot }: Base): Promise<void> {
+  if (snapshot.fault || snapshot.tree.oid === null) return;
+  const patterns = prefilterFor(snapshot.policy);
+  const filter = createHash('sha256').update(patterns).digest('hex').slice(0, 16);
+  const key = (await snapshot.tree.at(POLICY_DIR))?.oid ?? 'none';
+  if (cache.write(`filter-${filter}`, patterns)) cache.write(`policy-${key}`, `${snapshot.tree.oid} ${filter}\n`);
+}
