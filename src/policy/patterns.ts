@@ -11,7 +11,8 @@ type Test = (folded: string) => boolean;
 function compile(glob: string): Test {
   if (!MAGIC.test(glob)) return (folded) => isWithin(folded, glob);
   const [self, below] = [new Minimatch(glob, OPTIONS), new Minimatch(`${glob}/**`, OPTIONS)];
-  return (folded) => self.match(folded) || below.match(folded);
+  // Brackets are also part of many real names: `app/[id]/page.tsx`.
+  return (folded) => self.match(folded) || below.match(folded) || isWithin(folded, glob);
 }
 
 /** The brace-free, folded globs that a pattern stands for, without a leading `./` or a trailing `/**`. */
