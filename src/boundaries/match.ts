@@ -29,7 +29,7 @@ function findVerb(rule: Clause, action: Clause): Word | undefined {
   const particles = particlesOf(rule).filter(({ text }) => text !== 'on');
   if (!particles.every(({ text }) => action.words.some((word) => word.text === text))) return undefined;
   if ([rule.verb.stem, `re${rule.verb.stem}`].includes(action.verb.stem)) return action.verb;
-  if (onlyLooks(action) || action.guessed || rule.guessed) return undefined;
+  if (onlyLooks(action) || action.guessed || (rule.guessed && hasObject(rule))) return undefined;
   const [object] = nounsOf(rule.slots);
   return action.words.find((word, index) => {
     const before = action.words[index - 1];
