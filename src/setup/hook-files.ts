@@ -1,11 +1,14 @@
 // The files in the anchor's hooks folder. hooks/dispatch notices when they need attention; this code attends to them.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
 import { runtimeDir } from '../base/runtime.ts';
 import { placeFile } from '../gate/runtime-copy.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
+import { KNOWN_PATHS } from '../policy/baseline.ts';
+import { isWithin } from '../policy/layout.ts';
+import { slashed } from './draft.ts';
 import { type HooksFolders, hasOwnCommands } from './hooks-path.ts';
 
 export const GATE_HOOKS = ['prepare-commit-msg', 'pre-applypatch', 'post-rewrite', 'pre-push'];
@@ -44,33 +47,40 @@ export function hooksIn(folder: string): string[] {
   });
 }
 
-function unusedName(path: string): string {
-  return existsSync(path) ? unusedName(`${path}.old`) : path;
+const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+const unusedName = (path: string): string => (isThere(path) ? unusedName(`${path}.old`) : path);
+const fileAt = (path: string): Buffer | null =>
+  existsSync(path) && statSync(path).isFile() ? readIfPresent(path) : null;
+
+/** The user's hooks folder, unless other repositories may share it. */
+function privateFolder(repo: Repository, { folder }: HooksFolders['own']): string {
+  const inside = [repo.commonDir, repo.workTree].some((root) => root && isWithin(slashed(folder), slashed(root)));
+  return inside && existsSync(folder) ? folder : join(repo.commonDir, 'hooks');
 }
 
 /**
  * lefthook and Git LFS install into whichever folder git names, which is now the anchor's. This copies their files to
- * where they would have gone without ruleseal, keeping whatever was there. A folder that other repositories share is
- * never written to.
+ * where they would have gone without ruleseal, keeping whatever was there under another name.
  */
 export function rescueForeignHooks(repo: Repository, own: HooksFolders['own']): MovedHook[] {
   const anchor = anchorPaths(repo.commonDir);
-  const shared = own.setting !== null && !['local', 'worktree'].includes(own.setting.scope);
-  const folder = shared || !existsSync(own.folder) ? join(repo.commonDir, 'hooks') : own.folder;
+  const folder = privateFolder(repo, own);
   return (existsSync(anchor.hooks) ? readdirSync(anchor.hooks) : []).flatMap((name) => {
-    const source = join(anchor.hooks, name);
-    const stats = statSync(source, { throwIfNoEntry: false });
-    const content = stats?.isFile() ? readIfPresent(source) : null;
-    if (!content?.length || isDispatcher(content)) return [];
-    const target = join(folder, name);
-    const present = readIfPresent(target);
-    mkdirSync(folder, { recursive: true });
-    if (present && !present.equals(content)) {
-      writeAtomic(unusedName(target), present, { mode: statSync(target).mode });
-    }
-    writeAtomic(target, content, { mode: stats?.mode });
+    const [source, target] = [join(anchor.hooks, name), join(folder, name)];
+    const content = fileAt(source);
+    if (!isThere(source) || content?.length === 0 || isDispatcher(content)) return [];
+    if (content && fileAt(target)?.equals(content)) return [{ name, folder }];
+    if (isThere(target)) renameSync(target, unusedName(target));
+    if (content && lstatSync(source).isFile()) writeAtomic(target, content, { mode: statSync(source).mode });
+    else cpSync(source, target, { recursive: true, verbatimSymlinks: !existsSync(source) });
     return [{ name, folder }];
   });
+}
+
+/** Where lefthook may write over the gate, the dispatcher checks once more before a ref moves. */
+function usesLefthook({ workTree }: Repository): boolean {
+  const configs = KNOWN_PATHS.filter((path) => /lefthook.*\./.test(path));
+  return workTree !== null && configs.some((path) => existsSync(join(workTree, path)));
 }
 
 /** Makes the anchor's hooks folder hold the dispatcher under each name that is needed, and nothing else. */
@@ -82,6 +92,7 @@ export function writeHookFiles(repo: Repository, ownFolder: string): boolean {
   const names = new Set([
     ...STANDING_HOOKS,
     ...hooksIn(ownFolder),
+    ...(usesLefthook(repo) ? ['reference-transaction'] : []),
     ...present.filter((name) => OPTIONAL_HOOKS.includes(name)),
   ]);
   const written = [...names].filter((name) => placeFile(anchor, join(anchor.hooks, name), dispatcher, true));

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { RulesealError } from '../base/errors.ts';
+import { messageOf, RulesealError } from '../base/errors.ts';
 import { placeFile } from '../gate/runtime-copy.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
@@ -12,15 +12,13 @@ import { slashed } from './draft.ts';
 /** Git adds a key to the section of that name if there is one, and an existing [include] may stand before [core]. */
 const INCLUDE_KEYS = ['include.path', 'includeIf.gitdir:**.path'] as const;
 const INCLUDED = 'ruleseal/gitconfig';
+const INCLUDED_PATTERN = `(^|/)${INCLUDED}$`;
 
 /** What `init` adds to a husky script. hooks/dispatch knows it too. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
 export const HUSKY_LINE = '. "${0%/*}/ruleseal.sh"';
 
-// Git runs an alias at the top of the working tree, and names the folder that the user was in.
-const ALIAS =
-  '!f() { launcher=$(git rev-parse --path-format=absolute --git-common-dir)/ruleseal/bin/ruleseal' +
-  ' && cd "./$GIT_PREFIX" && exec "$launcher" "$@"; }; f';
+const ALIAS = '!"$(git rev-parse --git-common-dir)/ruleseal/bin/git-alias"';
 
 export interface HooksSetting {
   /** As git uses it: a relative path starts at the top of the working tree. */
@@ -32,8 +30,15 @@ export interface HooksSetting {
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const isOurs = ({ value }: HooksSetting): boolean => /(^|\/)ruleseal\/hooks$/.test(value);
 
-function config(repo: Repository, args: string[], accept = [0]): string {
-  return repo.text(['config', ...args], { accept, env: { GIT_CONFIG: undefined } });
+/** Git doesn't wait for its config's lock, which another install may hold for a moment. */
+function config(repo: Repository, args: string[], accept = [0], tries = 40): string {
+  try {
+    return repo.text(['config', ...args], { accept, env: { GIT_CONFIG: undefined } });
+  } catch (error) {
+    if (tries === 0 || !/could not lock.*File exists/.test(messageOf(error))) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    return config(repo, args, accept, tries - 1);
+  }
 }
 
 /** Every core.hooksPath that is set, the one that wins last. */
@@ -57,7 +62,9 @@ export interface HooksFolders {
 export function hasOwnCommands(script: string): boolean {
   if (!statSync(script, { throwIfNoEntry: false })?.isFile()) return false;
   const lines = readFileSync(script, 'utf8').split('\n');
-  return lines.map((line) => line.trim()).some((line) => line && !line.startsWith('#') && line !== HUSKY_LINE);
+  return lines
+    .map((line) => line.replace(/^[ \t]+|[ \t]+$/g, ''))
+    .some((line) => line && !line.startsWith('#') && line !== HUSKY_LINE);
 }
 
 /** The husky that `init` brings must not displace the hooks that a clone had. */
@@ -121,32 +128,36 @@ function writeSettings(repo: Repository): boolean {
 
 function removeInclude(repo: Repository, file: string): boolean {
   if (!existsSync(file) || !readFileSync(file, 'utf8').includes(INCLUDED)) return false;
-  for (const key of INCLUDE_KEYS) config(repo, ['-f', file, '--unset-all', key, `(^|/)${INCLUDED}$`], [0, 5]);
+  for (const key of INCLUDE_KEYS) config(repo, ['-f', file, '--unset-all', key, INCLUDED_PATTERN], [0, 5]);
   return true;
 }
 
 /** Makes git run the anchor's hooks, and adds the `git ruleseal` alias. Returns whether anything changed. */
 export function pointGitAtAnchor(repo: Repository): boolean {
   let changed = writeSettings(repo);
-  const winner = () => hooksSettings(repo).findLast(({ scope }) => scope !== 'command');
+  const include = (file: string, key: string): void => {
+    const path = slashed(relative(dirname(file), join(repo.commonDir, INCLUDED)));
+    config(repo, ['-f', file, '--replace-all', key, path, INCLUDED_PATTERN]);
+    changed = true;
+  };
+  const rival = (): HooksSetting | undefined => {
+    const winner = hooksSettings(repo).findLast(({ scope }) => scope !== 'command');
+    return winner && isOurs(winner) ? undefined : winner;
+  };
   const shared = join(repo.commonDir, 'config');
-  const separate = join(repo.gitDir, 'config.worktree');
-  for (const file of [shared, separate]) {
-    for (const key of INCLUDE_KEYS) {
-      const setting = winner();
-      const included = file === separate || readFileSync(shared, 'utf8').includes(INCLUDED);
-      if (included && setting && isOurs(setting)) return changed;
-      if (included && (setting?.scope === 'worktree') !== (file === separate)) break;
-      removeInclude(repo, file);
-      config(repo, ['-f', file, '--add', key, slashed(relative(resolve(file, '..'), join(repo.commonDir, INCLUDED)))]);
-      changed = true;
-    }
+  if (!hooksSettings(repo).some((setting) => setting.scope === 'local' && isOurs(setting)))
+    include(shared, INCLUDE_KEYS[0]);
+  let setting = rival();
+  if (setting) {
+    const file = setting.scope === 'worktree' ? join(repo.gitDir, 'config.worktree') : shared;
+    removeInclude(repo, file);
+    include(file, INCLUDE_KEYS[1]);
+    setting = rival();
   }
-  const setting = winner();
-  if (setting && isOurs(setting)) return changed;
+  if (!setting) return changed;
   throw new RulesealError(
     'conflict',
-    `The hooks are not attached: a ${setting?.scope} git setting keeps core.hooksPath at ${setting?.value}.`,
+    `The hooks are not attached: a ${setting.scope} git setting keeps core.hooksPath at ${setting.value}.`,
     `In ${shared}, move the include of ${INCLUDED} to the end.`,
   );
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfPresent } from '../base/files.ts';
 import { runtimeDir } from '../base/runtime.ts';
@@ -17,11 +18,17 @@ export interface Installation {
 
 export const SCHEMA_FILE = 'config.schema.json';
 
-/** The config names its schema for editors, by a path that an upgrade must not change. */
-function copySchema(repo: Repository): void {
+/** The files that settings name by a path that an upgrade must not change: the git alias, and the config's schema. */
+function copyNamedFiles(repo: Repository): boolean {
   const anchor = anchorPaths(repo.commonDir);
   const schema = readIfPresent(join(runtimeDir, SCHEMA_FILE));
   if (schema) placeFile(anchor, join(anchor.root, SCHEMA_FILE), schema);
+  return placeFile(
+    anchor,
+    join(anchor.root, 'bin', 'git-alias'),
+    readFileSync(join(runtimeDir, 'hooks', 'git-alias')),
+    true,
+  );
 }
 
 /**
@@ -31,7 +38,11 @@ function copySchema(repo: Repository): void {
 export function installHooks(repo: Repository): Installation {
   const { own } = hooksFolders(repo);
   const moved = rescueForeignHooks(repo, own);
-  const changes = [copyRuntime(repo.commonDir), writeHookFiles(repo, own.folder), pointGitAtAnchor(repo)];
-  copySchema(repo);
+  const changes = [
+    copyRuntime(repo.commonDir),
+    copyNamedFiles(repo),
+    writeHookFiles(repo, own.folder),
+    pointGitAtAnchor(repo),
+  ];
   return { changed: changes.includes(true), chained: { folder: own.folder, hooks: hooksIn(own.folder) }, moved };
 }

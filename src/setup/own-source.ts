@@ -37,7 +37,10 @@ export function ownSource(): Source | null {
   const [holder = '', ...inside] = folder.split(`${sep}node_modules${sep}`);
   if (!existsSync(join(folder, 'package.json'))) return null;
   if (inside.length > 0) return sourceOfInstalled(holder);
-  if (!existsSync(join(folder, '.git'))) return { kind: 'path', location: folder };
-  const head = runGit(['--git-dir', join(folder, '.git'), 'rev-parse', 'HEAD'], { cwd: folder });
+  const head = runGit([`--git-dir=${join(folder, '.git')}`, 'rev-parse', '--verify', 'HEAD'], {
+    cwd: folder,
+    accept: 'any',
+  });
+  if (head.status !== 0) return { kind: 'path', location: folder };
   return { kind: 'git', location: `git+${pathToFileURL(folder)}`, revision: head.stdout.toString().trim() };
 }

@@ -1,4 +1,36 @@
+import { RUNTIMES } from '../../policy/config/guardrails.ts';
 import { type Command, defineCommand } from '../command.ts';
+
+const init = defineCommand({
+  name: 'init',
+  summary: 'Set this repository up, and stage what was written',
+  details:
+    'Writes the policy, attaches the commit gate, and ends with the first approval staged. In a JavaScript project it ' +
+    'also adds the dev dependency and a prepare script, so that every install brings the gate. Running it again adds ' +
+    'only what is missing; running it from a newer source upgrades.',
+  flags: {
+    yes: { help: 'Ask nothing, and leave the first `approve` to a person' },
+    approver: { value: 'NAME', help: "The first approver (default: git's user.email)" },
+    key: { value: 'FILE', help: "The first approver's SSH key; the public half is enough" },
+    agents: {
+      value: 'LIST',
+      values: [...RUNTIMES, 'none'],
+      many: true,
+      help: 'Register the tool guard and the MCP server with these agents (default: those in use)',
+    },
+    ci: { value: 'FORGE', values: ['github', 'gitlab', 'none'], help: 'Write the job that verifies every change' },
+    from: { value: 'SPEC', help: 'The git URL or tarball to record as the source (default: the one that is running)' },
+    starters: { help: "Add a soul.md and the critic's agent definitions, where there are none" },
+    'no-install': { help: "Edit package.json, but don't run the package manager" },
+    'dry-run': { help: 'Ask nothing, write nothing, and show what would be written' },
+  },
+  examples: [
+    'ruleseal init',
+    'ruleseal init --dry-run',
+    'ruleseal init --yes --approver lead@example.com --key ~/.ssh/id_ed25519.pub --agents claude,codex --ci github',
+  ],
+  run: async (input) => (await import('./init.ts')).init(input),
+});
 
 const install = defineCommand({
   name: 'install',
@@ -35,4 +67,4 @@ const uninstall = defineCommand({
   run: async (input) => (await import('./uninstall.ts')).uninstall(input),
 });
 
-export const setupCommands: Command[] = [install, uninstall];
+export const setupCommands: Command[] = [init, install, uninstall];

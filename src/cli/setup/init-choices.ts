@@ -1,0 +1,81 @@
+import { RulesealError } from '../../base/errors.ts';
+import type { Terminal } from '../../base/terminal.ts';
+import { count } from '../../base/text.ts';
+import type { Repository } from '../../git/repository.ts';
+import { isWithin } from '../../policy/layout.ts';
+import { isProtected, readKey, type UserKey } from '../../review/keys.ts';
+import { Draft, slashed } from '../../setup/draft.ts';
+import type { InitChoices } from '../../setup/init-plan.ts';
+import { presentApprovers } from '../../setup/policy-files.ts';
+import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
+import { askAgents, askForge, askKey, askName, askYesOrNo, parseAgents } from './interview.ts';
+import { listed } from './wording.ts';
+
+export interface InitFlags {
+  yes: boolean;
+  approver: string | undefined;
+  key: string | undefined;
+  agents: string[];
+  ci: InitChoices['ci'];
+  from: string | undefined;
+  starters: boolean;
+  'no-install': boolean;
+  'dry-run': boolean;
+}
+
+function chooseApprover(
+  repo: Repository,
+  flags: InitFlags,
+  terminal: Terminal | null,
+): { approver: InitChoices['approver']; key?: UserKey } {
+  const given = flags.key === undefined ? undefined : readKey(flags.key);
+  const present = presentApprovers(repo);
+  if (!given && present.length > 0 && (!flags.approver || present.some(({ name }) => name === flags.approver))) {
+    return { approver: null };
+  }
+  if (!given && flags['dry-run']) return { approver: 'undecided' };
+  const email = repo.setting('user.email');
+  const name = flags.approver ?? (terminal ? askName(terminal, email) : email);
+  const key = given ?? (terminal && name ? askKey(terminal, name) : undefined);
+  if (name && key) return { approver: { name, key: key.publicKey }, key };
+  throw new RulesealError(
+    'usage',
+    `With --yes, init needs the first approver's ${key ? 'name' : 'public key'}.`,
+    'Add --approver NAME --key FILE.pub',
+  );
+}
+
+/** What the flags say; for the rest, the answers at the terminal if there is one, or else the defaults. */
+export function chooseSetup(
+  repo: Repository,
+  flags: InitFlags,
+  adopted: boolean,
+  terminal: Terminal | null,
+): { choices: InitChoices; key?: UserKey } {
+  const draft = new Draft(repo);
+  const named = flags.agents.length > 0 ? parseAgents(flags.agents) : undefined;
+  const usual = usualAgents(draft, adopted);
+  const asking = adopted ? null : terminal;
+  if (asking) {
+    const files = knownRuleFiles(repo);
+    asking.say(`Found ${count(files.length, 'rule file')}${files.length > 0 ? `: ${listed(files)}` : ''}.\n`);
+  }
+  const { approver, key } = chooseApprover(repo, flags, terminal);
+  const agents = named ?? (asking ? askAgents(asking, usual) : usual);
+  const ci = flags.ci ?? (asking ? askForge(asking, detectForge(repo, draft)) : undefined);
+  const offer = "Add a starter soul.md and the critic's agent definitions, where there are none?";
+  const starters = flags.starters || (asking !== null && askYesOrNo(asking, offer, 'no'));
+  return { choices: { cwd: process.cwd(), adopted, approver, agents, ci, from: flags.from, starters }, key };
+}
+
+export function keyWarnings(repo: Repository, key: UserKey | undefined): string[] {
+  if (!key?.file || key.protection === 'agent') return [];
+  return [
+    ...(isProtected(key)
+      ? []
+      : [`${key.file} has no passphrase, so an agent could sign with it. Add one: ssh-keygen -p`]),
+    ...(isWithin(slashed(key.file), slashed(repo.root))
+      ? [`${key.file} is a private key: move it out of the repository.`]
+      : []),
+  ];
+}

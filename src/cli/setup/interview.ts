@@ -1,0 +1,82 @@
+// The questions of an interactive `init`. A flag answers its question, and Enter takes the default.
+import { existsSync } from 'node:fs';
+import { messageOf, RulesealError } from '../../base/errors.ts';
+import type { Terminal } from '../../base/terminal.ts';
+import { visible, visibleLines } from '../../base/text.ts';
+import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import { createKey, defaultKeyFile, findKeys, isProtected, readKey, type UserKey } from '../../review/keys.ts';
+import { checkName } from '../../setup/policy-files.ts';
+import type { Forge } from '../../verify/ci-job.ts';
+
+export function cancelled(): RulesealError {
+  return new RulesealError('refused', 'Stopped. Nothing in the repository was changed.');
+}
+
+/** Asks until `accept` takes the answer. */
+function ask<Value>(terminal: Terminal, question: string, usual: string, accept: (answer: string) => Value): Value {
+  for (;;) {
+    const answer = terminal.ask(usual ? `${question} [${visible(usual)}]:` : `${question}:`);
+    if (answer === null) throw cancelled();
+    try {
+      return accept(answer || usual);
+    } catch (error) {
+      if (!(error instanceof RulesealError) || error.code === 'program') throw error;
+      terminal.say(`  ${visibleLines(messageOf(error))}`);
+    }
+  }
+}
+
+function oneOf<Choice extends string>(word: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((candidate) => candidate === word.toLowerCase());
+  if (choice) return choice;
+  throw new RulesealError('usage', `"${word}" is not one of: ${choices.join(', ')}.`);
+}
+
+export function parseAgents(words: readonly string[]): Runtime[] {
+  const names = words.map((word) => oneOf(word, [...RUNTIMES, 'none'] as const));
+  if (names.includes('none') && names.length > 1) throw new RulesealError('usage', '"none" cannot go with an agent.');
+  return names.filter((name) => name !== 'none');
+}
+
+export function askName(terminal: Terminal, usual: string | null): string {
+  return ask(terminal, 'Who signs rule changes? Name or email', usual ?? '', (name) => {
+    checkName(name);
+    return name;
+  });
+}
+
+export function askKey(terminal: Terminal, name: string): UserKey {
+  const keys = findKeys().filter(isProtected);
+  const fresh = existsSync(defaultKeyFile()) ? `${defaultKeyFile()}_${Date.now()}` : defaultKeyFile();
+  const lines = [
+    ...keys.map(({ file, protection }) => `${file}  (${protection === 'passphrase' ? 'has a passphrase' : 'FIDO2'})`),
+    `make a new key with a passphrase, ${fresh}`,
+  ];
+  terminal.say(
+    '\nApprovals are signed with an SSH key that an agent cannot use: one with a passphrase, or a FIDO2 key.',
+  );
+  terminal.say(lines.map((line, index) => `  ${index + 1}  ${visible(line)}`).join('\n'));
+  return ask(terminal, 'Which key? A number or a path', '1', (answer) => {
+    if (!/^\d+$/.test(answer)) return readKey(answer);
+    if (Number(answer) === lines.length) return createKey(name, fresh);
+    const key = keys[Number(answer) - 1];
+    if (key) return key;
+    throw new RulesealError('usage', `There is no key ${answer}.`);
+  });
+}
+
+export function askAgents(terminal: Terminal, usual: readonly Runtime[]): Runtime[] {
+  terminal.say(`\nThe tool guard stops a rule edit before it happens. It works in: ${RUNTIMES.join(', ')}.`);
+  return ask(terminal, 'Which agents?', usual.join(',') || 'none', (answer) => parseAgents(answer.split(/[\s,]+/)));
+}
+
+export function askForge(terminal: Terminal, usual: Forge | null): Forge | 'none' {
+  terminal.say('\nA CI job refuses unsigned rule changes whatever happens on a laptop.');
+  return ask(terminal, 'Write it for github, gitlab or none?', usual ?? 'none', (answer) =>
+    oneOf(answer, ['github', 'gitlab', 'none']),
+  );
+}
+
+export function askYesOrNo(terminal: Terminal, question: string, usual: 'yes' | 'no'): boolean {
+  return ask(terminal, `\n${question}`, usual, (answer) => oneOf(answer, ['yes', 'y', 'no', 'n']).startsWith('y'));
+}
