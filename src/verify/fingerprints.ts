@@ -1,4 +1,7 @@
 import { RulesealError } from '../base/errors.ts';
+import type { Repository } from '../git/repository.ts';
+
+export const TRUST_SETTING = 'ruleseal.trust';
 
 /** The fingerprints in values that each hold one or several. Anything else throws `usage`. */
 export function parseFingerprints(values: readonly string[]): string[] {
@@ -12,4 +15,9 @@ export function parseFingerprints(values: readonly string[]): string[] {
     );
   }
   return [...new Set(words)];
+}
+
+/** The keys that the repository's own git config trusts. No push and no checkout can write there. */
+export function configuredTrust(repo: Repository): string[] {
+  return parseFingerprints([repo.text(['config', '--local', '--get-all', TRUST_SETTING], { accept: [0, 1] })]);
 }

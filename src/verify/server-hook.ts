@@ -17,7 +17,7 @@ import { copyRuntime, placeFile } from '../gate/runtime-copy.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
 import { isWithin } from '../policy/layout.ts';
-import { parseFingerprints } from './fingerprints.ts';
+import { configuredTrust, parseFingerprints, TRUST_SETTING } from './fingerprints.ts';
 
 export interface ServerInstallation {
   /** False if everything was in place already. */
@@ -30,7 +30,6 @@ export interface ServerInstallation {
 }
 
 const MARK = '# Written by `ruleseal install --server`.';
-const TRUST_SETTING = 'ruleseal.trust';
 
 const isOurs = (hook: string): boolean => readIfPresent(hook)?.includes(MARK) ?? false;
 const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -71,11 +70,6 @@ function keepHook(hook: string): void {
   else linkSync(hook, keptAs(hook));
 }
 
-/** The keys that this server trusts beyond its trees. */
-export function serverTrust(repo: Repository): string[] {
-  return parseFingerprints([repo.text(['config', '--local', '--get-all', TRUST_SETTING], { accept: [0, 1] })]);
-}
-
 /** Installs or upgrades the pre-receive hook of a bare repository. Keys in `trust` replace those that it had. */
 export function installServerHook(
   repo: Repository,
@@ -93,7 +87,7 @@ export function installServerHook(
   const script = readFileSync(join(runtimeDir, 'hooks', 'pre-receive'));
   changes.push(placeFile(anchorPaths(repo.commonDir), hook, script, true));
   const chained = isThere(keptAs(hook)) ? keptAs(hook) : null;
-  return { changed: changes.includes(true), hook, chained, trust: serverTrust(repo) };
+  return { changed: changes.includes(true), hook, chained, trust: configuredTrust(repo) };
 }
 
 /** Takes the hook, the runtime and the trusted keys out, and puts back the hook that the server had. */

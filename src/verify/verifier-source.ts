@@ -67,7 +67,7 @@ function fromFile(path: string): VerifierSource {
   }
   const vendored = posix.normalize(path);
   if (vendored.startsWith('../')) throw unusable(`${path} is outside the repository`);
-  const script = ['git -C history.git cat-file blob "refs/heads/base:$VERIFIER_FILE" >verifier.tgz', ...UNPACK];
+  const script = ['git -C history.git cat-file blob "origin/$BASE_BRANCH:$VERIFIER_FILE" >verifier.tgz', ...UNPACK];
   return { variables: { VERIFIER_FILE: vendored }, script, vendored, notes: [] };
 }
 

@@ -26,9 +26,9 @@ jobs:
     defaults:
       run:
         shell: bash
-        working-directory: ${{ runner.temp }}
     steps:
       - name: Fetch the commits
+        working-directory: ${{ runner.temp }}
         env:
           TOKEN: ${{ github.token }}
         run: |
@@ -36,13 +36,15 @@ jobs:
           export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraHeader" GIT_CONFIG_VALUE_0
           git init --quiet --bare history.git
           git -C history.git fetch --quiet --no-tags "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
-            "refs/heads/$BASE_BRANCH:refs/heads/base" "$HEAD_COMMIT" ${PREVIOUS_COMMIT:+"$PREVIOUS_COMMIT"}
+            "refs/heads/$BASE_BRANCH:refs/remotes/origin/$BASE_BRANCH" "$HEAD_COMMIT" ${PREVIOUS_COMMIT:+"$PREVIOUS_COMMIT"}
 
       - name: Install the pinned verifier
+        working-directory: ${{ runner.temp }}
         run: |
           %install%
 
       - name: Verify
+        working-directory: ${{ runner.temp }}
         env:
           # Fingerprints of the keys that may adopt ruleseal, or replace a lost key.
           RULESEAL_TRUST: ${{ vars.RULESEAL_TRUST }}
@@ -50,8 +52,8 @@ jobs:
           case $GITHUB_EVENT_NAME:$PREVIOUS_COMMIT in
             push:) scope=(--all) ;;
             push:*) scope=(--since "$PREVIOUS_COMMIT") ;;
-            merge_group:*) scope=(--since refs/heads/base) ;;
-            *) scope=(--base refs/heads/base) ;;
+            merge_group:*) scope=(--since "origin/$BASE_BRANCH") ;;
+            *) scope=(--base "origin/$BASE_BRANCH") ;;
           esac
           cd history.git
           node ../verifier/dist/runtime/ruleseal.cjs verify "${scope[@]}" --head "$HEAD_COMMIT" --format github \

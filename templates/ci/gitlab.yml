@@ -20,7 +20,7 @@ ruleseal:
       case $CI_COMMIT_BEFORE_SHA in *[!0]*) previous=$CI_COMMIT_BEFORE_SHA ;; *) previous= ;; esac
       if [ "${CI_COMMIT_BRANCH:-}" != "$BASE_BRANCH" ] || [ "$CI_PIPELINE_SOURCE" != push ]; then
         previous=
-        set -- --base refs/heads/base
+        set -- --base "origin/$BASE_BRANCH"
       elif [ -n "$previous" ]; then
         set -- --since "$previous"
       else
@@ -31,7 +31,7 @@ ruleseal:
         export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$CI_SERVER_URL/.extraHeader" GIT_CONFIG_VALUE_0
         git init --quiet --bare history.git
         git -C history.git fetch --quiet --no-tags "${CI_MERGE_REQUEST_PROJECT_URL:-$CI_PROJECT_URL}.git" \
-          "refs/heads/$BASE_BRANCH:refs/heads/base"
+          "refs/heads/$BASE_BRANCH:refs/remotes/origin/$BASE_BRANCH"
         git -C history.git fetch --quiet --no-tags "$CI_PROJECT_URL.git" "$CI_COMMIT_SHA" ${previous:+"$previous"}
       )
       %install%

@@ -4,13 +4,17 @@ import { EXIT } from '../command.ts';
 import { printError } from '../output.ts';
 import { commitHook } from './commit-hook.ts';
 
-async function runHook([hook]: string[]): Promise<number> {
+async function runHook([hook, ...args]: string[]): Promise<number> {
   switch (hook) {
     case 'prepare-commit-msg':
     case 'pre-applypatch':
       return commitHook();
     case 'post-rewrite':
       return (await import('./rebase-hook.ts')).rebaseHook();
+    case 'pre-push':
+      return (await import('../verify/push-hooks.ts')).prePush(args);
+    case 'pre-receive':
+      return (await import('../verify/push-hooks.ts')).preReceive();
     default:
       throw new RulesealError('usage', `ruleseal has no git hook named "${hook}".`);
   }

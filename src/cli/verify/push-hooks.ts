@@ -1,0 +1,38 @@
+import { text } from 'node:stream/consumers';
+import { coloursFor } from '../../base/colour.ts';
+import { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { Repository } from '../../git/repository.ts';
+import { configuredTrust } from '../../verify/fingerprints.ts';
+import { judgeOutgoing } from '../../verify/pre-push.ts';
+import { judgeIncoming } from '../../verify/pre-receive.ts';
+import { type PushFinding, parseUpdates } from '../../verify/push.ts';
+import { Verifier } from '../../verify/verifier.ts';
+import { EXIT } from '../command.ts';
+import { printReport } from '../output.ts';
+import { findingText } from './push-text.ts';
+
+/** A push that passes sees nothing. */
+function report(findings: readonly PushFinding[], { warnings }: Verifier, command: string): number {
+  const colours = coloursFor(process.stderr);
+  for (const finding of findings) process.stderr.write(`${findingText(finding, command, colours)}\n\n`);
+  const exitCode = findings.some(({ refused }) => refused) ? EXIT.refused : EXIT.passed;
+  return printReport({ exitCode, warnings: [...warnings] }, false);
+}
+
+/** Git passes the remote's name and URL, and a line "<source> <new id> <ref> <old id>" for each ref. */
+export async function prePush([remote = 'origin']: readonly string[]): Promise<number> {
+  const updates = parseUpdates(await text(process.stdin), { after: -3, ref: -2, before: -1 });
+  if (updates.length === 0) return EXIT.passed;
+  const clone = new Clone();
+  const verifier = new Verifier(clone.repo, clone.trust());
+  return report(await judgeOutgoing(verifier, remote, updates), verifier, invocation(clone.repo.commonDir));
+}
+
+/** Git passes a line "<old id> <new id> <ref>" for each ref. */
+export async function preReceive(): Promise<number> {
+  const updates = parseUpdates(await text(process.stdin), { before: -3, after: -2, ref: -1 });
+  const repo = new Repository();
+  const verifier = new Verifier(repo, { keys: configuredTrust(repo) });
+  return report(await judgeIncoming(verifier, updates), verifier, 'git ruleseal');
+}

@@ -1,0 +1,80 @@
+import type { FileDiff } from '../../approval/diff.ts';
+import type { ApprovalReport } from '../../approval/report.ts';
+import type { Colours } from '../../base/colour.ts';
+import { count, shellQuote, visible } from '../../base/text.ts';
+import type { VerifiedStep } from '../../verify/verification.ts';
+import { shortId } from '../../verify/verifier.ts';
+import { capped, problemRows, ruleRows } from '../gate/step-text.ts';
+import { diffData, renderDiffs } from '../review/diff-view.ts';
+
+/** A step, with its diffs where they are to be shown. */
+export interface ShownStep<Step extends VerifiedStep = VerifiedStep> {
+  step: Step;
+  diffs?: FileDiff[];
+}
+
+export function stepData({ step, diffs }: ShownStep): object {
+  return diffs ? { ...step, diffs: diffs.map(diffData) } : step;
+}
+
+export function changeList({ changes }: VerifiedStep, markUnapproved = true): string[] {
+  const width = Math.max(0, ...new Set(changes.map(({ kind }) => kind.length)));
+  const note = (approved: boolean): string => (approved || !markUnapproved ? '' : '  (not approved)');
+  return capped(
+    changes.map(({ kind, path, approved }) => `  ${kind.padEnd(width)}  ${visible(path)}${note(approved)}`),
+  );
+}
+
+export function diffRows({ diffs }: ShownStep, colours: Colours): string[] {
+  return diffs?.length ? [renderDiffs(diffs, colours)] : [];
+}
+
+export function signatureRows({ id, signers, created, reason }: ApprovalReport, { dim }: Colours): string[] {
+  return [
+    `  ${dim('approval')}   ${id}  ${created?.slice(0, 16).replace('T', ' ')}Z`,
+    ...signers.map(({ name, fingerprint }) => `  ${dim('signed by')}  ${visible(name)}  ${dim(fingerprint)}`),
+    ...(reason ? [`  ${dim('reason')}     ${visible(reason)}`] : []),
+  ];
+}
+
+/** Who signed, and why. Nothing vouches for what a superseded or refused approval says, so none of that is shown. */
+export function approvalRows({ approvals, trustedKeys, interim }: VerifiedStep, colours: Colours): string[] {
+  const { dim } = colours;
+  const rows = approvals.flatMap((approval) => {
+    if (approval.status === 'refused') return [];
+    if (approval.status === 'superseded') return [dim(`  superseded ${approval.id}, which counts for nothing`)];
+    return signatureRows(approval, colours);
+  });
+  return [
+    ...rows,
+    ...trustedKeys.map((key) => `  ${dim('trusted')}    ${key}, named from outside the tree`),
+    ...(interim.length > 0 ? [colours.yellow(`  ! ${interimNote(interim)}`)] : []),
+  ];
+}
+
+export function interimNote(interim: readonly string[]): string {
+  const ids = `${interim.slice(0, 5).map(shortId).join(', ')}${interim.length > 5 ? ', …' : ''}`;
+  return `on the way here, ${count(interim.length, 'commit')} held rules that did not pass: ${ids}`;
+}
+
+export function faultRows(step: VerifiedStep, colours: Colours): string[][] {
+  return step.broken ? [problemRows(step.problems), ruleRows(step.broken, colours)] : [];
+}
+
+/** Why steps are refused, in a few words. */
+export function refusalSummary(steps: readonly VerifiedStep[]): string {
+  const refused = steps.filter(({ passed }) => !passed);
+  const paths = new Set(
+    refused.flatMap(({ changes }) => changes.flatMap(({ path, approved }) => (approved ? [] : path))),
+  );
+  const hasOwnRemedy = refused[0]?.problems.some(({ next }) => next);
+  if (paths.size === 0 || hasOwnRemedy) return refused[0]?.broken?.rule ?? '';
+  return `${count(paths.size, 'rule file')} changed without approval`;
+}
+
+/** The one step that gets a refused branch further. `base` is the branch to sign its net change from. */
+export function nextStep(steps: readonly VerifiedStep[], base: string | null, command = 'ruleseal'): string {
+  const remedy = steps.flatMap(({ problems }) => problems).find(({ next }) => next)?.next;
+  const approve = `${command} approve${base ? ` --base ${shellQuote(base)}` : ''}`;
+  return visible(remedy ?? `Have an approver run this on the branch, and commit the result: ${approve}`);
+}

@@ -1,0 +1,105 @@
+import { shellQuote } from '../base/text.ts';
+import { type Branch, findDefaultBranch, newestShared, trackedRemote } from '../git/branches.ts';
+import {
+  BRANCHES,
+  declaredDefault,
+  deletionFindings,
+  type PushFinding,
+  type RefUpdate,
+  refusedOnBranch,
+  refusedSince,
+} from './push.ts';
+import { isAncestor } from './revisions.ts';
+import type { Verifier } from './verifier.ts';
+
+/** A push from a clone, to the remote of this name or URL. */
+class OutgoingPush {
+  readonly #verifier: Verifier;
+  readonly #remote: string;
+
+  constructor(verifier: Verifier, remote: string) {
+    this.#verifier = verifier;
+    this.#remote = remote;
+  }
+
+  async judge(update: RefUpdate): Promise<PushFinding[]> {
+    const { repo } = this.#verifier;
+    const known = async (revision: string | null): Promise<string | null> =>
+      revision && ((await repo.objects.commit(revision))?.oid ?? null);
+    const [before, after, head] = [await known(update.before), await known(update.after), await known('HEAD')];
+    const declared = await Promise.all([before, after, head].map((commit) => declaredDefault(this.#verifier, commit)));
+    const name = declared.find(Boolean)?.slice(BRANCHES.length);
+    const there = await findDefaultBranch(repo, this.#remote, name);
+    const tracked = await findDefaultBranch(repo, trackedRemote(repo, name), name);
+
+    if (!(name ? declared : this.#guessDefaults()).includes(update.ref)) {
+      return after ? this.#judgeBranch({ ref: update.ref, before, after }, [there, tracked]) : [];
+    }
+    if (update.before && !before) {
+      const policies = await Promise.all([after, head].map((commit) => this.#verifier.at(commit)));
+      if (!policies.some(({ snapshot }) => snapshot.policy)) return [];
+      const message = 'the remote branch has commits that this clone lacks, so its rules are unknown here';
+      return [{ ref: update.ref, refused: true, message, next: `Run: git fetch ${this.#remoteName()}`.trimEnd() }];
+    }
+    return after ? this.#judgeDefault({ ...update, after }, there, tracked) : deletionFindings(this.#verifier, update);
+  }
+
+  #guessDefaults(): string[] {
+    const prefix = `refs/remotes/${this.#remote}/`;
+    const { stdout } = this.#verifier.repo.run(['symbolic-ref', '-q', `${prefix}HEAD`], { accept: 'any' });
+    const name = stdout.toString().trim().slice(prefix.length);
+    return (name ? [name] : ['main', 'master']).map((branch) => BRANCHES + branch);
+  }
+
+  /** Nothing for a URL, which may hold a password. */
+  #remoteName(): string {
+    return this.#verifier.repo.text(['remote']).split('\n').includes(this.#remote) ? shellQuote(this.#remote) : '';
+  }
+
+  async #judgeDefault(
+    { ref, before, after }: RefUpdate & { after: string },
+    there: Branch | null,
+    tracked: Branch | null,
+  ): Promise<PushFinding[]> {
+    const { repo } = this.#verifier;
+    // What the upstream already has is not judged again on its way to a fork, a mirror or a renamed branch.
+    const shared = tracked && newestShared(repo, tracked.tip, [after]);
+    const since = shared && (!before || isAncestor(repo, before, shared)) ? shared : before;
+    const steps = await refusedSince(this.#verifier, since, after);
+    return steps.length > 0 ? [{ ref, refused: true, steps, base: (there ?? tracked)?.name ?? null }] : [];
+  }
+
+  async #judgeBranch(
+    { ref, before, after }: RefUpdate & { after: string },
+    candidates: Array<Branch | null>,
+  ): Promise<PushFinding[]> {
+    const upstreams = new Map(candidates.flatMap((branch) => (branch ? [[branch.tip, branch] as const] : [])));
+    const findings: PushFinding[] = [];
+    for (const upstream of upstreams.size > 0 ? upstreams.values() : [null]) {
+      const steps = await refusedOnBranch(this.#verifier, upstream?.tip ?? null, after);
+      if (steps.length === 0) return [];
+      findings.push({ ref, refused: true, steps, base: upstream?.name ?? null });
+    }
+    // Work on top of a bot's or a web edit is not to blame for it: the remote has that change already.
+    const inherited =
+      before !== null &&
+      (await this.#verifier.at(before)).snapshot.policy !== null &&
+      (await refusedOnBranch(this.#verifier, [...upstreams.keys()].at(-1) ?? null, before)).length > 0 &&
+      (await refusedSince(this.#verifier, before, after)).length === 0;
+    return findings.slice(-1).map((finding) => ({ ...finding, refused: !inherited }));
+  }
+}
+
+/** Judges what a clone is about to push. Tags and notes are not judged. */
+export async function judgeOutgoing(
+  verifier: Verifier,
+  remote: string,
+  updates: readonly RefUpdate[],
+): Promise<PushFinding[]> {
+  const push = new OutgoingPush(verifier, remote);
+  const findings: PushFinding[] = [];
+  for (const update of updates) {
+    if (!/^refs\/(?:tags|notes|remotes)\/|^refs\/stash$/.test(update.ref)) findings.push(...(await push.judge(update)));
+  }
+  return findings;
+}
