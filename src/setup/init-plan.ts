@@ -10,7 +10,14 @@ import { planFormatterIgnores } from './formatters.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
 import { findProject, type Project } from './package/project.ts';
-import { type ApproverChoice, planApprover, planConfig, planInstallHint, planProtection } from './policy-files.ts';
+import {
+  type ApproverChoice,
+  hintedSpecifier,
+  planApprover,
+  planConfig,
+  planInstallHint,
+  planProtection,
+} from './policy-files.ts';
 import { isInside, isLocal, parseSource, pinSource, type Source, specifierOf } from './source.ts';
 import { filesOfAgent } from './survey.ts';
 
@@ -47,10 +54,12 @@ const CRITICS: Partial<Record<Runtime, [path: string, template: string]>> = {
 };
 
 function chooseSource(repo: Repository, draft: Draft, project: Project | null, choices: InitChoices): Source | null {
-  const source =
-    choices.from === undefined
-      ? (ownSource() ?? (project && declaredSource(repo.root, draft, project)))
-      : parseSource(choices.from, choices.cwd);
+  const recorded = (): Source | undefined => {
+    if (project) return declaredSource(repo.root, draft, project);
+    const hint = hintedSpecifier(draft);
+    return hint ? parseSource(hint, repo.root) : undefined;
+  };
+  const source = choices.from === undefined ? (ownSource() ?? recorded()) : parseSource(choices.from, choices.cwd);
   return source ? pinSource(source, repo.root) : null;
 }
 

@@ -103,6 +103,11 @@ export async function planConfig(
   return { path: CONFIG_PATH, config: parseConfig(Buffer.from(text), CONFIG_PATH), branch };
 }
 
+/** The specifier that `planInstallHint` wrote, if it is still there. */
+export function hintedSpecifier(draft: Draft): string | undefined {
+  return new RegExp(`^${INSTALL_HINT}'?([^']+?)'? install\\r?$`, 'm').exec(draft.read(CONFIG_PATH) ?? '')?.[1];
+}
+
 /** With no package.json, a comment in the config tells a teammate where ruleseal comes from. */
 export function planInstallHint(draft: Draft, specifier: string, isNew: boolean): void {
   const lines = (draft.read(CONFIG_PATH) ?? '').split('\n');

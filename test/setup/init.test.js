@@ -101,6 +101,11 @@ test('an empty repository with no package.json gets its first commit only once t
   repo.git('commit', '-qm', 'Adopt');
   must(commitWork(repo));
   expectGated(repo);
+
+  // The copy in the git folder has no package around it, and goes by the source that was recorded.
+  expect(repo.tryGit('ruleseal', 'init', '--yes', '--ci', 'github', '--json').json.source).toBe(SOURCE);
+  repo.git('ruleseal', 'uninstall');
+  expect(repo.has('.git/ruleseal')).toBe(false);
 });
 
 test('--dry-run writes nothing, and a second run changes nothing', async () => {
