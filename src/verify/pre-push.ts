@@ -9,7 +9,7 @@ import {
   refusedOnBranch,
   refusedSince,
 } from './push.ts';
-import { isAncestor } from './revisions.ts';
+import { isAncestor, revList } from './revisions.ts';
 import type { Verifier } from './verifier.ts';
 
 /** A push from a clone, to the remote of this name or URL. */
@@ -56,6 +56,13 @@ class OutgoingPush {
     return this.#verifier.repo.text(['remote']).split('\n').includes(this.#remote) ? shellQuote(this.#remote) : '';
   }
 
+  /** The newest first parent that came from a remote. */
+  async #lastPublished(commit: string): Promise<string | null> {
+    const { repo } = this.#verifier;
+    const oldestOwn = revList(repo, '--first-parent', commit, '--not', '--remotes', '--').at(-1);
+    return oldestOwn ? ((await repo.objects.commit(`${oldestOwn}^`))?.oid ?? null) : commit;
+  }
+
   async #judgeDefault(
     { ref, before, after }: RefUpdate & { after: string },
     there: Branch | null,
@@ -73,12 +80,19 @@ class OutgoingPush {
     { ref, before, after }: RefUpdate & { after: string },
     candidates: Array<Branch | null>,
   ): Promise<PushFinding[]> {
-    const upstreams = new Map(candidates.flatMap((branch) => (branch ? [[branch.tip, branch] as const] : [])));
+    const { repo } = this.#verifier;
+    const related = candidates.flatMap((branch) => (branch && newestShared(repo, branch.tip, [after]) ? branch : []));
+    const upstreams = new Map(related.map((branch) => [branch.tip, branch]));
+    if (upstreams.size === 0) {
+      // A shallow or single-branch clone doesn't have the default branch. What it fetched is all that it can trust.
+      const steps = await refusedSince(this.#verifier, before ?? (await this.#lastPublished(after)), after);
+      return steps.length > 0 ? [{ ref, refused: true, steps, base: null }] : [];
+    }
     const findings: PushFinding[] = [];
-    for (const upstream of upstreams.size > 0 ? upstreams.values() : [null]) {
-      const steps = await refusedOnBranch(this.#verifier, upstream?.tip ?? null, after);
+    for (const { tip, name } of upstreams.values()) {
+      const steps = await refusedOnBranch(this.#verifier, tip, after);
       if (steps.length === 0) return [];
-      findings.push({ ref, refused: true, steps, base: upstream?.name ?? null });
+      findings.push({ ref, refused: true, steps, base: name });
     }
     // Work on top of a bot's or a web edit is not to blame for it: the remote has that change already.
     const inherited =

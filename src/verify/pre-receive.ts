@@ -48,14 +48,16 @@ class IncomingPush {
   }
 
   async judge(): Promise<PushFinding[]> {
-    const defaults = await this.#defaults();
+    const succession = await this.#succession();
+    const defaults = await this.#defaults(succession);
+    const upstream = succession.findLast((ref) => this.#refs.has(ref));
     const findings: PushFinding[] = [];
     for (const update of this.#updates) {
       const { ref, after } = update;
       const shadowed = after && [...defaults].find((branch) => shadows(ref, branch));
-      if (defaults.has(ref)) findings.push(...(await this.#enforce(update, defaults)));
+      if (defaults.has(ref)) findings.push(...(await this.#enforce(update, upstream)));
       else if (shadowed) findings.push(...refusal(ref, `git could take it for ${shadowed}`, 'Give it another name.'));
-      else if (ref.startsWith(BRANCHES) && after) findings.push(...(await this.#advise(ref, after, defaults)));
+      else if (ref.startsWith(BRANCHES) && after) findings.push(...(await this.#advise(ref, after, upstream)));
     }
     return findings;
   }
@@ -64,36 +66,37 @@ class IncomingPush {
     return this.#refs.get(ref)?.commit ?? null;
   }
 
-  /**
-   * The branches to enforce: the one that HEAD names, the one that its policy names, and any whose own policy names
-   * it. A push can add to these, and never take one away.
-   */
-  async #defaults(): Promise<Set<string>> {
-    const tip = this.#tip(this.#head);
-    const pushed = this.#updates.filter(({ ref }) => ref === this.#head).map(({ after }) => after);
-    const named = await Promise.all([tip, ...pushed].map((commit) => declaredDefault(this.#verifier, commit)));
-    const guessed = tip ? [] : [`${BRANCHES}main`, `${BRANCHES}master`];
-    const defaults = new Set([...named.filter((ref) => ref !== undefined), this.#head, ...guessed]);
+  /** The branch that HEAD names, the one that its policy names, and so on. Each rename adds one, at the end. */
+  async #succession(): Promise<string[]> {
+    const line = new Set([this.#head]);
+    for (const ref of line) line.add((await declaredDefault(this.#verifier, this.#tip(ref))) ?? ref);
+    // `git init --bare` may have left HEAD on a name that nobody pushes.
+    return this.#tip(this.#head) ? [...line] : [`${BRANCHES}master`, `${BRANCHES}main`, this.#head];
+  }
+
+  /** The branches to enforce: those, and any whose own policy names it. A push can add one, and never take one away. */
+  async #defaults(succession: readonly string[]): Promise<Set<string>> {
+    const defaults = new Set(succession);
     for (const { ref, after } of this.#updates) {
       if (!ref.startsWith(BRANCHES) || defaults.has(ref)) continue;
       for (const commit of [this.#tip(ref), after]) {
-        if (commit && (await declaredDefault(this.#verifier, commit).catch(() => null)) === ref) defaults.add(ref);
+        if ((await declaredDefault(this.#verifier, commit).catch(() => null)) === ref) defaults.add(ref);
+      }
+    }
+    for (const branch of defaults) {
+      for (const { ref, after } of this.#updates) {
+        if (ref === branch) defaults.add((await declaredDefault(this.#verifier, after)) ?? ref);
       }
     }
     return defaults;
   }
 
-  /** The default branch that others are judged from. */
-  #upstream(defaults: ReadonlySet<string>): string | undefined {
-    return [...defaults].find((ref) => this.#refs.has(ref));
-  }
-
-  async #enforce(update: RefUpdate, defaults: ReadonlySet<string>): Promise<PushFinding[]> {
+  /** A default branch that is new is judged from `upstream`, the one that the server has. */
+  async #enforce(update: RefUpdate, upstream: string | undefined): Promise<PushFinding[]> {
     const { ref, before, after } = update;
     // The old id comes from the client, so it must not choose the tree that judges.
     if (before !== this.#tip(ref)) return refusal(ref, 'the branch has moved meanwhile', 'Fetch, and push again.');
     if (!after) return deletionFindings(this.#verifier, update);
-    const upstream = this.#upstream(defaults);
     const steps = await refusedSince(this.#verifier, before ?? (upstream ? this.#tip(upstream) : null), after);
     const base = before ? ref : upstream;
     if (steps.length > 0) return [{ ref, refused: true, steps, base: base ? remoteName(base) : null }];
@@ -114,8 +117,7 @@ class IncomingPush {
   }
 
   /** Other branches always land, so that a reviewer can approve there. */
-  async #advise(ref: string, after: string, defaults: ReadonlySet<string>): Promise<PushFinding[]> {
-    const upstream = this.#upstream(defaults);
+  async #advise(ref: string, after: string, upstream: string | undefined): Promise<PushFinding[]> {
     if (!upstream) return [];
     // A branch that is pushed with the default one builds on the new tip. If that is refused, the whole push is.
     const tip = this.#updates.find((update) => update.ref === upstream)?.after ?? this.#tip(upstream);
