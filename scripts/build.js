@@ -1,9 +1,10 @@
 // Builds dist/runtime, the self-contained folder that the bin runs from and that `install` copies into a clone.
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
+import { configJsonSchema } from './config-schema.js';
 import { licenceNotices } from './licences.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -63,11 +64,11 @@ function hashRuntime() {
 
 rmSync(runtime, { recursive: true, force: true });
 mkdirSync(runtime, { recursive: true });
-const builds = Object.entries(BUILDS).filter(([, entries]) => existsSync(join(root, Object.values(entries)[0])));
-const inputs = await Promise.all(builds.map(([name, entries]) => bundle(name, entries)));
+const inputs = await Promise.all(Object.entries(BUILDS).map(([name, entries]) => bundle(name, entries)));
 for (const folder of ['hooks', 'templates']) {
-  if (existsSync(join(root, folder))) cpSync(join(root, folder), join(runtime, folder), { recursive: true });
+  cpSync(join(root, folder), join(runtime, folder), { recursive: true });
 }
+writeFileSync(join(runtime, 'config.schema.json'), await configJsonSchema(root));
 writeFileSync(join(runtime, 'THIRD-PARTY-LICENSES'), licenceNotices(root, inputs.flat()));
 writeFileSync(join(runtime, 'id'), `${hashRuntime()}\n`);
 writeFileSync(join(root, 'dist/index.js'), "export * from './runtime/library.cjs';\n");

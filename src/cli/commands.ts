@@ -1,6 +1,7 @@
 import { agentsCommands } from './agents/commands.ts';
 import { boundariesCommands } from './boundaries/commands.ts';
-import type { Command } from './command.ts';
+import { type Command, defineCommand, EXIT } from './command.ts';
+import { completionScript, SHELLS } from './completions.ts';
 import { doctorCommands } from './doctor/commands.ts';
 import { gateCommands } from './gate/commands.ts';
 import { reviewCommands } from './review/commands.ts';
@@ -14,8 +15,19 @@ export interface CommandGroup {
   commands: readonly Command[];
 }
 
+const completionsCommand = defineCommand({
+  name: 'completions',
+  summary: 'Print a script that completes commands and flags in a shell',
+  details: 'For bash and zsh, source it from the start-up file. For fish, save it as completions/ruleseal.fish.',
+  operands: [{ name: 'SHELL', help: 'The shell', values: SHELLS }],
+  flags: {},
+  json: false,
+  examples: ['ruleseal completions bash', 'ruleseal completions fish'],
+  run: async ({ operands: [shell] }) => ({ exitCode: EXIT.passed, text: completionScript(shell, COMMANDS) }),
+});
+
 export const GROUPS: readonly CommandGroup[] = [
-  { title: 'Set up', commands: setupCommands },
+  { title: 'Set up', commands: [...setupCommands, completionsCommand] },
   { title: 'Commit', commands: [...gateCommands, ...secretsCommands] },
   { title: 'Review', commands: [...reviewCommands, ...verifyCommands] },
   { title: 'Boundaries', commands: boundariesCommands },

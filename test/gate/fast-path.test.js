@@ -13,8 +13,21 @@ import { must, run, temporaryFolder } from '../support/machine.js';
 /** Commits, and says whether any Node process started. */
 function startsNode(repo, files) {
   const folder = temporaryFolder();
-  writeFileSync(join(folder, 'mark.cjs'), "require('node:fs').writeFileSync(__dirname + '/started', '');");
-  must(repo.stage(files).run('git', COMMIT, { env: { NODE_OPTIONS: `--require ${join(folder, 'mark.cjs')}` } }));
+  const node = join(folder, 'node');
+  writeFileSync(
+    node,
+    `#!/bin/sh
+: >'${folder}/started'
+exec '${process.execPath}' "$@"
+`,
+    { mode: 0o755 },
+  );
+  writeFileSync(
+    repo.path('.git/ruleseal/node'),
+    `${node}
+`,
+  );
+  must(repo.commit(files));
   return readdirSync(folder).includes('started');
 }
 
@@ -116,7 +129,9 @@ describe('the prefilter errs only toward starting Node', () => {
 
   test('for any policy', () => {
     const everyPair = WORDS.flatMap((first) => [first, ...WORDS.map((second) => `${first}/${second}`)]);
-    const holds = (policy, more) => expect(missed(policy, [...everyPair, ...more])).toBe('');
+    const holds = (policy, more) => {
+      expect(missed(policy, [...everyPair, ...more])).toBe('');
+    };
     fc.assert(fc.property(policies, fc.array(pathOf(WORDS, 4), { minLength: 30 }), holds), { numRuns: 60 });
   });
 

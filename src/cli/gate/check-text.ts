@@ -1,3 +1,4 @@
+import { diffRules } from '../../approval/diff.ts';
 import type { Step } from '../../approval/step.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
@@ -5,7 +6,17 @@ import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
 import type { Clone } from '../../gate/clone.ts';
 import { invocation } from '../../gate/invocation.ts';
 import { spentApprovals } from '../../gate/spent.ts';
-import { capped, changeRows, paragraphs, refusalBlocks, refusalHeadline, ruleRows } from './step-text.ts';
+import {
+  capped,
+  changeRows,
+  MAX_ROWS,
+  paragraphs,
+  refusalBlocks,
+  refusalHeadline,
+  ruleRows,
+  sizeOf,
+  unapprovedChanges,
+} from './step-text.ts';
 
 const FORMATTER_ADVICE =
   '  If a formatter rewrote it, have the formatter skip .ruleseal/approvals and .ruleseal/proposals.';
@@ -25,9 +36,14 @@ function nextSteps(clone: Clone, { step, pending }: GateResult, { bold }: Colour
   ];
 }
 
+async function lineCounts(clone: Clone, step: Step, colours: Colours): Promise<Map<string, string>> {
+  const diffs = await diffRules(step.trusted, step.next, clone.reader, unapprovedChanges(step).slice(0, MAX_ROWS));
+  return new Map(diffs.map((diff) => [diff.path, sizeOf(diff, colours)]));
+}
+
 async function ruleRefusal(clone: Clone, result: GateResult, title: string, colours: Colours): Promise<string> {
   const { step, base } = result;
-  const [changes = [], problems = [], rule = []] = refusalBlocks(step, colours);
+  const [changes = [], problems = [], rule = []] = refusalBlocks(step, colours, await lineCounts(clone, step, colours));
   const spent = capped((await spentApprovals(clone.reader, step)).map((note) => `  ${visible(note)}`));
   const from = base.name === 'HEAD' ? '' : `, seen from ${visible(base.name)}`;
   const headline = `${colours.red('✖')} ${colours.bold(`${title}: ${visible(refusalHeadline(step))}${from}`)}`;

@@ -1,3 +1,4 @@
+import type { FileDiff } from '../../approval/diff.ts';
 import type { Problem } from '../../approval/problem.ts';
 import { brokenRule, isApproved } from '../../approval/report.ts';
 import type { RuleChange } from '../../approval/snapshot.ts';
@@ -18,6 +19,11 @@ export function paragraphs(...blocks: Array<readonly string[]>): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+/** How much of a file changed: `+1 −0`, or why there is no diff. */
+export function sizeOf({ added, removed, omitted }: FileDiff, { green, red }: Colours): string {
+  return omitted ?? (added + removed > 0 ? `${green(`+${added}`)} ${red(`−${removed}`)}` : '');
 }
 
 /** A row for each change. `notes` has text to put after a path, such as its line counts. */

@@ -1,0 +1,75 @@
+import { isApproved } from '../../approval/report.ts';
+import type { Snapshot } from '../../approval/snapshot.ts';
+import type { Step } from '../../approval/step.ts';
+import type { Colours } from '../../base/colour.ts';
+import { count, visible } from '../../base/text.ts';
+import type { GateResult } from '../../gate/check.ts';
+import type { Judged } from '../../gate/staged.ts';
+import { capped, changeRows, paragraphs, problemRows } from './step-text.ts';
+
+export interface Status {
+  /** HEAD, or before adoption is committed, the index. */
+  snapshot: Snapshot;
+  hooksOn: boolean;
+  staged: GateResult;
+  unstaged: string[];
+  /** What the branch has committed since it left the default branch. */
+  branch: Judged | null;
+  waiting: Array<{ id: string; reason: string | null }>;
+}
+
+function section(title: string, rows: string[], { bold }: Colours): string[] {
+  return rows.length > 0 ? [bold(title), ...rows] : [];
+}
+
+function stepRows(step: Step, { green, red }: Colours): string[] {
+  const notes = step.changes.map((change): [string, string] => [
+    change.path,
+    isApproved(step, change) ? green('approved') : red('needs approval'),
+  ]);
+  return [...changeRows(step.changes, new Map(notes)), ...problemRows(step.problems)];
+}
+
+function summary({ snapshot: { policy, files }, hooksOn }: Status, command: string, { green, red }: Colours): string[] {
+  if (!policy)
+    return [`This branch has no policy, so no file is protected. A maintainer adds one with \`${command} init\`.`];
+  const names = [...new Set(policy.approvers.map(({ name }) => visible(name)))];
+  return [
+    hooksOn
+      ? `${green('✔')} The commit gate is on`
+      : `${red('✖')} The commit gate is off in this clone: run \`${command} install\``,
+    `  ${count(files.size, 'file')} protected; a change needs ${count(policy.config.approvals.threshold, 'signature')} from ${names.join(', ')}`,
+  ];
+}
+
+function nextStep({ staged, branch, waiting }: Status, command: string): string[] {
+  const fix = staged.step.problems.find(({ next }) => next)?.next;
+  if (fix) return [`Next: ${visible(fix)}`];
+  const unsigned = !staged.step.passed || (branch?.step.passed === false && staged.step.approvals.length === 0);
+  if (unsigned) return [`Next: an approver runs \`${command} approve\`.`];
+  if (staged.passed && staged.step.approvals.length > 0) return ['Next: `git commit`.'];
+  return waiting.length > 0 ? [`Next: an approver runs \`${command} review\`.`] : [];
+}
+
+export function statusText(status: Status, command: string, colours: Colours): string {
+  const { staged, unstaged, branch, waiting } = status;
+  const secrets = staged.secrets.map(
+    ({ path, line, pattern }) => `  ${visible(path)}:${line} adds a secret (${pattern})`,
+  );
+  const proposals = waiting.map(
+    ({ id, reason }) => `  ${visible(id.slice(0, 8))}  ${visible(reason ?? '(cannot be read)')}`,
+  );
+  const sections = [
+    section('Staged', [...stepRows(staged.step, colours), ...capped(secrets)], colours),
+    section('Changed, and not staged', capped(unstaged.map((path) => `  ${visible(path)}`)), colours),
+    section(
+      `Committed, and not on ${visible(branch?.base.name ?? '')} yet`,
+      branch ? stepRows(branch.step, colours) : [],
+      colours,
+    ),
+    section('Waiting for review', capped(proposals), colours),
+  ];
+  const quiet =
+    status.snapshot.policy && sections.flat().length === 0 ? ['No rule file has changed, and nothing is waiting.'] : [];
+  return paragraphs(summary(status, command, colours), ...sections, quiet, nextStep(status, command));
+}

@@ -1,0 +1,49 @@
+import { reportStep } from '../../approval/report.ts';
+import { judgeBranch } from '../../gate/branch.ts';
+import { checkIndex, reportCheck } from '../../gate/check.ts';
+import { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { unstagedRuleFiles } from '../../gate/unstaged.ts';
+import { listProposals } from '../../review/proposals.ts';
+import { hooksState } from '../../setup/hooks-state.ts';
+import { EXIT, type Input, type Report } from '../command.ts';
+import { type Status, statusText } from './status-text.ts';
+
+async function readStatus(clone: Clone): Promise<Status> {
+  const staged = await checkIndex(clone);
+  const { head, staged: index } = staged.pending;
+  const snapshot = head.snapshot.policy ? head.snapshot : index;
+  const hooks = hooksState(clone.repo);
+  const proposals = await listProposals(clone, index.tree);
+  return {
+    snapshot,
+    hooksOn: hooks.attached && hooks.brokenHooks.length === 0 && ['current', 'different'].includes(hooks.runtime),
+    staged,
+    unstaged: snapshot.policy ? unstagedRuleFiles(clone.repo, (index.policy ?? snapshot.policy).paths) : [],
+    branch: await judgeBranch(clone, head),
+    waiting: proposals.flatMap(({ id, record }) => (record?.rejected ? [] : [{ id, reason: record?.reason ?? null }])),
+  };
+}
+
+export async function status({ colours }: Pick<Input, 'colours'>): Promise<Report> {
+  const clone = new Clone();
+  const found = await readStatus(clone);
+  const { policy, files } = found.snapshot;
+  return {
+    exitCode: EXIT.passed,
+    text: statusText(found, invocation(clone.repo.commonDir), colours),
+    data: {
+      policy: policy && {
+        path: policy.configPath,
+        threshold: policy.config.approvals.threshold,
+        approvers: policy.approvers.map(({ name, key }) => ({ name, fingerprint: key.fingerprint })),
+        files: [...files.keys()],
+      },
+      hooksInstalled: found.hooksOn,
+      staged: reportCheck(found.staged),
+      unstaged: found.unstaged,
+      branch: found.branch && { base: found.branch.base.name, ...reportStep(found.branch.step) },
+      proposals: found.waiting,
+    },
+  };
+}
