@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { RulesealError } from '../base/errors.ts';
 import { parseStrictJson } from '../base/json.ts';
+import { VERDICTS } from '../policy/decision.ts';
 import { MAX_REASON_CHARACTERS } from '../policy/limits.ts';
 
 export const PROPOSAL_TYPE = 'ruleseal-proposal/1';
@@ -17,7 +18,9 @@ const criticSchema = v.strictObject({
   miss: v.string(),
   diagnosis: v.string(),
   backend: v.string(),
-  case: v.optional(v.unknown()),
+  case: v.nullish(
+    v.strictObject({ action: v.string(), recipient: v.optional(v.string()), expect: v.picklist(VERDICTS) }),
+  ),
 });
 
 const proposalSchema = v.strictObject({

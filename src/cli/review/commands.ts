@@ -46,4 +46,61 @@ const approve = defineCommand({
   },
 });
 
-export const reviewCommands: Command[] = [approve];
+const propose = defineCommand({
+  name: 'propose',
+  summary: 'Save the staged rule change for review, so that the rest can be committed',
+  details: 'It needs no key. The change moves into .ruleseal/proposals/, where it has no effect until it is approved.',
+  flags: {
+    reason: { value: 'TEXT', required: true, help: 'Why the rules should change' },
+    allow: { value: 'PATTERN', help: 'Instead, propose one more command for guardrails.shell.allow' },
+  },
+  examples: [
+    'ruleseal propose --reason "Tests now run with vitest"',
+    'ruleseal propose --allow "npm run build" --reason "Needed before every release"',
+  ],
+  async run({ flags: { reason, allow }, colours }) {
+    const [{ proposeChange, proposeCommand }, clone] = [await import('./propose-flow.ts'), await openClone()];
+    return allow ? proposeCommand(clone, allow, reason, colours) : proposeChange(clone, reason, colours);
+  },
+});
+
+const review = defineCommand({
+  name: 'review',
+  summary: 'List the proposals, or read one and approve, reject or edit it',
+  details: 'Approving applies, signs and stages in one go. With --json, or with no terminal, a proposal is only shown.',
+  operands: [{ name: 'ID', optional: true, help: "A proposal's id, or the start of it" }],
+  flags: {
+    all: { help: 'List rejected proposals too' },
+    reason: { value: 'TEXT', help: "The reason to sign. Default: the proposal's" },
+    reject: { value: 'TEXT', help: 'Reject it for this reason, without asking' },
+    ...KEY_FLAGS,
+  },
+  examples: ['ruleseal review', 'ruleseal review 7c21a9e0', 'ruleseal review 7c21a9e0 --reject "Too broad"'],
+  async run({ flags, operands: [id], json, colours }) {
+    const options = { ...keyOptions(flags), id, json, all: flags.all, reason: flags.reason, reject: flags.reject };
+    return (await import('./review-flow.ts')).review(await openClone(), options, colours);
+  },
+});
+
+const approvers = defineCommand({
+  name: 'approvers',
+  summary: 'List who may sign, or stage a change to that',
+  details: 'Adding or removing an approver is a rule change: it is staged, and a present approver signs it.',
+  operands: [
+    { name: 'ACTION', optional: true, values: ['list', 'add', 'remove'], help: 'Default: list' },
+    { name: 'NAME', optional: true, help: "The approver's name, usually an email address" },
+  ],
+  flags: {
+    key: { value: 'KEY', help: 'A public key, as a file or as text. To remove only one key, its fingerprint will do' },
+  },
+  examples: [
+    'ruleseal approvers list',
+    'ruleseal approvers add reviewer@example.com --key reviewer.pub',
+    'ruleseal approvers remove reviewer@example.com',
+  ],
+  async run({ flags: { key }, operands: [action, name], colours }) {
+    return (await import('./approvers-flow.ts')).manageApprovers(await openClone(), { action, name, key }, colours);
+  },
+});
+
+export const reviewCommands: Command[] = [approve, propose, review, approvers];

@@ -1,0 +1,115 @@
+import { diffRules } from '../../approval/diff.ts';
+import type { Colours } from '../../base/colour.ts';
+import { visible } from '../../base/text.ts';
+import { invocation } from '../../gate/invocation.ts';
+import type { Plan } from '../../review/plan.ts';
+import { type Examined, examine } from '../../review/proposal-review.ts';
+import { listProposals } from '../../review/proposals.ts';
+import { missingWith, signersOf } from '../../review/signer.ts';
+import type { Situation } from '../../review/situation.ts';
+import { EXIT, type Report } from '../command.ts';
+import { diffData } from './diff-view.ts';
+import { describePlan } from './signing-prompt.ts';
+import { describeMissing, fields, paragraphs, shortId } from './wording.ts';
+
+function standing(situation: Situation, { proposal, plans: [plan], started, refusals }: Examined) {
+  const signers = plan && started ? signersOf(plan, started.keys) : [];
+  const missing = plan && started ? missingWith(situation, plan, started.keys) : [];
+  const open = refusals.length > 0 ? 'refused' : started && missing.length === 0 ? 'signed' : 'waiting';
+  return { status: proposal.record.rejected ? 'rejected' : open, signers, missing };
+}
+
+/** A proposal as `--json` prints it. */
+export function proposalData(situation: Situation, examined: Examined): object {
+  const { proposal, plans, evidence, refusals, started } = examined;
+  const { created, author, reason, critic, rejected = null } = proposal.record;
+  const { status, signers } = standing(situation, examined);
+  return {
+    ...{
+      id: proposal.id,
+      status,
+      created,
+      author,
+      reason: started?.parsed.reason ?? reason,
+      signers,
+      refusals,
+      rejected,
+    },
+    paths: plans[0]?.changes.map(({ path }) => path) ?? [],
+    critic: critic ? { ...critic, evidence: evidence?.data ?? null } : null,
+  };
+}
+
+export async function diffsData({ clone }: Situation, plan: Plan | undefined): Promise<object[]> {
+  return plan ? (await diffRules(plan.base.snapshot, plan.next, clone.reader, plan.changes)).map(diffData) : [];
+}
+
+function criticRows({ proposal, evidence }: Examined, plan: Plan | undefined): Array<[string, string]> {
+  const { critic } = proposal.record;
+  if (!critic) {
+    // Leaving out the critic's field makes an ordinary proposal, whatever its reason says, and the reviewer must know.
+    const isSpec = plan?.changes.some(({ path }) => plan.base.snapshot.policy?.config.spec.includes(path));
+    return isSpec ? [['checks', "none: the critic's size cap and case replay were not applied to this proposal"]] : [];
+  }
+  return [
+    ['miss', critic.miss],
+    ['diagnosis', `${critic.diagnosis} (${critic.backend})`],
+    ...(evidence?.lines ?? []).map((line, index): [string, string] => [index === 0 ? 'checked' : '', line]),
+  ];
+}
+
+/** A proposal in full. What it says of itself comes first, and what was computed from it last. */
+export async function describeProposal(
+  situation: Situation,
+  examined: Examined,
+  plan: Plan | undefined,
+  colours: Colours,
+): Promise<string> {
+  const { proposal, started, refusals, isEdited } = examined;
+  const { created, author, reason, rejected } = proposal.record;
+  const { signers, missing } = standing(situation, examined);
+  const isStale = !started && [...proposal.files.keys()].some((name) => name.endsWith('.sig'));
+  const rows = fields([
+    ['from', `${author} (as the proposal says), ${created.slice(0, 10)}`],
+    ['reason', started?.parsed.reason ?? reason],
+    ['rejected', rejected && `by ${rejected.by}, ${rejected.at.slice(0, 10)}: ${rejected.reason}`],
+    ['signed', signers.length > 0 && `by ${signers.join(', ')}; ${describeMissing(missing) || 'that is enough'}`],
+    ['signed', isStale && 'its signatures are not for this change, and do not count'],
+    ...criticRows(examined, plan),
+  ]);
+  return paragraphs(
+    `${colours.bold(`Proposal ${shortId(proposal.id)}${isEdited ? ', as you edited it' : ''}`)}\n${rows}`,
+    plan && (await describePlan(situation, plan, colours)),
+    refusals.map((cause) => `${colours.red('✖')} It cannot be approved: ${visible(cause)}.`).join('\n'),
+  );
+}
+
+/** What waits; with `all`, what was rejected too. */
+export async function listReport(situation: Situation, all: boolean, colours: Colours): Promise<Report> {
+  const { clone, pending } = situation;
+  const entries: Array<{ text: string; data: object }> = [];
+  for (const proposal of await listProposals(clone, pending.staged.tree)) {
+    const { id } = proposal;
+    if (!proposal.record) {
+      const text = `${colours.bold(shortId(id))}  cannot be read: ${visible(proposal.fault)}`;
+      entries.push({ text, data: { id, status: 'broken', refusals: [proposal.fault] } });
+      continue;
+    }
+    const { author, created, reason, rejected, critic } = proposal.record;
+    if (rejected && !all) continue;
+    const examined = await examine(situation, proposal);
+    const { signers, missing } = standing(situation, examined);
+    const rows = fields([
+      ['from', `${author}${critic ? ', by the critic' : ''}, ${created.slice(0, 10)}`],
+      ['files', examined.plans[0]?.changes.map(({ path }) => path).join(', ')],
+      ['signed', signers.length > 0 && `by ${signers.join(', ')}; ${describeMissing(missing) || 'that is enough'}`],
+      ['rejected', rejected?.reason],
+      ['problem', examined.refusals[0]],
+    ]);
+    const text = `${colours.bold(shortId(id))}  ${visible(reason.slice(0, 200))}\n${rows}`;
+    entries.push({ text, data: proposalData(situation, examined) });
+  }
+  const next = `To read one: ${invocation(clone.repo.commonDir)} review ID`;
+  const text = entries.length > 0 ? paragraphs(...entries.map((entry) => entry.text), next) : 'No proposal is waiting.';
+  return { exitCode: EXIT.passed, text, data: { proposals: entries.map(({ data }) => data) } };
+}

@@ -1,0 +1,35 @@
+import { diffRules } from '../../approval/diff.ts';
+import type { Colours } from '../../base/colour.ts';
+import { visible } from '../../base/text.ts';
+import type { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
+import { PROPOSALS_DIR } from '../../policy/layout.ts';
+import { proposeStaged } from '../../review/set-aside.ts';
+import { Situation } from '../../review/situation.ts';
+import { EXIT, type Report } from '../command.ts';
+import { renderSummary } from './diff-view.ts';
+import { keptWarnings, paragraphs, shortId } from './wording.ts';
+
+function saved(clone: Clone, id: string, summary: string, paths: string[], colours: Colours): Report {
+  const text = paragraphs(
+    `${colours.green('✔')} Proposal ${shortId(id)} is saved and staged. The rules stay as they were until it is approved.`,
+    summary,
+    `  Commit and push as usual. An approver runs: ${invocation(clone.repo.commonDir)} review ${shortId(id)}`,
+  );
+  return { exitCode: EXIT.passed, text, data: { id, folder: `${PROPOSALS_DIR}/${id}`, paths } };
+}
+
+export async function proposeChange(clone: Clone, reason: string, colours: Colours): Promise<Report> {
+  const situation = await Situation.of(clone);
+  const { id, rest, kept } = await proposeStaged(situation, reason);
+  const diffs = await diffRules(rest, situation.pending.staged, clone.reader);
+  const paths = diffs.map(({ path }) => path);
+  return { ...saved(clone, id, renderSummary(diffs, colours), paths, colours), warnings: keptWarnings(kept) };
+}
+
+export async function proposeCommand(clone: Clone, pattern: string, reason: string, colours: Colours): Promise<Report> {
+  const { proposeAllowed } = await import('../../review/allow-entry.ts');
+  const { id, file, isEnforced } = await proposeAllowed(clone, pattern, reason);
+  const warnings = isEnforced ? [] : ['The list has no effect until guardrails.shell.default is "deny".'];
+  return { ...saved(clone, id, `  ${file}: allow ${visible(pattern)}`, [file], colours), warnings };
+}

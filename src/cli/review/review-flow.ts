@@ -1,0 +1,160 @@
+import type { Colours } from '../../base/colour.ts';
+import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
+import { openTerminal, type Terminal } from '../../base/terminal.ts';
+import { visible } from '../../base/text.ts';
+import type { Clone } from '../../gate/clone.ts';
+import { addSignature, type Signed } from '../../review/approve.ts';
+import { editMoves } from '../../review/editor.ts';
+import type { Plan } from '../../review/plan.ts';
+import { checkReason } from '../../review/proposal-format.ts';
+import { conclude, type Examined, examine, obstacleTo, statementFor } from '../../review/proposal-review.ts';
+import { type BrokenProposal, findProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
+import { chooseSigner, missingWith, type Signer } from '../../review/signer.ts';
+import type { KeyOptions } from '../../review/signing.ts';
+import { Situation } from '../../review/situation.ts';
+import { EXIT, type Report } from '../command.ts';
+import { askReason } from './approve-flow.ts';
+import { describeProposal, diffsData, listReport, proposalData } from './proposal-view.ts';
+import { announceSigning, describeSigner } from './signing-prompt.ts';
+import { declined, NEEDS_A_PERSON, outcomeReport, paragraphs, shortId } from './wording.ts';
+
+export interface ReviewOptions extends KeyOptions {
+  id?: string;
+  all?: boolean;
+  /** Replaces the proposal's reason in the approval. */
+  reason?: string;
+  /** Reject it, for this reason. */
+  reject?: string;
+  /** Only show it. */
+  json?: boolean;
+}
+
+/** How the proposal can be approved from here: by a signer, or with the signatures that it has. Or why it cannot. */
+type Offer =
+  { plan: Plan; signer: Signer } | { plan: Plan; signed: Signed } | { plan: Plan | undefined; obstacle: RulesealError };
+
+async function offerFor(situation: Situation, examined: Examined, options: ReviewOptions): Promise<Offer> {
+  const { plans, started, refusals } = examined;
+  const [plan] = plans;
+  if (!plan || refusals.length > 0) return { plan, obstacle: new RulesealError('refused', 'Nothing was signed.') };
+  const obstacle = await obstacleTo(situation, examined);
+  if (obstacle) return { plan, obstacle: new RulesealError('conflict', obstacle) };
+  if (started && missingWith(situation, plan, started.keys).length === 0) return { plan, signed: started };
+  try {
+    const signer = chooseSigner(situation, plans, options, started?.keys);
+    return { plan: signer.plan, signer };
+  } catch (error) {
+    if (error instanceof RulesealError) return { plan, obstacle: error };
+    throw error;
+  }
+}
+
+async function reject(situation: Situation, proposal: Proposal | BrokenProposal, reason: string): Promise<Report> {
+  await rejectProposal(situation.clone, situation.pending, proposal, reason);
+  const what = proposal.record ? 'is rejected, and the reason is staged' : 'could not be read, and is removed';
+  const text = `Proposal ${shortId(proposal.id)} ${what}. Commit as usual.`;
+  return { exitCode: EXIT.passed, text, data: { status: 'rejected', id: proposal.id } };
+}
+
+async function accept(
+  situation: Situation,
+  terminal: Terminal,
+  examined: Examined,
+  offer: Exclude<Offer, { obstacle: RulesealError }>,
+  options: ReviewOptions,
+): Promise<Report> {
+  const sign = async (signer: Signer): Promise<Signed> => {
+    const draft = await statementFor(situation, examined, signer, options.reason ?? examined.proposal.record.reason);
+    announceSigning(terminal, signer);
+    return addSignature(situation, draft, signer, options);
+  };
+  const signed = 'signer' in offer ? await sign(offer.signer) : offer.signed;
+  return outcomeReport(
+    situation,
+    offer.plan,
+    await conclude(situation, examined, offer.plan, signed),
+    terminal.colours,
+  );
+}
+
+async function converse(
+  situation: Situation,
+  terminal: Terminal,
+  first: Examined,
+  options: ReviewOptions,
+): Promise<Report> {
+  const { colours } = terminal;
+  for (let examined = first; ; ) {
+    const { proposal, moves, started, refusals } = examined;
+    const offer = await offerFor(situation, examined, options);
+    const hindrance = 'obstacle' in offer &&
+      refusals.length === 0 && [messageOf(offer.obstacle), offer.obstacle.next?.split('\n')[0]];
+    const shown = paragraphs(
+      await describeProposal(situation, examined, offer.plan, colours),
+      'signer' in offer ? await describeSigner(situation, offer.signer, started?.keys ?? [], colours) : '',
+      hindrance && colours.yellow(`  ! You cannot approve it: ${visible(hindrance.join(' '))}`),
+    );
+    terminal.say(`\n${shown}\n`);
+    const choices = [!('obstacle' in offer) && 'approve', 'reject', moves.length > 0 && 'edit', 'quit'].filter(
+      (word) => word !== false,
+    );
+    const choice = choose(terminal, choices);
+    if (choice === 'edit') {
+      examined = await examine(situation, proposal, await editMoves(situation.clone.repo, moves));
+      continue;
+    }
+    if (choice === 'approve' && !('obstacle' in offer)) return accept(situation, terminal, examined, offer, options);
+    const reason = choice === 'reject' ? askReason(terminal) : null;
+    return reason === null ? declined() : reject(situation, proposal, reason);
+  }
+}
+
+/** One of the words, given whole or by its first letter. No answer is the last of them. */
+function choose(terminal: Terminal, words: readonly string[]): string | undefined {
+  const question = `${words.map((word) => `[${word[0]}]${word.slice(1)}`).join(', ')}?`;
+  for (;;) {
+    const answer = terminal.ask(question)?.toLowerCase();
+    const word = answer ? words.find((one) => one === answer || one[0] === answer) : words.at(-1);
+    if (word) return word;
+  }
+}
+
+function terminalIfAny(): Terminal | null {
+  try {
+    return openTerminal(NEEDS_A_PERSON);
+  } catch (error) {
+    if (codeOf(error) === 'no-terminal') return null;
+    throw error;
+  }
+}
+
+/** Lists the proposals, or shows one. On a terminal it goes on to ask what to do with it. */
+export async function review(clone: Clone, options: ReviewOptions, colours: Colours): Promise<Report> {
+  if (options.reason !== undefined) checkReason(options.reason);
+  if (!options.id && (options.reject || options.reason))
+    throw new RulesealError(
+      'usage',
+      '--reject and --reason need the ID of a proposal.',
+      '`ruleseal review` lists them.',
+    );
+  const situation = await Situation.of(clone);
+  if (!options.id) return listReport(situation, options.all === true, colours);
+  const proposal = await findProposal(clone, situation.pending.staged.tree, options.id);
+  if (options.reject) return reject(situation, proposal, options.reject);
+  if (!proposal.record) {
+    const next = `Remove it: ruleseal review ${shortId(proposal.id)} --reject "unreadable"`;
+    throw new RulesealError('format', `Proposal ${shortId(proposal.id)} cannot be read: ${proposal.fault}.`, next);
+  }
+  const examined = await examine(situation, proposal);
+  const terminal = options.json ? null : terminalIfAny();
+  if (terminal) return converse(situation, terminal, examined, options).finally(() => terminal.close());
+  const [plan] = examined.plans;
+  return {
+    exitCode: examined.refusals.length > 0 ? EXIT.refused : EXIT.passed,
+    text: paragraphs(
+      await describeProposal(situation, examined, plan, colours),
+      'Approving it needs a person at a terminal.',
+    ),
+    data: { ...proposalData(situation, examined), diffs: await diffsData(situation, plan) },
+  };
+}

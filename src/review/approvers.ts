@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { type PublicKey, parsePublicKey } from '../approval/public-key.ts';
+import { type Approver, checkApproverName, formatSigner, personOf } from '../approval/signers.ts';
+import { approverProblems } from '../approval/tree-problems.ts';
+import { messageOf, RulesealError } from '../base/errors.ts';
+import { decodeText, didYouMean } from '../base/text.ts';
+import type { Clone } from '../gate/clone.ts';
+import type { PendingCommit } from '../gate/staged.ts';
+import { SIGNERS_PATH } from '../policy/layout.ts';
+import { readKey } from './keys.ts';
+import { refusal } from './situation.ts';
+import { openPending, stage, storeFile } from './staging.ts';
+import { editedPaths } from './work-tree.ts';
+
+/** An approver's key, and whether a staged change adds or removes it. */
+export interface ListedApprover extends Approver {
+  status: 'current' | 'added' | 'removed';
+}
+
+function stagedApprovers({ staged }: PendingCommit): Approver[] {
+  if (staged.fault) throw staged.fault;
+  if (staged.policy) return staged.policy.approvers;
+  throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
+}
+
+/** A key from a file, or from the text of a `.pub` file. */
+function publicKeyOf(given: string): PublicKey {
+  if (existsSync(given) || !/\sAAAA/.test(given)) return readKey(given).publicKey;
+  try {
+    return parsePublicKey(given);
+  } catch (error) {
+    throw new RulesealError('key', `--key cannot be used: ${messageOf(error)}.`);
+  }
+}
+
+/** Stages a change to the lines of `allowed_signers`. The other lines, and the line endings, stay as they are. */
+async function rewrite(clone: Clone, pending: PendingCommit, change: (lines: string[]) => string[]): Promise<void> {
+  const { repo, reader } = clone;
+  const from = await pending.staged.tree.file(SIGNERS_PATH);
+  const bytes = from ? await reader.blob(from.oid, SIGNERS_PATH) : Buffer.alloc(0);
+  const lines = decodeText(bytes, SIGNERS_PATH).match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const text = change(lines.map((line) => line.replace(/\n?$/, '\n'))).join('');
+  const to = storeFile(repo, bytes.includes(0x0d) ? text.replaceAll('\n', '\r\n') : text, from?.mode);
+  const after = await reader.read(await pending.staged.tree.with([[SIGNERS_PATH, to]]));
+  if (after.fault) throw after.fault;
+  const [problem] = after.policy && text.length < bytes.length ? approverProblems(after.policy) : [];
+  if (problem) throw refusal('Nobody was removed', problem);
+  if (editedPaths(repo, [{ path: SIGNERS_PATH, from, to }]).length > 0)
+    throw new RulesealError('conflict', `${SIGNERS_PATH} has unstaged edits.`, 'Stage or discard them first.');
+  await stage(clone, pending, [[SIGNERS_PATH, to]]);
+}
+
+export async function listApprovers(clone: Clone): Promise<{ approvers: ListedApprover[]; pending: PendingCommit }> {
+  const pending = await openPending(clone);
+  const [before, after] = [pending.head.snapshot.policy?.approvers ?? [], stagedApprovers(pending)];
+  const isIn = (list: Approver[], { name, key }: Approver): boolean =>
+    list.some((other) => other.name === name && other.key.blob.equals(key.blob));
+  const approvers = [
+    ...before.map((one): ListedApprover => ({ ...one, status: isIn(after, one) ? 'current' : 'removed' })),
+    ...after.filter((one) => !isIn(before, one)).map((one): ListedApprover => ({ ...one, status: 'added' })),
+  ];
+  return { approvers, pending };
+}
+
+/** Stages one more line in `allowed_signers`. Like any rule change, it then needs an approval. */
+export async function addApprover(clone: Clone, name: string, given: string): Promise<PublicKey> {
+  try {
+    checkApproverName(name);
+  } catch (error) {
+    throw new RulesealError('usage', `"${name}" cannot be an approver: ${messageOf(error)}.`);
+  }
+  const key = publicKeyOf(given);
+  const pending = await openPending(clone);
+  const holder = stagedApprovers(pending).find((approver) => approver.key.material === key.material);
+  if (holder) throw new RulesealError('usage', `${key.fingerprint} is already the key of ${holder.name}.`);
+  await rewrite(clone, pending, (lines) => [...lines, formatSigner(name, key)]);
+  return key;
+}
+
+/** Stages the removal of a person's keys, or with `given` (a key or its fingerprint), of that one. */
+export async function removeApprover(clone: Clone, name: string, given?: string): Promise<PublicKey[]> {
+  const fingerprint = given && (given.startsWith('SHA256:') ? given : publicKeyOf(given).fingerprint);
+  const pending = await openPending(clone);
+  const approvers = stagedApprovers(pending);
+  const own = approvers.filter((approver) => personOf(approver.name) === personOf(name));
+  const gone = own.filter(({ key }) => !fingerprint || key.fingerprint === fingerprint);
+  if (gone.length === 0) {
+    const hint = didYouMean(
+      name,
+      approvers.map((approver) => approver.name),
+    );
+    const cause = own.length > 0 ? `${name} has no key ${fingerprint}.` : `${name} is not an approver.${hint}`;
+    throw new RulesealError('usage', cause, 'See `ruleseal approvers list`.');
+  }
+  await rewrite(clone, pending, (lines) => lines.filter((_, index) => gone.every(({ line }) => line !== index + 1)));
+  return gone.map(({ key }) => key);
+}

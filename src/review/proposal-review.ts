@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import { ruleChanges } from '../approval/snapshot.ts';
+import { parseStatement, type Statement } from '../approval/statement.ts';
+import { codeOf, messageOf } from '../base/errors.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { isRecordPath, PROPOSAL_FILE } from '../policy/layout.ts';
+import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
+import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
+import { applyPatch, type Move, makePatch, movesOf, patchId, sideOf } from './patch.ts';
+import { judgesOf, type Plan, plansFor } from './plan.ts';
+import { formatProposal } from './proposal-format.ts';
+import { type Proposal, proposalEdits } from './proposal-store.ts';
+import { proposalFiles } from './proposals.ts';
+import { missingWith, type Signer, signersOf } from './signer.ts';
+import type { Situation } from './situation.ts';
+import { stage } from './staging.ts';
+import { editedPaths } from './work-tree.ts';
+
+/** What a proposal would do, worked out from the result of applying it to the index. */
+export interface Examined {
+  proposal: Proposal;
+  moves: Move[];
+  /** The reviewer has changed the proposed files. */
+  isEdited: boolean;
+  /** The ways to approve it, best first. Empty if it cannot be applied. */
+  plans: Plan[];
+  /** The statement that approvers have signed so far, if it says exactly what `plans[0]` does. */
+  started: (Signed & { parsed: Statement }) | null;
+  evidence: CriticEvidence | null;
+  /** Why it cannot be approved, each as a clause. */
+  refusals: string[];
+}
+
+const CONTENT_FAULTS = ['conflict', 'format', 'limit', 'config', 'refused'];
+
+async function movesIn({ clone, pending }: Situation, patch: Buffer): Promise<Move[]> {
+  const { tree } = pending.head.snapshot;
+  const edits = applyPatch(clone.repo, { tree, edits: pending.edits }, patch);
+  // A staged edit that the patch undoes is no longer among the differences from HEAD.
+  const undone = pending.edits.map(async ([path]): Promise<FileEdit> => [path, await tree.file(path)]);
+  return movesOf(pending.staged.tree, [...(await Promise.all(undone)), ...edits]);
+}
+
+/** The signed statement and its plan, if the statement is exactly what some plan would have approvers sign. */
+async function resume(situation: Situation, proposal: Proposal, plans: readonly Plan[]) {
+  const signed = signedIn(proposal.files);
+  if (!signed || signed.keys.length === 0) return null;
+  const parsed = parseStatement(signed.statement);
+  const keyOf = (changes: Statement['changes']): string =>
+    JSON.stringify(changes.map(({ path, from, to }) => JSON.stringify([path, from, to])).sort());
+  for (const candidate of plans.filter(({ changes }) => keyOf(changes) === keyOf(parsed.changes))) {
+    const judges = await judgesOf(situation, candidate.next, parsed, situation.bases);
+    const plan = { ...candidate, supersedes: parsed.supersedes, judges };
+    const policy = judges.at(-1)?.snapshot.policy ?? plan.next.policy;
+    if (policy?.config.repo === parsed.repo && signersOf(plan, signed.keys).length > 0)
+      return { plan, started: { ...signed, parsed } };
+  }
+  return null;
+}
+
+async function assess(situation: Situation, examined: Examined): Promise<Examined> {
+  const { proposal, moves, isEdited } = examined;
+  const refuse = (cause: string): Examined => ({ ...examined, refusals: [cause] });
+  const before = situation.pending.staged;
+  const after = await situation.edit(before, sideOf(moves, 'to'));
+  if (after.fault) throw after.fault;
+  // Only rule files are shown and signed, so nothing else may ride along.
+  const other = moves.find(({ path }) => isRecordPath(path) || (!before.files.has(path) && !after.files.has(path)));
+  if (other) return refuse(`it also changes ${other.path}, which is not a rule file`);
+  const plans = await plansFor(situation, after, { onTop: true });
+  const resumed = isEdited ? null : await resume(situation, proposal, plans);
+  if (!resumed && (await ruleChanges(before, after)).length === 0)
+    return refuse('it no longer applies (it would change nothing)');
+  if (plans.length === 0) throw await situation.whyRefused(after);
+  const { critic } = proposal.record;
+  const evidence = critic ? await criticEvidence(situation.clone, critic, before, after) : null;
+  return {
+    ...examined,
+    plans: resumed ? [resumed.plan] : plans,
+    started: resumed?.started ?? null,
+    evidence,
+    refusals: evidence?.refusals ?? [],
+  };
+}
+
+/** Tries a proposal out in memory. `edited` stands in for its patch, once the reviewer has changed the files. */
+export async function examine(situation: Situation, proposal: Proposal, edited?: Move[]): Promise<Examined> {
+  const isEdited = edited !== undefined;
+  const blank: Examined = { proposal, moves: [], isEdited, plans: [], started: null, evidence: null, refusals: [] };
+  try {
+    blank.moves = edited ?? (await movesIn(situation, proposal.patch));
+    return await assess(situation, blank);
+  } catch (error) {
+    if (!CONTENT_FAULTS.includes(codeOf(error) ?? '')) throw error;
+    return { ...blank, refusals: [messageOf(error).replace(/\.$/, '')] };
+  }
+}
+
+/** What stands in the way in this clone, and is no fault of the proposal; null if nothing does. */
+export async function obstacleTo(situation: Situation, { moves }: Examined): Promise<string | null> {
+  if (!(await situation.gate(situation.pending.staged)).step.passed)
+    return 'Another rule change is staged, with no approval. Approve or unstage it first.';
+  const [edited] = editedPaths(situation.clone.repo, moves);
+  return edited ? `${edited} has unstaged edits, which approving would overwrite. Stash or discard them first.` : null;
+}
+
+/**
+ * The statement for the signer to sign. Where more signatures will be needed, it depends only on the proposal and the
+ * rules, so that approvers who sign at once in separate clones sign the same bytes.
+ */
+export async function statementFor(
+  situation: Situation,
+  { proposal, started }: Examined,
+  { plan, key }: Signer,
+  reason: string,
+): Promise<Signed> {
+  if (started) return started;
+  if (missingWith(situation, plan, [key.publicKey]).length === 0) return draftStatement(situation, plan, reason);
+  const nonce = createHash('sha256').update(formatProposal(proposal.record)).digest('hex').slice(0, 32);
+  const time = Math.min(Date.parse(proposal.record.created), Date.now());
+  return draftStatement(situation, plan, reason, { nonce, time });
+}
+
+/** With enough signatures, applies the proposal and makes it an approval. With too few, adds them to the proposal. */
+export async function conclude(situation: Situation, examined: Examined, plan: Plan, signed: Signed): Promise<Outcome> {
+  const { clone, pending } = situation;
+  const { proposal, moves, isEdited } = examined;
+  const removal = await proposalEdits(clone.repo, pending.staged.tree, proposal.id);
+  const missing = missingWith(situation, plan, signed.keys);
+  if (missing.length === 0) return stageApproval(situation, plan, signed, [...sideOf(moves, 'to'), ...removal]);
+
+  const patch = isEdited ? makePatch(clone.repo, moves) : proposal.patch;
+  const id = isEdited ? patchId(patch) : proposal.id;
+  const { rejected, ...record } = proposal.record;
+  const files = new Map([...proposalFiles(record, patch), ...signedFiles(signed)]);
+  const description = proposal.files.get(PROPOSAL_FILE);
+  if (description && !rejected) files.set(PROPOSAL_FILE, description);
+  const edits = [...removal, ...(await proposalEdits(clone.repo, pending.staged.tree, id, files))];
+  return { id, missing, kept: await stage(clone, pending, edits) };
+}
