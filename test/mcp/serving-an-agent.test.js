@@ -22,7 +22,7 @@ test('it has four tools, and the critic agents name only those', async () => {
   const names = (await client.listTools()).tools.map(({ name }) => name);
   expect(names).toEqual(['check_boundary', 'check_command', 'check_path', 'propose_rule_change']);
   for (const template of ['critic.claude.md', 'critic.copilot.md']) {
-    const tools = /^tools: (.*)/m.exec(readTemplate(template))[1].match(/[\w/]+/g);
+    const tools = /^tools:(.*?)^---/ms.exec(readTemplate(template))[1].match(/[\w/]+/g);
     const others = tools.filter((tool) => !names.includes(tool.replace(/^mcp__ruleseal__|^ruleseal\//, '')));
     expect(others.join(' ').toLowerCase()).toMatch(/^read (?:grep glob|search)$/);
   }
