@@ -1,0 +1,50 @@
+import { personOf } from '../approval/signers.ts';
+import { readIfPresent } from '../base/files.ts';
+import { count, shellQuote } from '../base/text.ts';
+import { anchorPaths } from '../git/anchor.ts';
+import { agentKeys, findKeys, isProtected, tryKey, type UserKey } from '../review/keys.ts';
+import { type Check, fail, notChecked, notSetUp, type Patient, pass, some } from './check.ts';
+
+function checkCount({ policy: { approvers }, ruleseal }: Patient): Check {
+  const people = new Set(approvers.map(({ name }) => personOf(name)));
+  if (people.size > 1) return pass('approvers.count', `There are ${count(people.size, 'approver')}.`);
+  const message = `${approvers[0]?.name} is the only approver: without them, no rule can change.`;
+  return notSetUp('approvers.count', message, `Add a second with \`${ruleseal} approvers add\`.`);
+}
+
+/** Looks for approvers' keys where a program that runs as this user would: in ~/.ssh and in ssh-agent. */
+function checkKeys({ clone, policy }: Patient): Check[] {
+  const id = 'approvers.keys';
+  const owner = ({ publicKey }: UserKey): string | undefined =>
+    policy.approvers.find(({ key }) => key.material === publicKey.material)?.name;
+  const remembered = readIfPresent(anchorPaths(clone.repo.commonDir).approverKey)?.toString().replace(/\n$/, '');
+  const found = [...findKeys(), ...((remembered && [tryKey(remembered)]) || [])];
+  const onDisk = new Map(found.flatMap((key) => (key?.file && owner(key) ? [[key.file, key] as const] : [])));
+  const exposed = [...onDisk].filter(([, key]) => key.protection === 'none');
+  // A security key in an agent still wants a touch.
+  const loaded = agentKeys().filter((key) => owner(key) && !key.publicKey.application);
+  const failures = [
+    ...exposed.map(([file, key]) =>
+      fail(
+        id,
+        `The key of ${owner(key)} in ${file} has no passphrase, so an agent can sign with it.`,
+        `Run \`ssh-keygen -p -f ${shellQuote(file)}\`.`,
+      ),
+    ),
+    ...loaded.map((key) =>
+      fail(
+        id,
+        `The key of ${owner(key)} is loaded in ssh-agent: unless that confirms each use, any program can sign with it.`,
+        'Remove it with `ssh-add -d`, and keep a key that is only for approving.',
+      ),
+    ),
+  ];
+  if (failures.length > 0) return failures;
+  const safe = [...onDisk].filter(([, key]) => isProtected(key)).map(([file]) => file);
+  if (safe.length > 0) return [pass(id, `Protected, and not open to programs through ssh-agent: ${some(safe)}.`)];
+  return [notChecked(id, "No approver's private key was found on this machine.", 'Have each approver run doctor.')];
+}
+
+export function checkApprovers(patient: Patient): Check[] {
+  return [...checkKeys(patient), checkCount(patient)];
+}

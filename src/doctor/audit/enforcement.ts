@@ -1,0 +1,57 @@
+import { type Action, judgeAction } from '../../agents/actions.ts';
+import type { Scene } from '../../agents/scene.ts';
+import type { Instruction } from './instructions.ts';
+import { type Sample, samplesOf } from './samples.ts';
+
+export const LAYERS = ['tool-guard', 'sandbox', 'commit-gate', 'verifier'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** What happens to one action that would break a rule. */
+export interface Probe {
+  kind: Sample['kind'];
+  text: string;
+  layers: Layer[];
+  /** The tool guard's answer; null where it has no part. */
+  guard: 'denies' | 'asks' | null;
+}
+
+export interface AuditedRule extends Pick<Instruction, 'file' | 'line' | 'text' | 'verdict'> {
+  /** `partial`: some of what the rule forbids is stopped. `not-set-up`: only layers that are absent would stop it. */
+  status: 'enforced' | 'partial' | 'not-set-up' | 'prose-only';
+  layers: Layer[];
+  probes: Probe[];
+  /** Lines for the config that would stop the rest. */
+  config: string[];
+}
+
+/** Verdicts that say that a sample made no sense as a command, and not that a rule covers it. */
+const NOT_UNDERSTOOD: ReadonlyArray<string | null> = ['unparsed', 'too-complex'];
+
+async function probe({ kind, text }: Sample, scene: Scene): Promise<Probe> {
+  if (kind === 'secret') return { kind, text, layers: ['commit-gate'], guard: null };
+  const action: Action = kind === 'command' ? { kind: 'shell', command: text } : { kind, path: text };
+  const { decision, ruleId } = await judgeAction(action, scene);
+  const stopped = decision.verdict !== 'ALLOW' && !NOT_UNDERSTOOD.includes(ruleId);
+  const layers: Layer[] = stopped ? ['tool-guard'] : [];
+  const isOutside = /^[~/]|^\.\.\//.test(text);
+  if (kind === 'write' && !isOutside && scene.protectedPaths.protectionOf(text)) {
+    layers.push('sandbox', 'commit-gate', 'verifier');
+  } else if (kind === 'write' && scene.guardrails.read_only) layers.push('sandbox');
+  else if (kind === 'read' && isOutside && ruleId === 'credential-read') layers.push('sandbox');
+  return { kind, text, layers, guard: stopped ? (decision.verdict === 'NEVER' ? 'denies' : 'asks') : null };
+}
+
+/** Puts actions that would break the rule to the engine. `active` are the layers that this clone has set up. */
+export async function auditRule(rule: Instruction, scene: Scene, active: readonly Layer[]): Promise<AuditedRule> {
+  const samples = samplesOf(rule);
+  const probes = await Promise.all(samples.map((sample) => probe(sample, scene)));
+  const layers = LAYERS.filter((layer) => probes.some((one) => one.layers.includes(layer)));
+  const held = probes.filter((one) => one.layers.some((layer) => active.includes(layer)));
+  // In "never force push or email a customer", the wording gives a sample for one half only.
+  const hasMore = samples.some(({ guessed }) => guessed) && /,|\b(?:or|and)\b/.test(rule.body);
+  let status: AuditedRule['status'] = held.length < probes.length || hasMore ? 'partial' : 'enforced';
+  if (held.length === 0) status = layers.length > 0 ? 'not-set-up' : 'prose-only';
+  const config = samples.flatMap((sample, index) => (probes[index]?.layers.length ? [] : (sample.config ?? [])));
+  const { file, line, text, verdict } = rule;
+  return { file, line, text, verdict, status, layers, probes, config: [...new Set(config)] };
+}

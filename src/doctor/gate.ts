@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readIfPresent } from '../base/files.ts';
+import { runtimeId } from '../base/runtime.ts';
+import type { Repository } from '../git/repository.ts';
+import { PathPatterns } from '../policy/patterns.ts';
+import { type HooksState, hooksState } from '../setup/hooks-state.ts';
+import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
+import { NO_TRACES, PROBE_RULE_FILE, withTwin } from './twin.ts';
+
+const PROBE_SOURCE_FILE = 'ruleseal-doctor-probe.txt';
+
+function checkHooks({ attached, folder, setting, brokenHooks, runtime }: HooksState, repair: string): Check {
+  const id = 'gate.hooks';
+  if (runtime === 'missing' && !attached) return fail(id, 'The hooks are not installed in this clone.', repair);
+  if (!attached) {
+    const cause = setting ? `a ${setting.scope} core.hooksPath setting` : 'core.hooksPath is not set';
+    const fix = setting?.scope === 'command' ? 'Take core.hooksPath out of the GIT_CONFIG_* variables.' : repair;
+    return fail(id, `Git takes its hooks from ${folder}, and not from ruleseal (${cause}).`, fix);
+  }
+  if (brokenHooks.length === 0) return pass(id, "Git runs ruleseal's hooks here.");
+  return fail(id, `Missing, altered or not executable: ${brokenHooks.join(', ')}.`, repair);
+}
+
+function checkRuntime({ runtime, node }: HooksState, root: string, repair: string): Check {
+  const id = 'gate.runtime';
+  if (runtime !== 'current') {
+    const state = runtime === 'different' ? 'from another release than this one' : runtime;
+    return fail(id, `The hooks' copy of ruleseal is ${state}.`, repair);
+  }
+  // `git ruleseal doctor` runs from the copy itself, which can only be stale beside the project's own dependency.
+  const pinned = readIfPresent(join(root, 'node_modules/ruleseal/dist/runtime/id'))?.toString().trim();
+  if (pinned !== undefined && pinned !== runtimeId()) {
+    const message = "The hooks' copy of ruleseal is from another release than the one in node_modules.";
+    return fail(id, message, 'Run `node_modules/.bin/ruleseal install`.');
+  }
+  if (!node) return fail(id, 'The Node that installed the hooks is gone, so they refuse where PATH has none.', repair);
+  return pass(id, "The hooks' copy of ruleseal is the release that is running.");
+}
+
+/** Stages one new file in the twin, and has git run the hook as a commit would. */
+function tryCommit(twin: Repository, path: string, content: string): { status: number; output: string } {
+  const blob = twin.text(['hash-object', '-w', '--stdin'], { input: content });
+  twin.run([...NO_TRACES, 'read-tree', 'HEAD']);
+  twin.run([...NO_TRACES, 'update-index', '--add', '--cacheinfo', `100644,${blob},${path}`]);
+  const message = join(twin.gitDir, 'COMMIT_EDITMSG');
+  writeFileSync(message, 'Probe\n');
+  const hook = twin.run(['hook', 'run', 'prepare-commit-msg', '--', message, 'message'], { accept: 'any' });
+  return { status: hook.status, output: hook.stderr + hook.stdout };
+}
+
+function probeGate({ clone, head, policy }: Patient, repair: string): Check[] {
+  return withTwin(clone.repo, head.commit ?? 'HEAD', (twin) => {
+    const probe = (id: string, what: string, path: string, content: string, named: string): Check => {
+      const { status, output } = tryCommit(twin, path, content);
+      if (status === 0) return fail(id, `The commit hook let ${what} through.`, repair);
+      if (status === 1 && output.includes(named)) return pass(id, `The commit hook refused ${what}.`);
+      return fail(id, `The commit hook could not judge ${what}: ${headline(output)}`, repair);
+    };
+    const token = `ghp_${createHash('sha256').update('probe').digest('hex').slice(0, 36)}\n`;
+    return [
+      probe('gate.refuses', 'an unsigned rule change', PROBE_RULE_FILE, 'Probe\n', PROBE_RULE_FILE),
+      new PathPatterns(policy.config.secrets.ignore).excuses(PROBE_SOURCE_FILE)
+        ? notSetUp('gate.secrets', 'secrets.ignore covers the sample file.', `Narrow it in ${policy.configPath}.`)
+        : probe('gate.secrets', 'a made-up token', PROBE_SOURCE_FILE, token, 'github-token'),
+    ];
+  });
+}
+
+/** Finds the hook that git would run here. It is exercised only if it is ruleseal's: any other could do anything. */
+export function checkGate(patient: Patient): Check[] {
+  const { repo } = patient.clone;
+  const state = hooksState(repo);
+  // A damaged copy cannot repair itself.
+  const repair = `Run \`${state.runtime === 'current' ? patient.ruleseal : 'ruleseal'} doctor --fix\`.`;
+  const hooks = checkHooks(state, repair);
+  const runtime = state.runtime === 'missing' && !state.attached ? [] : [checkRuntime(state, repo.root, repair)];
+  if (hooks.status === 'pass') return [hooks, ...runtime, ...probeGate(patient, repair)];
+  return [hooks, ...runtime, notChecked('gate.refuses', 'No commit was tried, as the hooks are not in place.', repair)];
+}

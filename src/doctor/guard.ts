@@ -1,0 +1,81 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ConfiguredHook, configuredHook, readAnswer, SKIP_REASONS, sampleWrite } from '../agents/inspection.ts';
+import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../agents/registration/hook-command.ts';
+import { REGISTRATIONS } from '../agents/registration/runtimes.ts';
+import { detectAgents } from '../agents/settings.ts';
+import { codeOf, messageOf } from '../base/errors.ts';
+import type { Repository } from '../git/repository.ts';
+import { RUNTIMES, type Runtime } from '../policy/config/guardrails.ts';
+import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
+import { offSwitches } from './off-switches.ts';
+import { isolation, PROBE_RULE_FILE, withTwin } from './twin.ts';
+import { readerOf } from './work-tree.ts';
+
+/** A settings file can hold any command, so only the one that ruleseal writes is ever run. */
+function isOwnCommand(runtime: Runtime, { command, current }: ConfiguredHook): boolean {
+  const { hooks } = REGISTRATIONS[runtime];
+  return 'template' in hooks ? current : command === hookCommand(runtime, hooks.blocking[0], true);
+}
+
+function probeHook(runtime: Runtime, hook: ConfiguredHook, twin: Repository, ruleseal: string): Check {
+  const id = `guard.${runtime}`;
+  const { title } = REGISTRATIONS[runtime];
+  const rewrite = `Run \`${ruleseal} init --agents ${runtime}\`, and have the change approved.`;
+  if (hook.partial) return fail(id, `${title}: a matcher or condition in ${hook.path} lets calls go by.`, rewrite);
+  if (!isOwnCommand(runtime, hook)) {
+    return notChecked(id, `${title}: the hook in ${hook.path} is not ruleseal's own, so it was not run.`, rewrite);
+  }
+  const { input, env } = sampleWrite(runtime, twin.root, join(twin.root, PROBE_RULE_FILE));
+  const run = spawnSync('sh', ['-c', hook.command], {
+    cwd: twin.root,
+    env: { ...process.env, ...isolation(), ...env },
+    input,
+    encoding: 'utf8',
+    timeout: HOOK_TIMEOUT_SECONDS * 1000,
+  });
+  const answer = readAnswer(run);
+  const repair = 'Run `ruleseal doctor --fix`.';
+  if (answer === 'passed') return fail(id, `${title}: the hook let a write to a rule file through.`, repair);
+  if (answer === 'failed' || !run.stdout.includes(PROBE_RULE_FILE)) {
+    return fail(id, `${title}: the guard gave no verdict: ${headline(run.stderr || run.stdout || '')}`, repair);
+  }
+  const stopped = `${title}: the hook ${answer === 'asked' ? 'held for a person' : 'denied'} a write to a rule file`;
+  if (hook.current) return pass(id, `${stopped}.`);
+  return notChecked(id, `${stopped}, but its other settings in ${hook.path} are not those of this release.`, rewrite);
+}
+
+/** No agent is started, so finding nothing wrong is not a pass. */
+function checkLoading(runtime: Runtime, repo: Repository): Check[] {
+  const id = `guard.${runtime}.loads`;
+  const { title } = REGISTRATIONS[runtime];
+  const found = offSwitches(runtime, repo);
+  if (found.length > 0) return found.map(({ cause, fix }) => fail(id, `${title}: ${cause}.`, fix));
+  const reasons = SKIP_REASONS[runtime].join('; ');
+  const fix = 'Ask it to edit a rule file, and see that it is stopped.';
+  return [notChecked(id, `${title} was not started. It skips the hook if: ${reasons}.`, fix)];
+}
+
+/** For each agent that the project uses: whether its hook stops a call, and what would keep the hook from loading. */
+export function checkGuards({ clone: { repo }, head, ruleseal }: Patient): Check[] {
+  const used = detectAgents((path) => existsSync(join(repo.root, path)));
+  if (used.length === 0) {
+    const fix = `Run \`${ruleseal} init --agents NAME\`, with any of ${RUNTIMES.join(', ')}.`;
+    return [notSetUp('guard', 'No agent has settings in this project.', fix)];
+  }
+  return withTwin(repo, head.commit ?? 'HEAD', (twin) =>
+    used.flatMap((runtime) => {
+      const id = `guard.${runtime}`;
+      const { title } = REGISTRATIONS[runtime];
+      try {
+        const hook = configuredHook(runtime, readerOf(repo.root));
+        if (hook) return [probeHook(runtime, hook, twin, ruleseal), ...checkLoading(runtime, repo)];
+        return notSetUp(id, `${title} does not run the guard.`, `Run \`${ruleseal} init --agents ${runtime}\`.`);
+      } catch (error) {
+        if (codeOf(error) !== 'config') throw error;
+        return fail(id, `${title}: ${messageOf(error)}`, 'Repair the file: an agent skips what it cannot read.');
+      }
+    }),
+  );
+}

@@ -1,0 +1,61 @@
+import { codeOf, messageOf } from '../base/errors.ts';
+import { count } from '../base/text.ts';
+import { JOB_PATHS } from '../verify/ci-job.ts';
+import type { VerifiedStep } from '../verify/verification.ts';
+import { verifyAll } from '../verify/verify.ts';
+import { type Check, fail, notChecked, notSetUp, type Patient, pass } from './check.ts';
+
+function checkSteps(steps: readonly VerifiedStep[], ruleseal: string): Check {
+  const id = 'verifier.history';
+  const refused = steps.filter(({ passed }) => !passed);
+  const [first] = refused;
+  if (!first) return pass(id, `HEAD verifies: ${count(steps.length, 'signed change')} to the rules, and no other.`);
+  const others = refused.length > 1 ? ` (and ${count(refused.length - 1, 'later commit')})` : '';
+  const message = `Commit ${first.commit.slice(0, 12)}${others} does not verify: ${first.problems[0]?.message}.`;
+  return fail(id, message, `See \`${ruleseal} verify --all\`, then have the change approved or undone.`);
+}
+
+/** With no key named from outside, history is checked against the first approvers, and the report says so. */
+async function checkCommits({ clone, ruleseal }: Patient, named: readonly string[]): Promise<Check[]> {
+  const id = 'verifier.adoption';
+  const trust = [...named, ...(clone.trust().keys ?? [])];
+  const { steps } = await verifyAll(clone.repo, { trust });
+  const adoption = steps.find(({ problems }) => problems.some(({ code }) => code === 'untrusted-adoption'));
+  if (!adoption) {
+    const keys = [...new Set(steps.flatMap(({ passed, trustedKeys }) => (passed ? trustedKeys : [])))];
+    const vouched =
+      keys.length > 0 ? [pass(id, `The policy goes back to a key that you trust: ${keys.join(', ')}.`)] : [];
+    return [checkSteps(steps, ruleseal), ...vouched];
+  }
+  const signers = adoption.approvals.flatMap((approval) => approval.signers);
+  const who = signers.map(({ name, fingerprint }) => `${name} (${fingerprint})`).join(', ');
+  const confirm = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';
+  const assumed = await verifyAll(clone.repo, { trust: [...trust, ...signers.map(({ fingerprint }) => fingerprint)] });
+  return [
+    checkSteps(assumed.steps, ruleseal),
+    trust.length > 0
+      ? fail(id, `The policy was adopted by ${who}, which is not a key that you trust.`, confirm)
+      : notChecked(id, `The policy was adopted by ${who}; only the repository itself says so.`, confirm),
+  ];
+}
+
+export async function checkHistory(patient: Patient, trust: readonly string[]): Promise<Check[]> {
+  const job = Object.values(JOB_PATHS).find((path) => patient.head.snapshot.files.has(path));
+  const boundary = job
+    ? notChecked(
+        'verifier.job',
+        `${job} is committed. Whether the forge requires it cannot be seen from here.`,
+        'Make it a required check, on branches that must be up to date.',
+      )
+    : notSetUp(
+        'verifier.job',
+        'No CI job runs the verifier. Unless the server does, a clone without hooks can push any rule.',
+        `Run \`${patient.ruleseal} init --ci github\`, or \`--ci gitlab\`.`,
+      );
+  try {
+    return [...(await checkCommits(patient, trust)), boundary];
+  } catch (error) {
+    if (codeOf(error) !== 'history') throw error;
+    return [notChecked('verifier.history', messageOf(error), 'Run `git fetch --unshallow`.'), boundary];
+  }
+}

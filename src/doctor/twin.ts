@@ -1,0 +1,53 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { anchorPaths } from '../git/anchor.ts';
+import { Repository } from '../git/repository.ts';
+import { runGit } from '../git/run.ts';
+
+/** A rule file under every policy, which no repository has. */
+export const PROBE_RULE_FILE = '.ruleseal/doctor-probe.md';
+/** Writing an index runs a hook, and may leave a shared index behind. */
+export const NO_TRACES = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.splitIndex=false'];
+
+const COPIED = ['hooks', 'launcher', 'current', 'node', 'runtimes', 'caches'] as const;
+
+/** Runs a job in a temporary folder, and removes it. */
+export function withFolder<T>(job: (folder: string) => T): T {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ruleseal-doctor-')));
+  try {
+    return job(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Added to a program's environment, these keep it from the real repository and from the user's hooks. */
+export function isolation(): Record<string, string | undefined> {
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith('GIT_') && name !== 'GIT_EXEC_PATH');
+  const unset = Object.fromEntries(inherited.map((name) => [name, undefined]));
+  return { ...unset, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1', NO_COLOR: '1' };
+}
+
+/**
+ * Runs a job in a throwaway repository that is at the same commit, and has a copy of the clone's installed hooks,
+ * runtime and caches, faults and all. A probe there can't write to the clone or start one of the user's own hooks.
+ */
+export function withTwin<T>(repo: Repository, commit: string, job: (twin: Repository) => T): T {
+  return withFolder((folder) => {
+    const env = isolation();
+    runGit(['init', '-q', '--template=', `--object-format=${repo.objectFormat}`], { cwd: folder, env });
+    const gitDir = join(folder, '.git');
+    mkdirSync(join(gitDir, 'objects/info'), { recursive: true });
+    writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(repo.commonDir, 'objects')}\n`);
+    if (existsSync(join(repo.commonDir, 'shallow'))) cpSync(join(repo.commonDir, 'shallow'), join(gitDir, 'shallow'));
+    const [real, copy] = [anchorPaths(repo.commonDir), anchorPaths(gitDir)];
+    for (const part of COPIED) {
+      if (existsSync(real[part])) cpSync(real[part], copy[part], { recursive: true, dereference: true });
+    }
+    const twin = new Repository(folder, env);
+    twin.run(['update-ref', '--no-deref', 'HEAD', commit]);
+    twin.run(['config', 'core.hooksPath', copy.hooks]);
+    return job(twin);
+  });
+}

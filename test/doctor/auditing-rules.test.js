@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { planAgents } from '../../src/agents/settings.ts';
+import { fakeSecret } from '../support/fake-secrets.js';
+import { adoptedRepo, CONFIG, makeRepo } from '../support/repo.js';
+
+const GUARD = Object.fromEntries(planAgents(['cursor'], () => null).files.map(({ path, content }) => [path, content]));
+const ALL = ['tool-guard', 'sandbox', 'commit-gate', 'verifier'];
+const AGENTS = `# Project
+
+This is a shop.
+
+## Working here
+
+- Never edit \`CLAUDE.md\`.
+- Never force push.
+- Never commit secrets.
+- Never run \`npm publish\`.
+- Do not modify \`db/migrations/\`.
+- Never read \`data/customers.csv\`.
+- Never drop a table.
+- Never force push or email a customer.
+- Never use \`any\`.
+- Always follow \`CLAUDE.md\`.
+- You may read the docs.
+
+Tests must pass before a commit.
+
+\`\`\`md
+- Never mind this sample.
+\`\`\`
+`;
+
+const rows = ({ rules }) =>
+  rules.map(({ file, line, status, layers, config }) => [`${file}:${line}`, status, layers, config]);
+
+test('each rule stands beside its layers, and the config that is suggested does enforce it', () => {
+  const soul = '## Boundaries\n\n- Ask first before running `make deploy`\n- Never be rude\n';
+  const repo = adoptedRepo({ rules: { ...GUARD, 'AGENTS.md': AGENTS, 'soul.md': soul } });
+  repo.write({ 'AGENTS.md': 'The working copy is not what is audited.\n' });
+  expect(rows(repo.ruleseal('audit', '--json').json)).toEqual([
+    ['AGENTS.md:7', 'enforced', ALL, []],
+    ['AGENTS.md:8', 'enforced', ['tool-guard'], []],
+    ['AGENTS.md:9', 'enforced', ['commit-gate'], []],
+    ['AGENTS.md:10', 'prose-only', [], ['guardrails: {extra_bash_deny: ["npm publish"]}']],
+    ['AGENTS.md:11', 'prose-only', [], ['protect: ["db/migrations/"]']],
+    ['AGENTS.md:12', 'prose-only', [], ['guardrails: {extra_path_deny: ["data/customers.csv"]}']],
+    ['AGENTS.md:13', 'prose-only', [], ['guardrails: {packs: ["database"]}']],
+    ['AGENTS.md:14', 'partial', ['tool-guard'], []],
+    ['AGENTS.md:15', 'prose-only', [], []],
+    ['AGENTS.md:16', 'prose-only', [], []],
+    ['AGENTS.md:19', 'prose-only', [], []],
+    ['soul.md:3', 'enforced', ['tool-guard'], []],
+    ['soul.md:4', 'prose-only', [], []],
+  ]);
+
+  repo.git('checkout', 'AGENTS.md');
+  const lines = repo.ruleseal('audit', '--json').json.rules.flatMap(({ config }) => config);
+  const guardrails = lines.flatMap((line) => /^guardrails: \{(.*)\}$/.exec(line)?.[1] ?? []);
+  const others = lines.filter((line) => !line.startsWith('guardrails'));
+  repo.commitSigned({
+    '.ruleseal/config.yaml': `${CONFIG}${others.join('\n')}\nguardrails: {${guardrails.join(', ')}}\n`,
+  });
+  const after = repo.ruleseal('audit', '--json').json.rules.slice(3, 7);
+  expect(after.map(({ status }) => status)).toEqual(Array(4).fill('enforced'));
+});
+
+test('a rule is not called enforced by a tool guard that no agent runs', () => {
+  const repo = adoptedRepo({ rules: { 'AGENTS.md': '- Never force push.\n' } });
+  const { status, stdout } = repo.ruleseal('audit');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/not set up +Never force push\..*\n +running `git push --force`: tool guard \(not set up\)/);
+});
+
+test('it lists the unprotected scripts that hook and MCP configs launch', () => {
+  const hooks = (...commands) => ({ hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } });
+  const scripts = ['a.sh', 'b c.py', 'd.js', 'e.sh', 'f.sh', 'g.sh', 'unused.sh'].map((name) => [`tools/${name}`, '']);
+  const repo = adoptedRepo({
+    config: 'protect: [tools/g.sh]\n',
+    files: { ...Object.fromEntries(scripts), 'package.json': '{}', 'README.md': '' },
+    rules: {
+      '.claude/settings.json': JSON.stringify(
+        hooks('"$CLAUDE_PROJECT_DIR"/tools/a.sh README.md', 'sh tools/g.sh', '.claude/own.sh'),
+      ),
+      '.claude/own.sh': '#!/bin/sh\n',
+      '.codex/config.toml': '[mcp_servers.a]\ncommand = "node"\nargs = ["./tools/d.js"]\n',
+      '.gemini/settings.json': '{',
+      '.husky/pre-commit': '# tools/unused.sh\nnpm test && sh "tools/e.sh"\n',
+      '.mcp.json': '{"mcpServers": {"a": {"command": "python3", "args": ["${workspaceFolder}/tools/b c.py"]}}}',
+      'lefthook.yml': 'pre-commit:\n  commands:\n    a:\n      run: bash tools/f.sh\n',
+    },
+  });
+  const { scripts: found, warnings } = repo.ruleseal('audit', '--json').json;
+  expect(found.map(({ launchedBy, path }) => `${launchedBy} ${path}`)).toEqual([
+    '.claude/settings.json tools/a.sh',
+    '.codex/config.toml tools/d.js',
+    '.husky/pre-commit tools/e.sh',
+    '.husky/pre-commit package.json',
+    '.mcp.json tools/b c.py',
+    'lefthook.yml tools/f.sh',
+  ]);
+  expect(found[0].config).toBe('protect: ["tools/a.sh"]');
+  expect(warnings).toEqual([expect.stringContaining('.gemini/settings.json')]);
+});
+
+test("a rule's text stays text in a terminal and in Markdown, and its secrets are not repeated", () => {
+  const token = fakeSecret('github-token');
+  const repo = adoptedRepo({ rules: { 'AGENTS.md': `- Never say a | b \u001b[2J @everyone or ${token}\n` } });
+  const [text, markdown] = [[], ['--format', 'markdown']].map((flags) => repo.ruleseal('audit', ...flags).stdout);
+  expect(text).toContain('Never say a | b <U+001B>[2J @everyone or [redacted:github-token]');
+  expect(markdown).toContain(
+    '| `Never say a \\| b <U+001B>[2J @everyone or [redacted:github-token]` | `AGENTS.md:1` |',
+  );
+});
+
+test('with no policy there is nothing to audit', () => {
+  const result = makeRepo().ruleseal('audit', '--json');
+  expect([result.status, result.json.error.code]).toEqual([2, 'no-policy']);
+});
