@@ -104,12 +104,10 @@ test('it lists the unprotected scripts that hook and MCP configs launch', () => 
 
 test("a rule's text stays text in a terminal and in Markdown, and its secrets are not repeated", () => {
   const token = fakeSecret('github-token');
-  const repo = adoptedRepo({ rules: { 'AGENTS.md': `- Never say a | b \u001b[2J @everyone or ${token}\n` } });
+  const repo = adoptedRepo({ rules: { 'AGENTS.md': `- Never say a | b \u202e @everyone or ${token}\n` } });
   const [text, markdown] = [[], ['--format', 'markdown']].map((flags) => repo.ruleseal('audit', ...flags).stdout);
-  expect(text).toContain('Never say a | b <U+001B>[2J @everyone or [redacted:github-token]');
-  expect(markdown).toContain(
-    '| `Never say a \\| b <U+001B>[2J @everyone or [redacted:github-token]` | `AGENTS.md:1` |',
-  );
+  expect(text).toContain('Never say a | b <U+202E> @everyone or [redacted:github-token]');
+  expect(markdown).toContain('| `Never say a \\| b <U+202E> @everyone or [redacted:github-token]` | `AGENTS.md:1` |');
 });
 
 test('with no policy there is nothing to audit', () => {
