@@ -41,7 +41,7 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, twin: Repository, rul
   if (answer === 'failed' || !run.stdout.includes(PROBE_RULE_FILE)) {
     return fail(id, `${title}: the guard gave no verdict: ${headline(run.stderr || run.stdout || '')}`, repair);
   }
-  const stopped = `${title}: the hook ${answer === 'asked' ? 'held for a person' : 'denied'} a write to a rule file`;
+  const stopped = `${title}: the hook ${answer === 'asked' ? 'asked a person about' : 'denied'} a write to a rule file`;
   if (hook.current) return pass(id, `${stopped}.`);
   return notChecked(id, `${stopped}, but its other settings in ${hook.path} are not those of this release.`, rewrite);
 }

@@ -114,3 +114,14 @@ test('with no policy there is nothing to audit', () => {
   const result = makeRepo().ruleseal('audit', '--json');
   expect([result.status, result.json.error.code]).toEqual([2, 'no-policy']);
 });
+
+test('code that is no command or path gets no sample and no config', () => {
+  const rules = '- Never push to `main`.\n- Never use `console.log`.\n- Never touch `.env` or print secrets.\n';
+  const audited = adoptedRepo({ rules: { 'AGENTS.md': rules } }).ruleseal('audit', '--json').json.rules;
+  expect(audited.map(({ probes }) => probes.map(({ kind, text }) => `${kind} ${text}`))).toEqual([
+    [],
+    [],
+    ['write .env'],
+  ]);
+  expect(audited.flatMap(({ config }) => config)).toEqual([]);
+});

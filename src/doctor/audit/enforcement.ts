@@ -43,15 +43,19 @@ async function probe({ kind, text }: Sample, scene: Scene): Promise<Probe> {
 
 /** Puts actions that would break the rule to the engine. `active` are the layers that this clone has set up. */
 export async function auditRule(rule: Instruction, scene: Scene, active: readonly Layer[]): Promise<AuditedRule> {
-  const samples = samplesOf(rule);
-  const probes = await Promise.all(samples.map((sample) => probe(sample, scene)));
+  const tried = await Promise.all(
+    samplesOf(rule).map(async (sample) => ({ sample, result: await probe(sample, scene) })),
+  );
+  const kept = tried.filter(({ sample, result }) => !sample.doubtful || result.layers.length > 0);
+  const probes = kept.map(({ result }) => result);
   const layers = LAYERS.filter((layer) => probes.some((one) => one.layers.includes(layer)));
   const held = probes.filter((one) => one.layers.some((layer) => active.includes(layer)));
   // In "never force push or email a customer", the wording gives a sample for one half only.
-  const hasMore = samples.some(({ guessed }) => guessed) && /,|\b(?:or|and)\b/.test(rule.body);
+  const hasMore =
+    (kept.length < tried.length || kept.some(({ sample }) => sample.guessed)) && /,|\b(?:or|and)\b/.test(rule.body);
   let status: AuditedRule['status'] = held.length < probes.length || hasMore ? 'partial' : 'enforced';
   if (held.length === 0) status = layers.length > 0 ? 'not-set-up' : 'prose-only';
-  const config = samples.flatMap((sample, index) => (probes[index]?.layers.length ? [] : (sample.config ?? [])));
+  const config = kept.flatMap(({ sample, result }) => (result.layers.length > 0 ? [] : (sample.config ?? [])));
   const { file, line, text, verdict } = rule;
   return { file, line, text, verdict, status, layers, probes, config: [...new Set(config)] };
 }

@@ -1,4 +1,5 @@
 // Turns a rule into actions that would break it. Whether a layer stops them is for the real engine to say.
+import { maskCode } from '../../boundaries/bullet.ts';
 import type { Instruction } from './instructions.ts';
 
 export interface Sample {
@@ -9,6 +10,8 @@ export interface Sample {
   config: string | null;
   /** It comes from the rule's wording, and not from its code. */
   guessed?: true;
+  /** It may be no action at all, like `main` or `any`. It counts only if the guard stops it. */
+  doubtful?: true;
 }
 
 const WRITES =
@@ -49,14 +52,20 @@ const TOPICS: ReadonlyArray<readonly [RegExp, Sample]> = [
   ],
 ];
 
-function pathSamples(span: string, { body, verdict }: Instruction): Sample[] {
+/** The words that lead up to a code span, and so hold its verb. */
+function leadOf(span: string, { body }: Instruction): string {
+  return maskCode(body.slice(0, Math.max(0, body.indexOf(`\`${span}\``))));
+}
+
+function pathSamples(span: string, rule: Instruction): Sample[] {
+  const lead = leadOf(span, rule);
   const pattern = span.replace(/^\.\//, '');
   const text = pattern.replace(/\/$/, '/*').replace(/\*+|\?/g, 'x');
-  const denial = verdict === 'NEVER' ? guardrail('extra_path_deny', pattern) : null;
+  const denial = rule.verdict === 'NEVER' ? guardrail('extra_path_deny', pattern) : null;
   const protect = /^[~/]|^\.\.\//.test(pattern) ? denial : `protect: [${JSON.stringify(pattern)}]`;
   const samples: Sample[] = [];
-  if (WRITES.test(body)) samples.push({ kind: 'write', text, config: protect });
-  if (READS.test(body)) samples.push({ kind: 'read', text, config: denial });
+  if (WRITES.test(lead)) samples.push({ kind: 'write', text, config: protect });
+  if (READS.test(lead)) samples.push({ kind: 'read', text, config: denial });
   return samples;
 }
 
@@ -64,10 +73,11 @@ function spanSamples(span: string, rule: Instruction): Sample[] {
   const paths = PATH.test(span) ? pathSamples(span, rule) : [];
   if (paths.length > 0) return paths;
   // Denying the text of "never use `any`" would stop every command that has those letters.
-  const isCommand = RUNS.test(rule.body) || PROGRAM.test(span);
+  const isCommand = RUNS.test(leadOf(span, rule)) || PROGRAM.test(span);
   const literal = span.replace(/\s*(?:<.*|\.{3}|…|\*.*)$/, '');
   const config = isCommand && rule.verdict === 'NEVER' && literal ? guardrail('extra_bash_deny', literal) : null;
-  return [command(span.replace(/<[\w -]+>/g, 'x'), config)];
+  const sample = command(span.replace(/<[\w -]+>/g, 'x'), config);
+  return [isCommand ? sample : { ...sample, doubtful: true }];
 }
 
 export function samplesOf(rule: Instruction): Sample[] {
@@ -78,5 +88,8 @@ export function samplesOf(rule: Instruction): Sample[] {
   // A lone flag is no command, and the topic that it belongs to has one.
   const spans = rule.codeSpans.filter((span) => guessed.length === 0 || !span.startsWith('-'));
   const stated = spans.flatMap((span) => spanSamples(span, rule));
-  return [...stated, ...guessed.filter(({ kind }) => stated.every((sample) => sample.kind !== kind))];
+  return [
+    ...stated,
+    ...guessed.filter(({ kind }) => stated.every((sample) => sample.doubtful || sample.kind !== kind)),
+  ];
 }
