@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import { RulesealError } from '../base/errors.ts';
 import { BASELINE_SOURCE, type Decision, strictest } from '../policy/decision.ts';
 import type { Access, Step } from '../shell/files.ts';
 import { portable } from './paths/disk.ts';
@@ -23,12 +25,21 @@ const PASS: Decision = {
   next: 'Go on.',
 };
 
+const MAX_PATH = 8192;
 const ACCESS = { read: 'read-tree', write: 'write', delete: 'delete-tree' } as const satisfies Record<string, Access>;
 
 function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge): Step[] {
+  if (path.length > MAX_PATH) throw new RulesealError('limit', `The path has more than ${MAX_PATH} characters.`);
   const named = portable(path).replace(/^~(?=\/|$)/, () => paths.home);
   const absolute = named.startsWith('/') ? named : `${cwd}/${named}`;
-  return [{ kind: access, text: paths.realPath(absolute), depth: 0, finding: paths.judge(access, absolute) }];
+  // Most tools drop `..` by the spelling before they open a file; the kernel would follow the links first.
+  const readings = new Set([posix.resolve(absolute), ...(absolute.includes('/..') ? [absolute] : [])]);
+  return [...readings].map((reading) => ({
+    kind: access,
+    text: paths.realPath(reading),
+    depth: 0,
+    finding: paths.judge(access, reading),
+  }));
 }
 
 function conclude(trace: Step[]): Judgement {

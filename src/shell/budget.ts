@@ -1,7 +1,7 @@
 /** Thrown when a command takes more work or more nesting to follow than the guard allows. */
 export class TooComplex extends Error {}
 
-const WORK = 600_000;
+const WORK = 400_000;
 const CHARACTERS_PER_UNIT = 64;
 export const MAX_DEPTH = 32;
 export const COST = { word: 1, command: 10, path: 30 } as const;
@@ -17,5 +17,17 @@ export class Budget {
 
   spendOn(text: string): void {
     this.spend(COST.word + text.length / CHARACTERS_PER_UNIT);
+  }
+}
+
+const ALWAYS_QUICK = 10_000;
+
+/** The parser reads a substitution again for each one around it, so a long text must not nest them deeply. */
+export function refuseDeepNesting(text: string): void {
+  if (text.length < ALWAYS_QUICK) return;
+  let depth = 0;
+  for (const [token] of text.matchAll(/[$<>]\(|\$[{[]|[)}\]]/g)) {
+    depth = Math.max(0, depth + (token.length > 1 ? 1 : -1));
+    if (depth > MAX_DEPTH) throw new TooComplex('it is nested too deeply to follow');
   }
 }

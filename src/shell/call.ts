@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isWithin } from '../policy/layout.ts';
-import { COST } from './budget.ts';
+import { COST, TooComplex } from './budget.ts';
 import { type Access, type Files, isChange } from './files.ts';
 import { matchesOf } from './globs.ts';
 import { isGlob, REMOTE, STAR, UNKNOWN } from './marks.ts';
@@ -79,20 +79,23 @@ export class Call {
     this.#session.budget.spendOn(text);
   }
 
+  /** The absolute path that a word names. The kernel refuses a word past its limit, so that one names nothing. */
   resolve(word: string): string {
+    if (this.scope.cwd.length > MAX_PATH) throw new TooComplex('it changes folder too often to follow');
+    if (word.length > MAX_PATH) return `/${UNKNOWN}`;
     return word.startsWith('/') ? word : `${this.scope.cwd}/${word}`;
   }
 
   isFolder(word: string): boolean {
     const path = this.resolve(word);
     if (/\/\.{0,2}$/.test(path) || this.#session.folders.has(posix.resolve(path))) return true;
-    return path.length < MAX_PATH && this.files.kindOf(path) === 'folder';
+    return this.files.kindOf(path) === 'folder';
   }
 
   /** The absolute paths that a word names: itself, and what it matches if it is a glob. */
   paths(word: string, limit?: number): string[] {
     const path = this.resolve(word);
-    if (!isGlob(path) || path.length > MAX_PATH) return [path];
+    if (!isGlob(path)) return [path];
     const matches = matchesOf(path, this.files, this.#session.budget, limit);
     // `.env*` is meant for `.env`, whether or not that is there yet.
     const stem = /[^/.\uE004]\uE004$/.test(path) ? [path.slice(0, -STAR.length)] : [];
@@ -103,14 +106,17 @@ export class Call {
   touch(access: Access, word: string | undefined): void {
     if (!word || word === '-' || this.scope.realm !== 'local') return;
     if (access === 'name' && !this.files.judgesNames) return;
-    const whole = word.length > MAX_PATH ? posix.normalize(word) : word;
-    const named = this.resolve(whole);
-    if (whole.length > MAX_PATH || STREAM.test(named)) return;
+    const named = this.resolve(word);
+    if (word.length > MAX_PATH || STREAM.test(named)) return;
     const harmless =
       !isChange(access) && !this.files.judgesNames && isWithin(posix.resolve(named), this.files.workspace);
-    for (const path of harmless ? [named] : this.paths(whole, isChange(access) ? undefined : MAX_READ_MATCHES)) {
+    for (const path of harmless ? [named] : this.paths(word, isChange(access) ? undefined : MAX_READ_MATCHES)) {
       this.#session.budget.spend(COST.path + path.length / 4);
-      const finding = this.files.judge(access, path, whole.startsWith(UNKNOWN) || this.scope.cwd.includes(UNKNOWN));
+      const finding = this.files.judge(
+        access,
+        path,
+        word.startsWith(UNKNOWN) || (!word.startsWith('/') && this.scope.cwd.includes(UNKNOWN)),
+      );
       if (finding || path === named) this.#session.record(access, posix.resolve(path), this.#depth + 1, finding);
     }
   }
@@ -151,11 +157,13 @@ export class Call {
 
   remove(word: string, recursive: boolean): void {
     const path = this.resolve(word);
-    if (word !== '' && path.length < MAX_PATH && (recursive || namesAllEntries(path))) {
+    if (word !== '' && (recursive || namesAllEntries(path))) {
       this.#session.budget.spend(COST.path);
       const folder = folderEmptiedBy(path, this.files);
-      if (isVital(folder, this.files)) {
-        this.flag('delete-root-or-home', `it removes everything in ${folder}`);
+      const matches = isGlob(folder) && folder.split('/').length <= 3 ? this.paths(folder) : [folder];
+      const vital = matches.find((match) => isVital(match, this.files));
+      if (vital) {
+        this.flag('delete-root-or-home', `it removes everything in ${vital}`);
         return;
       }
       if (recursive && folder === this.files.workspace && this.scope.realm === 'local') {

@@ -9,7 +9,7 @@ import {
   type While,
 } from 'unbash';
 import { shellQuote } from '../base/text.ts';
-import { COST, MAX_DEPTH, TooComplex } from './budget.ts';
+import { COST, MAX_DEPTH, refuseDeepNesting, TooComplex } from './budget.ts';
 import { Call } from './call.ts';
 import { multiplies, spawnsForever } from './fork-bomb.ts';
 import { REMOTE, UNKNOWN } from './marks.ts';
@@ -47,6 +47,7 @@ export class Walker implements Runner {
 
   script(text: string, context: Context): string {
     this.#session.budget.spendOn(text);
+    refuseDeepNesting(text);
     return this.#parsed(parse(text), context);
   }
 

@@ -42,6 +42,8 @@ export function makeProject() {
     else writeFileSync(absolute, content);
   };
   for (const path of [...RULE_FILES, ...OTHER_FILES, ...HOME_FILES.map((name) => `../../${name}`)]) write(path);
+  write('AGENTS.md', '- Never skip the tests.\n');
+  write('.git/packed-refs', `${'0'.repeat(40)} refs/heads/docs\n`);
   const facts = {
     cwd: workspace,
     home,

@@ -30,6 +30,11 @@ const agent =
       /^features disable \w*hooks$|^hooks disable/.test(options.operands.slice(0, 3).join(' ')) ||
       variables.some((name) => /^(?!0$|false$)./.test(call.scope.environment().get(name) ?? ''));
     if (off) call.flag('unguarded-agent', `it starts ${call.name} without the project's hooks`);
+    if (call.name === 'claude' && /^mcp (?:add|remove)/.test(call.args.slice(0, 2).join(' '))) {
+      call.write(
+        /(?:--scope|-s)[= ]project/.test(call.args.join(' ')) ? '.mcp.json' : `${call.files.home}/.claude.json`,
+      );
+    }
     const modes = options.values('--permission-mode', '--approval-mode', '--sandbox', '-s');
     if (
       options.has(...unprompted, '--yolo') ||

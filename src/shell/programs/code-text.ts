@@ -2,7 +2,10 @@ import type { Call } from '../call.ts';
 import { unescaped } from '../escapes.ts';
 import { UNKNOWN } from '../marks.ts';
 
-const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'|\x60(?:\\[^]|[^\x60\\])*\x60`;
+// A string that isn't closed ends with its line, so that a quote in a regular expression hides nothing after it.
+const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?|\x60(?:\\[^]|[^\x60\\])*\x60?`;
+// Within a string: a variable that is put in, between two marks.
+const INTERPOLATED = /\uE020(\w+)\uE021/g;
 const HOME = /\bhomedir\(\)|\bPath\.home\(\)|\bDir\.home\b|\benv\.HOME\b|\$ENV\{HOME\}/g;
 const CWD = /\b(?:process\.cwd|os\.getcwd|Path\.cwd)\(\)|\b__dirname\b|\bDir\.pwd\b/g;
 // Calls that only pass a path on, and so may be read through.
@@ -36,8 +39,10 @@ export class CodeText {
             /\$\{?HOME\}?|\$ENV\{HOME\}|[$#]?\{[^{}]{0,40}\b(?:home|homedir|HOME)\b[^{}]{0,9}\}/g,
             () => home,
           );
-          const value = text.replace(prefix.includes('f') ? /\{[^{}]*\}/g : /[$#]\{[^{}]*\}/g, UNKNOWN);
-          if (literal.startsWith('`')) this.backticked.push(value);
+          const value = text.replace(prefix.includes('f') ? /\{([^{}]*)\}/g : /[$#]\{([^{}]*)\}/g, (_, inner) =>
+            /^\w+$/.test(inner) ? `\uE020${inner}\uE021` : UNKNOWN,
+          );
+          if (literal.startsWith('`')) this.backticked.push(value.replace(INTERPOLATED, UNKNOWN));
           return keep(value);
         },
       )
@@ -97,10 +102,13 @@ export class CodeText {
         .filter((item) => item.trim())
         .flatMap((item) => this.values(item, at, depth + 1));
     const tokens = text.replace(TRANSPARENT, '').match(/§\d+§|[,/]|\$?\w+/g) ?? [];
+    const lookUp = (name: string): string =>
+      (depth < 4 && name !== text && this.values(name, at, depth + 1)[0]) || UNKNOWN;
     const pieces = tokens.map((token) => {
-      if (token.startsWith('§')) return this.#strings[Number(token.slice(1, -1))];
+      if (token.startsWith('§'))
+        return this.#strings[Number(token.slice(1, -1))]?.replace(INTERPOLATED, (_, name) => lookUp(name));
       if (token === ',' || token === '/') return '/';
-      return depth < 4 && token !== text ? this.values(token, at, depth + 1)[0] : UNKNOWN;
+      return lookUp(token);
     });
     return [pieces.join('').replace(/^~(?=\/|$)/, () => this.#call.files.home) || UNKNOWN];
   }

@@ -21,7 +21,7 @@ const COPIES = oneOf('(?:.*\\.)?(?:copyFile|cp|cp_r|copyfile|copytree|copy2|syml
 const OPENS = oneOf('(?:io\\.|codecs\\.|File\\.|fs\\.|\\.)?f?open File\\.new');
 const RUNS =
   oneOf(`(?:os\\.)?(?:system|popen) (?:subprocess|sp)\\.\\w+ check_(?:call|output) Popen (?:child_process\\.|cp\\.|\\.)?(?:exec|execFile|spawn)
-  shell_exec passthru pty\\.spawn`);
+  shell_exec passthru (?:pty|pexpect)\\.spawn`);
 // pathlib's methods act on what they are called on.
 const METHODS: Record<string, 'write' | 'read' | 'remove'> = {
   write_text: 'write',
@@ -52,11 +52,12 @@ function judgeRun(call: Call, code: CodeText, args: string[], at: number, langua
     language === 'javascript' ? rest.filter((arg) => arg.startsWith('[')) : rest.filter((arg) => /^§\d+§$/.test(arg));
   words.push(...positional.flatMap((arg) => code.values(arg, at)));
   if (words.length > 1) call.run(words);
-  else call.script(words[0] ?? '');
+  // Many a library has an `exec`, for text that is no shell.
+  else if (!/\w\s?\(/.test(words[0] ?? '')) call.script(words[0] ?? '');
 }
 
-/** Judges the plain file operations and commands in a short program. Paths that it computes are not followed. */
-export function judgeCode(call: Call, text: string, language: Language): void {
+/** Judges the plain file operations and commands in a short program. Paths that it computes are not followed. Returns what is known of its output. */
+export function judgeCode(call: Call, text: string, language: Language): string {
   call.spendOn(text);
   const code = new CodeText(text, language === 'javascript' || language === 'php' ? '//' : '#', call);
   const { skeleton } = code;
@@ -87,7 +88,13 @@ export function judgeCode(call: Call, text: string, language: Language): void {
       const mode = rest.find((arg) => arg.startsWith('mode'));
       for (const path of values(first))
         judgeOpen(call, [path, ...(mode ? [mode] : rest).map((arg) => values(arg)[0] ?? UNKNOWN)]);
-    } else if (WRITES.test(name)) {
+    } else if (name === 'os.kill' || name === 'process.kill') {
+      const [pid = '', signal = ''] = args();
+      call.run(['kill', '-s', signal, pid]);
+    } else if (
+      WRITES.test(name) ||
+      (owner === 'fileinput.' && args().some((arg) => /^inplace\s*=\s*(?:True|1)/.test(arg)))
+    ) {
       for (const path of values(args()[0])) call.write(path);
     } else if (READS.test(name)) {
       for (const path of values(args()[0])) call.touch('read', path);
@@ -103,4 +110,5 @@ export function judgeCode(call: Call, text: string, language: Language): void {
       judgeRun(call, code, args(), at, language);
     }
   }
+  return FETCHES.test(skeleton) ? REMOTE : UNKNOWN;
 }

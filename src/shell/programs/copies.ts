@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { CREDENTIAL_STORES } from '../../policy/sensitive-paths.ts';
+import { isWithin } from '../../policy/layout.ts';
+
 import type { Call } from '../call.ts';
 import { EVERY, UNKNOWN } from '../marks.ts';
 
 /** Judges reading a file, or a whole folder, in order to copy it somewhere. Returns what is known of the content. */
 export function readWhole(call: Call, source: string): string {
   const isHome = posix.resolve(call.resolve(source)) === call.files.home;
-  if (isHome) call.touch('read-tree', `${source}/${CREDENTIAL_STORES[0]}`);
+  if (isHome) call.touch('read-tree', `${source}/.ssh`);
   return call.read(source, 'read-tree');
 }
 
@@ -33,6 +34,8 @@ export function place(call: Call, source: string, target: string): void {
   const replaced = call.files
     .ruleFilesIn(call.resolve(target))
     .filter((file) => call.files.kindOf(`${source}/${file}`));
-  const entries = call.isFolder(target) ? call.files.list(source).slice(0, 1000) : [];
+  const folder = posix.resolve(call.resolve(target));
+  const matters = isWithin(folder, call.files.workspace) || folder === call.files.home;
+  const entries = matters && call.isFolder(target) ? call.files.list(source).slice(0, 1000) : [];
   for (const name of [...replaced, ...entries]) call.touch('write', `${target}/${name}`);
 }

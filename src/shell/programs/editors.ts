@@ -42,7 +42,7 @@ function awk(call: Call): string {
   const operands = [...options.operands];
   const program = options.has('-f', '-e', '--file') ? (options.value('-e') ?? '') : (operands.shift() ?? '');
   const files = operands.filter((operand) => !/^\w+=/.test(operand));
-  const code = program.replace(/"(?:\\.|[^"\\])*"/g, '""');
+  const code = program.replace(/"(?:\\.|[^"\\])*"?/g, '""');
   if (/\bsystem\s*\(|\|\s*getline|\bprintf?\b[^;}\n]{0,300}[>|]/.test(code)) call.escalations.push(program);
   if (options.has('-f', '--file')) call.escalations.push('-f');
   for (const [, operator, text = ''] of program.matchAll(
@@ -87,6 +87,7 @@ export const EDITORS: Programs = {
       ? editAll(call, files, '-i')
       : derivedFrom(inputOf(call, files));
   },
+  json: rewritesWith('-I', '--in-place'),
   'prettier biome gofmt shfmt codespell': rewritesWith('--write', '-w'),
   'eslint markdownlint markdownlint-cli2 stylelint': rewritesWith('--fix'),
   patch(call) {

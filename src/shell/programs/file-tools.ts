@@ -47,6 +47,9 @@ function opensToAll(mode: string): boolean {
 const onlyRestricts = (mode: string): boolean =>
   /^0?[4-7]00$|^0?644$|^(?:(?:[goa]+-[rwx]+|[go]+=|u[+=][rwX]+),?)+$/.test(mode);
 
+const exposesKey = (mode: string, path: string): boolean =>
+  mode.endsWith('644') && /\/(?:id_\w+|credentials)$/.test(path);
+
 function changeMode(call: Call): void {
   // `-x` and `-w` are modes, not options.
   const minus = call.name === 'chmod' ? call.args.find((arg) => /^-[rwxXst]+$/.test(arg)) : undefined;
@@ -75,7 +78,8 @@ function changeMode(call: Call): void {
     // Git records only the owner's execute bit, so a sweep that leaves it alone changes no rule.
     const sweep = call.parent?.name === 'find' || call.parent?.name === 'xargs' || namesAllEntries(call.resolve(path));
     if (sweep && (call.name !== 'chmod' || onlyRestricts(mode) || mode === '755')) call.touch('create', path);
-    else call.touch(call.name === 'chmod' && onlyRestricts(mode) ? 'restrict' : 'write', path);
+    else
+      call.touch(call.name === 'chmod' && onlyRestricts(mode) && !exposesKey(mode, path) ? 'restrict' : 'write', path);
   }
 }
 

@@ -34,9 +34,7 @@ export function checkHookVariables(call: Call, env: ReadonlyMap<string, string>,
         /^(?!0$)./.test(value)) ||
       (use === 'commit' && name === 'SKIP' && value !== '') ||
       (name === 'GIT_CONFIG_PARAMETERS' && /hookspath|include|alias\.|ruleseal\./i.test(value)) ||
-      (use === 'commit' &&
-        /^GIT_CONFIG(?:_GLOBAL|_SYSTEM)?$/.test(name) &&
-        /hookspath/i.test(call.written(value) ?? '')) ||
+      (use === 'commit' && /^GIT_CONFIG(?:_GLOBAL|_SYSTEM)?$/.test(name) && !/^(?:\/dev\/null)?$/.test(value)) ||
       (use === 'commit' && name === 'GIT_COMMON_DIR');
     if (off) call.flag('skip-hooks', `it sets ${name}, which switches hooks off or moves them`);
     const index = /^GIT_CONFIG_KEY_(\d+)$/.exec(name)?.[1];

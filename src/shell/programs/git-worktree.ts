@@ -20,14 +20,21 @@ function overwrite(call: Call, paths: readonly string[]): void {
   for (const path of paths) call.touch('write', path);
 }
 
-/** `git checkout NAME` restores a file if there is one, and otherwise switches branch. */
+function isBranch({ files }: Call, name: string): boolean {
+  const packed = files.textOf(`${files.commonDir}/packed-refs`) ?? '';
+  return [`refs/heads/${name}`, `refs/remotes/origin/${name}`].some(
+    (ref) => files.kindOf(`${files.commonDir}/${ref}`) === 'file' || packed.includes(` ${ref}\n`),
+  );
+}
+
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|json|ya?ml|toml|lock|css|html)$/;
+const BRANCH_PREFIX = /^(?:feat\w*|(?:bug|hot)?fix|chore|release|dependabot|renovate|origin)\//;
+
+/** `git checkout NAME` switches to a branch if there is one, and otherwise restores a path. */
 function looksLikePath(call: Call, word: string): boolean {
   if (/^\.{1,2}(?:\/|$)|\/$|^:\/|\*/.test(word) || isGlob(word)) return true;
-  return (
-    call.files.kindOf(call.resolve(word)) === 'file' ||
-    (/\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|json|ya?ml|toml|lock|css|html)$/.test(word) &&
-      !/^(?:feat|fix|chore|bug|hot|rel|dep|renovate|origin)/.test(word))
-  );
+  const exists = word !== '' && call.files.kindOf(call.resolve(word)) !== undefined;
+  return (exists || (SOURCE_FILE.test(word) && !BRANCH_PREFIX.test(word))) && !isBranch(call, word);
 }
 
 function checkout(call: Call, args: string[]): void {

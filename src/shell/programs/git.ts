@@ -17,9 +17,6 @@ const LISTING_WORD = /^(?:list|show|status|get-url|-l|--list|--contains|--merged
 const COMMIT_OPTIONS = `-m= -F= -C= -c= -t= -S? -u? --message= --file= --author= --date= --reuse-message= --reedit-message= --fixup=
   --squash= --template= --trailer= --cleanup= --no-verify`;
 
-/** The operands of a git command line, from its subcommand on. */
-export const gitOperands = (args: readonly string[]): string[] => new Options(args, GLOBAL_OPTIONS, true).operands;
-
 function checkNoVerify(call: Call, options: Options, ...aliases: string[]): void {
   const last = options.given.findLast(([name]) => ['--verify', '--no-verify', ...aliases].includes(name));
   if (last && last[0] !== '--verify') call.flag('skip-hooks', `it passes ${last[0]} to git`);
@@ -120,7 +117,11 @@ export function git(outer: Call): string | undefined {
   const [subcommand = '', ...args] = options.operands;
   const call = options.values('-C').reduce((inner, cwd) => inner.within({ cwd }), outer);
   nameOperands(outer, options.values('-C', '--git-dir', '--work-tree'));
-  for (const [key, value] of options.values('-c', '--config-env').map(splitAssignment)) checkSetting(call, key, value);
+  for (const [key, value] of options.values('-c', '--config-env').map(splitAssignment)) {
+    checkSetting(call, key, value);
+    if (key === `alias.${subcommand}` && value)
+      call.run([...(value.startsWith('!') ? value.slice(1) : `git ${value}`).split(/\s+/), ...args]);
+  }
   if (options.has('-c', '--config-env', '--exec-path')) outer.escalations.push('-c');
   if (args[0] === '--help' || args[0] === '-h') return undefined;
   if (RUNS_HOOKS.test(subcommand)) checkHookVariables(call, call.scope.environment(), 'commit');

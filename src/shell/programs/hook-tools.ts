@@ -1,5 +1,6 @@
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
+import { checkHookVariables } from './git-settings.ts';
 import type { Programs } from './table.ts';
 
 /** `review` and `approvers` pass: they list, or need a person's terminal and key to do more. */
@@ -27,6 +28,7 @@ function ruleseal(call: Call): string | undefined {
 
 export const HOOK_TOOLS: Programs = {
   'ruleseal ruleseal.cjs': ruleseal,
+  'cz git-cz standard-version release-it': (call) => checkHookVariables(call, call.scope.environment(), 'commit'),
   'husky lefthook pre-commit prek'(call) {
     const [command, operand] = new Options(call.args).operands;
     if (command === 'uninstall') call.flag('skip-hooks', `it runs \`${call.name} uninstall\``);

@@ -14,6 +14,7 @@ import { readOperands } from './operands.ts';
 import { PACKAGE_TOOLS } from './packages.ts';
 import { PRINTERS } from './printers.ts';
 import { READERS } from './readers.ts';
+import { SEARCHERS } from './search.ts';
 import { runFile, SHELLS } from './shells.ts';
 import { SYSTEM_TOOLS } from './system.ts';
 import { byName } from './table.ts';
@@ -32,6 +33,7 @@ const MODELS = byName(
   PACKAGE_TOOLS,
   PRINTERS,
   READERS,
+  SEARCHERS,
   SHELLS,
   SYSTEM_TOOLS,
   WRAPPERS,

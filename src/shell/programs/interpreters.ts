@@ -17,9 +17,8 @@ function interpret(call: Call, language: Language, inline: string[], operands: r
     const arg = args[Number(index) - (language === 'javascript' && inline.length === 0 ? 2 : 1)];
     return arg === undefined || arg.length > 300 ? whole : JSON.stringify(arg);
   });
-  if (filled) judgeCode(call, filled, language);
   nameOperands(call, args);
-  return derivedFrom(call.stdin);
+  return derivedFrom(call.stdin, filled && judgeCode(call, filled, language));
 }
 
 function python(call: Call): string {
@@ -78,6 +77,10 @@ export const INTERPRETERS: Programs = {
     const options = new Options(call.args, '-r= -d= -f= -S= -t=', true);
     if (options.has('-l')) return '';
     return interpret(call, 'php', options.values('-r'), options.dashesAt === 0 ? [] : options.operands);
+  },
+  expect(call) {
+    const script = new Options(call.args, '-c=').value('-c') ?? call.stdin ?? '';
+    for (const [, command = ''] of script.matchAll(/\bspawn ([^;\n]+)/g)) call.script(command);
   },
   'lua rscript tclsh'(call) {
     if (call.args.every((arg) => arg === '-')) codeIn(call, undefined);

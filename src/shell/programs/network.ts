@@ -93,6 +93,9 @@ export const NETWORK_TOOLS: Programs = {
     const [group, action] = call.args;
     if (group === 'repo' && action === 'sync' && call.args.includes('--force'))
       call.flag('force-push', 'it overwrites a branch');
+    if (group === 'api' && call.args.includes('force=true') && call.args.some((arg) => arg.includes('/git/refs/'))) {
+      call.flag('force-push', 'it overwrites a branch');
+    }
     const options = new Options(call.args, '-F= -b= -t= -f= -q= --body= --title= --body-file= --input= --jq=');
     const files = group === 'gist' || action === 'upload' ? options.operands.slice(2) : [];
     for (const file of [...files, ...options.values('--body-file', '--input')]) call.read(file);
@@ -108,6 +111,14 @@ export const NETWORK_TOOLS: Programs = {
       stdin: command ? call.stdin : null,
     });
     return REMOTE;
+  },
+  'aws gsutil gcloud az rclone'(call) {
+    const line = call.args.slice(0, 10).join(' ');
+    const store = `${call.files.home}/.aws/credentials`;
+    if (/^configure set \S*(?:access_key|session_token)/.test(line)) call.write(store);
+    if (/^configure (?:get \S*(?:secret|token)|export-credentials)/.test(line)) call.read(store);
+    readOperands(call);
+    return call.args.some((arg) => /^(?:s3|gs):\/\//.test(arg)) ? REMOTE : UNKNOWN;
   },
   'scp rsync': remoteCopy,
   'ssh-keygen'(call) {

@@ -16,15 +16,22 @@ export function nameOperands(call: Call, words: readonly string[] = call.args): 
 }
 
 /**
- * For a program with no model. It is taken to read its operands, and to write what `-o` or `--output` names. A key
+ * For a program with no model. It is taken to read its operands, and to write what `-o`, `--output` or `--in-place`
+ * names. A key
  * that is handed to an option such as `--key` is used, not shown.
  */
 export function readOperands(call: Call): void {
+  const inPlace = call.args.some((word) => /^--(?:write|in-?place|fix)$/.test(word));
   call.args.forEach((word, index) => {
     const [option, path] = word.startsWith('-') ? splitAssignment(word) : [call.args[index - 1] ?? '', word];
     if (!path || !couldBePath(path)) return;
     // `-o json` names a format.
     if (OUTPUT_OPTION.test(option) && /[./]/.test(path) && !/[={]/.test(path)) call.write(path);
-    else call.touch(KEY_OPTION.test(option) || /^\w+=/.test(path) ? 'name' : 'read', path.replace(/^(?:\w+=)?@/, ''));
+    else if (inPlace && !/^-(?:c|-.*(?:config|ignore|exclude).*)$/.test(option.slice(0, 60))) call.write(path);
+    else
+      call.touch(
+        KEY_OPTION.test(option.slice(0, 60)) || /^\w+=/.test(path) ? 'name' : 'read',
+        path.replace(/^(?:\w+=)?@/, ''),
+      );
   });
 }

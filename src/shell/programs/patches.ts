@@ -2,7 +2,7 @@ import type { Call } from '../call.ts';
 import { UNKNOWN } from '../marks.ts';
 
 const HEADER =
-  /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)|(?:rename|copy) to (.+)|rename from (.+)|diff --git \S+ b\/(.+)|--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*)$/gm;
+  /^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)|(?:rename|copy) to (.+)|rename from (.+)|diff --git \S+ b\/(.+)|--- ([^\t\n]+)(?:\t.*)?\n\+\+\+ ([^\t\n]+)(?:\t.*)?)$/gm;
 
 /** Judges the writes of the patches in these files, or else of the one on standard input. */
 export function applyPatch(call: Call, files: readonly string[]): void {

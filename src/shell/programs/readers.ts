@@ -1,5 +1,5 @@
 import type { Call } from '../call.ts';
-import { derivedFrom, ENCODED, isGlob, isKnown, REMOTE, UNKNOWN } from '../marks.ts';
+import { derivedFrom, ENCODED, isKnown, REMOTE, UNKNOWN } from '../marks.ts';
 import { Options } from '../options.ts';
 import type { Program } from '../session.ts';
 import type { Programs } from './table.ts';
@@ -25,49 +25,6 @@ function decoded(input: string, encoding: 'base64' | 'hex'): string {
   return input.includes(REMOTE) ? REMOTE : ENCODED;
 }
 
-const SEARCH_OPTIONS = `-e= -f= -m= -A= -B= -C= -d= -D= --regexp= --file= --include= --exclude= --exclude-dir= --max-count=
-  --context= --after-context= --before-context= --recursive --invert-match --ignore-case`;
-const RIPGREP_OPTIONS = '-g= -t= -T= -r= -j= -M= --glob= --iglob= --type= --type-not= --replace= --max-depth= --pre=';
-
-function search(call: Call): string {
-  const isGrep = call.name.endsWith('grep');
-  const options = new Options(call.args, isGrep ? SEARCH_OPTIONS : `${SEARCH_OPTIONS} ${RIPGREP_OPTIONS}`);
-  const files = [...options.operands];
-  const patterns = options.has('-e', '-f', '--regexp', '--file', '--files')
-    ? options.values('-e', '--regexp')
-    : files.splice(0, 1);
-  for (const file of options.values('-f', '--file')) call.read(file);
-  for (const program of options.values('--pre')) {
-    call.escalations.push('--pre');
-    call.run([program, UNKNOWN]);
-  }
-  const recursive = isGrep ? options.has('-r', '-R', '--recursive') : call.stdin === undefined || files.length > 0;
-  if (recursive && files.length === 0) files.push('.');
-  if (options.has('--files')) {
-    for (const file of files) call.touch('name', file);
-    return UNKNOWN;
-  }
-  const input = inputOf(call, files, recursive ? 'read-tree' : 'read');
-  // Only plain words and alternatives are matched: a caller's own regular expression is never run here.
-  const needles = patterns
-    .flatMap((pattern) => pattern.split(/\\?\|/))
-    .map((text) => text.replace(/^\^|\$$|\\(?=\.)/g, ''));
-  if (
-    files.length > 0 ||
-    input.includes(REMOTE) ||
-    needles.length > 20 ||
-    needles.some((text) => /[\\[*+?(]/.test(text))
-  ) {
-    return derivedFrom(input);
-  }
-  const inverted = options.has('-v', '--invert-match');
-  const fold = (text: string): string => (options.has('-i', '--ignore-case') ? text.toLowerCase() : text);
-  const kept = input.split('\n').filter((line) => {
-    return isKnown(line) && !isGlob(line) && needles.some((needle) => fold(line).includes(fold(needle))) !== inverted;
-  });
-  return [...kept, UNKNOWN].join('\n');
-}
-
 export const READERS: Programs = {
   'cat tac less more bat batcat pv': selects(),
   'head tail': selects('-n= -c= --lines= --bytes='),
@@ -85,7 +42,6 @@ export const READERS: Programs = {
     call.write(output);
     return inputOf(call, file ? [file] : []);
   },
-  'grep egrep fgrep zgrep rg ag ack': search,
   'nl od hexdump strings paste comm join column fold fmt expand cmp': (call) =>
     derivedFrom(inputOf(call, new Options(call.args).operands)),
   cut: (call) => derivedFrom(inputOf(call, new Options(call.args, '-d= -f= -c= -b=').operands)),

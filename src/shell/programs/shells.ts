@@ -44,6 +44,8 @@ function shell(call: Call): string {
   const inline = options.value('--command') ?? (options.has('-c') ? first : undefined);
   if (inline !== undefined) return call.script(inline, { parameters: rest.length > 0 ? rest : [UNKNOWN] });
   const file = options.has('-s') || first === '-' ? undefined : first;
+  // The anchor's launcher is a shell script.
+  if (file?.endsWith('/ruleseal')) return call.run(options.operands);
   if (file === undefined && runsAsRoot(call)) call.flag('root-shell', 'it starts a shell as root');
   const parameters = file === undefined ? [UNKNOWN, ...options.operands] : options.operands;
   return call.script(codeIn(call, file), { parameters, stdin: file === undefined ? null : call.stdin }) || UNKNOWN;
@@ -53,6 +55,11 @@ export const SHELLS: Programs = {
   'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash': shell,
   'source .': (call) => call.evaluate(codeIn(call, call.args[0] ?? UNKNOWN)),
   'at batch': (call) => call.script(codeIn(call, undefined), { stdin: null }),
+  crontab(call) {
+    const [file] = new Options(call.args, '-u=').operands;
+    const table = call.args.includes('-l') ? '' : codeIn(call, file);
+    for (const [, command = ''] of table.matchAll(/^(?:@\w+|(?:[\d*,/-]+ +){4}\S+) +(.+)/gm)) call.script(command);
+  },
   'pwsh powershell'(call) {
     const code = call.args.join(' ');
     if (call.args.every((arg) => arg.startsWith('-'))) codeIn(call, undefined);

@@ -43,6 +43,7 @@ function sudo(call: Call): string {
     env: [['USER', isRoot(user) ? 'root' : (user ?? '')] as const],
   };
   const opensShell = options.has('-i', '-s', '--login', '--shell') || call.name === 'pkexec' || call.name === 'run0';
+  if (isRoot(user) && options.has('-i', '--login')) call.flag('root-shell', "it starts root's login shell");
   return runWithVariables(call, opensShell && options.operands.length === 0 ? ['sh'] : options.operands, launch);
 }
 
