@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/approval/diff.ts';
+import { renderDiffs } from '../../src/cli/review/diff-view.ts';
+import { Tree } from '../../src/git/tree.ts';
+import { PLAIN } from './support.js';
+
+async function diff(before, after, path = 'AGENTS.md') {
+  const blobs = { before: Buffer.from(before), after: Buffer.from(after) };
+  const snapshot = async (oid) => {
+    const entry = { mode: '100644', oid };
+    const files = new Map([[path, { entry, state: `100644 ${oid}`, protection: { kind: 'known' } }]]);
+    return { tree: await Tree.empty.with([[path, entry]]), policy: null, files };
+  };
+  const source = { blob: async (oid) => blobs[oid] };
+  return (await diffRules(await snapshot('before'), await snapshot('after'), source))[0];
+}
+
+test.each([
+  ['Never push.\nok\n', 'ok\n', ['rule-removed']],
+  ['You must run the tests.\n', 'You should run the tests.\n', ['rule-softened']],
+  ['Never push to main.\n', 'Never push to main unless it is late.\n', ['rule-softened']],
+  ['Never push to main.\n', 'Never push to dev.\n', ['rule-reworded']],
+  ['### Never\n- Deploy\n### Always\n- Test\n', '### Never\n### Always\n- Test\n- Deploy\n', ['rule-softened']],
+  ['a\nNever push.\nb\n', 'a\n<!--\nNever push.\n-->\nb\n', ['rule-removed', 'hidden-comment']],
+  ['Never push.\na\nb\n', 'a\nb\nNever push.\n', []],
+  ['a\n', 'a\nb\u202e\u{e0041}\n', ['hidden-character']],
+  ['a\n', 'a\n⚠️ careful\n', []],
+  ['a\n', 'a\nN\u0435ver\n', ['lookalike']],
+])('%j to %j is called out as %j', async (before, after, codes) => {
+  expect((await diff(before, after)).callouts.map(({ code }) => code)).toEqual(codes);
+});
+
+test('changed words are marked, and what cannot be seen is spelled out', async () => {
+  const after = Buffer.concat([Buffer.from(`Run all tests.\n\x1b[2K\u200b${' '.repeat(90)}x`), Buffer.of(0xff, 0)]);
+  const text = renderDiffs([await diff('Run the tests.\n', after)], PLAIN);
+  expect(text).toContain('    1 + Run all tests.\n            ^^^\n');
+  expect(text).toContain('<U+001B>[2K<U+200B><90 blanks>x<0xFF><U+0000>\n        (no line break at the end)');
+});
+
+test('binary and very large files are described, and a NUL hides no text', async () => {
+  expect((await diff('', Buffer.alloc(99, 0), '.agents/a.png')).omitted).toBe('binary');
+  expect((await diff('', 'x'.repeat(MAX_DIFF_BYTES + 1))).callouts).toMatchObject([{ code: 'not-shown' }]);
+  expect(plainDiff(await diff('', 'echo hello\0\n', '.husky/run'))).toContain('+echo hello<U+0000>');
+  expect(await diff('a\nb\n', 'a\r\nb\r\n')).toMatchObject({ added: 0, notes: ['line endings change to CRLF'] });
+});
+
+test('any two different blobs show a difference, and nothing shown can act on a terminal', async () => {
+  const piece = fc.constantFrom(
+    'a',
+    ' ',
+    '\n',
+    '\r',
+    '\t',
+    '\x1b',
+    '\xff',
+    '\xfe',
+    '\0',
+    '<!--',
+    '-->',
+    '\xe2\x80\xae',
+  );
+  const blob = fc.array(piece, { maxLength: 12 }).map((pieces) => Buffer.from(pieces.join(''), 'latin1'));
+  const property = fc.asyncProperty(blob, blob, async (before, after) => {
+    const found = await diff(before, after);
+    expect(found.hunks.length + found.notes.length > 0).toBe(!before.equals(after));
+    expect(renderDiffs([found], PLAIN).replace(/[\n\t]/g, '')).not.toMatch(/[\p{Cc}\p{Cf}\p{Cs}]/u);
+  });
+  await fc.assert(property, { numRuns: 500 });
+});
