@@ -1,13 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stripComments } from 'jsonc-parser';
+import { visit } from 'jsonc-parser';
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { RulesealError } from '../base/errors.ts';
 import { decodeText, visible } from '../base/text.ts';
 import type { Clone } from '../gate/clone.ts';
+import { faultOfPattern } from '../policy/config/allow-pattern.ts';
 import { parseConfig } from '../policy/config/parse.ts';
 import { saveProposal } from './proposals.ts';
 
 const KEYS = ['guardrails', 'shell', 'allow'];
+
+/** JSON with its comments blanked out, which is YAML with every character where it was. */
+function asYaml(json: string): string {
+  let text = json.replaceAll('\t', ' ');
+  const onComment = (start: number, length: number): void => {
+    text = text.slice(0, start) + ' '.repeat(length) + text.slice(start + length);
+  };
+  visit(json, { onComment });
+  return text;
+}
 
 /** Where to insert what, so that the list at `keys` below `node` gains `item`. Null if the text has another shape. */
 function insertion(
@@ -35,7 +46,7 @@ function insertion(
   }
   if (node.items.length === 0) return [start + 1, added];
   // In a list that has a line for each entry, a new first line leaves the others, and their commas, as they are.
-  const [, opening, indent] = /^([^\S\n]*(?:#.*)?)\n\s*?([^\S\n]*)\S/.exec(text.slice(start + 1)) ?? [];
+  const [, opening, indent] = /^([^\S\n]*(?:(?:#|\/\/).*)?)\n\s*?([^\S\n]*)\S/.exec(text.slice(start + 1)) ?? [];
   if (opening !== undefined) return [start + 1 + opening.length, `\n${indent}${added},`];
   const body = text.slice(0, end - 1).trimEnd();
   return [body.length, `${body.endsWith(',') ? '' : ','} ${added}`];
@@ -48,9 +59,13 @@ export function withAllowed(bytes: Buffer, file: string, pattern: string): Buffe
   if (allow.includes(pattern)) throw new RulesealError('usage', `${file} already allows "${pattern}".`);
   const text = decodeText(bytes, file);
   const isJson = file.endsWith('.json');
-  // JSON without its comments is YAML, with every character where it was.
-  const plain = isJson ? stripComments(text, ' ').replaceAll('\t', ' ') : text;
-  const found = insertion(plain, parseDocument(plain).contents, KEYS, JSON.stringify(pattern), isJson);
+  const found = insertion(
+    text,
+    parseDocument(isJson ? asYaml(text) : text).contents,
+    KEYS,
+    JSON.stringify(pattern),
+    isJson,
+  );
   const byHand = new RulesealError(
     'config',
     `The layout of ${file} leaves no safe place for one more entry in ${KEYS.join('.')}.`,
@@ -79,6 +94,8 @@ export async function proposeAllowed(
   const pattern = given.trim();
   if (!pattern || visible(pattern) !== pattern)
     throw new RulesealError('usage', '--allow needs one line of visible characters.');
+  const objection = faultOfPattern(pattern);
+  if (objection) throw new RulesealError('usage', `--allow "${pattern}" ${objection}`);
   const { policy, fault, tree } = (await clone.head()).snapshot;
   const entry = policy && (await tree.file(policy.configPath));
   if (!entry)

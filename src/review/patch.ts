@@ -3,7 +3,7 @@ import { RulesealError } from '../base/errors.ts';
 import { EXACT_DIFF, type FileEdit, stagedEdits, updateIndex } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, sameEntry, type Tree } from '../git/tree.ts';
-import { withScratchIndex } from './scratch.ts';
+import { checkDiskSpace, withScratchIndex } from './scratch.ts';
 
 export const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 128 * 1024 * 1024;
@@ -35,7 +35,8 @@ export function sideOf(moves: readonly Move[], side: 'from' | 'to'): FileEdit[] 
 function apply(scratch: Repository, patch: Buffer, ...flags: string[]): string | null {
   const command = ['apply', '--cached', '--whitespace=nowarn', ...flags];
   const { status, stderr } = scratch.run(command, { input: patch, accept: 'any' });
-  if (/No space left|quota exceeded/i.test(stderr)) throw new RulesealError('io', 'The disk is full.');
+  // A full disk is no fault of the patch, and must not get it rejected.
+  if (status !== 0) checkDiskSpace(scratch, stderr);
   return status === 0 ? null : (stderr.trim().split('\n').at(-1) ?? '').replace(/^(?:error|fatal): /, '');
 }
 

@@ -6,6 +6,7 @@ import type { FileEdit } from '../git/index-tree.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../policy/layout.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
+import { withCurrentCases } from './critic-patch.ts';
 import { applyPatch, type Move, makePatch, movesOf, patchId, sideOf } from './patch.ts';
 import { judgesOf, type Plan, plansFor } from './plan.ts';
 import { formatProposal } from './proposal-format.ts';
@@ -33,7 +34,9 @@ export interface Examined {
 
 const CONTENT_FAULTS = ['conflict', 'format', 'limit', 'config', 'refused'];
 
-async function movesIn({ clone, pending }: Situation, patch: Buffer): Promise<Move[]> {
+async function movesIn({ clone, pending }: Situation, proposal: Proposal): Promise<Move[]> {
+  const { critic } = proposal.record;
+  const patch = critic ? await withCurrentCases(clone, critic, proposal.patch, pending.staged) : proposal.patch;
   const { tree } = pending.head.snapshot;
   const edits = applyPatch(clone.repo, { tree, edits: pending.edits }, patch);
   // A staged edit that the patch undoes is no longer among the differences from HEAD.
@@ -88,7 +91,7 @@ export async function examine(situation: Situation, proposal: Proposal, edited?:
   const isEdited = edited !== undefined;
   const blank: Examined = { proposal, moves: [], isEdited, plans: [], started: null, evidence: null, refusals: [] };
   try {
-    blank.moves = edited ?? (await movesIn(situation, proposal.patch));
+    blank.moves = edited ?? (await movesIn(situation, proposal));
     return await assess(situation, blank);
   } catch (error) {
     if (!CONTENT_FAULTS.includes(codeOf(error) ?? '')) throw error;

@@ -1,9 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import { Repository } from '../git/repository.ts';
 
 const PREFIX = 'review-';
+const LOW_SPACE_BYTES = 256 * 1024 * 1024;
 const ABANDONED_AFTER_MS = 7 * 24 * 3600 * 1000;
 
 // A scratch index is a plain list of entries, whatever the user's own is, and takes no path that could name `.git`.
@@ -20,6 +22,13 @@ const SETTINGS = Object.entries({
   'apply.ignoreWhitespace': 'no',
 });
 
+/** Throws `io` if git's complaint comes from a full disk. Git often doesn't say so, and may be quoting a patch. */
+export function checkDiskSpace(repo: Repository, complaint: string): void {
+  const { bavail, bsize } = statfsSync(repo.commonDir);
+  if (bavail * bsize < LOW_SPACE_BYTES && /No space left|Out of diskspace|unable to (?:write|create)/i.test(complaint))
+    throw new RulesealError('io', 'The disk is full, so nothing was changed.', 'Free some space, and run it again.');
+}
+
 /** Runs `work` with an empty folder outside the working tree, and removes the folder afterwards. */
 export function withScratch<T>(repo: Repository, work: (folder: string) => T): T {
   const { scratch } = anchorPaths(repo.commonDir);
@@ -31,6 +40,9 @@ export function withScratch<T>(repo: Repository, work: (folder: string) => T): T
   const folder = mkdtempSync(join(scratch, PREFIX));
   try {
     return work(folder);
+  } catch (error) {
+    if (codeOf(error) === 'git') checkDiskSpace(repo, messageOf(error));
+    throw error;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -10,7 +10,7 @@ import { runInTerminal } from '../support/terminal.js';
 import { approvalIds, commit, inClone, problems, RULES, TEXT, unstaged } from './support.js';
 
 const KILLER = fileURLToPath(new URL('kill-at.cjs', import.meta.url));
-const NEW = `${TEXT}${'Never deploy.\n'.repeat(600)}`;
+const NEW = `${TEXT}Never deploy.${' Not ever.'.repeat(900)}\n`;
 const ANSWERS = [[/(\[y\/N\]|uit\?) $/, 'y']];
 
 function scene(command) {

@@ -188,3 +188,21 @@ test('an unsigned statement cannot make the approver withdraw something', async 
   repo.signChange([], { keys: [], supersedes: ['a'.repeat(32)], created: '9999-12-31T23:59:59.999Z' });
   expect((await signOnce(repo)).data.supersedes).toEqual([]);
 });
+
+test('with the real hooks: a refused revert and a refused merge each go in after one approval', async () => {
+  const { repo } = diverged({ [RULES]: 'main\n' }, { [RULES]: 'topic\n' });
+  expect(repo.ruleseal('install').status).toBe(0);
+  const refusedThenApproved = async (...command) => {
+    expect(repo.tryGit(...command).status).not.toBe(0);
+    expect((await approve(repo)).asked).toBe(1);
+    repo.git('commit', '-m', 'approved');
+  };
+  repo.tryGit('merge', 'main');
+  repo.stage({ [RULES]: 'both\n' });
+  await refusedThenApproved('commit', '--no-edit');
+  repo.git('switch', '-q', 'main');
+  repo.git('merge', '--no-ff', 'topic');
+  await refusedThenApproved('revert', '-m', '1', 'HEAD');
+  expect([repo.read(RULES), repo.git('status', '--short')]).toEqual(['main\n', '']);
+  expect(repo.ruleseal('verify', '--all', '--trust', repo.key.fingerprint).status).toBe(0);
+});

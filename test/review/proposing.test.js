@@ -160,6 +160,7 @@ test('propose --allow makes a one-line proposal', async () => {
   const { id } = propose(repo, '--allow', 'npm run build').json;
   expect(repo.ruleseal('review', id, '--json').json.diffs).toMatchObject([{ added: 1, removed: 0 }]);
   expect(propose(repo, '--allow', 'ls *').json.error.message).toContain('already allows');
+  expect(propose(repo, '--allow', 'python3 *').json.error.code).toBe('usage');
   await review(repo, id);
   expect(repo.read('.ruleseal/config.yaml')).toMatch(/- ls \*\n {6}- "npm run build"\n$/);
 });

@@ -48,7 +48,8 @@ function criticRows({ proposal, evidence }: Examined, plan: Plan | undefined): A
   const { critic } = proposal.record;
   if (!critic) {
     // Leaving out the critic's field makes an ordinary proposal, whatever its reason says, and the reviewer must know.
-    const isSpec = plan?.changes.some(({ path }) => plan.base.snapshot.policy?.config.spec.includes(path));
+    const specs = plan?.base.snapshot.policy?.config.spec ?? [];
+    const isSpec = plan?.changes.some(({ path, protection }) => specs.includes(path) || specs.includes(protection.by));
     return isSpec ? [['checks', "none: the critic's size cap and case replay were not applied to this proposal"]] : [];
   }
   return [
