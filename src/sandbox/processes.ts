@@ -11,6 +11,7 @@ export interface ProcessStatus {
 }
 
 const MAX_FREEZE_ROUNDS = 100;
+const MAX_STOP_MS = 1000;
 
 /** Null for a process that has gone. */
 export function statusOf(pid: number | 'self'): ProcessStatus | null {
@@ -51,6 +52,14 @@ export function signalProcess(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
+/** Returns once the process has stopped or ended. One that is stuck in the kernel is not waited for long. */
+function stop(pid: number): void {
+  signalProcess(pid, 'SIGSTOP');
+  const pause = new Int32Array(new SharedArrayBuffer(4));
+  const end = Date.now() + MAX_STOP_MS;
+  while (!'TtZ'.includes(statusOf(pid)?.state ?? 'Z') && Date.now() < end) Atomics.wait(pause, 0, 0, 1);
+}
+
 /**
  * Stops everything below a process, and returns the function that lets it go on. Parents stop first and go on last,
  * so that no shell sees its job stop. What was stopped already stays so.
@@ -61,7 +70,7 @@ export function freeze(root: number): () => void {
     before = stopped.size;
     for (const [pid, { state }] of descendantsOf(root)) {
       if (state === 'T' || stopped.has(pid)) continue;
-      signalProcess(pid, 'SIGSTOP');
+      stop(pid);
       stopped.add(pid);
     }
   }

@@ -56,7 +56,8 @@ function start({ command: [program = '', ...words], cwd, env }: Extract<Order, {
   closeSync(FD.input);
   child.on('exit', (code, signal) => end({ code, signal }));
   child.on('error', (error) => {
-    const isMissing = codeOf(error) === 'ENOENT';
+    // A search of PATH ends in EACCES if one of its folders is closed to this user.
+    const isMissing = codeOf(error) === 'ENOENT' || (codeOf(error) === 'EACCES' && !program.includes('/'));
     const why = isMissing ? 'command not found in the sandbox' : `cannot be run (${codeOf(error)})`;
     writeSync(FD.errors, `ruleseal: ${visible(program)}: ${why}\n`);
     end({ code: isMissing ? 127 : 126, signal: null });

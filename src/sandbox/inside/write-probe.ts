@@ -31,6 +31,8 @@ function tryWrite(path: string): string | undefined {
 /** Why this process is not confined as it should be; null if it is. */
 export function probeConfinement(locked: readonly string[]): string | null {
   for (const path of locked) {
+    // Root sees into more folders outside than it does in here.
+    if (refusalOf(() => statSync(encodePath(path))) === 'EACCES') continue;
     const refusal = tryWrite(path);
     if (refusal === undefined) return `a write to ${path} went through`;
     if (refusal !== 'EROFS') return `a write to ${path} ended in ${refusal}, not in "Read-only file system"`;

@@ -21,6 +21,9 @@ const RUNTIME_PATHS = `
   .trim()
   .split(/\s+/);
 
+/** Brings the folder of proposals into being, and keeps `git clean` from trying to remove it. */
+const PROPOSALS_KEEPER = `${PROPOSALS_DIR}/.keep`;
+
 /** The paths that stay missing if they are missing now: for each, the first protected folder on its way, or itself. */
 function reservedPaths({ config, paths }: Workspace): string[] {
   const literal = config.protect.flatMap((pattern) =>
@@ -50,10 +53,9 @@ export async function lockRules(
 ): Promise<{ survey: Survey; reserved: string[] }> {
   const at = (path: string): string => join(workspace.root, path);
   const reserved = reservedPaths(workspace);
-  // A proposal is inert, and is how an agent asks for a change.
+  // The folder of proposals stays writable: they are inert, and are how an agent asks for a change.
   const proposals = at(PROPOSALS_DIR);
-  if (workspace.head?.policy && resolveLinks(proposals).real === proposals)
-    await placeholders.hold([{ path: proposals }]);
+  if (workspace.head?.policy && resolveLinks(proposals).real === proposals) reserved.push(PROPOSALS_KEEPER);
   await reserve(
     plan,
     placeholders,
