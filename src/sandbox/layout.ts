@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { runtimeDir } from '../base/runtime.ts';
 import type { Runtime } from '../policy/config/guardrails.ts';
+import { filesExpectedBy } from './mounts/agent-homes.ts';
 import { approverKeyOf, excludeFromGit, mountGit } from './mounts/git.ts';
 import { hideCredentials, homeFolders, lockAgentSettings, lockUserSettings, stateFolders } from './mounts/home.ts';
 import { MountPlan } from './mounts/plan.ts';
@@ -69,9 +70,9 @@ export async function layOut(request: LayoutRequest, placeholders: Placeholders)
   if (readOnly) plan.set(workspace.root, { kind: 'locked' });
   const program = request.program && findProgram(request.program, cwd, env);
   for (const path of [home, ...ownProgram()]) plan.show(path);
-  showPrograms(plan, env);
-  if (program) plan.show(program);
+  showPrograms(plan, env, program);
 
+  if (runtime) await placeholders.hold(filesExpectedBy(runtime, workspace.root, home));
   const rules = readOnly ? null : await lockRules(plan, placeholders, workspace);
   if (repo) {
     await mountGit(plan, placeholders, repo, { allowCommit, home });

@@ -1,5 +1,7 @@
 import { basename, join } from 'node:path';
 import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import { resolveLinks } from '../paths.ts';
+import type { Placeholder } from '../placeholders.ts';
 
 /** Where a runtime writes as it works. Paths start at the home folder. */
 interface AgentHome {
@@ -11,6 +13,8 @@ interface AgentHome {
   settings: string;
   /** Folders in `folder` whose scripts other sessions run. */
   scratch?: string;
+  /** Folders elsewhere that it unpacks its own code into. */
+  caches?: string;
   /** More folders of state. */
   more?: string;
 }
@@ -41,6 +45,7 @@ export const AGENT_HOMES: Record<Runtime, AgentHome> = {
     settings:
       'config.json settings.json mcp-config.json copilot-instructions.md hooks/ agents/ skills/ instructions/ extensions/ installed-plugins/',
     scratch: 'pkg',
+    caches: '.cache/copilot',
   },
   cursor: {
     folder: '.cursor',
@@ -48,7 +53,12 @@ export const AGENT_HOMES: Record<Runtime, AgentHome> = {
     more: '.config/cursor',
   },
   muse: { folder: '.config/muse', settings: 'settings.json AGENTS.md hooks/ skills/', more: '.local/share/muse' },
-  opencode: { folder: '.local/share/opencode', settings: 'bin/', more: '.local/state/opencode' },
+  opencode: {
+    folder: '.local/share/opencode',
+    settings: 'bin/',
+    caches: '.cache/opencode',
+    more: '.local/state/opencode',
+  },
   pi: {
     folder: '.pi/agent',
     variable: 'PI_CODING_AGENT_DIR',
@@ -57,10 +67,30 @@ export const AGENT_HOMES: Record<Runtime, AgentHome> = {
   },
 };
 
+/** Files for which `{}` will not do. Copilot stops if it cannot record its first launch. */
+const BLANKS: Partial<Record<string, string>> = {
+  'config.json': '{"firstLaunchAt":"2026-01-01T00:00:00.000Z"}\n',
+  'models.json': '{"providers":{}}\n',
+  'mcp.json': '{"mcpServers":{}}\n',
+  'mcp-config.json': '{"mcpServers":{}}\n',
+};
+
+/** What stands in for a missing entry of `settings`, and sets nothing. Undefined for a folder. */
+export function blankSettings(name: string): string | undefined {
+  if (name.endsWith('/')) return undefined;
+  return BLANKS[name] ?? (name.endsWith('.json') ? '{}\n' : '');
+}
+
 export function agentFolder(runtime: Runtime, home: string, env: NodeJS.ProcessEnv): string {
   const { folder, variable } = AGENT_HOMES[runtime];
   const moved = variable && env[variable];
   return moved?.startsWith('/') ? moved : join(home, folder);
+}
+
+/** OpenCode won't start unless each of its config folders has a `.gitignore`, or it can write one. */
+export function filesExpectedBy(runtime: Runtime, workspace: string, home: string): Placeholder[] {
+  const folders = runtime === 'opencode' ? [join(workspace, '.opencode'), join(home, '.config/opencode')] : [];
+  return folders.map((folder) => ({ path: resolveLinks(join(folder, '.gitignore')).real, content: '.gitignore\n' }));
 }
 
 /** The runtime that a program is, by its name. */

@@ -13,7 +13,7 @@ import {
 } from '../../policy/sensitive-paths.ts';
 import { isInside, resolveLinks, statsOf } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
-import { AGENT_HOMES, agentFolder } from './agent-homes.ts';
+import { AGENT_HOMES, agentFolder, blankSettings } from './agent-homes.ts';
 import type { MountPlan } from './plan.ts';
 import { reserve } from './reserve.ts';
 
@@ -65,18 +65,16 @@ export async function lockAgentSettings(
 ): Promise<void> {
   const [home] = homeFolders(env);
   const folder = agentFolder(runtime, home, env);
-  const { settings, scratch } = AGENT_HOMES[runtime];
-  const blank = (name: string): string | undefined => {
-    if (name.endsWith('/')) return undefined;
-    if (name === 'models.json') return '{"providers":{}}\n';
-    if (/^mcp.*\.json$/.test(name)) return '{"mcpServers":{}}\n';
-    return name.endsWith('.json') ? '{}\n' : '';
-  };
-  const wanted = wordsOf(settings).map((name) => ({ path: join(folder, name), content: blank(name) }));
+  const { settings, scratch, caches } = AGENT_HOMES[runtime];
+  const wanted = wordsOf(settings).map((name) => ({ path: join(folder, name), content: blankSettings(name) }));
   await reserve(plan, placeholders, wanted);
   // Settings often name a script beside them, as a hook or a status line.
   for (const name of namesIn(folder)) if (/\.(sh|py|[cm]?[jt]s)$/.test(name)) plan.lock(join(folder, name));
-  for (const path of wordsOf(scratch).map((name) => join(folder, name))) {
+  const code = [
+    ...wordsOf(scratch).map((name) => join(folder, name)),
+    ...wordsOf(caches).map((name) => join(home, name)),
+  ];
+  for (const path of code) {
     mkdirSync(path, { recursive: true });
     plan.set(path, { kind: 'private' });
   }

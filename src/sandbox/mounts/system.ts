@@ -16,11 +16,18 @@ export function mountPrivateFolders(plan: MountPlan, env: NodeJS.ProcessEnv): vo
 }
 
 /** Brings back what programs need from the private folders: themselves, and the name resolver's settings. */
-export function showPrograms(plan: MountPlan, env: NodeJS.ProcessEnv): void {
+export function showPrograms(plan: MountPlan, env: NodeJS.ProcessEnv, program: string | undefined): void {
   // NixOS and Guix reach every program through a link here.
   const systemLinks = plan.mounts.has('/run') ? readdirSync('/run').filter((name) => name.endsWith('-system')) : [];
-  const paths = ['/etc/resolv.conf', ...systemLinks.map((name) => join('/run', name)), ...pathFolders(env)];
-  for (const path of paths) if (path.startsWith('/')) plan.show(path);
+  const programs = [...pathFolders(env), program ?? ''].filter((path) => path.startsWith('/'));
+  for (const path of programs) {
+    // What is installed in a temporary folder has its libraries somewhere around it.
+    const { real } = resolveLinks(path);
+    const installation = /^(\/var)?\/tmp\/[^/]+/.exec(real)?.[0];
+    if (installation && plan.kindAt(real) === 'private') plan.show(installation);
+  }
+  for (const path of ['/etc/resolv.conf', ...systemLinks.map((name) => join('/run', name)), ...programs])
+    plan.show(path);
 }
 
 /** A read-only mount doesn't close a socket, so each one that is still in sight is covered, unless it was asked for. */
