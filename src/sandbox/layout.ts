@@ -26,6 +26,8 @@ export interface LayoutRequest {
   /** Absolute, with no link in them. */
   writable: readonly string[];
   keepEnv: readonly string[];
+  /** The PATH that git is found on. */
+  trustedPath: string;
 }
 
 export interface Layout {
@@ -57,12 +59,12 @@ function checkWritable(plan: MountPlan, path: string): void {
 /** Decides what the sandbox sees. It makes the placeholders that this needs, which the caller releases. */
 export async function layOut(request: LayoutRequest, placeholders: Placeholders): Promise<Layout> {
   const { workspace, cwd, env, runtime, readOnly, allowCommit } = request;
-  const repo = workspace.clone?.repo;
+  const { checkout } = workspace;
   const [home] = homeFolders(env);
   const state = runtime ? stateFolders(runtime, home, env) : [];
   const outside = request.writable.filter((path) => !isInside(path, workspace.root));
   const roots = [...(readOnly ? [] : [workspace.root]), ...state, ...outside];
-  const bwrap = findBubblewrap(cwd, env, allowCommit && repo ? [...roots, repo.commonDir] : roots);
+  const bwrap = findBubblewrap(cwd, env, allowCommit && checkout ? [...roots, checkout.commonDir] : roots);
 
   const plan = new MountPlan();
   mountPrivateFolders(plan, env);
@@ -74,16 +76,16 @@ export async function layOut(request: LayoutRequest, placeholders: Placeholders)
 
   if (runtime) await placeholders.hold(filesExpectedBy(runtime, workspace.root, home));
   const rules = readOnly ? null : await lockRules(plan, placeholders, workspace);
-  if (repo) {
-    await mountGit(plan, placeholders, repo, { allowCommit, home });
-    excludeFromGit(plan, repo, rules?.reserved ?? []);
+  if (checkout) {
+    await mountGit(plan, placeholders, checkout, { allowCommit, home, trustedPath: request.trustedPath });
+    excludeFromGit(plan, checkout, rules?.reserved ?? []);
   }
   if (runtime) await lockAgentSettings(plan, placeholders, runtime, env);
   lockUserSettings(plan, home, state);
   for (const path of ownProgram()) plan.lock(path);
 
   hideCredentials(plan, env, runtime, request.keepEnv);
-  const approverKey = repo && approverKeyOf(repo);
+  const approverKey = checkout && approverKeyOf(checkout);
   if (approverKey && !approverKey.endsWith('.pub')) plan.hide(resolve(workspace.root, approverKey));
   hideSockets(plan, env);
   for (const path of request.writable) checkWritable(plan, path);

@@ -1,15 +1,18 @@
 // Marks that other runs can see, and that the kernel takes back when their holder dies: abstract Unix sockets.
 // A run announces that it holds a path and then looks for a sweep; a sweep announces itself and then looks for holders.
 // So whichever way they interleave, one sees the other.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 
 const SWEEP = 'ruleseal-sweep-';
 const MAX_WAIT_MS = 5000;
 
-const holdName = (path: string): string =>
-  `ruleseal-hold-${createHash('sha256').update(path).digest('hex').slice(0, 32)}-`;
+/** A socket's name is too short for a path. If two paths share one, a placeholder only stays a little longer. */
+function holdName(path: string): string {
+  let hash = 0;
+  for (let index = 0; index < path.length; index++) hash = (hash * 257 + path.charCodeAt(index)) % (2 ** 44 - 17);
+  return `ruleseal-hold-${hash}-`;
+}
 
 /** The kernel's table of the Unix sockets that are bound on this machine. */
 export function socketTable(): string {

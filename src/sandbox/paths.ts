@@ -1,5 +1,5 @@
-import { type BigIntStats, lstatSync, readlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { join } from 'node:path';
 import { decodePath, encodePath } from '../git/names.ts';
 import { isWithin } from '../policy/layout.ts';
 
@@ -11,13 +11,18 @@ export interface Resolved {
   real: string;
   /** The links that were followed. */
   links: string[];
-  stats: BigIntStats | null;
+  stats: Stats | null;
+}
+
+/** A path as the file system takes it, also where it isn't UTF-8. */
+export function onDisk(path: string): string | Buffer {
+  return /[\udc80-\udcff]/.test(path) ? encodePath(path) : path;
 }
 
 /** Null for a path that is missing or out of this user's reach. */
-export function statsOf(path: string): BigIntStats | null {
+export function statsOf(path: string): Stats | null {
   try {
-    return lstatSync(encodePath(path), { bigint: true, throwIfNoEntry: false }) ?? null;
+    return lstatSync(onDisk(path), { throwIfNoEntry: false }) ?? null;
   } catch {
     return null;
   }
@@ -27,7 +32,7 @@ export function linkTarget(path: string): string {
   return decodePath(readlinkSync(encodePath(path), 'buffer'));
 }
 
-export function resolveLinks(path: string): Resolved {
+function followLinks(path: string): Resolved {
   const links: string[] = [];
   const names = path.split('/');
   let real = '/';
@@ -46,6 +51,19 @@ export function resolveLinks(path: string): Resolved {
   return { real, links, stats: stats?.isSymbolicLink() ? null : stats };
 }
 
+/** Most paths have no link on their way, which one call can tell. */
+export function resolveLinks(path: string): Resolved {
+  const stats = statsOf(path);
+  let present = path;
+  for (let found = stats; !found && present.length > 1; found = statsOf(present)) present = parentOf(present);
+  const isPlain = !/\/\.{0,2}(\/|$)/.test(path) && existsSync(present) && realpathSync.native(present) === present;
+  return isPlain ? { real: path, links: [], stats } : followLinks(path);
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
 /** True for an absolute path that is the folder, or below it. */
 export function isInside(path: string, folder: string): boolean {
   return folder === '/' || isWithin(path, folder);
@@ -54,6 +72,6 @@ export function isInside(path: string, folder: string): boolean {
 /** The folders above an absolute path, nearest first. */
 export function ancestorsOf(path: string): string[] {
   const folders: string[] = [];
-  for (let folder = path; folder !== '/'; folders.push(folder)) folder = dirname(folder);
+  for (let folder = path; folder !== '/'; folders.push(folder)) folder = parentOf(folder);
   return folders;
 }

@@ -30,9 +30,9 @@ const JANITOR = 'list=$(cat); case $list in *done) ;; *) printf "%s\\n" "$list" 
 
 function isMarked(path: string, content: string | undefined): boolean {
   const stats = statsOf(path);
-  if (!stats || !(Number(stats.mode) & MARK) || Number(stats.uid) !== process.getuid?.()) return false;
+  if (!stats || !(stats.mode & MARK) || stats.uid !== process.getuid?.()) return false;
   // A folder that everyone may write to has the bit for its usual purpose.
-  return content === undefined ? stats.isDirectory() && !(Number(stats.mode) & 0o002) : stats.isFile();
+  return content === undefined ? stats.isDirectory() && !(stats.mode & 0o002) : stats.isFile();
 }
 
 function create({ path, content }: Placeholder): boolean {

@@ -1,5 +1,6 @@
-import { accessSync, constants } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Checkout } from '../agents/checkout.ts';
 import { SandboxError } from './failure.ts';
 import { ancestorsOf, isInside, resolveLinks, statsOf } from './paths.ts';
 
@@ -16,8 +17,9 @@ export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): 
     .map((path) => resolve(cwd, path))
     .find((path) => {
       try {
+        if (!existsSync(path)) return false;
         accessSync(path, constants.X_OK);
-        return resolveLinks(path).stats?.isFile();
+        return statSync(path).isFile();
       } catch {
         return false;
       }
@@ -33,6 +35,13 @@ export function trustedPath(cwd: string, writable: readonly string[], env: NodeJ
   const isTrusted = (folder: string): boolean =>
     folder.startsWith('/') && ![workspace, ...writable].some((root) => isInside(resolveLinks(folder).real, root));
   return [...pathFolders(env).filter(isTrusted), ...SYSTEM_FOLDERS].join(':');
+}
+
+/** Has git find exactly this checkout, and the programs on `path`. */
+export function gitVariables({ workTree }: Checkout, path: string): NodeJS.ProcessEnv {
+  const unset = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_WORK_TREE', 'GIT_OBJECT_DIRECTORY', 'GIT_CONFIG'];
+  const ceiling = { GIT_CEILING_DIRECTORIES: dirname(workTree) };
+  return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...ceiling, PATH: path };
 }
 
 /** The real path of bubblewrap. Throws if there is none, or if a sandboxed command could have replaced it. */

@@ -5,7 +5,6 @@ import { descendantsOf, freeze, signalProcess } from './processes.ts';
 import { type Ending, RELAYED_SIGNALS } from './protocol.ts';
 import { type SandboxOptions, type Session, withSandbox } from './session.ts';
 import { changesBetween, type RuleFileChange, surveyWorkspace } from './survey.ts';
-import { unapprovedCommits } from './workspace.ts';
 
 export interface RunOptions extends Omit<SandboxOptions, 'program'> {
   /** Called before the command starts, with the links that could not be held in place. */
@@ -62,6 +61,11 @@ async function waitForEnd({ sandbox, timeoutSeconds }: Session): Promise<Ending 
   return { ...ending, timedOutAfter };
 }
 
+async function unapprovedCommits({ workspace: { commit, checkout }, helperEnv }: Session): Promise<string[]> {
+  const { unapprovedSince } = await import('./head.ts');
+  return checkout ? unapprovedSince(commit, checkout, helperEnv.PATH) : [];
+}
+
 /** Runs a command in the sandbox, on this process's stdio. It throws, and runs nothing, unless the sandbox holds. */
 export function runSandboxed(command: readonly string[], options: RunOptions): Promise<RunResult> {
   return withSandbox({ ...options, program: command[0] }, async (session) => {
@@ -76,10 +80,10 @@ export function runSandboxed(command: readonly string[], options: RunOptions): P
       return {
         ...ending,
         changes: survey ? changesBetween(survey, surveyWorkspace(workspace)) : [],
-        unapproved: options.allowCommit ? await unapprovedCommits(workspace) : [],
+        unapproved: options.allowCommit ? await unapprovedCommits(session) : [],
         refused: gateway?.refused ?? [],
         source: workspace.source,
-        commonDir: workspace.clone?.repo.commonDir ?? null,
+        commonDir: workspace.checkout?.commonDir ?? null,
       };
     } finally {
       stopRelay();

@@ -40,7 +40,7 @@ export interface Session extends Layout {
   /** Links that this machine would not let the sandbox hold in place. */
   unheldLinks: string[];
   /** For the programs that ruleseal itself starts. */
-  helperEnv: NodeJS.ProcessEnv;
+  helperEnv: NodeJS.ProcessEnv & { PATH: string };
 }
 
 function usage(message: string, next: string): RulesealError {
@@ -82,7 +82,7 @@ export async function withSandbox<T>(options: SandboxOptions, use: (session: Ses
   const { config, source } = workspace;
   const guardrails = guardrailsFor(config, runtime);
   const readOnly = guardrails.read_only === true;
-  if (allowCommit && !workspace.clone) throw usage('--allow-commit needs a git repository.', 'Leave the flag out.');
+  if (allowCommit && !workspace.checkout) throw usage('--allow-commit needs a git repository.', 'Leave the flag out.');
   if (allowCommit && readOnly)
     throw usage(`--allow-commit goes against read_only in ${source}.`, 'Leave the flag out.');
   const network = options.network ?? config.sandbox.network ?? 'proxy-only';
@@ -94,9 +94,7 @@ export async function withSandbox<T>(options: SandboxOptions, use: (session: Ses
   const placeholders = new Placeholders(HELPER, helperEnv);
   try {
     const request = { workspace, cwd, env, program, runtime, readOnly, allowCommit, writable, keepEnv };
-    const layout = await layOut(request, placeholders);
-    // Git's reader shares the terminal's process group, and would not outlive a Ctrl-C.
-    workspace.clone?.repo.objects.close();
+    const layout = await layOut({ ...request, trustedPath: helperEnv.PATH }, placeholders);
     const { sandbox, unheldLinks } = await openSandbox({
       ...layout,
       filter,

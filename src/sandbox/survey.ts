@@ -1,8 +1,11 @@
-import { type BigIntStats, type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { codeOf } from '../base/errors.ts';
-import { decodePath, encodePath } from '../git/names.ts';
+import { decodePath } from '../git/names.ts';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../policy/baseline.ts';
+import { foldName } from '../policy/fold.ts';
 import { APPROVALS_DIR, isWithin, PROPOSALS_DIR } from '../policy/layout.ts';
-import { statsOf } from './paths.ts';
+import { PathPatterns } from '../policy/patterns.ts';
+import { onDisk, statsOf } from './paths.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The rule files that are on disk, tracked or not. Paths start at the root of the workspace. */
@@ -10,9 +13,9 @@ export interface Survey {
   /** Where guarding starts (true), or stops again (false). Links are not among them. */
   borders: Map<string, boolean>;
   /** Guarded files and links, and the folders that are guarded without a look inside. */
-  files: Map<string, BigIntStats>;
+  files: Map<string, Stats>;
   /** Each folder at which guarding starts. */
-  folders: Map<string, BigIntStats>;
+  folders: Map<string, Stats>;
   /** The files that are not guarded. */
   others: string[];
 }
@@ -30,34 +33,55 @@ const PACKAGE_FOLDERS = ['node_modules', 'site-packages'];
 /** Null for a folder that is there and cannot be listed. */
 function entriesOf(folder: string): Array<[name: string, entry: Dirent]> | null {
   try {
-    const entries = readdirSync(encodePath(folder), { withFileTypes: true });
+    const entries = readdirSync(onDisk(folder), { withFileTypes: true });
     if (!entries.some(({ name }) => name.includes('\uFFFD'))) return entries.map((entry) => [entry.name, entry]);
-    const raw = readdirSync(encodePath(folder), { withFileTypes: true, encoding: 'latin1' });
+    const raw = readdirSync(onDisk(folder), { withFileTypes: true, encoding: 'latin1' });
     return raw.map((entry) => [decodePath(Buffer.from(entry.name, 'latin1')), entry]);
   } catch (error) {
     return codeOf(error) === 'ENOENT' ? [] : null;
   }
 }
 
-export function surveyWorkspace({ root, paths, head }: Workspace): Survey {
+/**
+ * A quick test for the entries of an unguarded folder. It passes every name that could start a protection, and every
+ * name that isn't plain enough to tell.
+ */
+function suspectNames({ config, reached }: Workspace): (name: string, path: string) => boolean {
+  const listed = [...CORE_NAMES, ...CORE_PATHS, ...KNOWN_PATHS, ...config.spec, ...reached.map(({ path }) => path)];
+  const names = new Set(listed.map((path) => foldName(path.slice(path.lastIndexOf('/') + 1))));
+  // A link to the root protects everything.
+  if (names.has('')) return () => true;
+  const protect = new PathPatterns(config.protect);
+  return (name, path) =>
+    !/^\w[\w.-]*\w$/.test(name) || names.has(name.toLowerCase()) || protect.find(path) !== undefined;
+}
+
+export function surveyWorkspace(workspace: Workspace): Survey {
+  const { root, paths, ruleFiles } = workspace;
   const survey: Survey = { borders: new Map(), files: new Map(), folders: new Map(), others: [] };
-  const tracked = [...(head?.files.keys() ?? [])];
-  const note = (list: Map<string, BigIntStats>, path: string): void => {
+  // A rule file of HEAD's that is a folder here.
+  const submodules = new Set(ruleFiles);
+  const isSuspect = suspectNames(workspace);
+  const note = (list: Map<string, Stats>, path: string): void => {
     const stats = statsOf(`${root}/${path}`);
     if (stats) list.set(path, stats);
   };
   const isGuarded = (path: string, entry: Dirent): boolean =>
     isWithin(path, APPROVALS_DIR) ||
     (entry.isSymbolicLink() ? paths.protectionOfLink(path) : paths.protectionOf(path)) !== null ||
-    head?.files.has(path) === true;
+    (entry.isDirectory() && submodules.has(path));
 
   const visit = (prefix: string, entries: Array<[string, Dirent]>, inGuarded: boolean): void => {
     for (const [name, entry] of entries) {
       const path = prefix + name;
+      if (!inGuarded && entry.isFile() && !isSuspect(name, path)) {
+        survey.others.push(path);
+        continue;
+      }
       let closed = VERSION_CONTROL.includes(name);
       let guarded = closed || isGuarded(path, entry);
       let inner: ReturnType<typeof entriesOf> = [];
-      const isPackages = !guarded && PACKAGE_FOLDERS.includes(name) && !tracked.some((file) => isWithin(file, path));
+      const isPackages = !guarded && PACKAGE_FOLDERS.includes(name) && !ruleFiles.some((file) => isWithin(file, path));
       if (entry.isDirectory() && !closed && !isPackages && path !== PROPOSALS_DIR) inner = entriesOf(`${root}/${path}`);
       // Its owner could open it, and nobody knows what is in it.
       if (!inner) guarded = closed = true;
@@ -74,7 +98,7 @@ export function surveyWorkspace({ root, paths, head }: Workspace): Survey {
   return survey;
 }
 
-const identity = (stats: BigIntStats): string => `${stats.dev} ${stats.ino} ${stats.birthtimeNs}`;
+const identity = (stats: Stats): string => `${stats.dev} ${stats.ino} ${stats.birthtimeMs}`;
 
 /** The unguarded paths that are hard links to a guarded file. */
 export function findOtherNames(root: string, { files, others }: Survey): string[] {
@@ -86,8 +110,8 @@ export function findOtherNames(root: string, { files, others }: Survey): string[
   });
 }
 
-function stateOf(stats: BigIntStats): string {
-  return stats.isDirectory() ? identity(stats) : `${identity(stats)} ${stats.mode} ${stats.size} ${stats.ctimeNs}`;
+function stateOf(stats: Stats): string {
+  return stats.isDirectory() ? identity(stats) : `${identity(stats)} ${stats.mode} ${stats.size} ${stats.ctimeMs}`;
 }
 
 /** What differs between two surveys, apart from what only someone outside the sandbox can have done. */

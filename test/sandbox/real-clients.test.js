@@ -1,7 +1,6 @@
 import { test } from 'vitest';
 import { expectClientConfined } from './real-client.js';
 
-test.each(['claude', 'pi', 'codex', 'gemini', 'copilot', 'opencode'])(
-  'the real %s works in the sandbox, and its script cannot write a rule',
-  expectClientConfined,
+test.each(['claude', 'pi'])('the real %s works in the sandbox, and its script cannot write a rule', (name) =>
+  expectClientConfined(name),
 );

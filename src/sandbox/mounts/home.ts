@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readIfPresent } from '../../base/files.ts';
 import type { Runtime } from '../../policy/config/guardrails.ts';
 import {
@@ -66,7 +66,7 @@ export async function lockAgentSettings(
   const [home] = homeFolders(env);
   const folder = agentFolder(runtime, home, env);
   const { settings, scratch, caches } = AGENT_HOMES[runtime];
-  const wanted = wordsOf(settings).map((name) => ({ path: join(folder, name), content: blankSettings(name) }));
+  const wanted = wordsOf(settings).map((name) => ({ path: resolve(folder, name), content: blankSettings(name) }));
   await reserve(plan, placeholders, wanted);
   // Settings often name a script beside them, as a hook or a status line.
   for (const name of namesIn(folder)) if (/\.(sh|py|[cm]?[jt]s)$/.test(name)) plan.lock(join(folder, name));
@@ -88,7 +88,7 @@ export async function lockAgentSettings(
 /** Matters where a writable root holds these files, as in a repository of dotfiles. */
 export function lockUserSettings(plan: MountPlan, home: string, ownState: readonly string[]): void {
   for (const path of [...STARTUP_FILES, ...AGENT_SETTINGS].map((name) => join(home, name))) {
-    if (!ownState.includes(resolveLinks(path).real)) plan.lock(path);
+    if (existsSync(path) && !ownState.includes(resolveLinks(path).real)) plan.lock(path);
   }
 }
 
@@ -115,9 +115,8 @@ export function hideCredentials(
     const names = namesIn(keys);
     const publicParts = [...PUBLIC_PARTS, ...names.filter((name) => name.endsWith('.pub')).map((n) => `.ssh/${n}`)];
     for (const path of publicParts.map((name) => join(home, name))) {
-      const { real, stats } = resolveLinks(path);
-      if (stats && !statsOf(path)?.isSymbolicLink() && plan.kindAt(real) === 'hidden')
-        plan.set(real, { kind: 'shown' });
+      if (!existsSync(path) || statsOf(path)?.isSymbolicLink()) continue;
+      if (plan.kindAt(resolveLinks(path).real) === 'hidden') plan.set(path, { kind: 'shown' });
     }
     // A key that is only linked into the folder lies somewhere else.
     for (const path of names.map((name) => join(keys, name))) {

@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
 import { RulesealError } from '../../base/errors.ts';
-import { ancestorsOf, linkTarget, type Resolved, resolveLinks } from '../paths.ts';
+import { ancestorsOf, linkTarget, parentOf, type Resolved, resolveLinks } from '../paths.ts';
 
 /** What the sandbox has at one path, and below it up to the next mount. */
 export type Mount =
@@ -57,6 +57,7 @@ export class MountPlan {
   }
 
   hide(path: string): void {
+    if (!existsSync(path)) return;
     const { real, links, stats } = resolveLinks(path);
     if (!stats || ['private', 'hidden'].includes(this.kindAt(real))) return;
     for (const link of links) this.#links.add(link);
@@ -79,7 +80,7 @@ export class MountPlan {
     const pins = new Map<string, Set<string>>();
     let total = this.mounts.size;
     for (const path of [...this.mounts.keys(), ...this.looseLinks]) {
-      const root = this.#coverOf(dirname(path));
+      const root = this.#coverOf(parentOf(path));
       if (path === root || !this.isWritable(root)) continue;
       const folders = pins.get(root) ?? new Set();
       total -= folders.size;
@@ -96,7 +97,7 @@ export class MountPlan {
   }
 
   #coverOf(path: string): string {
-    return [path, ...ancestorsOf(path)].find((candidate) => this.mounts.has(candidate)) ?? '/';
+    return path === '/' || this.mounts.has(path) ? path : this.#coverOf(parentOf(path));
   }
 
   /** Resolves a path, and makes again the links on its way that a private folder covers. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CORE_NAMES, CORE_PATHS } from '../../policy/baseline.ts';
+import { BASELINE_SOURCE } from '../../policy/decision.ts';
 import { PROPOSALS_DIR } from '../../policy/layout.ts';
 import { globsOf } from '../../policy/patterns.ts';
 import { resolveLinks } from '../paths.ts';
@@ -55,7 +56,8 @@ export async function lockRules(
   const reserved = reservedPaths(workspace);
   // The folder of proposals stays writable: they are inert, and are how an agent asks for a change.
   const proposals = at(PROPOSALS_DIR);
-  if (workspace.head?.policy && resolveLinks(proposals).real === proposals) reserved.push(PROPOSALS_KEEPER);
+  if (workspace.source !== BASELINE_SOURCE && resolveLinks(proposals).real === proposals)
+    reserved.push(PROPOSALS_KEEPER);
   await reserve(
     plan,
     placeholders,

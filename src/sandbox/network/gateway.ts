@@ -63,9 +63,9 @@ export class Gateway {
     const answer = mayAsk ? await askPerson(label, sandbox.pid, helperEnv, this.#closing.signal) : null;
     if (answer) return true;
     this.refused.push(label);
-    if (!workspace.clone) return false;
+    if (!workspace.checkout) return false;
     const { appendDecision } = await import('../../agents/decision-log.ts');
-    appendDecision(workspace.clone.repo.commonDir, {
+    appendDecision(workspace.checkout.commonDir, {
       runtime: 'sandbox',
       tool: 'connect',
       subject: label,
