@@ -195,7 +195,8 @@ test('what a power cut left is removed by the next run, and a person’s empty f
 
 test('the policy is HEAD’s, and a broken one refuses', () => {
   const repo = workplace(USER, { config: 'protect: [README.md]\n' });
-  repo.write({ '.ruleseal/config.yaml': 'version: 7\n' });
+  // With an anchor, the first run caches the policy.
+  repo.write({ '.ruleseal/config.yaml': 'version: 7\n', '.git/ruleseal/current': '' });
   expectOutcomes(repo, { 'echo x > README.md': READ_ONLY });
   repo.commitUnchecked();
   const result = repo.sandboxed('touch ran');
