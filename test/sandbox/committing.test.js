@@ -91,7 +91,7 @@ test('the commit gate, the tool guard and proposals work inside, and the anchor 
   expect(blocked.stderr).toContain('Commit blocked');
   repo.git('reset', '-q');
 
-  must(repo.sandboxed('git ruleseal propose --allow "make test" --reason "It is routine"'));
+  must(repo.sandboxed('git ruleseal propose --allow "make test" --reason "It is routine"', '--allow-commit'));
   expect(repo.git('status', '--porcelain', '-uall')).toMatch(/\.ruleseal\/proposals\/\w+\/change\.patch/);
 });
 
