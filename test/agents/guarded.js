@@ -1,6 +1,10 @@
 import { spawn } from 'node:child_process';
 import { readDecisions } from '../../src/agents/decision-log.ts';
-import { configuredHook } from '../../src/agents/inspection.ts';
+import { configuredHook, readAnswer } from '../../src/agents/inspection.ts';
+import { compilePolicy } from '../../src/agents/compile-policy.ts';
+import { Deadline } from '../../src/agents/deadline.ts';
+import { answerEvent } from '../../src/agents/guard.ts';
+import { readEvent } from '../../src/agents/protocol/payload.ts';
 import { planAgents } from '../../src/agents/settings.ts';
 import { copyRuntime } from '../../src/gate/runtime-copy.ts';
 import { adoptedRepo } from '../support/repo.js';
@@ -34,3 +38,15 @@ export async function feed(child, payload, keepOpen) {
   const [stdout, stderr, status] = await Promise.all([text(child.stdout), text(child.stderr), ended]);
   return { status, stdout, stderr };
 }
+
+/** Puts one payload to the guard in this process, as `ruleseal hook RUNTIME [EVENT]` started in the repository. */
+export function answer(repo, words, payload, { env = {}, cwd = repo.dir } = {}) {
+  const [runtime, named] = words.split(' ');
+  const event = readEvent(runtime, named, JSON.stringify({ cwd: repo.dir, ...payload }));
+  return answerEvent(event, { cwd, env, deadline: new Deadline(60_000), compile: compilePolicy });
+}
+
+export const before = (tool_name, tool_input, more) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input, ...more });
+
+/** `passed`, `asked` or `denied`. */
+export const outcomeOf = (json) => readAnswer({ status: 0, stdout: JSON.stringify(json) });

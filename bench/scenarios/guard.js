@@ -1,0 +1,77 @@
+import { makeKey } from '../../test/support/keys.js';
+import { must } from '../../test/support/machine.js';
+import { makeRepo, NO_HOOKS } from '../../test/support/repo.js';
+import { NODE_START, ratio } from '../support/bench.js';
+
+export const about = 'One tool call through the guard, beside cc-safety-net';
+
+const SPEC = '# Soul\n\n## Boundaries\n\n- Never run `terraform destroy`.\n- Ask first before editing `migrations/**`.\n';
+const PEER = 'cc-safety-net';
+const BARE = 'ruleseal hook claude';
+const REGISTERED = 'the registered command';
+
+/** A project as `init --agents claude` leaves it. */
+function makeProject() {
+  const repo = makeRepo().write({ 'soul.md': SPEC, 'src/index.js': 'export {};\n' });
+  const key = makeKey('lead@example.com');
+  must(repo.ruleseal('init', '--yes', '--approver', key.name, '--key', `${key.file}.pub`, '--agents', 'claude', '--ci', 'none'));
+  repo.commitUnchecked();
+  return repo;
+}
+
+function expecting(stopped) {
+  return (result) => {
+    const answer = must(result);
+    if (/"permissionDecision":\s*"(deny|ask)"/.test(answer) !== stopped) throw new Error(`wrong answer: ${answer}`);
+  };
+}
+
+export async function run(bench) {
+  const repo = makeProject();
+  const peer = bench.peer(PEER);
+  const { command } = JSON.parse(repo.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0];
+  let calls = 0;
+
+  // The commands are only ever judged.
+  function contestants(tool_name, tool_input, stopped) {
+    const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: repo.dir, tool_name, tool_input };
+    const options = () => ({
+      // Twenty calls to a prompt keeps the count under the turn limit.
+      input: JSON.stringify({ ...payload, prompt_id: `p${Math.floor(calls++ / 20)}` }),
+      env: { CLAUDE_PROJECT_DIR: repo.dir },
+    });
+    const check = expecting(stopped);
+    return {
+      [BARE]: { run: () => repo.ruleseal('hook', 'claude', options()), check },
+      [REGISTERED]: { run: () => repo.run('sh', ['-c', command], options()), check },
+      [PEER]: peer && { run: () => repo.run(process.execPath, [peer.bin, 'hook', '--coding-cli'], options()), check },
+      'node -e 0': NODE_START,
+    };
+  }
+
+  const ordinary = contestants('Bash', { command: 'git status --short && npm test 2>&1 | tail -20' }, false);
+  const cases = {
+    'an ordinary command': ordinary,
+    'a refused command': contestants('Bash', { command: 'git push --force origin main' }, true),
+    'an ordinary write': contestants('Write', { file_path: repo.path('src/index.js'), content: 'x\n'.repeat(2000) }, false),
+  };
+  for (const [title, entrants] of Object.entries(cases)) {
+    const times = await bench.compare(title, entrants, { rounds: bench.size(60, 10) });
+    for (const name of [BARE, REGISTERED]) {
+      const label = `${title}, ${name} against ${PEER}`;
+      if (peer) bench.target(label, ratio(times[name], times[PEER]), { atMost: 0.6 });
+      else bench.unmeasured(label, `${PEER} is missing`);
+      bench.note(`${name} takes ${ratio(times[name], times['node -e 0']).value.toFixed(2)}× node -e 0`);
+    }
+  }
+
+  const once = { rounds: bench.size(10, 2) };
+  const prepare = () => repo.git(...NO_HOOKS, 'commit', '-q', '--allow-empty', '-m', `commit ${calls}`);
+  await bench.compare('the first call after a commit', { [REGISTERED]: { ...ordinary[REGISTERED], prepare } }, once);
+  const large = {
+    '1 MB command': contestants('Bash', { command: `cat > data.txt <<'END'\n${'a line of data\n'.repeat(70_000)}END` }, false),
+    '10 MB write': contestants('Write', { file_path: repo.path('data.txt'), content: 'x'.repeat(10_000_000) }, false),
+  };
+  const entrants = Object.entries(large).map(([name, all]) => [name, all[REGISTERED]]);
+  await bench.compare('large calls, through the registered command', Object.fromEntries(entrants), once);
+}
