@@ -5,7 +5,8 @@ import { NODE_START, ratio } from '../support/bench.js';
 
 export const about = 'One tool call through the guard, beside cc-safety-net';
 
-const SPEC = '# Soul\n\n## Boundaries\n\n- Never run `terraform destroy`.\n- Ask first before editing `migrations/**`.\n';
+const SPEC =
+  '# Soul\n\n## Boundaries\n\n- Never run `terraform destroy`.\n- Ask first before editing `migrations/**`.\n';
 const PEER = 'cc-safety-net';
 const BARE = 'ruleseal hook claude';
 const REGISTERED = 'the registered command';
@@ -14,7 +15,20 @@ const REGISTERED = 'the registered command';
 function makeProject() {
   const repo = makeRepo().write({ 'soul.md': SPEC, 'src/index.js': 'export {};\n' });
   const key = makeKey('lead@example.com');
-  must(repo.ruleseal('init', '--yes', '--approver', key.name, '--key', `${key.file}.pub`, '--agents', 'claude', '--ci', 'none'));
+  must(
+    repo.ruleseal(
+      'init',
+      '--yes',
+      '--approver',
+      key.name,
+      '--key',
+      `${key.file}.pub`,
+      '--agents',
+      'claude',
+      '--ci',
+      'none',
+    ),
+  );
   repo.commitUnchecked();
   return repo;
 }
@@ -53,7 +67,11 @@ export async function run(bench) {
   const cases = {
     'an ordinary command': ordinary,
     'a refused command': contestants('Bash', { command: 'git push --force origin main' }, true),
-    'an ordinary write': contestants('Write', { file_path: repo.path('src/index.js'), content: 'x\n'.repeat(2000) }, false),
+    'an ordinary write': contestants(
+      'Write',
+      { file_path: repo.path('src/index.js'), content: 'x\n'.repeat(2000) },
+      false,
+    ),
   };
   for (const [title, entrants] of Object.entries(cases)) {
     const times = await bench.compare(title, entrants, { rounds: bench.size(60, 10) });
@@ -69,7 +87,11 @@ export async function run(bench) {
   const prepare = () => repo.git(...NO_HOOKS, 'commit', '-q', '--allow-empty', '-m', `commit ${calls}`);
   await bench.compare('the first call after a commit', { [REGISTERED]: { ...ordinary[REGISTERED], prepare } }, once);
   const large = {
-    '1 MB command': contestants('Bash', { command: `cat > data.txt <<'END'\n${'a line of data\n'.repeat(70_000)}END` }, false),
+    '1 MB command': contestants(
+      'Bash',
+      { command: `cat > data.txt <<'END'\n${'a line of data\n'.repeat(70_000)}END` },
+      false,
+    ),
     '10 MB write': contestants('Write', { file_path: repo.path('data.txt'), content: 'x'.repeat(10_000_000) }, false),
   };
   const entrants = Object.entries(large).map(([name, all]) => [name, all[REGISTERED]]);

@@ -6,10 +6,10 @@ import { appendDecision, type Outcome } from './decision-log.ts';
 import { BASELINE_POLICY, type GuardPolicy, recallPolicy } from './guard-policy.ts';
 import { judgeCall } from './judge-call.ts';
 import { judgeReload } from './live-reload.ts';
-import { isHeadless } from './presence.ts';
+import { isAtTerminal, isHeadless } from './presence.ts';
 import { ADAPTERS, type Adapter } from './protocol/adapters.ts';
 import { type HookEvent, PROJECT_VARIABLES, type ToolCall, textAt } from './protocol/event.ts';
-import { toolUseOf } from './protocol/tools.ts';
+import { type ToolUse, toolUseOf } from './protocol/tools.ts';
 import { failureDecision, refusalText, type Stop } from './refusal.ts';
 import { judgeProgress } from './run-limits.ts';
 import { sceneOf } from './scene-facts.ts';
@@ -97,7 +97,7 @@ class Guard {
     const journal = event.kind === 'before-tool' ? this.#journal() : null;
     const limit = journal && judgeProgress(journal.countCall(), scene, () => isHeadless(event, env));
     if (limit?.verdict === 'NEVER') return this.#stop('halted', limit);
-    if (limit && !this.#adapter.ask) return this.#stop('denied', limit);
+    if (limit && !this.#canAsk()) return this.#stop('denied', limit);
 
     const decisions = [
       ...(await judgeCall({ name: call.name, use, runtime }, scene, deadline)),
@@ -110,19 +110,24 @@ class Guard {
     }
     if (decision.verdict === 'NEVER') return this.#stop('denied', decision);
     const others = decisions.filter(({ verdict }) => verdict === 'ASK_FIRST');
-    if (!this.#adapter.ask) return this.#stop('denied', { ...decision, next: `${decision.next} ${NO_PROMPT}` }, others);
+    if (!this.#canAsk()) return this.#stop('denied', { ...decision, next: `${decision.next} ${NO_PROMPT}` }, others);
     if (limit) journal?.markAsked();
     return this.#stop('asked', decision, others);
+  }
+
+  #canAsk(): boolean {
+    const { ask, asksOnlyAtTerminal } = this.#adapter;
+    return ask !== undefined && (!asksOnlyAtTerminal || isAtTerminal(this.#event, this.#host.env));
   }
 
   #after(call: ToolCall): object {
     const event = this.#event;
     const { output, patterns } = this.#host.deadline.run(() => redactOutput(event.output));
-    // Neither a count nor a description of the call is worth leaving a secret in its output.
-    for (const step of [() => this.#journal()?.markRan(), () => this.#useOf(call)]) {
-      try {
-        step();
-      } catch {}
+    try {
+      this.#journal()?.markRan();
+      if (patterns.length > 0) this.#useOf(call);
+    } catch {
+      // Neither the count nor the log's description of the call is worth leaving a secret in the output.
     }
     if (patterns.length === 0) return this.#adapter.pass(event);
     const replaced = event.kind === 'after-tool' ? this.#adapter.replace?.(output, event) : undefined;
@@ -150,7 +155,7 @@ class Guard {
     return this.#adapter.warn(`ruleseal could not scan this output for secrets: ${decision.reason}`, event);
   }
 
-  #useOf(call: ToolCall): ReturnType<typeof toolUseOf> {
+  #useOf(call: ToolCall): ToolUse {
     const use = toolUseOf(call);
     this.#subject = use.actions.map((action) => (action.kind === 'shell' ? action.command : action.path)).join(', ');
     return use;

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Runtime } from '../policy/config/guardrails.ts';
 import type { HookEvent } from './protocol/event.ts';
@@ -6,37 +6,32 @@ import type { HookEvent } from './protocol/event.ts';
 // The name of each runtime's program, and the words that start it without a person.
 const PROGRAMS: Partial<Record<Runtime, [program: RegExp, headless: RegExp]>> = {
   codex: [/^codex\b/, /^(?:exec|e|review)$/],
-  gemini: [/^gemini\b/, /^(?:-p|--prompt)(?:=|$)/],
+  gemini: [/^gemini\b/, /^(?:-[a-z]*p|--prompt(?:=|$))/],
   copilot: [/^copilot\b/, /^(?:-p|--prompt)(?:=|$)/],
   cursor: [/^(?:cursor-)?agent\b/, /^(?:-p|--print)$/],
   muse: [/^muse\b/, /^exec$/],
   opencode: [/^\.?opencode\b/, /^run$/],
 };
 
-/** The command lines of the processes above this one, nearest first. It is empty where there is no /proc. */
-function* ancestors(): Generator<string[]> {
+/** The agent's own process, among those above this one. Undefined where there is no /proc. */
+function findAgent(runtime: Runtime): { pid: number; headless: boolean } | undefined {
+  const [program, headless] = PROGRAMS[runtime] ?? [];
   try {
-    for (let pid = process.ppid; pid > 1; ) {
-      yield readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+    for (let pid = process.ppid; program && headless && pid > 1; ) {
+      const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+      const [first = '', second = ''] = words.filter((word) => !word.startsWith('-')).map((word) => basename(word));
+      // The program may be a script, behind `node` and its flags.
+      const name = /^(?:node|bun)/.test(first) ? second : first;
+      if (program.test(name)) return { pid, headless: words.some((word) => headless.test(word)) };
       pid = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
     }
   } catch {
-    return;
-  }
-}
-
-function startedHeadless(runtime: Runtime): boolean | undefined {
-  const [program, headless] = PROGRAMS[runtime] ?? [];
-  if (!program || !headless) return undefined;
-  for (const words of ancestors()) {
-    // The program may be a script, behind `node` and its flags.
-    const names = words
-      .filter((word) => !word.startsWith('-'))
-      .slice(0, /^(node|bun)/.test(basename(words[0] ?? '')) ? 2 : 1);
-    if (names.some((name) => program.test(basename(name)))) return words.some((word) => headless.test(word));
+    // A process that can't be read ends the search.
   }
   return undefined;
 }
+
+const inCi = ({ CI, GITHUB_ACTIONS }: NodeJS.ProcessEnv): boolean => Boolean(GITHUB_ACTIONS || (CI && CI !== 'false'));
 
 function hasTerminal(): boolean {
   try {
@@ -51,6 +46,19 @@ function hasTerminal(): boolean {
 export function isHeadless({ runtime, dialect, payload }: HookEvent, env: NodeJS.ProcessEnv): boolean {
   if (typeof payload.interactive === 'boolean') return !payload.interactive;
   if (runtime === 'claude' && env.CLAUDE_CODE_ENTRYPOINT) return /^sdk-|github-action/.test(env.CLAUDE_CODE_ENTRYPOINT);
-  if (env.COPILOT_AGENT_PROMPT || (env.CI && env.CI !== 'false')) return true;
-  return startedHeadless(runtime) ?? !(dialect === 'vscode' || dialect === 'cursor' || hasTerminal());
+  if (env.COPILOT_AGENT_PROMPT || inCi(env)) return true;
+  return findAgent(runtime)?.headless ?? !(dialect === 'vscode' || dialect === 'cursor' || hasTerminal());
+}
+
+/** True only when the agent is seen to be a chat that reads from a terminal and draws on one. */
+export function isAtTerminal({ runtime }: HookEvent, env: NodeJS.ProcessEnv): boolean {
+  const agent = findAgent(runtime);
+  if (!agent || agent.headless || inCi(env)) return false;
+  try {
+    return [0, 1].every((descriptor) =>
+      /^\/dev\/(?:pts\/|tty)/.test(readlinkSync(`/proc/${agent.pid}/fd/${descriptor}`)),
+    );
+  } catch {
+    return false;
+  }
 }

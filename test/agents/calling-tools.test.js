@@ -40,7 +40,9 @@ describe('each runtime gets exactly its own answer', () => {
     const vscode = before('create_file', { filePath: RULES }, { timestamp: 't', tool_use_id: 'u' });
     expect(await answer(repo, 'copilot preToolUse', vscode)).toEqual(nested('ask'));
     expect(await answer(repo, 'claude', before('Write', { path: RULES }, { timestamp: 't' }))).toEqual(nested('ask'));
-    expect(await answer(repo, 'claude', before('Write', { file_path: RULES }, { cursor_version: '3' }))).toEqual(cursorDeny);
+    expect(await answer(repo, 'claude', before('Write', { file_path: RULES }, { cursor_version: '3' }))).toEqual(
+      cursorDeny,
+    );
     expect(decisionsOf(repo).map(({ runtime }) => runtime)).toEqual(['copilot', 'copilot', 'cursor']);
   });
 });
@@ -106,7 +108,13 @@ describe('guardrails', () => {
   test("a runtime's section only tightens", () => {
     const guardrails = { disallowed_tools: ['a'], max_turns_task: 80, execution_timeout_sec: 100, read_only: true };
     const agents = {
-      pi: { disallowed_tools: ['b'], max_turns_chat: 500, max_turns_task: 60, execution_timeout_sec: 900, read_only: false },
+      pi: {
+        disallowed_tools: ['b'],
+        max_turns_chat: 500,
+        max_turns_task: 60,
+        execution_timeout_sec: 900,
+        read_only: false,
+      },
       codex: { disallowed_tools: [] },
     };
     expect(guardrailsFor({ guardrails, agents }, 'pi')).toMatchObject({
@@ -147,7 +155,11 @@ agents: {muse: {read_only: true}}\n`,
       ['claude', 'Write', { file_path: 'a.txt' }, 'passed'],
     ];
     for (const [runtime, tool, input, expected] of cases) {
-      expect([runtime, tool, outcomeOf(await answer(strict, runtime, before(tool, input)))]).toEqual([runtime, tool, expected]);
+      expect([runtime, tool, outcomeOf(await answer(strict, runtime, before(tool, input)))]).toEqual([
+        runtime,
+        tool,
+        expected,
+      ]);
     }
   });
 });
@@ -155,18 +167,58 @@ agents: {muse: {read_only: true}}\n`,
 describe('a secret in tool output', () => {
   const text = `a ${FAKE_TOKEN} b`;
   const redacted = expect.stringMatching(/a \[redacted:[\w-]+\] b$/);
-  const after = (fields, tool_name = 'Bash') => ({ hook_event_name: 'PostToolUse', tool_name, tool_input: { command: 'env' }, ...fields });
+  const after = (fields, tool_name = 'Bash') => ({
+    hook_event_name: 'PostToolUse',
+    tool_name,
+    tool_input: { command: 'env' },
+    ...fields,
+  });
   const warning = expect.stringContaining('held a secret');
 
   test.each([
-    ['claude', after({ tool_response: { stdout: text, interrupted: false } }), 'redacted', { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { stdout: redacted, interrupted: false } } }],
-    ['claude', after({ hook_event_name: 'PostToolUseFailure', error: text }), 'exposed', { hookSpecificOutput: { hookEventName: 'PostToolUseFailure', additionalContext: warning } }],
+    [
+      'claude',
+      after({ tool_response: { stdout: text, interrupted: false } }),
+      'redacted',
+      {
+        hookSpecificOutput: {
+          hookEventName: 'PostToolUse',
+          updatedToolOutput: { stdout: redacted, interrupted: false },
+        },
+      },
+    ],
+    [
+      'claude',
+      after({ hook_event_name: 'PostToolUseFailure', error: text }),
+      'exposed',
+      { hookSpecificOutput: { hookEventName: 'PostToolUseFailure', additionalContext: warning } },
+    ],
     ['codex', after({ tool_response: text }), 'redacted', { decision: 'block', reason: redacted }],
-    ['gemini', after({ tool_response: { llmContent: [{ text }] } }), 'redacted', { decision: 'deny', reason: redacted }],
-    ['copilot', { toolName: 'bash', toolResult: { textResultForLlm: text } }, 'redacted', { modifiedResult: { resultType: 'success', textResultForLlm: redacted } }],
-    ['cursor', after({ tool_output: JSON.stringify({ text }) }, 'MCP:get'), 'redacted', { updated_mcp_tool_output: { text: redacted } }],
+    [
+      'gemini',
+      after({ tool_response: { llmContent: [{ text }] } }),
+      'redacted',
+      { decision: 'deny', reason: redacted },
+    ],
+    [
+      'copilot',
+      { toolName: 'bash', toolResult: { textResultForLlm: text } },
+      'redacted',
+      { modifiedResult: { resultType: 'success', textResultForLlm: redacted } },
+    ],
+    [
+      'cursor',
+      after({ tool_output: JSON.stringify({ text }) }, 'MCP:get'),
+      'redacted',
+      { updated_mcp_tool_output: { text: redacted } },
+    ],
     ['cursor', after({ tool_output: JSON.stringify({ text }) }), 'exposed', { additional_context: warning }],
-    ['muse', after({ tool_response: text }), 'exposed', { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: warning } }],
+    [
+      'muse',
+      after({ tool_response: text }),
+      'exposed',
+      { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: warning } },
+    ],
   ])('%s %#', async (runtime, payload, outcome, expected) => {
     expect(await answer(repo, runtime, payload)).toEqual(expected);
     expect(decisionsOf(repo).at(-1)).toMatchObject({ runtime, outcome, reason: expect.stringContaining('github') });
@@ -192,7 +244,12 @@ test("Claude Code's live reload cannot switch the guard off, and may change anyt
   expect(await reload(shared, original.replace('{', '{"model": "m",'))).toBeUndefined();
   expect(await reload(local, '{"disableAllHooks": true}')).toBe('block');
   expect(await reload(local, '{"env": {"CLAUDE_PROJECT_DIR": "elsewhere"}}')).toBe('block');
-  for (const content of [null, '{oops', original.replace('"ConfigChange": [', '"Stop": ['), original.replace('"type"', '"async": true, "type"')]) {
+  for (const content of [
+    null,
+    '{oops',
+    original.replace('"ConfigChange": [', '"Stop": ['),
+    original.replace('"type"', '"async": true, "type"'),
+  ]) {
     expect(await reload(shared, content)).toBe('block');
   }
 });

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
-import { readDecisions } from '../../src/agents/decision-log.ts';
-import { configuredHook, readAnswer } from '../../src/agents/inspection.ts';
 import { compilePolicy } from '../../src/agents/compile-policy.ts';
 import { Deadline } from '../../src/agents/deadline.ts';
+import { readDecisions } from '../../src/agents/decision-log.ts';
 import { answerEvent } from '../../src/agents/guard.ts';
+import { configuredHook, readAnswer } from '../../src/agents/inspection.ts';
 import { readEvent } from '../../src/agents/protocol/payload.ts';
 import { planAgents } from '../../src/agents/settings.ts';
 import { copyRuntime } from '../../src/gate/runtime-copy.ts';
@@ -46,7 +46,12 @@ export function answer(repo, words, payload, { env = {}, cwd = repo.dir } = {}) 
   return answerEvent(event, { cwd, env, deadline: new Deadline(60_000), compile: compilePolicy });
 }
 
-export const before = (tool_name, tool_input, more) => ({ hook_event_name: 'PreToolUse', tool_name, tool_input, ...more });
+export const before = (tool_name, tool_input, more) => ({
+  hook_event_name: 'PreToolUse',
+  tool_name,
+  tool_input,
+  ...more,
+});
 
 /** `passed`, `asked` or `denied`. */
 export const outcomeOf = (json) => readAnswer({ status: 0, stdout: JSON.stringify(json) });

@@ -7,7 +7,16 @@ import { makeRepo } from '../support/repo.js';
 import { answer, before, decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from './guarded.js';
 
 const FOLDER = '.git/ruleseal/state/decisions';
-const ENTRY = { runtime: 'pi', tool: 'bash', subject: 'ls', verdict: 'ALLOW', outcome: 'passed', rule: 'r', source: 's', reason: 'r' };
+const ENTRY = {
+  runtime: 'pi',
+  tool: 'bash',
+  subject: 'ls',
+  verdict: 'ALLOW',
+  outcome: 'passed',
+  rule: 'r',
+  source: 's',
+  reason: 'r',
+};
 const anchored = () => makeRepo().write({ '.git/ruleseal/current': 'id\n' });
 
 test('the log shows what was stopped and why, without secrets, content or terminal codes', async () => {
@@ -15,7 +24,11 @@ test('the log shows what was stopped and why, without secrets, content or termin
   const show = (limit) => showDecisions(repo.path('.git'), { colours: coloursFor({}), limit });
   expect(show().text).toContain('no decision');
   await answer(repo, 'claude', before('Bash', { command: `echo ${FAKE_TOKEN} '\u001b[2J'` }));
-  const asked = await answer(repo, 'claude', before('Write', { file_path: `.agents/${FAKE_TOKEN}`, content: 'private words' }));
+  const asked = await answer(
+    repo,
+    'claude',
+    before('Write', { file_path: `.agents/${FAKE_TOKEN}`, content: 'private words' }),
+  );
   await answer(repo, 'codex', before('Bash', { command: `rm ${RULES}` }));
 
   const { text, data } = show();
@@ -31,7 +44,9 @@ test('the log shows what was stopped and why, without secrets, content or termin
 test('the log stays within its size, and keeps the newest entries', () => {
   const repo = anchored();
   const long = 'word '.repeat(220);
-  const ids = Array.from({ length: 1600 }, () => appendDecision(repo.path('.git'), { ...ENTRY, subject: long, rule: long, reason: long }));
+  const ids = Array.from({ length: 1600 }, () =>
+    appendDecision(repo.path('.git'), { ...ENTRY, subject: long, rule: long, reason: long }),
+  );
   const sizes = readdirSync(repo.path(FOLDER)).map((name) => statSync(repo.path(`${FOLDER}/${name}`)).size);
   expect(sizes).toHaveLength(MAX_SEGMENTS);
   expect(Math.max(...sizes)).toBeLessThan(MAX_SEGMENT_BYTES + 4096);
@@ -49,7 +64,10 @@ test('an entry that was cut short spoils no other', () => {
 });
 
 test('a link or a pipe in place of the log is not written to', () => {
-  const repo = anchored().write({ 'elsewhere/1.jsonl': 'mine', [`${FOLDER}/1.jsonl`]: { link: '../../../../elsewhere/1.jsonl' } });
+  const repo = anchored().write({
+    'elsewhere/1.jsonl': 'mine',
+    [`${FOLDER}/1.jsonl`]: { link: '../../../../elsewhere/1.jsonl' },
+  });
   expect(appendDecision(repo.path('.git'), ENTRY)).toBeNull();
   rmSync(repo.path(FOLDER), { recursive: true });
   symlinkSync(repo.path('elsewhere'), repo.path(FOLDER));

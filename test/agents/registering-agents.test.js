@@ -20,7 +20,9 @@ test('a new project gets the guard for each runtime, once, and loses every file 
     expect(configuredHook(runtime, reading(files))).toMatchObject({ current: true, partial: false });
     expect(configuredHook(runtime, reading({}))).toBeNull();
   }
-  expect(JSON.parse(files['.mcp.json'])).toEqual({ mcpServers: { ruleseal: { command: 'git', args: ['ruleseal', 'mcp'] } } });
+  expect(JSON.parse(files['.mcp.json'])).toEqual({
+    mcpServers: { ruleseal: { command: 'git', args: ['ruleseal', 'mcp'] } },
+  });
   expect(parseToml(files['.codex/config.toml']).mcp_servers.ruleseal.args).toEqual(['ruleseal', 'mcp']);
   expect(JSON.parse(files['.gemini/settings.json']).hooks.BeforeTool[0].hooks[0].timeout).toBe(30_000);
   expect(Object.values(files).join('')).not.toMatch(/npx|node_modules/);
@@ -33,7 +35,10 @@ test.each([
   ['one line', '{"model":"m"}'],
   ['comments', '// mine\n{\n    "model": "m" // why\n    /* end */\n}\n'],
   ['trailing commas', '{\n  "hooks": {\n    "Stop": [1],\n  },\n}\n'],
-  ['hooks of their own', '{\n "hooks": {\n  "PreToolUse": [\n   {"matcher": "Bash", "hooks": [{"command": "lint"}]}\n  ]\n }\n}'],
+  [
+    'hooks of their own',
+    '{\n "hooks": {\n  "PreToolUse": [\n   {"matcher": "Bash", "hooks": [{"command": "lint"}]}\n  ]\n }\n}',
+  ],
 ])('settings with %s keep their bytes', (_, text) => {
   const files = register({ [CLAUDE]: text }, ['claude']);
   const errors = [];

@@ -19,7 +19,9 @@ beforeAll(() => {
 });
 
 async function claude(payload, { project = repo, env, ...options } = {}) {
-  return readAnswer(await callRegistered('claude', project, payload, { env: { CLAUDE_PROJECT_DIR: project.dir, ...env }, ...options }));
+  return readAnswer(
+    await callRegistered('claude', project, payload, { env: { CLAUDE_PROJECT_DIR: project.dir, ...env }, ...options }),
+  );
 }
 
 /** A PATH on which `git` is this script. */
@@ -53,7 +55,11 @@ describe('the registered command', () => {
     repo.git('worktree', 'add', '-q', '-b', 'side', tree.dir);
     tree.commitUnchecked({ '.ruleseal/config.yaml': `${CONFIG}protect: [other]\n`, 'sub/a': '' });
     const inTree = (path) => claude(write(path, { cwd: tree.dir }), { project: tree });
-    expect([await inTree('other/a'), await inTree('policy/a'), await inTree(repo.path('.git/config'))]).toEqual(['asked', 'passed', 'asked']);
+    expect([await inTree('other/a'), await inTree('policy/a'), await inTree(repo.path('.git/config'))]).toEqual([
+      'asked',
+      'passed',
+      'asked',
+    ]);
     const { input } = sampleWrite('codex', tree.dir, 'other/a');
     expect(readAnswer(await callRegistered('codex', tree, input, { cwd: tree.path('sub') }))).toBe('denied');
   });
@@ -70,10 +76,12 @@ describe('the registered command', () => {
   });
 
   test('answers a 1 MB command and a 10 MB write', async () => {
-    const heredoc = (path) => before('Bash', { command: `cat > ${path} <<'END'\n${'a line of data\n'.repeat(70_000)}END` });
+    const heredoc = (path) =>
+      before('Bash', { command: `cat > ${path} <<'END'\n${'a line of data\n'.repeat(70_000)}END` });
     const large = (file_path) => before('Write', { file_path, content: 'é"\n'.repeat(2_500_000) });
     const outcomes = [];
-    for (const payload of [heredoc('a.txt'), heredoc(RULES), large('a.txt'), large(RULES)]) outcomes.push(await claude(payload));
+    for (const payload of [heredoc('a.txt'), heredoc(RULES), large('a.txt'), large(RULES)])
+      outcomes.push(await claude(payload));
     expect(outcomes).toEqual(['passed', 'asked', 'passed', 'asked']);
   });
 
@@ -81,7 +89,9 @@ describe('the registered command', () => {
     const project = guardedRepo(['claude'], { config: 'guardrails: {max_turns_task: 30}\n' });
     await claude(write('a.txt', { ruleseal_probe: true }), { project });
     const env = { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' };
-    const calls = Array.from({ length: 50 }, (_, index) => claude(write(`${index}.txt`, { session_id: 's' }), { project, env }));
+    const calls = Array.from({ length: 50 }, (_, index) =>
+      claude(write(`${index}.txt`, { session_id: 's' }), { project, env }),
+    );
     expect((await Promise.all(calls)).toSorted()).toEqual([...Array(20).fill('denied'), ...Array(30).fill('passed')]);
     const entries = decisionsOf(project);
     expect(new Set(entries.map(({ subject }) => subject)).size).toBe(50);
@@ -97,8 +107,14 @@ describe('the guard fails closed', () => {
   });
 
   test('on a mistyped runtime or event', () => {
-    expect(repo.ruleseal('hook', 'claud')).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "claude"') });
-    expect(repo.ruleseal('hook', 'copilot', 'preTool')).toMatchObject({ status: 2, stderr: expect.stringContaining('EVENT') });
+    expect(repo.ruleseal('hook', 'claud')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Did you mean "claude"'),
+    });
+    expect(repo.ruleseal('hook', 'copilot', 'preTool')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('EVENT'),
+    });
   });
 
   test('on a broken policy, and a damaged runtime', async () => {
@@ -138,7 +154,10 @@ describe('the policy', () => {
 
   test('brings the boundaries of the spec', async () => {
     const project = guardedRepo([], { rules: { 'soul.md': '## Boundaries\n\n- Never run `make deploy`.\n' } });
-    expect(await checkCommand('make deploy', { cwd: project.dir })).toMatchObject({ verdict: 'NEVER', source: 'soul.md > Boundaries' });
+    expect(await checkCommand('make deploy', { cwd: project.dir })).toMatchObject({
+      verdict: 'NEVER',
+      source: 'soul.md > Boundaries',
+    });
   });
 
   test('is the baseline before the first commit, and outside a repository', async () => {
@@ -152,7 +171,8 @@ describe('the policy', () => {
   test('is cached in a bounded number of files, and applies when the cache cannot be written', async () => {
     const project = guardedRepo([], { config: 'protect: [policy]\n' });
     const cache = project.path('.git/ruleseal/cache');
-    for (let commit = 0; commit < 200; commit++) keepPolicy({ commonDir: project.path('.git') }, `commit ${commit}`, {});
+    for (let commit = 0; commit < 200; commit++)
+      keepPolicy({ commonDir: project.path('.git') }, `commit ${commit}`, {});
     expect(readdirSync(join(cache, readdirSync(cache)[0])).length).toBeLessThanOrEqual(32);
     rmSync(cache, { recursive: true });
     project.write({ '.git/ruleseal/cache': 'not a folder' });

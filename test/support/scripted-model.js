@@ -70,7 +70,8 @@ const APIS = [
 
 /**
  * A model on loopback that follows a script. Each request that offers tools gets the next of `turns`: a list of
- * `{name, input}` calls. Every other request gets `text`. `requests` holds each body, as the model would read it.
+ * `{name, input}` calls, or a function that resolves to one. Every other request gets `text`. `requests` holds each
+ * body, as the model would read it.
  */
 export async function startModel({ turns = [], text = 'Done.' } = {}) {
   const waiting = [...turns];
@@ -81,7 +82,9 @@ export async function startModel({ turns = [], text = 'Done.' } = {}) {
     if (!format) return void response.writeHead(404).end('{}');
     const id = `r${requests.push(body)}`;
     const offersTools = JSON.parse(body).tools?.some((tool) => tool.functionDeclarations?.length !== 0);
-    const calls = offersTools && waiting.shift()?.map((call, index) => ({ id: `call_${id}_${index}`, ...call }));
+    const turn = offersTools ? waiting.shift() : undefined;
+    const planned = typeof turn === 'function' ? await turn() : turn;
+    const calls = planned?.map((call, index) => ({ id: `call_${id}_${index}`, ...call }));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(format(calls ? { id, calls } : { id, text }).join(''));
   });

@@ -9,6 +9,8 @@ export interface Adapter {
   pass(event: HookEvent): object;
   deny(reason: string): object;
   ask?(reason: string): object;
+  /** A question with nobody there would hang the run. */
+  asksOnlyAtTerminal?: true;
   /** Denies, and ends the run. */
   halt?(reason: string): object;
   /** Hands the model this output, which has the original's shape, in its place. Undefined if this one can't be. */
@@ -79,6 +81,8 @@ export const ADAPTERS: Record<Dialect, Adapter> = {
   gemini: {
     pass: () => ({}),
     deny: (reason) => ({ decision: 'deny', reason }),
+    ask: (reason) => ({ decision: 'ask', reason, systemMessage: reason }),
+    asksOnlyAtTerminal: true,
     halt: (reason) => ({ decision: 'deny', reason, continue: false, stopReason: reason }),
     replace: (output) => ({ decision: 'deny', reason: asReason(output) }),
     warn: (reason) => ({ decision: 'deny', reason }),
