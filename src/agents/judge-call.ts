@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Runtime } from '../policy/config/guardrails.ts';
 import type { Decision } from '../policy/decision.ts';
-import { type Action, judgeAction } from './actions.ts';
+import { type Action, prepareJudge } from './actions.ts';
 import type { Deadline } from './deadline.ts';
 import { pathsMeantBy } from './protocol/spellings.ts';
 import type { ToolUse } from './protocol/tools.ts';
@@ -22,6 +22,6 @@ export async function judgeCall(
       ? [action]
       : pathsMeantBy(action.path, name, runtime, scene).map((path) => ({ ...action, path })),
   );
-  const judged = await Promise.all(deadline.run(() => actions.map((action) => judgeAction(action, scene))));
-  return [...judgeTool(name, use, scene), ...judged.map(({ decision }) => decision)];
+  const judge = await prepareJudge(scene, { shell: actions.some(({ kind }) => kind === 'shell') });
+  return deadline.run(() => [...judgeTool(name, use, scene), ...actions.map((action) => judge(action).decision)]);
 }
