@@ -139,6 +139,18 @@ describe('text from a change stays text', () => {
     expect(markdown).not.toContain(key);
   });
 
+  test('a check that cannot run is an annotation too, and a private key stays out of the diff', () => {
+    const repo = adoptedRepo();
+    const failed = repo.ruleseal('verify', '--base', 'no\n::add-mask::x', '--format', 'github');
+    expect([failed.status, failed.output]).toEqual([2, expect.stringMatching(/^::error title=ruleseal::no%0A.*\n$/)]);
+
+    const privateKey = readFileSync(repo.key.file, 'utf8');
+    repo.commitUnchecked({ [RULES]: `${privateKey}Anything goes.\n` });
+    const { stdout } = repo.ruleseal('verify', '--base', 'HEAD~1');
+    expect(stdout).toContain('Anything goes.');
+    for (const line of privateKey.split('\n').slice(1, 5)) expect(stdout).not.toContain(line);
+  });
+
   test('a summary of a huge change stays within what GitHub takes', () => {
     const repo = adoptedRepo();
     const text = `${'é'.repeat(1500)}\n`.repeat(100);

@@ -112,7 +112,9 @@ describe('pushing to a server with the hook', () => {
     repo.git('remote', 'add', 'origin', server.dir);
     expect(server.ruleseal('install', '--server').status).toBe(0);
     repo.commitSigned({ [RULES]: 'Strict.\n' });
-    expect(refusedPush(repo, server, 'main')).toContain(lead.fingerprint);
+    const refusal = refusedPush(repo, server, 'main');
+    expect(refusal).toContain(lead.fingerprint);
+    expect(refusal).toContain('install --server --trust');
 
     expect(server.ruleseal('install', '--server', '--trust', lead.fingerprint).status).toBe(0);
     expect(repo.tryGit('push', '-q', 'origin', 'main')).toMatchObject({ status: 0, stderr: '' });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { visible, visibleLines } from '../../base/text.ts';
-import type { Verification } from '../../verify/verification.ts';
+import type { Verification, VerifiedStep } from '../../verify/verification.ts';
 import { shortId } from '../../verify/verifier.ts';
 
 /** GitHub shows no more than this of each level for one step. */
@@ -20,19 +20,24 @@ export function inert(text: string): string {
   return `::stop-commands::${token}\n${text}\n::${token}::`;
 }
 
+/** A file that changed again after it was signed gets no notice. */
+function signatureNotices({ approvals, changes }: VerifiedStep): string[] {
+  const approved = new Set(changes.filter((change) => change.approved).map(({ path }) => path));
+  return approvals
+    .filter(({ status }) => status === 'signed')
+    .flatMap(({ signers, reason, paths }) => {
+      const message = visible(`Signed by ${signers.map(({ name }) => name).join(', ')}: ${reason}`);
+      return paths.filter((path) => approved.has(path)).map((path) => annotation('notice', message, path));
+    });
+}
+
 export function annotations({ steps, mode, warnings }: Verification): string[] {
   const errors = steps.flatMap(({ problems, commit }) =>
     problems.map(({ path, message }) =>
       annotation('error', visible(mode === 'base' ? message : `${shortId(commit)}: ${message}`), path),
     ),
   );
-  const signed = (mode === 'all' ? [] : steps).flatMap(({ approvals }) =>
-    approvals.filter(({ status }) => status === 'signed'),
-  );
-  const notices = signed.flatMap(({ signers, reason, paths }) => {
-    const message = visible(`Signed by ${signers.map(({ name }) => name).join(', ')}: ${reason}`);
-    return paths.slice(0, MAX_ANNOTATIONS).map((path) => annotation('notice', message, path));
-  });
+  const notices = mode === 'all' ? [] : steps.flatMap(signatureNotices);
   return [errors, warnings.map((warning) => annotation('warning', warning)), notices].flatMap((lines) =>
     lines.slice(0, MAX_ANNOTATIONS),
   );

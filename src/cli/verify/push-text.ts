@@ -6,6 +6,8 @@ import { paragraphs } from '../gate/step-text.ts';
 import { changeList, faultRows, nextStep, refusalSummary } from './step-view.ts';
 
 const MAX_STEPS = 5;
+const TRUST_ON_SERVER =
+  "Have the server's owner confirm that fingerprint, and run there: ruleseal install --server --trust FINGERPRINT";
 
 /** What a push hook says about one ref. `command` is how the person who pushed runs ruleseal. */
 export function findingText(finding: PushFinding, command: string, colours: Colours): string {
@@ -16,6 +18,8 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
   if (!('steps' in finding))
     return paragraphs([`${start}: ${visible(finding.message)}`], [`  ${visible(finding.next)}`]);
   const { steps, base } = finding;
+  // Only a server asks for a key from outside the tree.
+  const lacksTrust = steps[0]?.problems[0]?.code === 'untrusted-adoption';
   return paragraphs(
     [`${start}: ${visible(refusalSummary(steps))}`],
     ...steps
@@ -25,6 +29,6 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
         ...faultRows(step, colours),
       ]),
     steps.length > MAX_STEPS ? [`  … and ${count(steps.length - MAX_STEPS, 'more commit')}`] : [],
-    [`  ${nextStep(steps, base, command)}`],
+    [`  ${lacksTrust ? TRUST_ON_SERVER : nextStep(steps, base, command)}`],
   );
 }
