@@ -14,10 +14,11 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 // A hot path is built by itself, so that it loads one file and no chunk that it shares with the rest.
 const BUILDS = {
   main: { main: 'src/cli/main.ts', library: 'src/index.ts' },
-  gate: { gate: 'src/cli/gate/entry.ts' },
+  hooks: { 'git-hooks': 'src/cli/gate/entry.ts' },
   guard: { guard: 'src/cli/agents/entry.ts' },
   sandbox: { sandbox: 'src/sandbox/inside/entry.ts' },
   bin: { ruleseal: 'src/cli/bin.ts' },
+  gate: { gate: 'src/cli/gate/bin.ts' },
 };
 
 /** esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, then convert each chunk. */

@@ -1,22 +1,37 @@
 import { createHash } from 'node:crypto';
-import { RulesealError } from '../base/errors.ts';
-import type { BlobSource } from '../git/objects.ts';
+import { codeOf, RulesealError } from '../base/errors.ts';
+import type { BlobSource, ObjectSource } from '../git/objects.ts';
 import { type FileEntry, isRegularFile, MODE, type Tree } from '../git/tree.ts';
 import type { Config } from '../policy/config/types.ts';
 import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
 import { MAX_CONFIG_BYTES, MAX_SIGNERS_BYTES } from '../policy/limits.ts';
 import { ProtectedPaths } from '../policy/protected-paths.ts';
 import { findReached } from '../policy/reach.ts';
-import { checkFileCount, Survey } from '../policy/survey.ts';
+import { checkFileCount, type Found, Survey } from '../policy/survey.ts';
 import { approvalsIn, readStatement } from './records.ts';
 import { type Approver, parseSigners } from './signers.ts';
 import type { RuleFile, Snapshot } from './snapshot.ts';
 import { approverProblems, attributeProblems, foldProblems, reachProblems } from './tree-problems.ts';
 
-/** Keeps results between runs. Every name stands for content that cannot change. The verifier uses none. */
+/** Keeps results between runs. The verifier uses none. */
 export interface Memory {
   recall<T>(name: string): T | undefined;
   keep(name: string, value: unknown): void;
+}
+
+/** One config file, and where its survey starts from. */
+interface KnownConfig {
+  name: string;
+  config: Config;
+  survey: Survey;
+  /** The id of the stored tree that the memory holds a survey of. */
+  keptTree?: string;
+}
+
+interface KeptConfig {
+  config: Config;
+  tree: string;
+  found: Found;
 }
 
 const MAX_REMEMBERED_BLOB_BYTES = 16 * 1024 * 1024;
@@ -35,17 +50,17 @@ async function policyFile(tree: Tree, path: string): Promise<FileEntry | null> {
 
 /** Makes snapshots of one repository's trees. It remembers what it has read, so similar trees cost little. */
 export class SnapshotReader implements BlobSource {
-  readonly #source: BlobSource;
+  readonly #source: ObjectSource;
   readonly #memory: Memory | undefined;
   readonly #snapshots = new WeakMap<Tree, Promise<Snapshot>>();
-  readonly #configs = new Map<string, { config: Config; survey: Survey }>();
+  readonly #configs = new Map<string, KnownConfig>();
   readonly #approvers = new Map<string, Approver[]>();
   readonly #digests = new Map<string, string>();
   readonly #blobs = new Map<string, Buffer>();
   #blobBytes = 0;
   #supersedes: Record<string, string[]> | undefined;
 
-  constructor(source: BlobSource, memory?: Memory) {
+  constructor(source: ObjectSource, memory?: Memory) {
     this.#source = source;
     this.#memory = memory;
   }
@@ -102,8 +117,9 @@ export class SnapshotReader implements BlobSource {
     if (!first?.entry) return { tree, policy: null, fault: null, files: new Map(), problems: [] };
     if (second)
       throw new RulesealError('config', `There are two config files: ${first.path} and ${second.path}.`, 'Keep one.');
-    const { config, survey } = await this.#config(first.path, first.entry);
-    const [approvers, named] = await Promise.all([this.#approversIn(tree), survey.of(tree)]);
+    const known = await this.#config(first.path, first.entry);
+    const { config, survey } = known;
+    const [approvers, named] = await Promise.all([this.#approversIn(tree), this.#survey(known, tree)]);
 
     // Hashing first also brings the blobs in one batch, for the imports to be read from.
     await Promise.all(named.map(([path, entry]) => this.#state(path, entry)));
@@ -127,17 +143,32 @@ export class SnapshotReader implements BlobSource {
     return { tree, policy, fault: null, files, problems };
   }
 
-  #config(path: string, { oid }: FileEntry): Promise<{ config: Config; survey: Survey }> {
+  #config(path: string, { oid }: FileEntry): Promise<KnownConfig> {
     const name = `${oid}-${path.slice(path.indexOf('/') + 1)}`;
     return remembered(this.#configs, name, async () => {
-      let config = this.#memory?.recall<Config>(name);
-      if (!config) {
-        const { parseConfig } = await import('../policy/config/parse.ts');
-        config = parseConfig(await this.blob(oid, path, MAX_CONFIG_BYTES), path);
-        this.#memory?.keep(name, config);
-      }
-      return { config, survey: new Survey(new ProtectedPaths(config, path)) };
+      const { config = await this.#parse(path, oid), tree, found } = this.#memory?.recall<KeptConfig>(name) ?? {};
+      const last = tree && found ? { tree: this.#source.tree(tree), found } : undefined;
+      return { name, config, survey: new Survey(new ProtectedPaths(config, path), last), keptTree: tree };
     });
+  }
+
+  async #parse(path: string, oid: string): Promise<Config> {
+    const { parseConfig } = await import('../policy/config/parse.ts');
+    return parseConfig(await this.blob(oid, path, MAX_CONFIG_BYTES), path);
+  }
+
+  async #survey(known: KnownConfig, tree: Tree): Promise<Found> {
+    const found = await known.survey.of(tree).catch((error: unknown) => {
+      // Git may have pruned the tree that the survey starts from.
+      if (codeOf(error) !== 'git') throw error;
+      known.survey = new Survey(known.survey.paths);
+      return known.survey.of(tree);
+    });
+    if (tree.oid !== null && tree.oid !== known.keptTree) {
+      known.keptTree = tree.oid;
+      this.#memory?.keep(known.name, { config: known.config, tree: tree.oid, found } satisfies KeptConfig);
+    }
+    return found;
   }
 
   async #approversIn(tree: Tree): Promise<Approver[]> {

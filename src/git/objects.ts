@@ -14,8 +14,13 @@ export interface BlobSource {
   blob(oid: string, path: string, limit?: number): Promise<Buffer>;
 }
 
+export interface ObjectSource extends BlobSource {
+  /** The tree with this id. Nothing is read until its entries are asked for. */
+  tree(oid: string): Tree;
+}
+
 /** Reads a repository's objects. Two trees with the same id are the same object, so work on one can be remembered. */
-export class ObjectStore implements BlobSource {
+export class ObjectStore implements ObjectSource {
   readonly #reader: BatchReader;
   readonly #format: string;
   readonly #held = new Map<string, Buffer>();
@@ -31,7 +36,6 @@ export class ObjectStore implements BlobSource {
     return this.#held.get(oid) ?? this.#read(oid, 'blob', path, limit);
   }
 
-  /** The tree with this id. */
   tree(oid: string): Tree {
     let tree = this.#trees.get(oid);
     if (!tree) {

@@ -1,52 +1,15 @@
 import { RulesealError } from '../base/errors.ts';
-import { type FileEntry, isRegularFile, Tree } from '../git/tree.ts';
+import { type Entry, type FileEntry, isRegularFile, sameEntry, Tree } from '../git/tree.ts';
 import { isRecordPath } from './layout.ts';
 import { MAX_FOLDER_DEPTH, MAX_FOLDERS, MAX_PROTECTED_FILES, MAX_TREE_ENTRIES } from './limits.ts';
 import type { ProtectedPaths } from './protected-paths.ts';
 
-type Found = Array<[path: string, entry: FileEntry]>;
+export type Found = Array<[path: string, entry: FileEntry]>;
 
-/** Finds the files that one policy protects by name. It remembers each folder, so a similar tree costs little. */
-export class Survey {
-  readonly paths: ProtectedPaths;
-  readonly #known = new WeakMap<Tree, Map<string, Found>>();
-
-  constructor(paths: ProtectedPaths) {
-    this.paths = paths;
-  }
-
-  async of(root: Tree): Promise<Found> {
-    const seen = { folders: 0, entries: 0 };
-    const visit = async (tree: Tree, prefix: string, depth: number): Promise<Found> => {
-      const known = this.#known.get(tree)?.get(prefix);
-      if (known) return known;
-      const entries = await tree.entries();
-      seen.entries += entries.size;
-      const found: Found = [];
-      const folders: Array<[Tree, string]> = [];
-      for (const [name, entry] of entries) {
-        const path = prefix + name;
-        if (entry instanceof Tree) {
-          if (!isRecordPath(path)) folders.push([entry, `${path}/`]);
-        } else if (isRegularFile(entry) ? this.paths.protectionOf(path) : this.paths.protectionOfLink(path)) {
-          found.push([path, entry]);
-        }
-      }
-      seen.folders += folders.length;
-      // A few small tree objects can describe billions of paths.
-      if (depth > MAX_FOLDER_DEPTH || seen.folders > MAX_FOLDERS || seen.entries > MAX_TREE_ENTRIES) {
-        const limits = `${MAX_TREE_ENTRIES} paths, ${MAX_FOLDERS} folders and ${MAX_FOLDER_DEPTH} levels`;
-        throw new RulesealError('limit', `The tree is too large: the limits are ${limits}.`);
-      }
-      const all = found.concat(
-        (await Promise.all(folders.map(([folder, path]) => visit(folder, path, depth + 1)))).flat(),
-      );
-      checkFileCount(all.length);
-      this.#known.set(tree, (this.#known.get(tree) ?? new Map()).set(prefix, all));
-      return all;
-    };
-    return visit(root, '', 0);
-  }
+/** A tree, and the files in it that the policy protects by name. */
+export interface Surveyed {
+  tree: Tree;
+  found: Found;
 }
 
 export function checkFileCount(protectedFiles: number): void {
@@ -56,4 +19,55 @@ export function checkFileCount(protectedFiles: number): void {
     `More than ${MAX_PROTECTED_FILES} files are protected.`,
     'Narrow `protect`, or use `exempt`.',
   );
+}
+
+const folderOf = (entry: Entry | undefined): Tree => (entry instanceof Tree ? entry : Tree.empty);
+
+/** Finds the files that one policy protects by name. It looks only at what differs from the tree it saw last. */
+export class Survey {
+  readonly paths: ProtectedPaths;
+  #last: Surveyed;
+
+  constructor(paths: ProtectedPaths, last: Surveyed = { tree: Tree.empty, found: [] }) {
+    this.paths = paths;
+    this.#last = last;
+  }
+
+  async of(root: Tree): Promise<Found> {
+    const { tree: previous, found: known } = this.#last;
+    const found = new Map(known);
+    const seen = { folders: 0, entries: 0 };
+
+    const compare = async (before: Tree, after: Tree, prefix: string, depth: number): Promise<void> => {
+      const [old, fresh] = await Promise.all([before.entries(), after.entries()]);
+      const folders: Array<[before: Tree, after: Tree, prefix: string]> = [];
+      const visit = (name: string, was: Entry | undefined, entry: Entry | undefined): void => {
+        const path = prefix + name;
+        found.delete(path);
+        if (entry && !(entry instanceof Tree) && this.#protects(path, entry)) found.set(path, entry);
+        const hasFolder = was instanceof Tree || entry instanceof Tree;
+        if (hasFolder && !isRecordPath(path)) folders.push([folderOf(was), folderOf(entry), `${path}/`]);
+      };
+      for (const [name, entry] of fresh) if (!sameEntry(old.get(name), entry)) visit(name, old.get(name), entry);
+      for (const [name, was] of old) if (!fresh.has(name)) visit(name, was, undefined);
+
+      // A few small tree objects can describe billions of paths. What is only removed passed this test before.
+      seen.entries += fresh.size;
+      seen.folders += folders.filter(([, folder]) => folder !== Tree.empty).length;
+      if (depth > MAX_FOLDER_DEPTH || seen.folders > MAX_FOLDERS || seen.entries > MAX_TREE_ENTRIES) {
+        const limits = `${MAX_TREE_ENTRIES} paths, ${MAX_FOLDERS} folders and ${MAX_FOLDER_DEPTH} levels`;
+        throw new RulesealError('limit', `The tree is too large: the limits are ${limits}.`);
+      }
+      await Promise.all(folders.map((folder) => compare(...folder, depth + 1)));
+    };
+
+    if (!sameEntry(previous, root)) await compare(previous, root, '', 0);
+    checkFileCount(found.size);
+    this.#last = { tree: root, found: [...found] };
+    return this.#last.found;
+  }
+
+  #protects(path: string, entry: FileEntry): boolean {
+    return (isRegularFile(entry) ? this.paths.protectionOf(path) : this.paths.protectionOfLink(path)) !== null;
+  }
 }

@@ -1,4 +1,4 @@
-// `node gate.cjs HOOK [ARGUMENT…]`: what git's hooks run.
+// The bundle behind git's hooks. Whatever it imports statically, each commit that starts Node pays for.
 import { RulesealError } from '../../base/errors.ts';
 import { EXIT } from '../command.ts';
 import { printError } from '../output.ts';
@@ -20,10 +20,8 @@ async function runHook([hook, ...args]: string[]): Promise<number> {
   }
 }
 
-// Until the hook has answered, any end of the process is a refusal.
-process.exitCode = EXIT.failed;
-void runHook(process.argv.slice(2))
-  .catch((error: unknown) => printError(error, false))
-  .then((exitCode) => {
-    process.exitCode = exitCode;
-  });
+/** Until the hook has answered, any end of the process is a refusal. */
+export async function main(words: string[]): Promise<void> {
+  process.exitCode = EXIT.failed;
+  process.exitCode = await runHook(words).catch((error: unknown) => printError(error, false));
+}

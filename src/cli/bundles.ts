@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+
+declare const RUNTIME_DIR: string;
+
+interface Bundle {
+  main(words: string[]): Promise<void>;
+}
+
+// Compiling a hot path takes longer than running it. So a runtime in an anchor (`ruleseal/runtime/<id>`) keeps V8's
+// compiled code in that anchor's cache. Node 20 has no such cache of its own.
+const isAnchored = /[\\/]ruleseal[\\/]runtime[\\/][0-9a-f]+$/.test(RUNTIME_DIR);
+const cacheFolder = join(dirname(dirname(RUNTIME_DIR)), 'cache', basename(RUNTIME_DIR));
+const loaded = new Map<string, { exports: unknown }>();
+const unsaved: Array<() => void> = [];
+
+function recall(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The cache is only a saving: a read-only or full disk, or an anchor that was just removed, is no error. */
+function keep(path: string, script: Script): void {
+  const draft = `${path}.${process.pid}`;
+  try {
+    if (!existsSync(RUNTIME_DIR)) return;
+    mkdirSync(cacheFolder, { recursive: true });
+    try {
+      writeFileSync(draft, script.createCachedData());
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch {}
+}
+
+function load(request: string): unknown {
+  if (!request.startsWith('./')) return require(request);
+  const known = loaded.get(request);
+  if (known) return known.exports;
+  const module = { exports: {} };
+  loaded.set(request, module);
+
+  const filename = join(RUNTIME_DIR, request);
+  const compiled = join(cacheFolder, `${request}.${process.version}.v8`);
+  const cachedData = recall(compiled);
+  const script = new Script(`(function(module,exports,require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
+    filename,
+    cachedData,
+  });
+  // At exit, the functions that this run called have been compiled too.
+  if (!cachedData || script.cachedDataRejected) unsaved.push(() => keep(compiled, script));
+  script.runInThisContext()(module, module.exports, load, RUNTIME_DIR);
+  return module.exports;
+}
+
+/** Runs one of the runtime's bundles. */
+export function runBundle(name: string, words: string[]): void {
+  process.once('exit', () => {
+    for (const save of unsaved) save();
+  });
+  const bundle = (isAnchored ? load(`./${name}.cjs`) : require(join(RUNTIME_DIR, `${name}.cjs`))) as Bundle;
+  void bundle.main(words);
+}
