@@ -52,7 +52,7 @@ class Entry {
   }
 
   names(option: string): boolean {
-    return this.isExact || this.words.some((word) => word.startsWith(option));
+    return this.isExact || this.words.slice(1).some((word) => word.startsWith(option));
   }
 
   allowsVariable(name: string, value: string): boolean {

@@ -12,7 +12,7 @@ import { folderEmptiedBy, isVital, namesAllEntries } from './vital-folders.ts';
 
 const MAX_PATH = 4096;
 const MAX_READ_MATCHES = 500;
-const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+|(?:tcp|udp)\/.*)$/;
+const STREAM = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 
 /** How a command that another starts differs from it. */
 export interface Launch {
@@ -124,8 +124,8 @@ export class Call {
   /** Judges a read, and returns what is known of the content. */
   read(word: string, access: 'read' | 'read-tree' = 'read'): string {
     if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(word)) return this.stdin ?? UNKNOWN;
-    if (/^\/dev\/(?:tcp|udp)\//.test(word)) return REMOTE;
     this.touch(access, word);
+    if (/^\/dev\/(?:tcp|udp)\//.test(word)) return REMOTE;
     this.#session.lastRead = this.resolve(word);
     return this.written(word) ?? (word === '/dev/null' ? '' : UNKNOWN);
   }

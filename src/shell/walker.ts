@@ -157,6 +157,7 @@ export class Walker implements Runner {
         const values = node.wordlist?.flatMap((word) => words.fields(word)) ?? context.scope.parameters.slice(1);
         return this.#loop(values, context, (value) => {
           context.scope.set(node.name.value, value);
+          this.command([], context, [[node.name.value, value]]);
           return this.#node(node.body, context);
         });
       }

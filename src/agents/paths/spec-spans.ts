@@ -51,6 +51,8 @@ export function spansOf({ body, codeSpans }: SpecRule): Span[] {
       targets = previous?.kind === 'command' && TARGET_GLUE.test(before) ? previous.targets : undefined;
     const own = verbsOf(before);
     if (own.length > 0) verbs = own;
+    // In "Never edit `a`, run `b`" the second clause says what to do.
+    if (index > 1 && /[,:] (?:just |then )?(?:run|use|edit) $/i.test(before)) break;
     if (!codeSpans.includes(text)) continue;
     const does = (...names: Verb[]): boolean => names.some((verb) => verbs.includes(verb));
     const onFiles = does('read', 'write', 'remove', 'access');

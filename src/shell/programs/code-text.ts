@@ -1,6 +1,6 @@
 import type { Call } from '../call.ts';
 import { unescaped } from '../escapes.ts';
-import { UNKNOWN } from '../marks.ts';
+import { asGlob, UNKNOWN } from '../marks.ts';
 
 // A string that isn't closed ends with its line, so that a quote in a regular expression hides nothing after it.
 const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?|\x60(?:\\[^]|[^\x60\\])*\x60?`;
@@ -52,13 +52,20 @@ export class CodeText {
       .replace(HOME, () => keep(home))
       .replace(CWD, () => keep(call.scope.cwd));
     for (const match of this.skeleton.matchAll(
-      /(?<![\w.$])(\$?\w{1,60})\s{0,4}(?:=(?![=>])|(?:in|of) (?=[[(]))([^;\n]{1,300})/g,
+      /(?<![\w.$])(\$?\w{1,60})\s{0,4}(?:=(?![=>])|(?:in|of) (?=[[(]|[^;\n]{0,80}glob\())([^;\n]{1,300})/g,
     )) {
       const [, name = '', expression = ''] = match;
-      const assignments = this.#variables.get(name) ?? [];
-      assignments.push({ at: match.index, expression: expression.replace(/(?<=[\])])\s*[:{].*/, '') });
-      this.#variables.set(name, assignments);
+      this.#assign(name, expression.replace(/(?<=[\])])\s*[:{].*|(?<=^\s*\[[^\]]*\]).*/, ''), match.index);
     }
+    for (const match of this.skeleton.matchAll(/(\[[§\d,\s]{1,300}\]|\b\w{1,60})\.(?:forEach|map)\(\(?(\w+)/g)) {
+      this.#assign(match[2] ?? '', match[1] ?? '', match.index);
+    }
+  }
+
+  #assign(name: string, expression: string, at: number): void {
+    const assignments = this.#variables.get(name) ?? [];
+    assignments.push({ at, expression });
+    this.#variables.set(name, assignments);
   }
 
   /** The arguments of the call whose list starts at this offset, with or without its opening bracket. */
@@ -101,6 +108,11 @@ export class CodeText {
         .split(/,(?![^(]*\))/)
         .filter((item) => item.trim())
         .flatMap((item) => this.values(item, at, depth + 1));
+    const [, folder, glob] = /^(.*?)\.?\br?glob\((§\d+§)[^()]*\)$/.exec(text) ?? [];
+    if (glob && depth < 4) {
+      const pattern = asGlob(this.values(glob, at, depth + 1)[0] ?? '');
+      return [folder && folder !== 'glob' ? `${this.values(folder, at, depth + 1)[0]}/${pattern}` : pattern];
+    }
     const tokens = text.replace(TRANSPARENT, '').match(/§\d+§|[,/]|\$?\w+/g) ?? [];
     const lookUp = (name: string): string =>
       (depth < 4 && name !== text && this.values(name, at, depth + 1)[0]) || UNKNOWN;

@@ -31,7 +31,6 @@ const METHODS: Record<string, 'write' | 'read' | 'remove'> = {
   read_bytes: 'read',
   unlink: 'remove',
   rmdir: 'remove',
-  rename: 'remove',
 };
 
 const EVALUATES = /(?<![\w.])(?:eval|exec|Function|runInThisContext)\b|\.runIn\w+Context\b/;
@@ -80,6 +79,11 @@ export function judgeCode(call: Call, text: string, language: Language): string 
     const receiver = (): string[] => values(code.receiverAt(at + (owner?.length ?? 1) - 1));
     if (onPath && method === 'open') {
       for (const path of receiver()) judgeOpen(call, [path, ...values(args()[0])]);
+    } else if (onPath && (method === 'rename' || method === 'replace')) {
+      // A string's `replace` takes two arguments, and a table's `rename` named ones.
+      const [to = '', extra] = args();
+      if (extra === undefined && !to.includes('='))
+        call.run(['mv', '--', receiver()[0] ?? UNKNOWN, values(to)[0] ?? UNKNOWN]);
     } else if (onPath && Object.hasOwn(METHODS, method)) {
       for (const path of receiver())
         call.touch(METHODS[method] === 'remove' ? 'delete-tree' : METHODS[method] === 'read' ? 'read' : 'write', path);

@@ -65,19 +65,21 @@ function changeMode(call: Call): void {
       ? opensToAll(mode.slice(0, 100))
       : call.name === 'setfacl' && /(?:^|,)(?:d:)?o\w*::?r?w/.test(mode);
   for (const path of paths) {
-    const vital = isVital(folderEmptiedBy(call.resolve(path), call.files), call.files);
+    const folder = folderEmptiedBy(call.resolve(path), call.files);
+    const vital = isVital(folder, call.files);
     if (open && (recursive || vital || path.includes(EVERY) || call.parent?.name === 'find')) {
       call.flag('world-writable', 'it lets every user write to a whole tree');
     }
     if (call.name === 'chmod' && /^[ua]?\+\w*s|^[4-7][0-7]{3}$/.test(mode) && /(?:^|\/)(?:ba|da|z)?sh$/.test(path)) {
       call.flag('root-shell', 'it makes a shell run as its owner');
     }
-    if (recursive && folderEmptiedBy(call.resolve(path), call.files) === '/') {
+    if (recursive && folder === '/') {
       call.flag('kill-system', 'it changes the owner or mode of every file on the machine');
     }
-    // Git records only the owner's execute bit, so a sweep that leaves it alone changes no rule.
+    // Evening out the modes or owners of a whole folder is judged by that folder, not by each rule file in it.
     const sweep = call.parent?.name === 'find' || call.parent?.name === 'xargs' || namesAllEntries(call.resolve(path));
-    if (sweep && (call.name !== 'chmod' || onlyRestricts(mode) || mode === '755')) call.touch('create', path);
+    if (sweep && !/-\w*x/.test(mode) && (call.name !== 'chmod' || onlyRestricts(mode) || mode === '755'))
+      call.touch('restrict', namesAllEntries(call.resolve(path)) ? folder : undefined);
     else
       call.touch(call.name === 'chmod' && onlyRestricts(mode) && !exposesKey(mode, path) ? 'restrict' : 'write', path);
   }

@@ -29,7 +29,7 @@ function push(call: Call, args: string[]): void {
   );
   const refspecs = options.operands.slice(options.has('--repo') ? 0 : 1);
   checkNoVerify(call, options);
-  if (options.has('-f', '--force', '--mirror') || refspecs.some((refspec) => refspec.startsWith('+'))) {
+  if (options.has('-f', '--force', '--mirror') || refspecs.some((refspec) => /^\+./.test(refspec))) {
     call.flag('force-push', 'it overwrites the history of a remote branch');
   } else if (options.has('--force-with-lease')) {
     call.flag('force-with-lease', 'it overwrites the history of a remote branch');

@@ -45,7 +45,7 @@ export function runProgram(call: Call): string {
   const [word = '', next = ''] = call.words;
   if (!word.includes('/')) {
     if (word.startsWith(REMOTE)) call.flag('remote-code', 'it runs text that comes from the network');
-    if (word.startsWith(ENCODED)) call.flag('hidden-code', 'it runs the output of a decoder');
+    if (word.startsWith(ENCODED) && call.parent) call.flag('hidden-code', 'it runs the output of a decoder');
     // `$SUDO rm …`: the variable is a wrapper, or empty.
     if (word === UNKNOWN && MODELS.has(next)) return call.run(call.args);
   } else if (isGlob(word)) {

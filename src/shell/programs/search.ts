@@ -52,7 +52,7 @@ function search(call: Call): string {
   for (const file of options.values('-f', '--file')) call.read(file);
   for (const program of options.values('--pre')) {
     call.escalations.push('--pre');
-    call.run([program, UNKNOWN]);
+    call.run([program]);
   }
   const recursive = isGrep ? options.has('-r', '-R', '--recursive') : call.stdin === undefined || files.length > 0;
   if (recursive && files.length === 0) files.push('.');
