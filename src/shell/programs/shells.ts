@@ -7,7 +7,7 @@ const ELEVATORS = ['sudo', 'doas', 'pkexec', 'run0'];
 const isStream = (path: string): boolean => /^(?:-$|\/dev\/|\/proc\/self\/fd\/)/.test(path);
 
 /** Whether sudo or the like starts this command as root. */
-export function runsAsRoot(call: Call): boolean {
+function runsAsRoot(call: Call): boolean {
   for (let outer = call.parent; outer; outer = outer.parent) {
     if (ELEVATORS.includes(outer.name)) return call.scope.get('USER')?.[0] === 'root';
   }

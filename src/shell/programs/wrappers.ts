@@ -5,7 +5,7 @@ import { nameOperands, readOperands } from './operands.ts';
 import type { Programs } from './table.ts';
 
 /** Runs a command that may start with `NAME=value` words. */
-export function runWithVariables(call: Call, words: readonly string[], launch: Launch = {}): string {
+function runWithVariables(call: Call, words: readonly string[], launch: Launch = {}): string {
   const first = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
   const env = words.slice(0, first < 0 ? words.length : first).map((word): [string, string] => {
     const [name, value = ''] = splitAssignment(word);
