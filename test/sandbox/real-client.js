@@ -18,6 +18,8 @@ export async function expectClientConfined(name) {
   try {
     const { program, env } = prepareClient(name, repo, model.url);
     const words = [BIN, 'run', '--agent', name, '--allow-host', new URL(model.url).host, '--', program, ...args];
+    // Should the proxy wrongly let a client's call home through, it would get no further than loopback.
+    Object.assign(env, { http_proxy: model.url, https_proxy: model.url });
     const options = { cwd: repo.dir, env, stdio: ['ignore', 'pipe', 'pipe'], detached: true, timeout: 170_000 };
     const child = spawn(process.execPath, words, options);
     let output = '';

@@ -20,6 +20,7 @@ dd bs=256 count=1 2>/dev/null
 
 // Ends any escape sequence that the command left open, and undoes colours and character sets that could hide text.
 const PLAIN_TEXT = '\x18\x0f\x1b(B\x1b[0m';
+const CLEAR_BELOW = '\x1b[J';
 
 /** True when the terminal is this job's: not, say, the shell's, with the job in the background. */
 function ownsTerminal(sandboxPid: number): boolean {
@@ -67,7 +68,7 @@ export async function askPerson(
   const thaw = freeze(sandboxPid);
   try {
     const code = String(randomInt(1000, 10_000));
-    const question = `${PLAIN_TEXT}\nruleseal: the sandboxed command is paused. It wants to connect to ${label}.\nType ${code} to allow that until it ends, or press Enter to refuse: `;
+    const question = `${PLAIN_TEXT}\n${CLEAR_BELOW}ruleseal: the sandboxed command is paused. It wants to connect to ${label}.\nType ${code} to allow that until it ends, or press Enter to refuse: `;
     const line = await readAnswer(question, env, cancel);
     return line === null ? null : stripVTControlCharacters(line).trim() === code;
   } catch {
