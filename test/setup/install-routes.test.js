@@ -35,6 +35,8 @@ beforeAll(() => {
     npm_config_audit: 'false',
     npm_config_update_notifier: 'false',
     YARN_NPM_REGISTRY_SERVER: registry,
+    // Run as root, Yarn 1 caches outside HOME.
+    YARN_CACHE_FOLDER: temporaryFolder(),
   };
 });
 
@@ -79,14 +81,16 @@ test('the package holds only what it needs, and passes publint', () => {
 });
 
 describe.each([
-  ['the Node and git on PATH', () => undefined],
-  ['Node 24 and a current git', () => dirname(tool('node24/bin/node'))],
-])('with %s', (_, findBin) => {
+  ['the Node and git on PATH', () => undefined, true],
+  ['Node 24 and a current git', () => dirname(tool('node24/bin/node')), false],
+])('with %s', (_, findBin, locks) => {
   test('a team adopts ruleseal from its git URL', async () => {
     const bin = findBin();
-    const repo = await adopt({ bin, spec: source.url, files: { 'package.json': manifest() } });
+    // Every install from git is a build. In a project with no lockfile the maintainer's can wait.
+    const files = { 'package.json': manifest(), '.npmrc': `package-lock=${locks}\n` };
+    const repo = await adopt({ bin, spec: source.url, files, flags: locks ? [] : ['--no-install'] });
     expect(dependency(repo)).toBe(`${source.url}#${source.commit}`);
-    const teammate = joinTeam(repo, bin, ['npm', 'ci', '--strict-allow-scripts']);
+    const teammate = joinTeam(repo, bin, ['npm', locks ? 'ci' : 'install', '--strict-allow-scripts']);
     expect(teammate.read('.git/ruleseal/node').trim()).toBe(
       bin ? must(repo.run('node', ['-p', 'process.execPath'])) : process.execPath,
     );
@@ -114,7 +118,11 @@ test('with no package.json, a teammate attaches the gate with the command in the
 
 test('pnpm builds ruleseal from its git URL, in a subfolder', async () => {
   const bin = binFolder({ pnpm: peer('pnpm/bin/pnpm.cjs') });
-  const files = { 'web/package.json': manifest(), 'web/pnpm-lock.yaml': "lockfileVersion: '9.0'\n" };
+  const files = {
+    'web/package.json': manifest(),
+    'web/pnpm-lock.yaml': "lockfileVersion: '9.0'\n",
+    'web/.npmrc': `store-dir=${temporaryFolder()}\n`,
+  };
   const repo = await adopt({ bin, spec: `file:${source.tarball}`, files, flags: ['--from', source.url], cwd: 'web' });
   joinTeam(repo, bin, ['pnpm', 'install', '--frozen-lockfile'], 'web');
 });
