@@ -29,6 +29,7 @@ for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ruleseal-bench-')));
 process.env.RULESEAL_TEST_DIR = scratch;
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 
 console.log(describeMachine());
 if (quick) console.log('Quick run: smaller inputs and fewer rounds. Its figures are not for quoting.');

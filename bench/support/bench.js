@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { must, run, temporaryFolder } from '../../test/support/machine.js';
 import { installPeer } from './peers.js';
 import { added, median, quantile, seededRandom } from './statistics.js';
@@ -72,6 +73,8 @@ export class Bench {
     for (let round = 0; round < warmups + rounds; round++) {
       const order = names.map((name) => ({ name, place: random() })).sort((a, b) => a.place - b.place);
       for (const { name } of order) {
+        // A signal to stop is seen only when the event loop turns.
+        await setImmediate();
         await contestants[name].prepare?.(round);
         const [cpuBefore, started] = [childCpu(), performance.now()];
         const result = await contestants[name].run(round);
