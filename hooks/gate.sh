@@ -9,7 +9,7 @@ ruleseal_is_ordinary() (
 
   # Three lines: where MERGE_HEAD would be, HEAD's tree, and its .ruleseal tree.
   { IFS= read -r merge_head && read -r tree && read -r policy; } <<END || exit
-$(exact_git rev-parse --git-path MERGE_HEAD 'HEAD^{tree}' HEAD:.ruleseal)
+$(exec git -c core.useReplaceRefs=false rev-parse --git-path MERGE_HEAD 'HEAD^{tree}' HEAD:.ruleseal)
 END
   [ ! -e "$merge_head" ] || exit
   case $tree in *[!0-9a-f]*) exit 1 ;; esac
@@ -20,10 +20,10 @@ END
   read -r basis filter <"$cache/policy-$policy" || exit
   [ -s "$cache/filter-$filter" ] || exit
   set -- --raw --no-renames --ignore-submodules=none --no-ext-diff --no-textconv --no-color
-  {
-    [ "$basis" = "$tree" ] || exact_git diff-tree -r "$@" "$basis" "$tree" -- || echo '!'
-    exact_git diff-index --cached --ita-invisible-in-index -p -U0 --text "$@" "$tree" -- || printf '\n!\n'
-  } | grep -aqEf "$cache/filter-$filter"
+  staged() { exact_git diff-index --cached --ita-invisible-in-index -p -U0 --text "$@" "$tree" -- || printf '\n!\n'; }
+  since() { exact_git diff-tree -r "$@" "$basis" "$tree" -- || printf '\n!\n'; }
+  # The two diffs run side by side, and grep reads one after the other.
+  staged "$@" | { since "$@" | grep -aqEf "$cache/filter-$filter" - /dev/fd/3; } 3<&0
   [ $? -eq 1 ] || exit
   [ "$basis" = "$tree" ] || echo "$tree $filter" >"$cache/policy-$policy" || true
 ) </dev/null 2>/dev/null

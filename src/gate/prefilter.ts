@@ -13,6 +13,7 @@ import type { Base, Clone } from './clone.ts';
 // It may match too much, and never too little.
 
 const MAX_PATH_PATTERNS = 300;
+const LEFTHOOK = 'lefthook';
 
 const quoted = (text: string): string => text.replace(/[.[\\(){*+?^$|]/g, '\\$&');
 const anyCase = (text: string): string =>
@@ -44,9 +45,13 @@ function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): st
 }
 
 function baselinePatterns(): string[] {
-  const names = [...CORE_NAMES, ...KNOWN_PATHS, '.gitattributes'].map((name) => name.toLowerCase());
+  // grep takes longer to compile a pattern than to run it, so lefthook's many file names go in as one word.
+  const names = [...CORE_NAMES, ...KNOWN_PATHS, '.gitattributes']
+    .map((name) => name.toLowerCase())
+    .filter((name) => !name.includes(LEFTHOOK));
   const isDotName = (name: string): boolean => /^\.[^/]+$/.test(name);
   return [
+    `^:.*${anyCase(LEFTHOOK)}`,
     // Spelling out both cases is slow to compile, so a dot name with a capital starts Node whatever it is.
     `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|${quoted(KNOWN_PREFIX)}[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
     `^:.*[\t/](${names

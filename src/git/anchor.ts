@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { sep } from 'node:path';
 
 /** What ruleseal keeps in a clone, under the git folder that all of its worktrees share. */
 export interface AnchorPaths {
@@ -24,17 +24,17 @@ export interface AnchorPaths {
 }
 
 export function anchorPaths(commonDir: string): AnchorPaths {
-  const root = join(commonDir, 'ruleseal');
+  const root = `${commonDir}${sep}ruleseal`;
   return {
     root,
-    hooks: join(root, 'hooks'),
-    launcher: join(root, 'bin', 'ruleseal'),
-    current: join(root, 'current'),
-    node: join(root, 'node'),
-    approverKey: join(root, 'approver-key'),
-    runtimes: join(root, 'runtime'),
-    caches: join(root, 'cache'),
-    state: join(root, 'state'),
-    scratch: join(root, 'scratch'),
+    hooks: `${root}${sep}hooks`,
+    launcher: `${root}${sep}bin${sep}ruleseal`,
+    current: `${root}${sep}current`,
+    node: `${root}${sep}node`,
+    approverKey: `${root}${sep}approver-key`,
+    runtimes: `${root}${sep}runtime`,
+    caches: `${root}${sep}cache`,
+    state: `${root}${sep}state`,
+    scratch: `${root}${sep}scratch`,
   };
 }
