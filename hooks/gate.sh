@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 # The commit gate. The dispatcher sources this file, after it has set $anchor and $runtime and defined run_node.
 
 # Succeeds only when git shows that the staged change cannot matter. Any error or doubt is left to Node.
@@ -16,7 +16,7 @@ END
   case $policy in *[!0-9a-f]*) policy=none ;; esac
 
   # The filter was made from the tree $basis. It holds for HEAD if it matches nothing that has changed since.
-  cache="${anchor:?}/cache/${runtime##*/}"
+  cache="$anchor/cache/${runtime##*/}"
   read -r basis filter <"$cache/policy-$policy" || exit
   [ -s "$cache/filter-$filter" ] || exit
   set -- --raw --no-renames --ignore-submodules=none --no-ext-diff --no-textconv --no-color
