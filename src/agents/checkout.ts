@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { codeOf } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
 
 /** A working tree and its git folders, found by reading files: starting git would cost more than a call may take. */
@@ -12,13 +11,9 @@ export interface Checkout {
 
 export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 
-function textOf(path: string): string | undefined {
-  try {
-    return readIfPresent(path)?.toString().trimEnd();
-  } catch (error) {
-    if (codeOf(error) === 'EISDIR') return undefined;
-    throw error;
-  }
+/** A small file's text, if there is such a file. It looks first, since making an error takes longer than that. */
+export function textOf(path: string): string | undefined {
+  return existsSync(path) && statSync(path).isFile() ? readIfPresent(path)?.toString().trimEnd() : undefined;
 }
 
 function gitDirAt(folder: string): string | undefined {

@@ -1,11 +1,10 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { readIfPresent } from '../base/files.ts';
 import { invocation } from '../gate/invocation.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Runtime } from '../policy/config/guardrails.ts';
 import { ProtectedPaths } from '../policy/protected-paths.ts';
-import type { Checkout } from './checkout.ts';
+import { type Checkout, textOf } from './checkout.ts';
 import type { GuardPolicy } from './guard-policy.ts';
 import { guardrailsFor } from './guardrails.ts';
 import type { Scene } from './scene.ts';
@@ -22,7 +21,6 @@ export interface SceneOptions {
 /** Puts a policy together with the facts of this machine. */
 export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options: SceneOptions): Scene {
   const { cwd, project = cwd, runtime } = options;
-  const keyFile = checkout && readIfPresent(anchorPaths(checkout.commonDir).approverKey);
   return {
     cwd: resolve(cwd),
     home: homedir(),
@@ -34,8 +32,11 @@ export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options:
     guardrails: guardrailsFor(policy.config, runtime),
     runtimeShell: runtime && policy.config.agents[runtime]?.shell,
     specRules: policy.specRules,
-    approverKey: keyFile?.toString().trim() || undefined,
+    approverKey: (checkout && textOf(anchorPaths(checkout.commonDir).approverKey)) || undefined,
     policySource: policy.source,
-    invocation: checkout ? invocation(checkout.commonDir) : undefined,
+    // It searches PATH, and only a refusal needs it.
+    get invocation() {
+      return checkout ? invocation(checkout.commonDir) : undefined;
+    },
   };
 }

@@ -1,16 +1,12 @@
 // The bundle that runs for every tool call. Whatever it imports statically, each call pays for.
-import { mkdirSync } from 'node:fs';
 import type { Checkout } from '../../agents/checkout.ts';
 import { Deadline } from '../../agents/deadline.ts';
 import { answerEvent } from '../../agents/guard.ts';
 import { ADAPTERS } from '../../agents/protocol/adapters.ts';
 import { kindOf, readEvent } from '../../agents/protocol/payload.ts';
 import { failureDecision, refusalText } from '../../agents/refusal.ts';
-import { messageOf } from '../../base/errors.ts';
 import { didYouMean, visible } from '../../base/text.ts';
-import { anchorPaths } from '../../git/anchor.ts';
 import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
-import type { Compiled } from './policy-process.ts';
 import { readPayload, writeLine } from './stdio.ts';
 
 /** Well inside the 30 seconds that runtimes are told to wait. */
@@ -51,18 +47,4 @@ export async function runHook(operands: string[], deadlineMs: number = DEADLINE_
 export async function main([, ...operands]: string[], deadlineMs?: number): Promise<void> {
   process.exitCode = DENIED;
   process.exitCode = await runHook(operands, deadlineMs).catch(() => DENIED);
-}
-
-/** The other half of `compileApart`. */
-export async function printPolicy(checkout: Checkout): Promise<void> {
-  let compiled: Compiled;
-  try {
-    const { compilePolicy } = await import('../../agents/compile-policy.ts');
-    compiled = { policy: await compilePolicy(checkout) };
-    // A guard that was registered by hand, in a clone with no hooks, must still count turns and log.
-    if (compiled.policy.ruleFiles.length > 0) mkdirSync(anchorPaths(checkout.commonDir).state, { recursive: true });
-  } catch (error) {
-    compiled = { fault: messageOf(error) };
-  }
-  writeLine(1, JSON.stringify(compiled));
 }

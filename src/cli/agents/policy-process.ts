@@ -6,10 +6,8 @@ import type { GuardPolicy } from '../../agents/guard-policy.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { runtimeDir } from '../../base/runtime.ts';
 
-/** What `printPolicy` prints. */
+/** What `policy.cjs` prints. */
 export type Compiled = { policy: GuardPolicy } | { fault: string };
-
-const SCRIPT = 'require(process.argv[1]).printPolicy(JSON.parse(process.argv[2]))';
 
 /**
  * Compiles HEAD's policy in another process, since nothing in this one could interrupt a git that hangs. At the
@@ -17,7 +15,7 @@ const SCRIPT = 'require(process.argv[1]).printPolicy(JSON.parse(process.argv[2])
  */
 export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<GuardPolicy> {
   const left = deadline.left();
-  const args = ['-e', SCRIPT, join(runtimeDir, 'guard.cjs'), JSON.stringify(checkout)];
+  const args = [join(runtimeDir, 'policy.cjs'), JSON.stringify(checkout)];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const chunks: Buffer[] = [];
   child.stdout.on('data', (chunk) => chunks.push(chunk));

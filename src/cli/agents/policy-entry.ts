@@ -1,0 +1,22 @@
+// `node policy.cjs CHECKOUT`: the other half of `compileApart`. It is built by itself, so that the guard shares no chunk
+// with the parsers that it needs.
+import { mkdirSync } from 'node:fs';
+import type { Checkout } from '../../agents/checkout.ts';
+import { compilePolicy } from '../../agents/compile-policy.ts';
+import { messageOf } from '../../base/errors.ts';
+import { anchorPaths } from '../../git/anchor.ts';
+import type { Compiled } from './policy-process.ts';
+import { writeLine } from './stdio.ts';
+
+async function compile(checkout: Checkout): Promise<Compiled> {
+  try {
+    const policy = await compilePolicy(checkout);
+    // A guard that was registered by hand, in a clone with no hooks, must still count turns and log.
+    if (policy.ruleFiles.length > 0) mkdirSync(anchorPaths(checkout.commonDir).state, { recursive: true });
+    return { policy };
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+}
+
+void compile(JSON.parse(process.argv[2] ?? '')).then((compiled) => writeLine(1, JSON.stringify(compiled)));
