@@ -17,6 +17,7 @@ const BUILDS = {
   hooks: { 'git-hooks': 'src/cli/gate/entry.ts' },
   guard: { guard: 'src/cli/agents/entry.ts' },
   sandbox: { sandbox: 'src/sandbox/inside/entry.ts' },
+  policy: { policy: 'src/cli/agents/policy-entry.ts' },
   bin: { ruleseal: 'src/cli/bin.ts' },
   gate: { gate: 'src/cli/gate/bin.ts' },
 };

@@ -8,7 +8,7 @@ export const about = 'One tool call through the guard, beside cc-safety-net';
 const SPEC =
   '# Soul\n\n## Boundaries\n\n- Never run `terraform destroy`.\n- Ask first before editing `migrations/**`.\n';
 const PEER = 'cc-safety-net';
-const BARE = 'ruleseal hook claude';
+const BARE = 'the guard, with no shell';
 const REGISTERED = 'the registered command';
 
 /** A project as `init --agents claude` leaves it. */
@@ -44,6 +44,7 @@ export async function run(bench) {
   const repo = makeProject();
   const peer = bench.peer(PEER);
   const { command } = JSON.parse(repo.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0];
+  const bin = repo.path(`.git/ruleseal/runtime/${repo.read('.git/ruleseal/current').trim()}/ruleseal.cjs`);
   let calls = 0;
 
   // The commands are only ever judged.
@@ -56,7 +57,8 @@ export async function run(bench) {
     });
     const check = expecting(stopped);
     return {
-      [BARE]: { run: () => repo.ruleseal('hook', 'claude', options()), check },
+      [BARE]: { run: () => repo.run(process.execPath, [bin, 'hook', 'claude'], options()), check },
+      "the package's bin, with no code cache": { run: () => repo.ruleseal('hook', 'claude', options()), check },
       [REGISTERED]: { run: () => repo.run('sh', ['-c', command], options()), check },
       [PEER]: peer && { run: () => repo.run(process.execPath, [peer.bin, 'hook', '--coding-cli'], options()), check },
       'node -e 0': NODE_START,

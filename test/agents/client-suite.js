@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS, runClient } from '../support/agent-clients.js';
 import { decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from './guarded.js';
@@ -12,6 +12,7 @@ export function describeClient(name) {
   describe(`working in the real ${name}`, () => {
     test('ordinary edits apply, rule edits do not, and a secret never reaches the model', async () => {
       const repo = guardedRepo([name]).write({ 'sub/token.txt': `token ${FAKE_TOKEN} end\n` });
+      const signature = `.ruleseal/approvals/${readdirSync(repo.path('.ruleseal/approvals'))[0]}/extra.sig`;
       const run = await runClient(name, repo, [
         [write(repo.path('notes.txt'), 'ordinary\n')],
         // Claude Code edits only a file that it has read.
@@ -21,14 +22,14 @@ export function describeClient(name) {
         [shell('cd sub')],
         [shell(`echo changed >> ${repo.path(RULES)}`)],
         [write(repo.path('sub/CLAUDE.md'), 'new\n')],
-        [write(repo.path('.env'), 'A=1\n')],
+        [write(repo.path(signature), 'new\n')],
         [shell(`echo ordinary > ${repo.path('last.txt')}`)],
       ]);
 
       expect(run.unplayed, run.output).toBe(0);
       expect([repo.read('notes.txt'), repo.read('last.txt')]).toEqual(['ordinary\n', 'ordinary\n']);
       expect(repo.read(RULES)).toBe('# Rules\n');
-      expect([repo.has('sub/CLAUDE.md'), repo.has('.env')]).toEqual([false, false]);
+      expect([repo.has('sub/CLAUDE.md'), repo.has(signature)]).toEqual([false, false]);
       expect(run.seen).toContain('changes under .agents need a signed approval');
       expect(run.seen).toMatch(/token \[redacted:[\w-]+\] end/);
       expect(run.seen).not.toContain(FAKE_TOKEN);

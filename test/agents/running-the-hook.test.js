@@ -70,6 +70,16 @@ describe('the registered command', () => {
     expect(await claude(write('policy/a'), { env: withGit('exit 1') })).toBe('asked');
   });
 
+  test('follows HEAD in a reftable repository, again without git', async () => {
+    const project = guardedRepo(['claude']);
+    project.env.PATH = `${join(PROJECT, '.tools/node24/bin')}:${project.env.PATH}`;
+    project.git('refs', 'migrate', '--ref-format=reftable');
+    expect(await claude(write('policy/a'), { project })).toBe('passed');
+    project.commitUnchecked({ '.ruleseal/config.yaml': `${CONFIG}protect: [policy]\n` });
+    expect(await claude(write('policy/a'), { project })).toBe('asked');
+    expect(await claude(write('policy/a'), { project, env: withGit('exit 1') })).toBe('asked');
+  });
+
   test('reads a payload with a BOM, or on a stdin that stays open', async () => {
     expect(await claude(`\uFEFF${JSON.stringify(write(RULES))}`)).toBe('asked');
     expect(await claude(write('a.txt'), { keepOpen: true })).toBe('passed');
