@@ -50,9 +50,11 @@ say('A maintainer adopts ruleseal');
 repo.commitUnchecked({ '.agents/AGENTS.md': RULES, 'soul.md': SOUL, 'app.js': 'export const answer = 41;\n' });
 must(repo.run('ssh-keygen', ['-q', '-t', 'ed25519', '-N', PASSPHRASE, '-f', key]));
 must(repo.ruleseal('init', '--yes', '--key', `${key}.pub`, '--agents', 'none', '--from', join(BIN, '../../..')));
-must(
-  await repo.interact(['approve', '--key', key, '--reason', 'Adopt ruleseal'], [AGREE, [/passphrase/i, PASSPHRASE]]),
+const adoption = await repo.interact(
+  ['approve', '--key', key, '--reason', 'Adopt ruleseal'],
+  [AGREE, [/passphrase/i, PASSPHRASE]],
 );
+if (adoption.status !== 0) throw new Error(adoption.output);
 git(['commit', '-qm', 'Adopt ruleseal']);
 ruleseal(['status']);
 
