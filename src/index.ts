@@ -14,6 +14,9 @@ export {
 } from './gate/boundary-check.ts';
 export type { CheckReport } from './gate/check.ts';
 export { checkStaged } from './gate/check-staged.ts';
+export type { Runtime } from './policy/config/guardrails.ts';
 export type { Decision, Verdict } from './policy/decision.ts';
 export { type Redaction, redactSecrets } from './secrets/redact.ts';
 export { findSecrets, type SecretFinding } from './secrets/scan.ts';
+export { type VerifyRequest, verify } from './verify/library.ts';
+export type { Verification, VerifiedStep } from './verify/verification.ts';
