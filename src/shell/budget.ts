@@ -19,21 +19,3 @@ export class Budget {
     this.spend(COST.word + text.length / CHARACTERS_PER_UNIT);
   }
 }
-
-const ALWAYS_QUICK = 10_000;
-const MAX_HEREDOCS = 1000;
-
-/**
- * The parser reads a substitution again for each one around it, and a line again for each heredoc on it. So a
- * long text must not have many of either.
- */
-export function refuseDeepNesting(text: string): void {
-  if (text.length < ALWAYS_QUICK) return;
-  let depth = 0;
-  let heredocs = 0;
-  for (const [token] of text.matchAll(/[$<>]\(|\$[{[]|[)}\]\n]|<</g)) {
-    if (token === '\n' || token === '<<') heredocs = token === '<<' ? heredocs + 1 : 0;
-    else depth = Math.max(0, depth + (token.length > 1 ? 1 : -1));
-    if (depth > MAX_DEPTH || heredocs > MAX_HEREDOCS) throw new TooComplex('it is nested too deeply to follow');
-  }
-}

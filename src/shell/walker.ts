@@ -9,10 +9,11 @@ import {
   type While,
 } from 'unbash';
 import { shellQuote } from '../base/text.ts';
-import { COST, MAX_DEPTH, refuseDeepNesting, TooComplex } from './budget.ts';
+import { COST, MAX_DEPTH, TooComplex } from './budget.ts';
 import { Call } from './call.ts';
 import { multiplies, spawnsForever } from './fork-bomb.ts';
 import { REMOTE, UNKNOWN } from './marks.ts';
+import { refuseDeepNesting } from './nesting.ts';
 import { runProgram } from './programs/index.ts';
 import { Redirects } from './redirects.ts';
 import type { Scope } from './scope.ts';

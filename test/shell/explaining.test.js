@@ -10,6 +10,13 @@ test('explain gives the verdict, its source and the steps, and runs nothing', ()
   expect(asked.stdout).toMatch(/source +baseline\n.*run cd \.agents\n.*AGENTS\.md +← ASK_FIRST \(protected-path\)/s);
   expect(repo.has('made')).toBe(false);
 
+  expect(repo.ruleseal('explain', '--command', 'git reset --hard; make build').stdout).toMatch(
+    /reached:\n +run git reset --hard +← ASK_FIRST \(discard-work\)\n(?!.*run git reset)/s,
+  );
+  expect(repo.ruleseal('explain', '--command', 'npm install left-pad', '--agent', 'codex').stdout).toMatch(
+    /reached:\n +run npm install left-pad +← NEVER/,
+  );
+
   const denied = repo.ruleseal('explain', '--write', 'README.md', '--agent', 'codex', '--json');
   expect(denied.status).toBe(1);
   expect(JSON.parse(denied.stdout)).toMatchObject({

@@ -3,6 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PATH_RULES } from '../../src/agents/paths/rules.ts';
 import { shellQuote } from '../../src/base/text.ts';
+import { TooComplex } from '../../src/shell/budget.ts';
+import { refuseDeepNesting } from '../../src/shell/nesting.ts';
 import { PACK_RULES } from '../../src/shell/packs/index.ts';
 import { COMMAND_RULES } from '../../src/shell/rules.ts';
 import { outcomes, useProject } from './guard.js';
@@ -86,6 +88,44 @@ test('what is too large or too deep to follow asks, and a long heredoc passes', 
   ];
   for (const command of endless) expect(await run(command)).toBe('too-complex');
   expect(await run(`cat > data.txt <<'EOF'\n${'rm -rf /\n'.repeat(120_000)}EOF`)).toBeNull();
+});
+
+test('deep nesting is refused before it is parsed, however its brackets are hidden', () => {
+  const levels = [
+    ['$(echo ")" ', ')'],
+    ["$(echo ')' ", ')'],
+    ['"$(echo \\) ', ')"'],
+    ['$(case a in a) echo ', ';; esac)'],
+    ['$( #)\necho ', ')'],
+    ['$(cat <<E\n)\nE\necho ', ')'],
+    ['<(echo $((1 << 2)) ', ')'],
+  ];
+  for (const [open, close] of levels) {
+    const nest = (depth, text) => `echo ${open.repeat(depth)}${text}${close.repeat(depth)}`;
+    expect(() => refuseDeepNesting(nest(1000, 'x')), open).toThrow(TooComplex);
+    expect(() => refuseDeepNesting(nest(20, 'a; '.repeat(100_000))), open).toThrow(TooComplex);
+    expect(() => refuseDeepNesting(`${nest(3, 'x')}\n`.repeat(500)), open).not.toThrow();
+  }
+  for (const heredoc of [' <<E', ' <<E \\\n', ' <<E "\n"'])
+    expect(() => refuseDeepNesting(`cat${heredoc.repeat(5000)}\n`), heredoc).toThrow(TooComplex);
+});
+
+test('brackets in long quoted text are not nesting', async () => {
+  const text = 'open = "$(" + "${" << 1; '.repeat(2000);
+  expect(await run(`cat > a.js <<'EOF'\n${text}\nEOF`)).toBeNull();
+  expect(await run(`git commit -m "$(cat <<'EOF'\nit's ${text}\nEOF\n)"`)).toBeNull();
+  expect(await run(`echo '${text}' # ${text}`)).toBeNull();
+});
+
+test("the critic's backend command is judged as a script", async () => {
+  const expected = {
+    "ruleseal critic --miss x --backend command --command 'cat; git push -f'": 'force-push',
+    "git ruleseal critic --backend=command --command='tee AGENTS.md'": 'protected-path',
+    "npx ruleseal critic --command 'claude --restricted -p' --backend command": 'unguarded-agent',
+    "ruleseal critic --miss 'git push -f' --backend command --command 'llm -m local'": null,
+    "ruleseal explain --command 'git push -f'": null,
+  };
+  expect(await outcomes(run, expected)).toEqual(expected);
 });
 
 test('a patch on disk is judged by the files that it changes', async () => {

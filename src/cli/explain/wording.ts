@@ -21,6 +21,16 @@ const LABELS: Record<Step['kind'], string> = {
   'delete-tree': 'remove',
 };
 
+/** A command is recorded when it is reached, and again with each rule that it meets. The rules take the first place. */
+function merged(steps: readonly ShownStep[]): ShownStep[] {
+  const groups = new Map<string, ShownStep[]>();
+  for (const step of steps) {
+    const key = `${step.kind} ${step.text}`;
+    groups.set(key, [...(groups.get(key) ?? []).filter(({ ruleId }) => ruleId), step]);
+  }
+  return [...groups.values()].flatMap((group) => (group.length > 1 ? group.filter(({ ruleId }) => ruleId) : group));
+}
+
 export function describeJudgement(decision: Decision, steps: readonly ShownStep[], colours: Colours): string {
   const paint = { ALLOW: colours.green, ASK_FIRST: colours.yellow, NEVER: colours.red };
   const { verdict, rule, source, reason, next } = decision;
@@ -33,9 +43,7 @@ export function describeJudgement(decision: Decision, steps: readonly ShownStep[
       ),
     );
   }
-  // A command is recorded when it is reached, and again with each rule that it meets.
-  const met = new Set(steps.filter(({ ruleId }) => ruleId).map(({ kind, text }) => `${kind} ${text}`));
-  const shown = steps.filter(({ kind, text, ruleId }) => ruleId || !met.has(`${kind} ${text}`));
+  const shown = merged(steps);
   if (shown.length > 0) lines.push('', 'How it was reached:');
   for (const step of shown) {
     const outcome = step.ruleId ? `  ${paint[step.verdict](`← ${step.verdict} (${step.ruleId})`)}` : '';

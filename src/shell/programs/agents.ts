@@ -46,7 +46,7 @@ const agent =
 
 export const AGENTS: Programs = {
   'claude claude-code': agent({
-    unguarded: ['--bare', '--safe-mode'],
+    unguarded: ['--bare', '--safe-mode', '--restricted'],
     unprompted: ['--dangerously-skip-permissions'],
     variables: ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'],
   }),
