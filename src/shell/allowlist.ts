@@ -9,11 +9,23 @@ import { fits } from './wildcard.ts';
 
 // A refusal tells the agent to propose a pattern, so it must be able to.
 const ALWAYS = ['ruleseal', 'git ruleseal', 'npx ruleseal'].flatMap((program) =>
-  ['propose', 'status', 'check', 'explain'].map((command) => `${program} ${command} *`),
+  ['propose', 'status', 'check', 'explain', 'boundary'].map((command) => `${program} ${command} *`),
 );
 // Lower-case names are the script's own, apart from the few that programs or zsh read.
 const HARMLESS_VARIABLE =
   /^(?:CI|NODE_ENV|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_[A-Z]+|TZ|DEBUG|RUST_(?:LOG|BACKTRACE)|PYTHONUNBUFFERED|IFS|(?!(?:cd|f)?path$|npm_|\w+_proxy$)[a-z_][a-z\d_]*)$/;
+
+/** A command's words, without the options of git's that change nothing: `--no-pager`, and `-C` to where it runs anyway. */
+function plainWords(call: Call): readonly string[] {
+  const { words, files } = call;
+  if (words[0] !== 'git') return words;
+  const staysHere = (folder = ''): boolean =>
+    isKnown(call.resolve(folder)) && files.realPath(call.resolve(folder)) === files.realPath(call.scope.cwd);
+  let at = 1;
+  while (words[at] === '--no-pager' || (words[at] === '-C' && staysHere(words[at + 1])))
+    at += words[at] === '-C' ? 2 : 1;
+  return ['git', ...words.slice(at)];
+}
 
 /** One entry of `shell.allow`. */
 class Entry {
@@ -34,11 +46,15 @@ class Entry {
   }
 
   matches(call: Call): boolean {
+    return this.#fits(call.words, call) || this.#fits(plainWords(call), call);
+  }
+
+  #fits(words: readonly string[], call: Call): boolean {
     const open = this.words.at(-1) === '*';
     const fixed = open ? this.words.slice(0, -1) : this.words;
-    if (open ? call.words.length < fixed.length : call.words.length !== fixed.length) return false;
+    if (open ? words.length < fixed.length : words.length !== fixed.length) return false;
     return fixed.every((word, index) => {
-      const given = call.words[index] ?? '';
+      const given = words[index] ?? '';
       if (index !== this.#scriptAt) return fits(word.replaceAll('*', STAR), given);
       // The script is the one in the workspace, from wherever and by whatever path it is run.
       const script = posix.resolve(
@@ -76,7 +92,7 @@ function entriesFor(call: Call, entries: readonly Entry[]): Entry[] {
 
 /** A pattern for the command that shows none of its values. */
 function suggestionFor(call: Call): string {
-  const [program = '', next = ''] = call.words;
+  const [program = '', next = ''] = plainWords(call);
   const subject = /^[\w./-]{1,40}$/.test(next) && !next.startsWith('-') ? [next] : [];
   const pattern = [program, ...subject, '*'].join(' ');
   return isKnown(pattern) && pattern.length < 100 && !faultOfPattern(pattern) ? shellQuote(pattern) : 'PATTERN';

@@ -6,8 +6,6 @@ const MOVES_HOOKS =
   /^(?:core\.hookspath|include\.path|includeif\..+\.path|hook\..+|alias\.ruleseal|init\.templatedir)$/;
 const RUNS_COMMAND =
   /^(?:core\.(?:pager|editor|sshcommand|fsmonitor)|sequence\.editor|diff\.external|pager\..+|filter\..+\.(?:clean|smudge|process)|.+\.textconv)$/;
-const EVERYDAY =
-  /^(?:(?:user|init|color|pull|push|fetch|advice|safe|rerere|rebase|merge|branch|column|log|tag|commit)\.|core\.(?:autocrlf|eol|editor|pager|longpaths|quotepath|ignorecase|filemode)$)/;
 
 /** Judges giving a setting a value, or taking it away, for good or for one command. */
 export function checkSetting(call: Call, name: string, value: string | undefined): void {
@@ -66,7 +64,7 @@ export function gitConfig(call: Call, args: readonly string[]): boolean {
     return false;
   }
   call.write(file);
-  if (options.has('--global', '--system') && !EVERYDAY.test(key.toLowerCase())) {
+  if (options.has('--global', '--system')) {
     call.write(options.has('--global') ? `${call.files.home}/.gitconfig` : '/etc/gitconfig');
   }
   return true;
