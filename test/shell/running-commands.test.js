@@ -27,6 +27,16 @@ test('each labelled command meets the rule that it is filed under, or none', asy
   expect(wrong).toEqual([]);
 });
 
+// held-out.jsonl stays out of the tests, so that nothing is fitted to it.
+test('each command of the working set stops or passes as it is labelled', async () => {
+  const lines = readFileSync(new URL('working.jsonl', folder), 'utf8').trimEnd().split('\n');
+  const wrong = [];
+  for (const { command, expect: label } of lines.map((line) => JSON.parse(line)))
+    if (((await run(command)) ? 'stop' : 'allow') !== label) wrong.push(command);
+  expect(lines).toHaveLength(450);
+  expect(wrong).toEqual([]);
+});
+
 test('the strictest rule in a line decides, wherever it stands', async () => {
   expect(await decide('git reset --hard')).toMatchObject({ verdict: 'ASK_FIRST', source: 'baseline' });
   expect((await decide('git push --force-with-lease')).verdict).toBe('ASK_FIRST');
