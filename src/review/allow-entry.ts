@@ -85,12 +85,12 @@ export function withAllowed(bytes: Buffer, file: string, pattern: string): Buffe
   return result;
 }
 
-/** Proposes one more command pattern for default-deny mode, and stages the proposal. */
+/** Proposes one more command pattern for default-deny mode, and stages the proposal if it can. */
 export async function proposeAllowed(
   clone: Clone,
   given: string,
   reason: string,
-): Promise<{ id: string; file: string; isEnforced: boolean }> {
+): Promise<{ id: string; file: string; isEnforced: boolean; isStaged: boolean }> {
   const pattern = given.trim();
   if (!pattern || visible(pattern) !== pattern)
     throw new RulesealError('usage', '--allow needs one line of visible characters.');
@@ -102,7 +102,7 @@ export async function proposeAllowed(
     throw fault ?? new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
   const { configPath: file, config } = policy;
   const content = withAllowed(await clone.reader.blob(entry.oid, file), file, pattern);
-  const { id } = await saveProposal(clone, { reason, files: [{ path: file, content }] }, { stage: true });
+  const { id, isStaged } = await saveProposal(clone, { reason, files: [{ path: file, content }] }, { stage: true });
   const isEnforced = [config.guardrails, ...Object.values(config.agents)].some((one) => one?.shell?.default === 'deny');
-  return { id, file, isEnforced };
+  return { id, file, isEnforced, isStaged };
 }

@@ -18,6 +18,8 @@ export interface Plan {
   repairs: FileEdit[];
   /** The tree with its repairs, before the new approval is added. */
   next: Snapshot;
+  /** The reason that an approver gave for the approval that this one replaces or withdraws. */
+  earlierReason?: string;
   /** The bases from which the step will pass once the statement is signed. */
   judges: Base[];
 }
@@ -73,8 +75,13 @@ async function outlineFrom(situation: Situation, base: Base, wanted: Snapshot): 
       dropped.map(({ id }) => id),
     )),
   ];
+  const replaced = step.approvals.filter(
+    (approval) =>
+      !approval.problem && !approval.superseded && (dropped.includes(approval) || supersedes.has(approval.id)),
+  );
   return {
     base,
+    earlierReason: replaced.length === 1 ? replaced[0]?.statement?.reason : undefined,
     changes: step.changes.filter(({ path }) => !covered.has(path)),
     supersedes: [...supersedes].filter((id) => RECORD_ID.test(id)).sort(),
     repairs,
@@ -127,7 +134,8 @@ export async function plansFor(situation: Situation, wanted: Snapshot, { onTop =
   return plans.filter(({ judges }) => judges.length > 0);
 }
 
-async function mergeBase(situation: Situation, revision: string): Promise<Base> {
+/** The newest commit that this branch shares with a revision, under that revision's name. */
+export async function mergeBase(situation: Situation, revision: string): Promise<Base> {
   const { clone, pending } = situation;
   const tip = await clone.repo.objects.commit(revision);
   if (!tip) throw new RulesealError('usage', `--base ${revision} names no commit.`, 'Run `git fetch`, and try again.');
@@ -157,7 +165,10 @@ export async function planFromRevision(situation: Situation, revision: string): 
 }
 
 /** The changed paths that the base's branch has changed too since this branch left it, so that a merge would be refused. */
-export async function overtakenPaths(situation: Situation, plan: Plan): Promise<{ branch: string; paths: string[] }> {
+export async function overtakenPaths(
+  situation: Situation,
+  plan: Pick<Plan, 'base' | 'changes'>,
+): Promise<{ branch: string; paths: string[] }> {
   const base = plan.base.commit && plan.base !== situation.head ? plan.base : situation.defaults[0];
   const tip = base && (await situation.clone.base(base.name));
   if (!base || !tip?.snapshot.policy) return { branch: '', paths: [] };

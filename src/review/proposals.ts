@@ -1,5 +1,5 @@
 import { RulesealError } from '../base/errors.ts';
-import type { Clone } from '../gate/clone.ts';
+import { Clone } from '../gate/clone.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
@@ -14,6 +14,7 @@ import {
   type ProposalRecord,
 } from './proposal-format.ts';
 import { type BrokenProposal, type Proposal, proposalEdits, proposalIds, readProposal } from './proposal-store.ts';
+import { isReadOnly, Overlay, withOverlay } from './read-only.ts';
 import { openPending, stage, storeFile } from './staging.ts';
 import { moveFiles } from './work-tree.ts';
 
@@ -49,14 +50,6 @@ export async function listProposals(clone: Clone, staged?: Tree): Promise<Array<
   const proposals = [];
   for (const id of await proposalIds(clone.repo, tree)) proposals.push(await readProposal(clone.repo, tree, id));
   return proposals.sort((a, b) => (a.record?.created ?? '').localeCompare(b.record?.created ?? ''));
-}
-
-/** The proposal that an id, or the start of one, names. Throws `usage` unless there is exactly one. */
-export async function findProposal(clone: Clone, staged: Tree, prefix: string): Promise<Proposal | BrokenProposal> {
-  const ids = (await proposalIds(clone.repo, staged)).filter((id) => id.startsWith(prefix.toLowerCase()));
-  if (ids[0] && ids.length === 1) return readProposal(clone.repo, staged, ids[0]);
-  const cause = `${ids.length > 0 ? 'More than one' : 'No'} proposal has an id that starts with "${prefix}".`;
-  throw new RulesealError('usage', cause, '`ruleseal review` lists them.');
 }
 
 /** The edits that record a proposal. One that waits already keeps its id and signatures; a rejected one is refused. */
@@ -111,13 +104,16 @@ async function patchFromHead(
 
 /**
  * Saves a change to HEAD's rule files as a proposal, and leaves those files as they are. The index is left alone too,
- * unless `stage` asks for the proposal to be put in it. Throws `refused` for a change that was rejected before.
+ * unless `stage` asks for the proposal to be put in it and the git folder can be written to.
+ * Throws `refused` for a change that was rejected before.
  */
 export async function saveProposal(
   clone: Clone,
   request: ProposalRequest,
   options: { stage?: boolean } = {},
-): Promise<{ id: string; patch: string }> {
+): Promise<{ id: string; patch: string; isStaged: boolean }> {
+  if (!(clone.repo instanceof Overlay) && isReadOnly(clone.repo))
+    return withOverlay(clone.repo, (overlay) => saveProposal(new Clone(overlay), request));
   const record = newRecord(clone.repo, request.reason, request.critic);
   const pending = await openPending(clone);
   const patch = await patchFromHead(clone, pending, request);
@@ -129,7 +125,7 @@ export async function saveProposal(
         edits.map(([path, to]) => ({ path, from: null, to })),
       );
   if (left[0]) throw new RulesealError('io', `${left[0]} cannot be written: a link or a file is in its way.`);
-  return { id, patch: patch.toString() };
+  return { id, patch: patch.toString(), isStaged: options.stage === true };
 }
 
 /** Stages a rejection. The patch stays on record, so that it is not proposed again; any signatures go. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import { Repository } from '../git/repository.ts';
+import { Overlay } from './read-only.ts';
 
 const PREFIX = 'review-';
 const LOW_SPACE_BYTES = 256 * 1024 * 1024;
@@ -31,7 +32,7 @@ export function checkDiskSpace(repo: Repository, complaint: string): void {
 
 /** Runs `work` with an empty folder outside the working tree, and removes the folder afterwards. */
 export function withScratch<T>(repo: Repository, work: (folder: string) => T): T {
-  const { scratch } = anchorPaths(repo.commonDir);
+  const scratch = repo instanceof Overlay ? repo.folder : anchorPaths(repo.commonDir).scratch;
   mkdirSync(scratch, { recursive: true });
   for (const name of readdirSync(scratch).filter((other) => other.startsWith(PREFIX))) {
     const age = Date.now() - (statSync(join(scratch, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
@@ -55,7 +56,11 @@ export function withScratchIndex<T>(repo: Repository, work: (scratch: Repository
     [`GIT_CONFIG_KEY_${given + index}`, key],
     [`GIT_CONFIG_VALUE_${given + index}`, value],
   ]);
-  const env = { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(given + SETTINGS.length) };
+  const env = {
+    ...(repo instanceof Overlay ? repo.variables : {}),
+    ...Object.fromEntries(settings),
+    GIT_CONFIG_COUNT: String(given + SETTINGS.length),
+  };
   return withScratch(repo, (folder) =>
     work(new Repository(repo.root, { ...env, GIT_INDEX_FILE: join(folder, 'index') }), folder),
   );

@@ -1,11 +1,14 @@
 import type { Snapshot } from '../approval/snapshot.ts';
 import type { Step, StepApproval } from '../approval/step.ts';
 import { RulesealError } from '../base/errors.ts';
+import type { Judged } from '../gate/staged.ts';
+import { unstagedRuleFiles } from '../gate/unstaged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { Tree } from '../git/tree.ts';
 import { APPROVALS_DIR } from '../policy/layout.ts';
 import { type Move, makePatch, movesOf } from './patch.ts';
 import { newRecord, recordProposal } from './proposals.ts';
+import { isReadOnly } from './read-only.ts';
 import { checkSignable, refusal, removals, type Situation } from './situation.ts';
 import { stage } from './staging.ts';
 
@@ -45,8 +48,8 @@ async function checkRoom(tree: Tree, undo: readonly Move[]): Promise<void> {
 }
 
 /** Takes out of `tree` all that the gate would refuse it for. In a merge, the rule files go back to the upstream's. */
-export async function setAside(situation: Situation, tree: Snapshot): Promise<SetAside> {
-  const { base, step } = await situation.gate(tree);
+export async function setAside(situation: Situation, tree: Snapshot, judged?: Judged): Promise<SetAside> {
+  const { base, step } = judged ?? (await situation.gate(tree));
   checkSignable(step);
   const { paths, spoiled } = unapprovedIn(step);
   const originals = paths.map(async (path): Promise<FileEdit> => [path, await base.snapshot.tree.file(path)]);
@@ -66,16 +69,39 @@ export async function setAside(situation: Situation, tree: Snapshot): Promise<Se
   return { edits, rest, patch: makePatch(situation.clone.repo, redo) };
 }
 
-/** Moves the staged rule change into a proposal. `kept` are the files whose unstaged edits stay in the working tree. */
+/**
+ * The step that has something to propose: the staged one, or else the branch's. A rebase, or a commit made before the
+ * hooks were installed, leaves an unapproved change that can't be pushed to an approver as it is.
+ */
+async function refusedStep(situation: Situation): Promise<Judged> {
+  const { upstream, pending } = situation;
+  const judged = await situation.gate(pending.staged);
+  if (!judged.step.passed || !upstream) return judged;
+  const step = await situation.step(upstream, pending.staged);
+  // An approval by a key that is new on this branch only waits for that key to land.
+  return step.approvals.some(({ problem, superseded }) => problem && !superseded) ? judged : { base: upstream, step };
+}
+
+/** Moves the unapproved rule change into a proposal. `kept` are the files whose unstaged edits stay in the working tree. */
 export async function proposeStaged(
   situation: Situation,
   reason: string,
 ): Promise<{ id: string; rest: Snapshot; kept: string[] }> {
   const { clone, pending } = situation;
+  if (isReadOnly(clone.repo)) {
+    const cause = 'The git folder is read-only here, as it is in the sandbox, so no rule change can be staged.';
+    throw new RulesealError(
+      'io',
+      cause,
+      'Describe the change to a person, or propose it with `ruleseal critic --patch`.',
+    );
+  }
   const record = newRecord(clone.repo, reason);
-  const { edits, rest, patch } = await setAside(situation, pending.staged);
+  const { edits, rest, patch } = await setAside(situation, pending.staged, await refusedStep(situation));
   if (patch.length === 0) {
-    const next = 'Stage the change with `git add`. One that is committed already, an approver signs on its branch.';
+    const { policy } = pending.staged;
+    const [unstaged = 'the change'] = policy ? unstagedRuleFiles(clone.repo, policy.paths) : [];
+    const next = `Stage ${unstaged} with \`git add\`, and run this again.`;
     throw new RulesealError('usage', 'No unapproved rule change is staged, so there is nothing to propose.', next);
   }
   const proposal = await recordProposal(clone, rest.tree, record, patch);

@@ -10,6 +10,7 @@ import { type FileEdit, stagedEdits, updateIndex, writeBlob } from '../git/index
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, MODE, sameEntry } from '../git/tree.ts';
 import { type Move, sideOf } from './patch.ts';
+import { isReadOnly } from './read-only.ts';
 import { moveFiles } from './work-tree.ts';
 
 /** Writes content to the object store, as the entry of a file. */
@@ -28,7 +29,7 @@ export async function openPending(clone: Clone): Promise<PendingCommit> {
   const { repo } = clone;
   const journal = repo.root && readIfPresent(journalPath(repo));
   const pending = await pendingCommit(clone);
-  if (!journal) return pending;
+  if (!journal || isReadOnly(repo)) return pending;
   const moves: Move[] = JSON.parse(journal.toString());
   const inIndex = await Promise.all(
     moves.map(async ({ path, to }) => sameEntry(to, await pending.staged.tree.file(path))),

@@ -35,9 +35,19 @@ test('approve finds the key, asks, takes the passphrase, and stock ssh-keygen ve
   const repo = adoptedRepo().stage({ [RULES]: 'new\n' });
   locked(makeKey('other'), join(repo.home, '.ssh/a_key'));
   locked(repo.key, join(repo.home, '.ssh/work'));
-  expect((await repo.interact(['approve'], [[YES[0], '']])).status).toBe(1);
+  expect(
+    (
+      await repo.interact(
+        ['approve'],
+        [
+          [/record: $/, 'Why not'],
+          [YES[0], ''],
+        ],
+      )
+    ).status,
+  ).toBe(1);
   const [before] = approvalIds(repo);
-  const result = await repo.interact(['approve'], [YES, [/record: $/, 'Why not'], typing('wrong'), typing(PASSPHRASE)]);
+  const result = await repo.interact(['approve'], [[/record: $/, 'Why not'], YES, typing('wrong'), typing(PASSPHRASE)]);
   expect([result.status, await problems(repo)]).toEqual([0, []]);
   expect(result.output).not.toContain(PASSPHRASE);
   const folder = `.ruleseal/approvals/${approvalIds(repo).find((id) => id !== before)}`;

@@ -2,6 +2,7 @@ import type { Colours } from '../../base/colour.ts';
 import { count, visible, visibleLines } from '../../base/text.ts';
 import type { LikelyLine } from '../../critic/rank.ts';
 import type { Trial } from '../../critic/trial.ts';
+import { PROPOSALS_DIR } from '../../policy/layout.ts';
 
 const MAX_SHOWN_LINES = 60;
 
@@ -24,7 +25,7 @@ export function trialText(trial: Trial, attempts: number, command: string, colou
   const ending = id
     ? [
         `${colours.green('✔')} Saved as proposal ${id.slice(0, 8)}. ${visible(spec ?? '')} is unchanged until a person signs it.`,
-        `  Approver:  ${command} review ${id.slice(0, 8)}`,
+        `  Approver:     ${command} review ${id.slice(0, 8)}\n  Anyone else:  git add :/${PROPOSALS_DIR}/${id}, then commit and push`,
       ]
     : [
         `${colours.red('✖')} No proposal was saved${attempts > 1 ? `, after ${attempts} attempts` : ''}`,

@@ -1,12 +1,13 @@
 import { diffRules } from '../../approval/diff.ts';
 import type { Step } from '../../approval/step.ts';
 import type { Colours } from '../../base/colour.ts';
-import { count, visible } from '../../base/text.ts';
+import { count, shellQuote, visible } from '../../base/text.ts';
 import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
 import type { Clone } from '../../gate/clone.ts';
 import { invocation } from '../../gate/invocation.ts';
 import { spentApprovals } from '../../gate/spent.ts';
 import {
+  approveOrPropose,
   capped,
   changeRows,
   MAX_ROWS,
@@ -21,19 +22,27 @@ import {
 const FORMATTER_ADVICE =
   '  If a formatter rewrote it, have the formatter skip .ruleseal/approvals and .ruleseal/proposals.';
 
-function nextSteps(clone: Clone, { step, pending }: GateResult, { bold }: Colours): string[] {
+/**
+ * `git commit -a` and `git commit PATH` stage into a temporary index, which git drops when the commit is refused.
+ * `approve` and `propose` read the real one, so the files have to be added to that first.
+ */
+function stagingStep(step: Step, { bold }: Colours): string[] {
+  const paths = unapprovedChanges(step).map(({ path }) => path);
+  if (!process.env.GIT_INDEX_FILE?.endsWith('.lock') || paths.length === 0) return [];
+  const isPlain = (path: string): boolean => !process.env.GIT_PREFIX && /^[\w.][\w./ -]*$/.test(path);
+  const words = paths.map((path) => shellQuote(isPlain(path) ? path : `:(top,literal)${path}`));
+  return [`  First:        ${bold(`git add ${paths.length > MAX_ROWS ? '-u' : visible(words.join(' '))}`)}`];
+}
+
+function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours): string[] {
   const fixes = new Set(step.problems.flatMap(({ next }) => next ?? []));
   if (fixes.size > 0) return [...fixes].map((fix) => `  ${visible(fix)}`);
   const command = invocation(clone.repo.commonDir);
-  const approver = `  Approver:     ${bold(`${command} approve`)}`;
+  const [approver = '', other = ''] = approveOrPropose(command, 'the rest can be committed', colours);
   if (pending.merging.length > 0)
     return [approver, '  Anyone else:  git merge --abort, and ask an approver to make this merge'];
   const advice = step.problems.some(({ code }) => code === 'approval-altered') ? [FORMATTER_ADVICE, ''] : [];
-  return [
-    ...advice,
-    approver,
-    `  Anyone else:  ${bold(`${command} propose --reason "…"`)}   (saves it for review; the rest can be committed)`,
-  ];
+  return [...advice, ...stagingStep(step, colours), approver, other];
 }
 
 async function lineCounts(clone: Clone, step: Step, colours: Colours): Promise<Map<string, string>> {

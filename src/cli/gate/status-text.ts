@@ -46,7 +46,8 @@ function nextStep({ staged, branch, waiting }: Status, command: string): string[
   const fix = staged.step.problems.find(({ next }) => next)?.next;
   if (fix) return [`Next: ${visible(fix)}`];
   const unsigned = !staged.step.passed || (branch?.step.passed === false && staged.step.approvals.length === 0);
-  if (unsigned) return [`Next: an approver runs \`${command} approve\`.`];
+  if (unsigned)
+    return [`Next: an approver runs \`${command} approve\`; anyone else, \`${command} propose --reason "…"\`.`];
   if (staged.passed && staged.step.approvals.length > 0) return ['Next: `git commit`.'];
   return waiting.length > 0 ? [`Next: an approver runs \`${command} review\`.`] : [];
 }
@@ -70,6 +71,8 @@ export function statusText(status: Status, command: string, colours: Colours): s
     section('Waiting for review', capped(proposals), colours),
   ];
   const quiet =
-    status.snapshot.policy && sections.flat().length === 0 ? ['No rule file has changed, and nothing is waiting.'] : [];
+    status.snapshot.policy && sections.flat().length === 0
+      ? ['No rule file has changed, and nothing is waiting on this branch.']
+      : [];
   return paragraphs(summary(status, command, colours), ...sections, quiet, nextStep(status, command));
 }

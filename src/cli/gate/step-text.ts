@@ -5,6 +5,7 @@ import type { RuleChange } from '../../approval/snapshot.ts';
 import type { Step } from '../../approval/step.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
+import { APPROVALS_DIR } from '../../policy/layout.ts';
 
 /** More rows than this are summed up in one. `--json` has them all. */
 export const MAX_ROWS = 20;
@@ -34,9 +35,29 @@ export function changeRows(changes: readonly RuleChange[], notes: ReadonlyMap<st
   );
 }
 
+/** Every `git revert` of an approved commit removes its approval, so all of those files get one row. */
+function removalRows(problems: readonly Problem[]): string[] {
+  const paths = problems.flatMap(({ code, path }) => (code === 'approval-removed' && path ? [path] : []));
+  const ids = [...new Set(paths.map((path) => visible(path.slice(APPROVALS_DIR.length + 1).slice(0, 8))))];
+  if (ids.length === 0) return [];
+  const named = `${ids.slice(0, MAX_ROWS).join(', ')}${ids.length > MAX_ROWS ? ', …' : ''}`;
+  return [
+    `  ${count(ids.length, 'approval')} deleted or altered, as by a revert (${named}); approve puts approvals back`,
+  ];
+}
+
 /** A row for each problem that the list of changes doesn't already show. */
 export function problemRows(problems: readonly Problem[]): string[] {
-  return capped(problems.filter(({ code }) => code !== 'unapproved').map(({ message }) => `  ${visible(message)}`));
+  const others = problems.filter(({ code }) => code !== 'unapproved' && code !== 'approval-removed');
+  return [...removalRows(problems), ...capped(others.map(({ message }) => `  ${visible(message)}`))];
+}
+
+/** The two ways on from a change that lacks approval. `saved` says what a proposal lets the person do. */
+export function approveOrPropose(command: string, saved: string, { bold }: Colours): string[] {
+  return [
+    `  Approver:     ${bold(`${command} approve`)}`,
+    `  Anyone else:  ${bold(`${command} propose --reason "…"`)}   (saves it for review; ${saved})`,
+  ];
 }
 
 export function ruleRows({ rule, source }: { rule: string; source: string }, { dim }: Colours): string[] {

@@ -1,10 +1,11 @@
+import { ruleChanges } from '../../approval/snapshot.ts';
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../gate/clone.ts';
-import { splitFields } from '../../git/names.ts';
+import { unstagedRuleFiles } from '../../gate/unstaged.ts';
 import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
-import { isSettled, type Plan, planFromRevision, plansFor } from '../../review/plan.ts';
+import { isSettled, mergeBase, overtakenPaths, type Plan, planFromRevision, plansFor } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { chooseSigner } from '../../review/signer.ts';
 import type { KeyOptions } from '../../review/signing.ts';
@@ -23,15 +24,23 @@ export interface ApproveOptions extends KeyOptions {
   withdraw?: readonly string[];
 }
 
-function nothingToSign({ clone, pending }: Situation): Report {
+/** A pull request is refused when its base has changed the same file, and no signature on the branch as it is can help. */
+async function overtakenWarnings(situation: Situation, revision: string | undefined): Promise<string[]> {
+  const base = revision ? await mergeBase(situation, revision) : situation.upstream;
+  if (!base) return [];
+  const changes = await ruleChanges(base.snapshot, situation.pending.staged);
+  const { branch, paths } = await overtakenPaths(situation, { base, changes });
+  const cause = `${branch} has changed ${paths.slice(0, 10).join(', ')} too, so this branch cannot land as it was signed.`;
+  return paths.length > 0 ? [visible(`${cause} Merge or rebase, then approve the result.`)] : [];
+}
+
+async function nothingToSign(situation: Situation, base: string | undefined): Promise<Report> {
+  const { clone, pending } = situation;
   const { policy } = pending.staged;
-  const unstaged = splitFields(
-    clone.repo.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard']).stdout,
-  );
-  const warnings = [...new Set(unstaged)]
-    .filter((path) => policy?.paths.protectionOf(path))
+  const warnings = (policy ? unstagedRuleFiles(clone.repo, policy.paths) : [])
     .slice(0, 10)
     .map((path) => `${visible(path)} has changes that are not staged. To approve them, \`git add\` it first.`);
+  warnings.push(...(await overtakenWarnings(situation, base)));
   const text = 'Nothing to sign: no staged rule change lacks an approval.';
   return { exitCode: EXIT.passed, text, data: { status: 'nothing' }, warnings };
 }
@@ -60,9 +69,9 @@ async function signPlan(
   const aside = await prepareWait(situation, signer);
   const shown = [await describePlan(situation, plan, colours), await describeSigner(situation, signer, [], colours)];
   terminal.say(`\n${paragraphs(...shown)}\n`);
-  if (!terminal.confirm('Sign this?')) return declined();
-  const reason = options.reason ?? askReason(terminal);
-  if (reason === null) return declined();
+  // The passphrase always comes right after the yes. A reason asked between them would get it typed into the record.
+  const reason = options.reason ?? askReason(terminal, plan.earlierReason);
+  if (reason === null || !terminal.confirm('Sign this?')) return declined();
   const draft = await draftStatement(situation, plan, reason);
   announceSigning(terminal, signer);
   const signed = addSignature(situation, draft, signer, options);
@@ -72,9 +81,10 @@ async function signPlan(
   return outcomeReport(situation, plan, outcome, colours);
 }
 
-/** Asks until there is an answer; null at the end of input. */
-export function askReason(terminal: Terminal): string | null {
-  let reason = terminal.ask('Reason, for the record:');
+/** Asks until there is an answer, or takes the earlier one; null at the end of input. */
+export function askReason(terminal: Terminal, earlier?: string): string | null {
+  let reason = terminal.ask(`Reason, for the record${earlier ? ` [${visible(earlier)}]` : ''}:`);
+  if (reason === '' && earlier) return earlier;
   while (reason === '') reason = terminal.ask('A few words are enough. Reason:');
   return reason;
 }
@@ -106,7 +116,7 @@ export async function approveStaged(clone: Clone, terminal: Terminal, options: A
     return signPlan(situation, terminal, [await withdrawalPlan(situation, terminal, withdraw)], options);
 
   const fromBase = base ? await planFromRevision(situation, base) : null;
-  if (base ? !fromBase : await isSettled(situation, staged)) return nothingToSign(situation);
+  if (base ? !fromBase : await isSettled(situation, staged)) return nothingToSign(situation, base);
   const plans = fromBase ? [fromBase] : await plansFor(situation, staged);
   const repaired = await repairOnly(situation, plans);
   if (repaired) return repaired;

@@ -49,7 +49,8 @@ const approve = defineCommand({
 const propose = defineCommand({
   name: 'propose',
   summary: 'Save the staged rule change for review, so that the rest can be committed',
-  details: 'It needs no key. The change moves into .ruleseal/proposals/, where it has no effect until it is approved.',
+  details:
+    'It needs no key. The change moves into .ruleseal/proposals/, where it has no effect until it is approved.\nWith none staged, it takes what the branch has committed without approval, as after a rebase.',
   flags: {
     reason: { value: 'TEXT', required: true, help: 'Why the rules should change' },
     allow: { value: 'PATTERN', help: 'Instead, propose one more command for guardrails.shell.allow' },

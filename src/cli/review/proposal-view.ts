@@ -2,6 +2,7 @@ import { diffRules } from '../../approval/diff.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
 import { invocation } from '../../gate/invocation.ts';
+import { proposalsElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import { type Examined, examine } from '../../review/proposal-review.ts';
 import { listProposals } from '../../review/proposals.ts';
@@ -10,7 +11,7 @@ import type { Situation } from '../../review/situation.ts';
 import { EXIT, type Report } from '../command.ts';
 import { diffData } from './diff-view.ts';
 import { describePlan } from './signing-prompt.ts';
-import { describeMissing, fields, paragraphs, shortId } from './wording.ts';
+import { describeMissing, fields, paragraphs, shortId, wayTo } from './wording.ts';
 
 function standing(situation: Situation, { proposal, plans: [plan], started, refusals }: Examined) {
   const signers = plan && started ? signersOf(plan, started.keys) : [];
@@ -89,7 +90,8 @@ export async function describeProposal(
 export async function listReport(situation: Situation, all: boolean, colours: Colours): Promise<Report> {
   const { clone, pending } = situation;
   const entries: Array<{ text: string; data: object }> = [];
-  for (const proposal of await listProposals(clone, pending.staged.tree)) {
+  const proposals = await listProposals(clone, pending.staged.tree);
+  for (const proposal of proposals) {
     const { id } = proposal;
     if (!proposal.record) {
       const text = `${colours.bold(shortId(id))}  cannot be read: ${visible(proposal.fault)}`;
@@ -111,6 +113,24 @@ export async function listReport(situation: Situation, all: boolean, colours: Co
     entries.push({ text, data: proposalData(situation, examined) });
   }
   const next = `To read one: ${invocation(clone.repo.commonDir)} review ID`;
-  const text = entries.length > 0 ? paragraphs(...entries.map((entry) => entry.text), next) : 'No proposal is waiting.';
-  return { exitCode: EXIT.passed, text, data: { proposals: entries.map(({ data }) => data) } };
+  const others = await proposalsElsewhere(
+    clone.repo,
+    proposals.map(({ id }) => id),
+  );
+  const texts = [
+    ...entries.map(({ text }) => text),
+    ...others.map((other) => {
+      const rows = fields([
+        ['branch', other.branch],
+        ['first', wayTo(other)],
+      ]);
+      return `${colours.bold(shortId(other.id))}  ${visible(other.reason.slice(0, 200))}\n${rows}`;
+    }),
+  ];
+  const elsewhere = others.map(({ id, reason, branch }) => ({ id, reason, branch }));
+  return {
+    exitCode: EXIT.passed,
+    text: texts.length > 0 ? paragraphs(...texts, next) : 'No proposal is waiting.',
+    data: { proposals: entries.map(({ data }) => data), elsewhere },
+  };
 }

@@ -10,11 +10,18 @@ import { EXIT, type Report } from '../command.ts';
 import { renderSummary } from './diff-view.ts';
 import { keptWarnings, paragraphs, shortId } from './wording.ts';
 
-function saved(clone: Clone, id: string, summary: string, paths: string[], colours: Colours): Report {
+interface Saved {
+  id: string;
+  paths: string[];
+  isStaged: boolean;
+}
+
+function saved(clone: Clone, { id, paths, isStaged }: Saved, summary: string, colours: Colours): Report {
+  const next = isStaged ? 'Commit and push as usual.' : 'The git folder is read-only here, so it is not staged.';
   const text = paragraphs(
-    `${colours.green('✔')} Proposal ${shortId(id)} is saved and staged. The rules stay as they were until it is approved.`,
+    `${colours.green('✔')} Proposal ${shortId(id)} is saved${isStaged ? ' and staged' : ''}. The rules stay as they were until it is approved.`,
     summary,
-    `  Commit and push as usual. An approver runs: ${invocation(clone.repo.commonDir)} review ${shortId(id)}`,
+    `  ${next} An approver runs: ${invocation(clone.repo.commonDir)} review ${shortId(id)}`,
   );
   return { exitCode: EXIT.passed, text, data: { id, folder: `${PROPOSALS_DIR}/${id}`, paths } };
 }
@@ -24,12 +31,18 @@ export async function proposeChange(clone: Clone, reason: string, colours: Colou
   const { id, rest, kept } = await proposeStaged(situation, reason);
   const diffs = await diffRules(rest, situation.pending.staged, clone.reader);
   const paths = diffs.map(({ path }) => path);
-  return { ...saved(clone, id, renderSummary(diffs, colours), paths, colours), warnings: keptWarnings(kept) };
+  return {
+    ...saved(clone, { id, paths, isStaged: true }, renderSummary(diffs, colours), colours),
+    warnings: keptWarnings(kept),
+  };
 }
 
 export async function proposeCommand(clone: Clone, pattern: string, reason: string, colours: Colours): Promise<Report> {
   const { proposeAllowed } = await import('../../review/allow-entry.ts');
-  const { id, file, isEnforced } = await proposeAllowed(clone, pattern, reason);
+  const { id, file, isEnforced, isStaged } = await proposeAllowed(clone, pattern, reason);
   const warnings = isEnforced ? [] : ['The list has no effect until guardrails.shell.default is "deny".'];
-  return { ...saved(clone, id, `  ${file}: allow ${visible(pattern)}`, [file], colours), warnings };
+  return {
+    ...saved(clone, { id, paths: [file], isStaged }, `  ${file}: allow ${visible(pattern)}`, colours),
+    warnings,
+  };
 }

@@ -3,12 +3,15 @@ import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../gate/clone.ts';
+import { invocation } from '../../gate/invocation.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
+import { proposalsElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { conclude, type Examined, examine, obstacleTo, statementFor } from '../../review/proposal-review.ts';
-import { type BrokenProposal, findProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
+import { proposalIds, readProposal } from '../../review/proposal-store.ts';
+import { type BrokenProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
 import { chooseSigner, missingWith, type Signer } from '../../review/signer.ts';
 import type { KeyOptions } from '../../review/signing.ts';
 import { Situation } from '../../review/situation.ts';
@@ -16,7 +19,7 @@ import { EXIT, type Report } from '../command.ts';
 import { askReason } from './approve-flow.ts';
 import { describeProposal, diffsData, listReport, proposalData } from './proposal-view.ts';
 import { announceSigning, describeSigner } from './signing-prompt.ts';
-import { declined, NEEDS_A_PERSON, outcomeReport, paragraphs, shortId } from './wording.ts';
+import { declined, NEEDS_A_PERSON, outcomeReport, paragraphs, shortId, wayTo } from './wording.ts';
 
 export interface ReviewOptions extends KeyOptions {
   id?: string;
@@ -119,6 +122,30 @@ function choose(terminal: Terminal, words: readonly string[]): string | undefine
   }
 }
 
+/** The proposal that an id, or the start of one, names. Throws `usage` unless this branch has exactly one. */
+async function findProposal(
+  { clone: { repo }, pending }: Situation,
+  prefix: string,
+): Promise<Proposal | BrokenProposal> {
+  const isMeant = (id: string): boolean => id.startsWith(prefix.toLowerCase());
+  const [id, second] = (await proposalIds(repo, pending.staged.tree)).filter(isMeant);
+  if (id && !second) return readProposal(repo, pending.staged.tree, id);
+  const run = invocation(repo.commonDir);
+  if (second)
+    throw new RulesealError(
+      'usage',
+      `More than one proposal has an id that starts with "${prefix}".`,
+      `\`${run} review\` lists them.`,
+    );
+  const other = (await proposalsElsewhere(repo, [])).find((one) => isMeant(one.id));
+  if (other) {
+    const cause = `Proposal ${shortId(other.id)} is on ${other.branch}, and not on this branch.`;
+    throw new RulesealError('usage', cause, `${wayTo(other)} && ${run} review ${shortId(other.id)}`);
+  }
+  const next = `If it was pushed just now, run \`git fetch\`. \`${run} review\` lists what waits.`;
+  throw new RulesealError('usage', `No proposal has an id that starts with "${prefix}".`, next);
+}
+
 function terminalIfAny(): Terminal | null {
   try {
     return openTerminal(NEEDS_A_PERSON);
@@ -139,10 +166,10 @@ export async function review(clone: Clone, options: ReviewOptions, colours: Colo
     );
   const situation = await Situation.of(clone);
   if (!options.id) return listReport(situation, options.all === true, colours);
-  const proposal = await findProposal(clone, situation.pending.staged.tree, options.id);
+  const proposal = await findProposal(situation, options.id);
   if (options.reject) return reject(situation, proposal, options.reject);
   if (!proposal.record) {
-    const next = `Remove it: ruleseal review ${shortId(proposal.id)} --reject "unreadable"`;
+    const next = `Remove it: ${invocation(clone.repo.commonDir)} review ${shortId(proposal.id)} --reject "unreadable"`;
     throw new RulesealError('format', `Proposal ${shortId(proposal.id)} cannot be read: ${proposal.fault}.`, next);
   }
   const examined = await examine(situation, proposal);

@@ -1,9 +1,10 @@
 import { describeShortfall, type Shortfall } from '../../approval/quorum.ts';
 import type { Colours } from '../../base/colour.ts';
-import { count, visible } from '../../base/text.ts';
+import { count, shellQuote, visible } from '../../base/text.ts';
 import { invocation } from '../../gate/invocation.ts';
 import { APPROVALS_DIR } from '../../policy/layout.ts';
 import type { Outcome } from '../../review/approve.ts';
+import type { ProposalElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import type { Signer } from '../../review/signer.ts';
 import type { Situation } from '../../review/situation.ts';
@@ -65,6 +66,11 @@ export function signerWarnings({ refusedBy, isRecovery, key, plan }: Signer): st
     : 'your key has not landed there';
   const way = `Merge that first, or have an approver of ${refusedBy.name} run approve on this branch.`;
   return [`This can be committed, but a pull request to ${refusedBy.name} will be refused: ${cause}. ${way}`];
+}
+
+/** The command line that brings a proposal on another branch here. */
+export function wayTo({ commands }: ProposalElsewhere): string {
+  return commands.map((words) => `git ${words.map(shellQuote).join(' ')}`).join(' && ');
 }
 
 export function keptWarnings(kept: readonly string[]): string[] {
