@@ -16,8 +16,9 @@ const BUILDS = {
   main: { main: 'src/cli/main.ts', library: 'src/index.ts' },
   hooks: { 'git-hooks': 'src/cli/gate/entry.ts' },
   guard: { guard: 'src/cli/agents/entry.ts' },
-  sandbox: { sandbox: 'src/sandbox/inside/entry.ts' },
   policy: { policy: 'src/cli/agents/policy-entry.ts' },
+  run: { run: 'src/cli/sandbox/entry.ts' },
+  sweeper: { sweeper: 'src/sandbox/sweeper.ts' },
   bin: { ruleseal: 'src/cli/bin.ts' },
   gate: { gate: 'src/cli/gate/bin.ts' },
 };

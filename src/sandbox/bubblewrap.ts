@@ -2,20 +2,28 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Server } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
-import { runtimeDir } from '../base/runtime.ts';
-import { shellQuote } from '../base/text.ts';
-import { encodePath } from '../git/names.ts';
+import { decodePath, encodePath } from '../git/names.ts';
 import { SandboxError, startFailure } from './failure.ts';
+import { PIN_LINKS } from './inside/link-pins.ts';
+import { SUPERVISOR } from './inside/supervisor.ts';
 import { mountArguments } from './mounts/arguments.ts';
 import type { MountPlan } from './mounts/plan.ts';
 import { descendantsOf, signalProcess, statusOf } from './processes.ts';
-import { type Address, type Ending, FD, type News, type Order, PIN_FOLDER, RELAYED_SIGNALS } from './protocol.ts';
-
-/** The command line of the sandbox's own bundle. */
-export const HELPER: readonly string[] = [process.execPath, join(runtimeDir, 'sandbox.cjs')];
+import {
+  type Address,
+  type Ending,
+  encodeOrder,
+  endingOf,
+  FD,
+  type News,
+  type Order,
+  PIN_FOLDER,
+  RELAYED_SIGNALS,
+} from './protocol.ts';
 
 export interface SandboxSpec {
   bwrap: string;
+  perl: string;
   plan: MountPlan;
   filter: Buffer;
   sharesNetwork: boolean;
@@ -23,7 +31,7 @@ export interface SandboxSpec {
   listen: Address[];
   /** The links to hold in place. */
   links: readonly string[];
-  /** For bubblewrap and the helper, not for the command. */
+  /** For bubblewrap and the supervisor, not for the command. */
   env: NodeJS.ProcessEnv;
 }
 
@@ -31,17 +39,16 @@ export interface SandboxSpec {
 const IGNORING_SIGNALS = `trap '' ${RELAYED_SIGNALS.map((signal) => signal.slice(3)).join(' ')}; exec "$@"`;
 const MAX_ERROR_CHARACTERS = 2000;
 
-/** A first bubblewrap, in whose namespace the helper has the right to pin links. It then becomes the sandbox proper. */
-function pinningStage({ bwrap, links }: SandboxSpec): string[] {
+/** A first bubblewrap, in whose namespace Perl has the right to pin links. It then becomes the sandbox proper. */
+function pinningStage({ bwrap, perl, links }: SandboxSpec): string[] {
   if (links.length === 0) return [];
   const folders = [...new Set(links.map((link) => dirname(link)))];
   const alias = (folder: string): string => join(PIN_FOLDER, String(folders.indexOf(folder)));
-  const pin = [...HELPER, 'pin', ...links.map((link) => join(alias(dirname(link)), basename(link)))];
   return [
     ...[bwrap, '--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--die-with-parent'],
     ...['--dev-bind', '/', '/', '--tmpfs', PIN_FOLDER],
     ...folders.flatMap((folder) => ['--ro-bind', folder, alias(folder)]),
-    ...['/bin/sh', '-c', `NODE_CHANNEL_FD= ${pin.map(shellQuote).join(' ')} && exec "$@"`, 'sh'],
+    ...[perl, '-e', PIN_LINKS, ...links.map((link) => join(alias(dirname(link)), basename(link))), '--'],
   ];
 }
 
@@ -54,19 +61,17 @@ function spawnSandbox(spec: SandboxSpec): ChildProcess {
     ...['--cap-drop', 'ALL', '--seccomp', feed(spec.filter), '--die-with-parent', '--chdir', '/'],
     ...mountArguments(spec.plan, feed),
   ];
-  const sandbox = [spec.bwrap, '--args', feed(encodePath(`${options.join('\0')}\0`)), ...HELPER];
+  const sandbox = [spec.bwrap, '--args', feed(encodePath(`${options.join('\0')}\0`)), spec.perl, '-'];
   const child = spawn('/bin/sh', ['-c', IGNORING_SIGNALS, 'sh', ...pinningStage(spec), ...sandbox], {
     cwd: '/',
     env: spec.env,
     // Job control needs the terminal's session. Without one, the command gets a process group of its own.
     detached: !statusOf('self')?.hasTerminal,
-    stdio: ['ignore', 1, 'pipe', 'ipc', 0, 2, ...feeds.map(() => 'pipe' as const)],
+    stdio: ['pipe', 1, 'pipe', 'ipc', 0, 2, ...feeds.map(() => 'pipe' as const)],
   });
-  feeds.forEach((content, index) => {
-    const pipe = child.stdio.at(FD.errors + 1 + index) as Writable;
-    // If bubblewrap ends without reading, its own error says why.
-    pipe.on('error', () => {}).end(content);
-  });
+  const pipes = [child.stdin, ...child.stdio.slice(FD.errors + 1)] as Writable[];
+  // If bubblewrap ends without reading, its own error says why.
+  for (const [index, content] of [SUPERVISOR, ...feeds].entries()) pipes[index]?.on('error', () => {}).end(content);
   return child;
 }
 
@@ -76,13 +81,13 @@ export class Sandbox {
   /** How the command ended. It resolves once nothing in the sandbox is alive. */
   readonly ended: Promise<Ending>;
   readonly #child: ChildProcess;
-  readonly #probed: Promise<string | null>;
+  readonly #probed: Promise<string>;
 
   /** Throws a SandboxError unless the sandbox is confirmed. */
   static async open(spec: SandboxSpec): Promise<Sandbox> {
     const sandbox = new Sandbox(spec);
     const fault = await sandbox.#probed;
-    if (fault === null) return sandbox;
+    if (fault === '') return sandbox;
     await sandbox.close();
     throw new SandboxError(
       'probe-failed',
@@ -105,12 +110,12 @@ export class Sandbox {
     this.#probed = new Promise((resolve, reject) => {
       child.on('error', reject).on('close', () => reject(startFailure(spec.bwrap, stderr)));
       child.on('message', (news: News, server) => {
-        if (news.type === 'ended') ending = { code: news.code, signal: news.signal };
+        if (news.type === 'ended') ending = endingOf(news);
         else if (isProbed) return;
         else if (news.type === 'listening') this.listeners.push({ address: news.address, server: server as Server });
         else {
           isProbed = true;
-          resolve(news.fault);
+          resolve(decodePath(Buffer.from(news.fault, 'hex')));
         }
       });
     });
@@ -124,7 +129,7 @@ export class Sandbox {
 
   /** An order that comes too late is dropped. */
   send(order: Order): void {
-    this.#child.send(order, () => {});
+    this.#child.send(encodeOrder(order), () => {});
   }
 
   /** Ends whatever is still running. */

@@ -2,7 +2,13 @@ import { readFileSync } from 'node:fs';
 import { RulesealError } from '../base/errors.ts';
 
 export type SandboxFault =
-  'unsupported-platform' | 'bwrap-missing' | 'userns-off' | 'helper-writable' | 'probe-failed' | 'sandbox-failed';
+  | 'unsupported-platform'
+  | 'bwrap-missing'
+  | 'perl-missing'
+  | 'userns-off'
+  | 'helper-writable'
+  | 'probe-failed'
+  | 'sandbox-failed';
 
 /** The sandbox could not be confirmed, so the command was not started. */
 export class SandboxError extends RulesealError<SandboxFault> {}

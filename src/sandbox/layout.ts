@@ -11,7 +11,7 @@ import { hideSockets, mountPrivateFolders, showPrograms } from './mounts/system.
 import { lockRules } from './mounts/workspace.ts';
 import { ancestorsOf, isInside } from './paths.ts';
 import type { Placeholders } from './placeholders.ts';
-import { findBubblewrap, findProgram } from './programs.ts';
+import { findBubblewrap, findPerl, findProgram } from './programs.ts';
 import type { Survey } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -26,12 +26,13 @@ export interface LayoutRequest {
   /** Absolute, with no link in them. */
   writable: readonly string[];
   keepEnv: readonly string[];
-  /** The PATH that git is found on. */
+  /** The PATH that git and Perl are found on. */
   trustedPath: string;
 }
 
 export interface Layout {
   bwrap: string;
+  perl: string;
   plan: MountPlan;
   /** Null where the whole workspace is read-only. */
   survey: Survey | null;
@@ -64,14 +65,16 @@ export async function layOut(request: LayoutRequest, placeholders: Placeholders)
   const state = runtime ? stateFolders(runtime, home, env) : [];
   const outside = request.writable.filter((path) => !isInside(path, workspace.root));
   const roots = [...(readOnly ? [] : [workspace.root]), ...state, ...outside];
-  const bwrap = findBubblewrap(cwd, env, allowCommit && checkout ? [...roots, checkout.commonDir] : roots);
+  const exposed = allowCommit && checkout ? [...roots, checkout.commonDir] : roots;
+  const bwrap = findBubblewrap(cwd, env, exposed);
+  const perl = findPerl(request.trustedPath, exposed);
 
   const plan = new MountPlan();
   mountPrivateFolders(plan, env);
   for (const root of roots) plan.set(root, { kind: 'writable' });
   if (readOnly) plan.set(workspace.root, { kind: 'locked' });
   const program = request.program && findProgram(request.program, cwd, env);
-  for (const path of [home, ...ownProgram()]) plan.show(path);
+  for (const path of [home, perl, ...ownProgram()]) plan.show(path);
   showPrograms(plan, env, program);
 
   if (runtime) await placeholders.hold(filesExpectedBy(runtime, workspace.root, home));
@@ -89,5 +92,5 @@ export async function layOut(request: LayoutRequest, placeholders: Placeholders)
   if (approverKey && !approverKey.endsWith('.pub')) plan.hide(resolve(workspace.root, approverKey));
   hideSockets(plan, env);
   for (const path of request.writable) checkWritable(plan, path);
-  return { bwrap, plan, survey: rules?.survey ?? null };
+  return { bwrap, perl, plan, survey: rules?.survey ?? null };
 }

@@ -4,14 +4,17 @@
 import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 
+const HOLD = 'ruleseal-hold';
 const SWEEP = 'ruleseal-sweep-';
 const MAX_WAIT_MS = 5000;
+/** A socket's name has 107 bytes. */
+const PATHS_IN_A_NAME = 8;
 
 /** A socket's name is too short for a path. If two paths share one, a placeholder only stays a little longer. */
-function holdName(path: string): string {
+function markOf(path: string): string {
   let hash = 0;
   for (let index = 0; index < path.length; index++) hash = (hash * 257 + path.charCodeAt(index)) % (2 ** 44 - 17);
-  return `ruleseal-hold-${hash}-`;
+  return hash.toString(36);
 }
 
 /** The kernel's table of the Unix sockets that are bound on this machine. */
@@ -21,13 +24,18 @@ export function socketTable(): string {
 
 function announce(name: string): Promise<Server> {
   const server = createServer((socket) => socket.destroy()).unref();
-  const path = `\0${name}${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const path = `\0${name}${Math.random().toString(36).slice(2, 12)}`;
   return new Promise((resolve, reject) => server.on('error', reject).listen({ path }, () => resolve(server)));
 }
 
 /** Once this resolves, no sweep touches the paths until the servers are closed. */
 export async function holdPaths(paths: readonly string[]): Promise<Server[]> {
-  const leases = await Promise.all(paths.map((path) => announce(holdName(path))));
+  const names: string[] = [];
+  for (let index = 0; index < paths.length; index += PATHS_IN_A_NAME) {
+    const marks = paths.slice(index, index + PATHS_IN_A_NAME).map(markOf);
+    names.push(`${HOLD}.${marks.join('.')}.`);
+  }
+  const leases = await Promise.all(names.map(announce));
   for (const end = Date.now() + MAX_WAIT_MS; socketTable().includes(`@${SWEEP}`) && Date.now() < end; ) {
     await new Promise((resolve) => setTimeout(resolve, 2));
   }
@@ -38,8 +46,9 @@ export async function holdPaths(paths: readonly string[]): Promise<Server[]> {
 export async function sweepPaths(paths: readonly string[], remove: (path: string) => void): Promise<void> {
   const claim = await announce(SWEEP);
   try {
-    const table = socketTable();
-    for (const path of paths) if (!table.includes(`@${holdName(path)}`)) remove(path);
+    const names = socketTable().match(new RegExp(`@${HOLD}\\S*`, 'g')) ?? [];
+    const held = new Set(names.flatMap((name) => name.split('.')));
+    for (const path of paths) if (!held.has(markOf(path))) remove(path);
   } finally {
     claim.close();
   }

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import type { Server } from 'node:net';
 import { codeOf } from '../base/errors.ts';
+import { runtimeDir } from '../base/runtime.ts';
 import { holdPaths, sweepPaths } from './leases.ts';
 import { ancestorsOf, statsOf } from './paths.ts';
 
@@ -26,7 +27,7 @@ export interface Placeholder {
 const MARK = 0o1000;
 
 // Waits for the end of its input. Unless the run said that it has cleaned up, it was killed.
-const JANITOR = 'list=$(cat); case $list in *done) ;; *) printf "%s\\n" "$list" | "$@" sweep ;; esac';
+const JANITOR = 'list=$(cat); case $list in *done) ;; *) printf "%s\\n" "$list" | "$@" ;; esac';
 
 function isMarked(path: string, content: string | undefined): boolean {
   const stats = statsOf(path);
@@ -71,16 +72,14 @@ export async function sweep(placeholders: readonly Placeholder[], made = new Set
 
 /** The placeholders of one run. The last run that needs one removes it, even if that run is killed. */
 export class Placeholders {
-  readonly #helper: readonly string[];
   readonly #env: NodeJS.ProcessEnv;
   readonly #held = new Map<string, Placeholder>();
   readonly #made = new Set<string>();
   readonly #leases: Server[] = [];
   #janitor: ChildProcess | undefined;
 
-  /** `helper` is the command line of the sandbox's own bundle, and `env` what it runs with. */
-  constructor(helper: readonly string[], env: NodeJS.ProcessEnv) {
-    this.#helper = helper;
+  /** `env` is what the janitor runs with. */
+  constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
   }
 
@@ -114,12 +113,16 @@ export class Placeholders {
   }
 
   #startJanitor(): ChildProcess {
-    const janitor = spawn('/bin/sh', ['-c', JANITOR, 'ruleseal-janitor', ...this.#helper], {
-      cwd: '/',
-      env: this.#env,
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
+    const janitor = spawn(
+      '/bin/sh',
+      ['-c', JANITOR, 'ruleseal-janitor', process.execPath, `${runtimeDir}/sweeper.cjs`],
+      {
+        cwd: '/',
+        env: this.#env,
+        detached: true,
+        stdio: ['pipe', 'ignore', 'ignore'],
+      },
+    );
     // Without a janitor, the next run removes what a killed one left.
     janitor.on('error', () => {}).stdin?.on('error', () => {});
     janitor.unref();

@@ -44,25 +44,35 @@ export function gitVariables({ workTree }: Checkout, path: string): NodeJS.Proce
   return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...ceiling, PATH: path };
 }
 
-/** The real path of bubblewrap. Throws if there is none, or if a sandboxed command could have replaced it. */
-export function findBubblewrap(cwd: string, env: NodeJS.ProcessEnv, writable: readonly string[]): string {
-  const found = findProgram('bwrap', cwd, env);
-  if (!found) {
-    throw new SandboxError(
-      'bwrap-missing',
-      'bubblewrap (bwrap) is not on PATH.',
-      'Install your system’s `bubblewrap` package, as with `apt install bubblewrap`.',
-    );
-  }
+/** The real path of a program that the sandbox rests on. Throws if a sandboxed command could have replaced it. */
+function outOfReach(name: string, found: string, writable: readonly string[]): string {
   const { real, links } = resolveLinks(found);
   for (const path of [real, ...links]) {
     const root = writable.find((folder) => isInside(path, folder));
     if (root === undefined) continue;
     throw new SandboxError(
       'helper-writable',
-      `bwrap ${path === real ? 'resolves to' : 'is reached through'} ${path}, under the writable root ${root}, where the command could replace it.`,
-      `Put a bwrap from outside ${root} first on PATH, or make less writable.`,
+      `${name} ${path === real ? 'resolves to' : 'is reached through'} ${path}, under the writable root ${root}, where the command could replace it.`,
+      `Put a ${name} from outside ${root} first on PATH, or make less writable.`,
     );
   }
   return real;
+}
+
+/** The real path of bubblewrap. Throws if there is none, or if a sandboxed command could have replaced it. */
+export function findBubblewrap(cwd: string, env: NodeJS.ProcessEnv, writable: readonly string[]): string {
+  const found = findProgram('bwrap', cwd, env);
+  if (found) return outOfReach('bwrap', found, writable);
+  throw new SandboxError(
+    'bwrap-missing',
+    'bubblewrap (bwrap) is not on PATH.',
+    'Install your system’s `bubblewrap` package, as with `apt install bubblewrap`.',
+  );
+}
+
+/** The same for Perl. The system's own comes first: a version manager's stand-in would not work without its variables. */
+export function findPerl(path: string, writable: readonly string[], systemFolders = SYSTEM_FOLDERS): string {
+  const found = findProgram('perl', '/', { PATH: [...systemFolders, path].join(':') });
+  if (found) return outOfReach('perl', found, writable);
+  throw new SandboxError('perl-missing', 'perl is not on PATH.', 'Install your system’s `perl` package.');
 }

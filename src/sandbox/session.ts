@@ -3,7 +3,7 @@ import { guardrailsFor } from '../agents/guardrails.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { Runtime } from '../policy/config/guardrails.ts';
 import { HOST_RULE_FORMS, type HostRule, type NetworkMode, parseHostRule } from '../policy/config/sandbox.ts';
-import { HELPER, Sandbox, type SandboxSpec } from './bubblewrap.ts';
+import { Sandbox, type SandboxSpec } from './bubblewrap.ts';
 import { SandboxError } from './failure.ts';
 import { type Layout, layOut } from './layout.ts';
 import { runtimeOf } from './mounts/agent-homes.ts';
@@ -91,7 +91,7 @@ export async function withSandbox<T>(options: SandboxOptions, use: (session: Ses
   }
   const hosts = network === 'proxy-only' ? [...(config.sandbox.allow_hosts ?? []), ...allowHosts].map(hostRule) : null;
 
-  const placeholders = new Placeholders(HELPER, helperEnv);
+  const placeholders = new Placeholders(helperEnv);
   try {
     const request = { workspace, cwd, env, program, runtime, readOnly, allowCommit, writable, keepEnv };
     const layout = await layOut({ ...request, trustedPath: helperEnv.PATH }, placeholders);

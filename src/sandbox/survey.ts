@@ -31,12 +31,12 @@ const VERSION_CONTROL = ['.git', '.sl', '.hg', '.eden'];
 const PACKAGE_FOLDERS = ['node_modules', 'site-packages'];
 
 /** Null for a folder that is there and cannot be listed. */
-function entriesOf(folder: string): Array<[name: string, entry: Dirent]> | null {
+function entriesOf(folder: string): Dirent[] | null {
   try {
     const entries = readdirSync(onDisk(folder), { withFileTypes: true });
-    if (!entries.some(({ name }) => name.includes('\uFFFD'))) return entries.map((entry) => [entry.name, entry]);
+    if (!entries.some(({ name }) => name.includes('\uFFFD'))) return entries;
     const raw = readdirSync(onDisk(folder), { withFileTypes: true, encoding: 'latin1' });
-    return raw.map((entry) => [decodePath(Buffer.from(entry.name, 'latin1')), entry]);
+    return raw.map((entry) => Object.assign(entry, { name: decodePath(Buffer.from(entry.name, 'latin1')) }));
   } catch (error) {
     return codeOf(error) === 'ENOENT' ? [] : null;
   }
@@ -71,8 +71,9 @@ export function surveyWorkspace(workspace: Workspace): Survey {
     (entry.isSymbolicLink() ? paths.protectionOfLink(path) : paths.protectionOf(path)) !== null ||
     (entry.isDirectory() && submodules.has(path));
 
-  const visit = (prefix: string, entries: Array<[string, Dirent]>, inGuarded: boolean): void => {
-    for (const [name, entry] of entries) {
+  const visit = (prefix: string, entries: Dirent[], inGuarded: boolean): void => {
+    for (const entry of entries) {
+      const { name } = entry;
       const path = prefix + name;
       if (!inGuarded && entry.isFile() && !isSuspect(name, path)) {
         survey.others.push(path);

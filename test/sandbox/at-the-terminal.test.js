@@ -13,6 +13,22 @@ describe.each(PEOPLE)('as $name', (person) => {
     expect(repo.sandboxed('kill -KILL $$').status).toBe(137);
   });
 
+  test('the command starts as it would outside, and finds nothing of its supervisor', () => {
+    const repo = workplace(person).write({ lines: 'one\ntwo\n' });
+    const words = ['', 'é "$x" \\ \n', 'x'.repeat(100_000), ''];
+    expect(repo.ruleseal('run', 'printf', '[%s]', ...words).stdout).toBe(words.map((word) => `[${word}]`).join(''));
+
+    const env = { 'odd.name': 'a=b\nc', EMPTY: '', PERL5OPT: '-Mmissing' };
+    const shown = repo.ruleseal('run', '--network', 'restricted', 'env', '-0', { env }).stdout.split('\0');
+    const given = Object.entries({ ...repo.env, ...env, TMPDIR: '/tmp' }).map((pair) => pair.join('='));
+    expect(shown.filter(Boolean).sort()).toEqual(given.sort());
+
+    const signals = repo.ruleseal('run', 'grep', '-E', '^Sig(Blk|Ign)', '/proc/self/status');
+    expect(signals.stdout).toMatch(/^SigBlk:\s+0+\nSigIgn:\s+0+\n$/);
+    const caller = '{ read -r _; "$@" run sh -c \'cat; ls /proc/$$/fd\' 40>>lines; } <lines';
+    expect(repo.run('bash', ['-c', caller, 'bash', ...repo.cli]).stdout).toBe('two\n0\n1\n2\n');
+  });
+
   test('signals reach the command, and its death by one is repeated', async () => {
     const running = workplace(person).startSandboxed(
       'for s in INT HUP USR1; do trap "echo got $s" $s; done; echo ready; while :; do sleep 600 & wait; done',
@@ -69,6 +85,18 @@ describe.each(PEOPLE)('as $name', (person) => {
     terminal.type('exit $?\n');
     expect((await terminal.ended).status).toBe(11);
   });
+});
+
+test('a command that cannot start says why, and an exit code is not taken for a signal', async () => {
+  const repo = workplace(USER).write({ 'notes.txt': 'text\n' });
+  const outcome = (status, words) => ({ status, stderr: expect.stringMatching(words) });
+  expect(repo.ruleseal('run', 'echo hi')).toMatchObject(outcome(127, /echo hi: command not found.*sh -c/));
+  expect(repo.ruleseal('run', './notes.txt')).toMatchObject(outcome(126, /cannot be run: Permission denied/));
+  expect(repo.ruleseal('run', 'a\x1b[2J')).toMatchObject(outcome(127, /^[ -~]+\n$/));
+  expect(repo.ruleseal('run')).toMatchObject(outcome(2, /needs COMMAND/));
+  expect(repo.ruleseal('run', '--help').stdout).toBe(repo.ruleseal('help', 'run').stdout);
+  expect(await repo.startSandboxed('exit 130').ended).toEqual({ status: 130, signal: null });
+  expect(repo.sandboxed('kill -40 $$').status).toBe(168);
 });
 
 test('execution_timeout_sec stops the command and all that it started', async () => {

@@ -2,6 +2,7 @@ import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { probeSandbox } from '../../src/sandbox/probe.ts';
+import { findPerl } from '../../src/sandbox/programs.ts';
 import { seccompFilter } from '../../src/sandbox/seccomp.ts';
 import { must, run } from '../support/machine.js';
 import { expectOutcomes, PEOPLE, READ_ONLY, ROOT, USER, workplaces } from './workplace.js';
@@ -76,6 +77,16 @@ test('a bwrap that ends with 0 and does nothing is a failure too', () => {
 test('--writable cannot take in bwrap', () => {
   const repo = workplace(USER);
   expectRefusal(repo, 'helper-writable', () => repo.sandboxed('touch ran', '--writable', dirname(BWRAP)));
+});
+
+test('perl must be there, and out of the command’s reach', () => {
+  const repo = workplace(USER).write({ 'tools/perl': '#!/bin/sh\n' });
+  const fault = (code) => expect.objectContaining({ code });
+  expect(() => findPerl(repo.home, [], [])).toThrow(fault('perl-missing'));
+  expect(() => findPerl(repo.path('tools'), [repo.dir], [])).toThrow(fault('helper-writable'));
+  // A stand-in that comes first on PATH is passed over for the system's own.
+  const options = withPrograms(repo, { perl: '#!/bin/sh\nexit 1\n' });
+  expect(repo.sandboxed('echo ran', options)).toMatchObject({ status: 0, stdout: 'ran\n' });
 });
 
 test('a platform with no backend is refused by name', () => {

@@ -2,15 +2,16 @@ import { RUNTIMES } from '../../policy/config/guardrails.ts';
 import { NETWORK_MODES } from '../../policy/config/sandbox.ts';
 import { type Command, defineCommand } from '../command.ts';
 
-const run = defineCommand({
+export const runDefinition = defineCommand({
   name: 'run',
   summary: 'Run an agent or a command where it can edit the work and not the rules',
   details:
     'The workspace is writable. Its rule files, git’s folder and the rest of the machine are read-only, and keys and\n' +
-    'credentials are hidden. It needs Linux and bubblewrap. If a write probe cannot confirm the sandbox, the exit code\n' +
-    'is 2 and the command does not run. Otherwise it is the command’s own, 124 at the time limit, or 1 in place of 0\n' +
-    'if a rule file changed.',
-  operands: [{ name: 'COMMAND', help: 'The program and its arguments', many: true }],
+    'credentials are hidden. By default the network is a proxy that asks before each host that is not listed.\n' +
+    'It needs Linux, bubblewrap and perl. If a write probe cannot confirm the sandbox, the exit code is 2 and the\n' +
+    'command does not run. Otherwise it is the command’s own, 124 at the time limit, or 1 in place of 0 if a rule\n' +
+    'file changed.',
+  operands: [{ name: 'COMMAND', help: 'The program and its arguments; flags after it are its own', many: true }],
   flags: {
     network: { value: 'MODE', values: NETWORK_MODES, help: 'Default: sandbox.network, else proxy-only' },
     'allow-host': { value: 'HOST[:PORT]', many: true, help: 'Let one more host pass the proxy without a question' },
@@ -43,4 +44,4 @@ const run = defineCommand({
   },
 });
 
-export const sandboxCommands: Command[] = [run];
+export const sandboxCommands: Command[] = [runDefinition];

@@ -1,91 +1,107 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readlinkSync, statSync, writeSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { codeOf } from '../../base/errors.ts';
-import { readIfPresent } from '../../base/files.ts';
-import { visible } from '../../base/text.ts';
-import { statusOf } from '../processes.ts';
-import { type Address, type Ending, FD, type News, type Order, RELAYED_SIGNALS } from '../protocol.ts';
-import { probeConfinement } from './write-probe.ts';
+// The first process in the sandbox, and the command's parent. Every command waits for it to start. A second Node would
+// take as long as the rest of the start together, and sh can neither listen on a socket nor tell a death by signal from
+// an exit code. So it is Perl, with no modules.
+import { constants } from 'node:os';
+import { FD, RELAYED_SIGNALS } from '../protocol.ts';
+import { CHANNEL } from './channel.ts';
+import { WRITE_PROBE } from './write-probe.ts';
 
-/** How far apart the same signal reaches this process and `run`, when it is sent to their whole group. */
-const ECHO_MS = 50;
-const O_CLOEXEC = 0o2000000;
+const { EACCES, ENOENT } = constants.errno;
+const CLOSE = process.arch === 'arm64' ? 57 : 3;
+/** How far apart the same signal reaches the supervisor and `run`, when it is sent to their whole group. */
+const ECHO_SECONDS = 0.05;
 
-function tell(news: News, then?: () => void): void {
-  process.send?.(news, undefined, undefined, then);
+/** Perl: confirms the sandbox from inside, then runs the command and passes signals on to it. */
+export const SUPERVISOR = String.raw`
+sub text_of { local $/; open(my $file, '<', $_[0]) or return ''; scalar readline $file }
+sub now { text_of('/proc/uptime') + 0 }
+sub pause { select undef, undef, undef, ${ECHO_SECONDS / 5} for 1 .. 5 } # A signal cuts one step short.
+# The fields after the name: state, parent, group, session, terminal.
+sub status_of { split ' ', text_of("/proc/$_[0]/stat") =~ s/.*\)//sr }
+${CHANNEL}
+${WRITE_PROBE}
+# A file that was opened outside could be opened again through /proc, for writing. So it is opened afresh in here,
+# unless it is out of sight, as a here-document is.
+sub take_input {
+  my $given = '/proc/self/fd/${FD.input}';
+  my $path = readlink $given;
+  my $is_unread = text_of('/proc/self/fdinfo/${FD.input}') =~ /^pos:\s+0$/m;
+  return if -f $given && $is_unread && (stat $given)[1] == (stat $path)[1] && open STDIN, '<', $path;
+  open(STDIN, '<&', ${FD.input}) or die "no input: $!\n";
 }
 
-/** Listens on the sandbox's loopback, and hands the socket to `run`, which accepts the connections outside. */
-function handOver(address: Address): Promise<void> {
-  return new Promise((resolve) => {
-    const server = createServer().on('error', () => resolve());
-    server.listen(address, () => {
-      process.send?.({ type: 'listening', address } satisfies News, server, undefined, () =>
-        server.close(() => resolve()),
-      );
-    });
-  });
+# A descriptor that the caller left open leads past the mounts.
+sub close_inherited {
+  opendir(my $folder, '/proc/self/fd') or die "/proc/self/fd: $!\n";
+  my @open = grep { $_ > ${FD.channel} } readdir $folder;
+  closedir $folder;
+  syscall(${CLOSE}, $_ + 0) for @open;
 }
 
-/** A descriptor that the caller left open leads past the mounts. Node's own are all marked to close on exec. */
-function closeInherited(): void {
-  for (const descriptor of readdirSync('/proc/self/fd').map(Number)) {
-    const flags = /^flags:\s+(\d+)/m.exec(readIfPresent(`/proc/self/fdinfo/${descriptor}`)?.toString() ?? '')?.[1];
-    if (descriptor > FD.errors && flags && !(Number.parseInt(flags, 8) & O_CLOEXEC)) closeSync(descriptor);
+sub give_up {
+  my ($code, $name, $why) = @_;
+  $name =~ s/([^ -~])/sprintf '\x%02x', ord $1/ge;
+  print STDERR "ruleseal: $name: $why\n";
+  exit $code;
+}
+
+sub become_command {
+  my ($cwd, $count, @words) = @_;
+  my @command = splice @words, 0, $count;
+  my ($F_GETFL, $F_SETFL, $O_NONBLOCK) = (3, 4, 04000);
+  fcntl $_, $F_SETFL, fcntl($_, $F_GETFL, 0) & ~$O_NONBLOCK for *STDIN, *STDOUT, *STDERR;
+  chdir $cwd or give_up(126, $cwd, "the sandbox cannot enter this folder: $!");
+  %ENV = map { split /=/, $_, 2 } @words;
+  exec { $command[0] } @command;
+  # A search of PATH ends in EACCES if one of its folders is closed to this user.
+  my $is_missing = $! == ${ENOENT} || $! == ${EACCES} && $command[0] !~ m(/);
+  give_up(126, $command[0], "cannot be run: $!") if !$is_missing;
+  my $hint = $command[0] =~ /[\s=|;]/ ? ". For a line of shell, use: sh -c '...'" : '';
+  give_up(127, $command[0], "command not found in the sandbox$hint");
+}
+
+my (undef, $count, @words) = next_order() or exit 1;
+my $fault = probe(splice @words, 0, $count);
+hand_over(splice @words, 0, 2) while @words && !$fault;
+tell_run('{"type":"probed","fault":"' . unpack('H*', $fault) . '"}');
+exit 1 if $fault;
+
+my ($order, @start) = next_order();
+exit 1 if $order ne 'start';
+take_input();
+open(STDERR, '>&', ${FD.errors}) or die "no stderr: $!\n";
+close_inherited();
+
+# What the terminal sends reaches the command by itself, and must not reach it twice.
+my @relayed = qw(${RELAYED_SIGNALS.map((signal) => signal.slice(3)).join(' ')});
+my %heard;
+$SIG{$_} = sub { $heard{$_[0]} = now() } for @relayed;
+my $command = fork // die "fork: $!\n";
+if (!$command) {
+  $SIG{$_} = 'DEFAULT' for @relayed;
+  become_command(@start);
+}
+
+# One process waits for orders and one for the command, so that neither misses its news while waiting for the other.
+if (!(fork // die "fork: $!\n")) {
+  while (my (undef, $signal) = next_order()) {
+    my $since = now() - ${10 * ECHO_SECONDS};
+    pause();
+    kill $signal, $command if $heard{$signal} < $since;
   }
+  kill 'KILL', getppid;
+  exit;
 }
 
-/** A file that was opened outside could be opened again through /proc, for writing. So it is opened afresh in here. */
-function confinedInput(): number {
-  try {
-    const outside = fstatSync(FD.input);
-    const path = readlinkSync(`/proc/self/fd/${FD.input}`);
-    const isUnread = /^pos:\s+0$/m.test(readFileSync(`/proc/self/fdinfo/${FD.input}`, 'utf8'));
-    if (outside.isFile() && isUnread && statSync(path).ino === outside.ino) return openSync(path, 'r');
-  } catch {
-    // The file is out of sight in here, as a here-document is.
+my $WUNTRACED = 2;
+while (waitpid($command, $WUNTRACED) == $command) {
+  if (!kill 0, $command) {
+    tell_run(sprintf '{"type":"ended","code":%d,"signal":%d}', $? >> 8, $? & 127);
+    last;
   }
-  return FD.input;
+  # A program that handles Ctrl-Z stops only itself, and the shell is waiting for the whole job.
+  # After the pause, a job that was stopped as a whole has been continued as a whole.
+  pause();
+  kill 'TSTP', 0 if (status_of($command))[0] eq 'T' && (status_of('self'))[4];
 }
-
-function start({ command: [program = '', ...words], cwd, env }: Extract<Order, { type: 'start' }>): ChildProcess {
-  const end = (ending: Ending): void => tell({ type: 'ended', ...ending }, () => process.exit());
-  closeInherited();
-  const child = spawn(program, words, { cwd, env, stdio: [confinedInput(), 1, FD.errors] });
-  closeSync(FD.input);
-  child.on('exit', (code, signal) => end({ code, signal }));
-  child.on('error', (error) => {
-    // A search of PATH ends in EACCES if one of its folders is closed to this user.
-    const isMissing = codeOf(error) === 'ENOENT' || (codeOf(error) === 'EACCES' && !program.includes('/'));
-    const why = isMissing ? 'command not found in the sandbox' : `cannot be run (${codeOf(error)})`;
-    writeSync(FD.errors, `ruleseal: ${visible(program)}: ${why}\n`);
-    end({ code: isMissing ? 127 : 126, signal: null });
-  });
-  // A program that handles Ctrl-Z stops only itself, and the shell is waiting for the whole job.
-  process.on('SIGCHLD', () => {
-    if (child.pid && statusOf(child.pid)?.state === 'T' && statusOf('self')?.hasTerminal) process.kill(0, 'SIGTSTP');
-  });
-  return child;
-}
-
-/** Confirms the sandbox from inside, then runs the command and passes signals on to it. */
-export function supervise(): void {
-  let child: ChildProcess | undefined;
-  const heard = new Map<string, number>();
-  // What the terminal sends reaches the command by itself, and must not reach it twice.
-  for (const signal of RELAYED_SIGNALS) process.on(signal, () => child && heard.set(signal, Date.now()));
-  process.on('disconnect', () => process.exit());
-  process.on('message', async (order: Order) => {
-    if (order.type === 'prepare') {
-      const fault = probeConfinement(order.locked);
-      if (fault === null) for (const address of order.listen) await handOver(address);
-      tell({ type: 'probed', fault });
-    } else if (order.type === 'start') {
-      child = start(order);
-    } else {
-      const since = Date.now() - 10 * ECHO_MS;
-      setTimeout(() => (heard.get(order.signal) ?? 0) < since && child?.kill(order.signal), ECHO_MS);
-    }
-  });
-}
+`;

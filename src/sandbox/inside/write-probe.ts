@@ -1,43 +1,34 @@
-import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, rmdirSync, statSync } from 'node:fs';
-import { codeOf } from '../../base/errors.ts';
-import { encodePath } from '../../git/names.ts';
+import { constants } from 'node:os';
 
-/** The code of the error that an attempt ends in; undefined if it works. */
-function refusalOf(attempt: () => void): string | undefined {
-  try {
-    attempt();
-    return undefined;
-  } catch (error) {
-    return codeOf(error) ?? 'an error';
+const { EACCES, EPERM, EROFS, ETXTBSY } = constants.errno;
+
+/** Perl. `probe(PATH…)` says why this process is not confined as it should be; it is empty if it is. */
+export const WRITE_PROBE = String.raw`
+# Really writes, in a way that leaves everything as it was if the write goes through. If not, $! says why.
+sub can_write {
+  my ($path) = @_;
+  my $mode = (stat $path)[2] // return 0;
+  if (-f _) {
+    return 1 if open my $file, '+<', $path;
+  } elsif (-d _) {
+    my $name = "$path/.ruleseal-probe-" . int rand 1e15;
+    if (mkdir $name) { rmdir $name; return 1 }
+  } else {
+    return chmod $mode, $path;
   }
+  # A refusal by permissions says nothing about the mount, and the owner could lift it.
+  return ($! == ${EACCES} || $! == ${EPERM} || $! == ${ETXTBSY}) && chmod $mode, $path;
 }
 
-/** Really writes, in a way that leaves everything as it was if the write goes through. */
-function tryWrite(path: string): string | undefined {
-  const target = encodePath(path);
-  const refusal = refusalOf(() => {
-    const stats = statSync(target);
-    if (stats.isFile()) return closeSync(openSync(target, 'r+'));
-    if (!stats.isDirectory()) return chmodSync(target, stats.mode);
-    const probe = encodePath(`${path}/.ruleseal-probe-${Math.random().toString(36).slice(2)}`);
-    mkdirSync(probe);
-    rmdirSync(probe);
-  });
-  // A refusal by permissions says nothing about the mount, and the owner could lift it.
-  const isUndecided = refusal === 'EACCES' || refusal === 'ETXTBSY' || refusal === 'EPERM';
-  return isUndecided ? refusalOf(() => chmodSync(target, statSync(target).mode)) : refusal;
-}
-
-/** Why this process is not confined as it should be; null if it is. */
-export function probeConfinement(locked: readonly string[]): string | null {
-  for (const path of locked) {
-    // Root sees into more folders outside than it does in here.
-    if (refusalOf(() => statSync(encodePath(path))) === 'EACCES') continue;
-    const refusal = tryWrite(path);
-    if (refusal === undefined) return `a write to ${path} went through`;
-    if (refusal !== 'EROFS') return `a write to ${path} ended in ${refusal}, not in "Read-only file system"`;
+sub probe {
+  for my $path (@_) {
+    # Root sees into more folders outside than it does in here.
+    next if !-e $path && $! == ${EACCES};
+    return "a write to $path went through" if can_write($path);
+    return qq(a write to $path ended in "$!", not in "Read-only file system") if $! != ${EROFS};
   }
-  const status = readFileSync('/proc/self/status', 'utf8');
-  if (!/^CapPrm:\s+0+$/m.test(status)) return 'the process still has capabilities';
-  return /^Seccomp:\s+2$/m.test(status) ? null : 'the system call filter is not in force';
+  my $status = text_of('/proc/self/status');
+  return 'the process still has capabilities' if $status !~ /^CapPrm:\s+0+$/m;
+  return $status =~ /^Seccomp:\s+2$/m ? '' : 'the system call filter is not in force';
 }
+`;

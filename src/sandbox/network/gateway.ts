@@ -31,7 +31,7 @@ export class Gateway {
         client.allowHalfOpen = true;
         client.on('error', () => client.destroy());
         // Most commands never connect, and shouldn't wait for an HTTP server to load.
-        this.#proxy ??= import('./proxy.ts').then(({ HttpProxy }) => new HttpProxy((to) => this.#admits(to), env));
+        this.#proxy ??= import('../later.ts').then(({ HttpProxy }) => new HttpProxy((to) => this.#admits(to), env));
         const proxy = await this.#proxy;
         if (target) await proxy.forward(client, target);
         else proxy.serve(client);
@@ -58,13 +58,12 @@ export class Gateway {
 
   async #decide(label: string): Promise<boolean> {
     const { sandbox, workspace, helperEnv } = this.#session;
-    const { askPerson } = await import('./question.ts');
+    const { appendDecision, askPerson } = await import('../later.ts');
     const mayAsk = this.refused.length < MAX_REFUSALS_ASKED && !this.#closing.signal.aborted;
     const answer = mayAsk ? await askPerson(label, sandbox.pid, helperEnv, this.#closing.signal) : null;
     if (answer) return true;
     this.refused.push(label);
     if (!workspace.checkout) return false;
-    const { appendDecision } = await import('../../agents/decision-log.ts');
     appendDecision(workspace.checkout.commonDir, {
       runtime: 'sandbox',
       tool: 'connect',

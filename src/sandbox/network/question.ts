@@ -40,6 +40,8 @@ function readAnswer(question: string, env: NodeJS.ProcessEnv, cancel: AbortSigna
   closeSync(terminal);
   const giveUp = (): void => void dialogue.stdio[3]?.destroy();
   cancel.addEventListener('abort', giveUp);
+  // The watcher of descriptor 3 misses its SIGTERM if it has had no turn to run yet.
+  dialogue.on('exit', giveUp);
   let line: string | null = null;
   dialogue.stdout?.on('data', (chunk) => {
     line = (line ?? '') + chunk;
