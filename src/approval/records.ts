@@ -1,6 +1,6 @@
 import { codeOf, messageOf } from '../base/errors.ts';
 import type { BlobSource } from '../git/objects.ts';
-import { type Entry, isRegularFile, sameEntry, Tree } from '../git/tree.ts';
+import { type Difference, type Entry, isRegularFile, sameEntry, Tree } from '../git/tree.ts';
 import {
   APPROVALS_DIR,
   PATCH_FILE,
@@ -31,7 +31,7 @@ function faultOf(error: unknown): string {
 }
 
 export function childrenOf(entry: Entry | null | undefined): Promise<ReadonlyMap<string, Entry>> {
-  return (entry instanceof Tree ? entry : Tree.empty).entries();
+  return Tree.of(entry).entries();
 }
 
 /** The folders under `approvals/`, by id. */
@@ -74,16 +74,18 @@ export async function readSignatures(folder: Entry, statement: Buffer, blobs: Bl
   return Promise.all(files.slice(0, MAX_SIGNATURES).map(check));
 }
 
+/** The records under one of the two folders that differ between the trees, by id. */
+export async function changedRecords(root: string, trusted: Tree, next: Tree): Promise<Difference[]> {
+  return Tree.of(await next.at(root)).differencesFrom(Tree.of(await trusted.at(root)));
+}
+
 /** The files under `approvals/` that the new tree has lost or changed. */
 export async function lostApprovalFiles(trusted: Tree, next: Tree): Promise<string[]> {
   const lost: string[] = [];
-  const after = await approvalsIn(next);
-  for (const [id, folder] of await approvalsIn(trusted)) {
-    if (sameEntry(folder, after.get(id))) continue;
-    if (!(folder instanceof Tree)) lost.push(`${APPROVALS_DIR}/${id}`);
-    const kept = await childrenOf(after.get(id));
-    for (const [name, entry] of await childrenOf(folder)) {
-      if (!sameEntry(entry, kept.get(name))) lost.push(`${APPROVALS_DIR}/${id}/${name}`);
+  for (const [id, before, after] of await changedRecords(APPROVALS_DIR, trusted, next)) {
+    if (before && !(before instanceof Tree)) lost.push(`${APPROVALS_DIR}/${id}`);
+    for (const [name, was] of await Tree.of(after).differencesFrom(Tree.of(before))) {
+      if (was) lost.push(`${APPROVALS_DIR}/${id}/${name}`);
     }
   }
   return lost;
@@ -93,20 +95,17 @@ export async function lostApprovalFiles(trusted: Tree, next: Tree): Promise<stri
 export async function strayRecords(trusted: Tree, next: Tree): Promise<Problem[]> {
   const strays: string[] = [];
   for (const [root, names] of Object.entries(FIXED_NAMES)) {
-    const [before, after] = [await trusted.at(root), await next.at(root)];
-    if (!after || sameEntry(before, after)) continue;
-    if (!(after instanceof Tree)) strays.push(root);
-    const oldFolders = await childrenOf(before);
-    for (const [id, folder] of await childrenOf(after)) {
-      if (sameEntry(folder, oldFolders.get(id))) continue;
+    const inPlace = await next.file(root);
+    if (inPlace && !sameEntry(inPlace, await trusted.at(root))) strays.push(root);
+    for (const [id, before, folder] of await changedRecords(root, trusted, next)) {
+      if (!folder) continue;
       if (!RECORD_ID.test(id) || !(folder instanceof Tree)) {
         strays.push(`${root}/${id}`);
         continue;
       }
-      const oldFiles = await childrenOf(oldFolders.get(id));
-      for (const [name, entry] of await folder.entries()) {
+      for (const [name, , entry] of await folder.differencesFrom(Tree.of(before))) {
         const fixed = isRegularFile(entry) && (names.includes(name) || SIGNATURE_FILE.test(name));
-        if (!fixed && !sameEntry(entry, oldFiles.get(name))) strays.push(`${root}/${id}/${name}`);
+        if (entry && !fixed) strays.push(`${root}/${id}/${name}`);
       }
     }
   }

@@ -8,7 +8,7 @@ interface Signed {
   statement: Statement;
 }
 
-export function inReplayOrder<T extends Signed>(approvals: readonly T[]): T[] {
+function inReplayOrder<T extends Signed>(approvals: readonly T[]): T[] {
   return approvals.toSorted((a, b) => (a.statement.created + a.id < b.statement.created + b.id ? -1 : 1));
 }
 

@@ -8,16 +8,11 @@ import { MAX_CONFIG_BYTES, MAX_SIGNERS_BYTES } from '../policy/limits.ts';
 import { ProtectedPaths } from '../policy/protected-paths.ts';
 import { findReached } from '../policy/reach.ts';
 import { checkFileCount, type Found, Survey } from '../policy/survey.ts';
-import { approvalsIn, readStatement } from './records.ts';
+import type { Memory } from './memory.ts';
 import { type Approver, parseSigners } from './signers.ts';
 import type { RuleFile, Snapshot } from './snapshot.ts';
+import { Superseded } from './superseded.ts';
 import { approverProblems, attributeProblems, foldProblems, reachProblems } from './tree-problems.ts';
-
-/** Keeps results between runs. The verifier uses none. */
-export interface Memory {
-  recall<T>(name: string): T | undefined;
-  keep(name: string, value: unknown): void;
-}
 
 /** One config file, and where its survey starts from. */
 interface KnownConfig {
@@ -58,11 +53,12 @@ export class SnapshotReader implements BlobSource {
   readonly #digests = new Map<string, string>();
   readonly #blobs = new Map<string, Buffer>();
   #blobBytes = 0;
-  #supersedes: Record<string, string[]> | undefined;
+  readonly #superseded: Superseded;
 
   constructor(source: ObjectSource, memory?: Memory) {
     this.#source = source;
     this.#memory = memory;
+    this.#superseded = new Superseded(source, memory);
   }
 
   /** Content that is at fault gives a snapshot with a `fault`; only a failure to read throws. */
@@ -91,22 +87,8 @@ export class SnapshotReader implements BlobSource {
   }
 
   /** The ids that the tree's approvals list as superseded. */
-  async supersededIn(tree: Tree): Promise<Set<string>> {
-    this.#supersedes ??= this.#memory?.recall('supersedes') ?? {};
-    const lists = this.#supersedes;
-    const approvals = [...(await approvalsIn(tree))].map(([id, folder]) => ({
-      id,
-      folder,
-      key: `${id} ${folder.oid}`,
-    }));
-    const unread = approvals.filter(({ folder, key }) => folder.oid === null || !lists[key]);
-    await Promise.all(
-      unread.map(async ({ id, folder, key }) => {
-        lists[key] = (await readStatement(id, folder, this.#source)).statement?.supersedes ?? [];
-      }),
-    );
-    if (unread.length > 0) this.#memory?.keep('supersedes', lists);
-    return new Set(approvals.flatMap(({ key }) => lists[key] ?? []));
+  supersededIn(tree: Tree): Promise<Set<string>> {
+    return this.#superseded.in(tree);
   }
 
   async #build(tree: Tree): Promise<Snapshot> {

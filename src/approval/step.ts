@@ -1,8 +1,8 @@
 import type { Tree } from '../git/tree.ts';
-import { POLICY_DIR, RECORD_ID } from '../policy/layout.ts';
+import { APPROVALS_DIR, POLICY_DIR, RECORD_ID } from '../policy/layout.ts';
 import { judgeApproval, type NewApproval, type Trust } from './authority.ts';
 import type { Problem } from './problem.ts';
-import { approvalsIn, lostApprovalFiles, strayRecords } from './records.ts';
+import { changedRecords, lostApprovalFiles, strayRecords } from './records.ts';
 import { replayProblems } from './replay.ts';
 import { type RuleChange, ruleChanges, type Snapshot } from './snapshot.ts';
 import type { SnapshotReader } from './snapshot-reader.ts';
@@ -39,8 +39,10 @@ async function newApprovals(
   next: Snapshot,
   trust: Trust,
 ): Promise<StepApproval[]> {
-  const old = await approvalsIn(trusted.tree);
-  const fresh = [...(await approvalsIn(next.tree))].filter(([id]) => !old.has(id) && RECORD_ID.test(id));
+  const changed = await changedRecords(APPROVALS_DIR, trusted.tree, next.tree);
+  const fresh = changed.flatMap(([id, before, folder]) =>
+    !before && folder && RECORD_ID.test(id) ? [[id, folder] as const] : [],
+  );
   if (fresh.length === 0) return [];
   const policies = { trusted: trusted.policy, next: next.policy };
   const [superseded, ...approvals] = await Promise.all([

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Memory } from '../approval/snapshot-reader.ts';
+import type { Memory } from '../approval/memory.ts';
 import { writeAtomic } from '../base/files.ts';
 import { runtimeId } from '../base/runtime.ts';
 import { anchorPaths } from '../git/anchor.ts';

@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { BatchReader } from './batch.ts';
 import type { GitOptions } from './run.ts';
-import { type FileEntry, MODE, parseTree, Tree } from './tree.ts';
+import { type FileEntry, MODE, Tree } from './tree.ts';
+import { parseTree } from './tree-object.ts';
 
 /** The most that is read of any one object. */
-export const MAX_OBJECT_BYTES = 32 * 1024 * 1024;
+const MAX_OBJECT_BYTES = 32 * 1024 * 1024;
 const MAX_CACHED_ENTRIES = 200_000;
 
 /** Where judging code gets file content from. */
@@ -40,12 +41,12 @@ export class ObjectStore implements ObjectSource {
     let tree = this.#trees.get(oid);
     if (!tree) {
       tree = new Tree(oid, async () => {
-        const entries = parseTree(oid, await this.#read(oid, 'tree', 'A folder', MAX_OBJECT_BYTES), (id) =>
+        const listing = parseTree(oid, await this.#read(oid, 'tree', 'A folder', MAX_OBJECT_BYTES), (id) =>
           this.tree(id),
         );
-        this.#cachedEntries += entries.size;
+        this.#cachedEntries += listing.items.size;
         if (this.#cachedEntries > MAX_CACHED_ENTRIES) this.forgetTrees();
-        return entries;
+        return listing;
       });
       this.#trees.set(oid, tree);
     }

@@ -1,6 +1,3 @@
-import { RulesealError } from '../base/errors.ts';
-import { decodePath } from './names.ts';
-
 export const MODE = {
   file: '100644',
   executable: '100755',
@@ -20,33 +17,80 @@ export type Entry = FileEntry | Tree;
 /** What to put at a path; null removes what is there. */
 export type TreeEdit = readonly [path: string, entry: Entry | null];
 
+/** A name that two trees don't share, with what each has there. */
+export type Difference = readonly [name: string, before: Entry | undefined, after: Entry | undefined];
+
+/** A folder's content. An entry stays in git's own bytes until it is needed, since most never are. */
+export interface Listing {
+  items: ReadonlyMap<string, Entry | string>;
+  decode(raw: string): Entry;
+}
+
+function resolve({ items, decode }: Listing, name: string): Entry | undefined {
+  const item = items.get(name);
+  return typeof item === 'string' ? decode(item) : item;
+}
+
 /** A git tree whose folders are read on demand. It never changes: `with` makes a new one, in memory only. */
 export class Tree {
-  static readonly empty: Tree = new Tree(null, async () => new Map());
+  static readonly empty: Tree = new Tree(null, async () => ({ items: new Map(), decode: () => Tree.empty }));
 
   readonly mode = MODE.folder;
   /** Null for a tree that exists only in memory. */
   readonly oid: string | null;
-  readonly #load: () => Promise<ReadonlyMap<string, Entry>>;
+  readonly #load: () => Promise<Listing>;
+  #listing: Promise<Listing> | undefined;
   #entries: Promise<ReadonlyMap<string, Entry>> | undefined;
 
-  constructor(oid: string | null, load: () => Promise<ReadonlyMap<string, Entry>>) {
+  constructor(oid: string | null, load: () => Promise<Listing>) {
     this.oid = oid;
     this.#load = load;
   }
 
+  /** The entry itself if it is a folder, else the empty tree. */
+  static of(entry: Entry | null | undefined): Tree {
+    return entry instanceof Tree ? entry : Tree.empty;
+  }
+
+  #list(): Promise<Listing> {
+    this.#listing ??= this.#load();
+    return this.#listing;
+  }
+
+  /** Reads the folder now, so that several can be read in one batch. */
+  async load(): Promise<void> {
+    await this.#list();
+  }
+
   entries(): Promise<ReadonlyMap<string, Entry>> {
-    this.#entries ??= this.#load();
+    this.#entries ??= this.#list().then(({ items, decode }) => {
+      return new Map([...items].map(([name, item]) => [name, typeof item === 'string' ? decode(item) : item]));
+    });
     return this.#entries;
   }
 
   /** The entry at an exactly spelled path. Links are not followed. */
   async at(path: string): Promise<Entry | null> {
     let entry: Entry | undefined = this;
-    for (const name of path.split('/')) {
-      entry = entry instanceof Tree ? (await entry.entries()).get(name) : undefined;
-    }
+    for (const name of path.split('/')) entry = resolve(await Tree.of(entry).#list(), name);
     return entry ?? null;
+  }
+
+  /** How this folder's own entries differ from those of `before`. Folders that differ are not looked into. */
+  async differencesFrom(before: Tree): Promise<Difference[]> {
+    if (sameEntry(before, this)) return [];
+    const [old, fresh] = await Promise.all([before.#list(), this.#list()]);
+    const names: string[] = [];
+    let shared = 0;
+    fresh.items.forEach((item, name) => {
+      const was = old.items.get(name);
+      if (was !== undefined) shared++;
+      if (was !== item) names.push(name);
+    });
+    if (shared < old.items.size) for (const name of old.items.keys()) if (!fresh.items.has(name)) names.push(name);
+    return names
+      .map((name): Difference => [name, resolve(old, name), resolve(fresh, name)])
+      .filter(([, was, now]) => !sameEntry(was, now));
   }
 
   /** As `at`, but null for a folder. */
@@ -66,7 +110,9 @@ export class Tree {
   /** This tree after the edits. Folders that they don't touch are shared, and those that they empty disappear. */
   async with(edits: readonly TreeEdit[]): Promise<Tree> {
     if (edits.length === 0) return this;
-    const entries = new Map(await this.entries());
+    const listing = await this.#list();
+    const entries = new Map(listing.items);
+    const edited = { items: entries, decode: listing.decode };
     const below = new Map<string, TreeEdit[]>();
     for (const [path, entry] of edits) {
       const slash = path.indexOf('/');
@@ -79,13 +125,13 @@ export class Tree {
       else entries.delete(path);
     }
     const editFolder = async ([name, inside]: [string, TreeEdit[]]): Promise<void> => {
-      const old = entries.get(name);
-      const folder = await (old instanceof Tree ? old : Tree.empty).with(inside);
-      if ((await folder.entries()).size > 0) entries.set(name, folder);
+      const old = resolve(edited, name);
+      const folder = await Tree.of(old).with(inside);
+      if ((await folder.#list()).items.size > 0) entries.set(name, folder);
       else if (old instanceof Tree) entries.delete(name);
     };
     await Promise.all([...below].map(editFolder));
-    return new Tree(null, async () => entries);
+    return new Tree(null, async () => edited);
   }
 }
 
@@ -96,31 +142,4 @@ export function isRegularFile(entry: Entry | null | undefined): entry is FileEnt
 /** True when the two are known to have the same content without reading either. */
 export function sameEntry(a: Entry | null | undefined, b: Entry | null | undefined): boolean {
   return a === b || (!!a && !!b && a.oid !== null && a.oid === b.oid && a.mode === b.mode);
-}
-
-/** As git reads a mode: any that it doesn't know is a submodule. */
-function canonicalMode(mode: number): string {
-  const type = mode & 0o170000;
-  if (type === 0o100000) return mode & 0o100 ? MODE.executable : MODE.file;
-  if (type === 0o040000) return MODE.folder;
-  return type === 0o120000 ? MODE.link : MODE.submodule;
-}
-
-/** Parses a tree object: entries of "<octal mode> <name>\0<binary id>". A tree that git would not write is refused. */
-export function parseTree(oid: string, bytes: Buffer, folder: (oid: string) => Tree): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  for (let start = 0; start < bytes.length; ) {
-    const space = bytes.indexOf(0x20, start);
-    const nul = bytes.indexOf(0, space);
-    const end = nul + 1 + oid.length / 2;
-    const name = decodePath(bytes, space + 1, nul);
-    if (space < 0 || nul < 0 || end > bytes.length || entries.has(name) || /^\.{0,2}$|\//.test(name)) {
-      throw new RulesealError('format', `Tree ${oid} is malformed at the entry "${name}".`, 'Run `git fsck`.');
-    }
-    const mode = canonicalMode(Number.parseInt(bytes.toString('latin1', start, space), 8));
-    const id = bytes.toString('hex', nul + 1, end);
-    entries.set(name, mode === MODE.folder ? folder(id) : { mode, oid: id });
-    start = end;
-  }
-  return entries;
 }

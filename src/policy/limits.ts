@@ -9,5 +9,5 @@ export const MAX_PROTECTED_FILES = 10_000;
 export const MAX_REACHED_PATHS = 10_000;
 export const MAX_FOLDER_DEPTH = 256;
 export const MAX_FOLDERS = 250_000;
-export const MAX_TREE_ENTRIES = 5_000_000;
+export const MAX_TREE_ENTRIES = 2_000_000;
 export const MAX_SIGNATURES = 100;

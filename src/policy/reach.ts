@@ -29,6 +29,8 @@ interface Quest {
 type Trail = ReadonlyArray<readonly [name: string, tree: Tree]>;
 
 const MAX_LINK_HOPS = 40;
+// Links whose names fold together fork a lookup at every hop.
+const MAX_LINKS_IN_QUEST = 5 * MAX_LINK_HOPS;
 const MAX_LOOKUPS = 50 * MAX_REACHED_PATHS;
 const foldedNames = new WeakMap<Tree, Map<string, Array<[string, Entry]>>>();
 
@@ -53,6 +55,7 @@ class Follower {
   readonly #paths: ProtectedPaths;
   readonly #blobs: BlobSource;
   readonly #done = new Set<string>();
+  readonly #linksMet = new WeakMap<Quest, number>();
   #lookups = 0;
 
   constructor(root: Tree, paths: ProtectedPaths, blobs: BlobSource) {
@@ -110,10 +113,18 @@ class Follower {
       } else if (this.#note(path, quest)) {
         await this.#take(path, entry, rest.length === 0 ? quest.readAs : undefined);
         if (entry.mode === MODE.link && rest.length > 0 && hops < MAX_LINK_HOPS) {
+          this.#countLink(quest);
           await this.#walk(trail, [...(await this.#target(path, entry)), ...rest], quest, hops + 1);
         }
       }
     }
+  }
+
+  #countLink(quest: Quest): void {
+    const met = (this.#linksMet.get(quest) ?? 0) + 1;
+    if (met > MAX_LINKS_IN_QUEST)
+      throw new RulesealError('limit', `${quest.from} leads through more than ${MAX_LINKS_IN_QUEST} links.`);
+    this.#linksMet.set(quest, met);
   }
 
   async #arriveAtFolder(path: string, folder: Tree, quest: Quest): Promise<void> {

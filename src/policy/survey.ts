@@ -1,5 +1,5 @@
 import { RulesealError } from '../base/errors.ts';
-import { type Entry, type FileEntry, isRegularFile, sameEntry, Tree } from '../git/tree.ts';
+import { type FileEntry, isRegularFile, Tree } from '../git/tree.ts';
 import { isRecordPath } from './layout.ts';
 import { MAX_FOLDER_DEPTH, MAX_FOLDERS, MAX_PROTECTED_FILES, MAX_TREE_ENTRIES } from './limits.ts';
 import type { ProtectedPaths } from './protected-paths.ts';
@@ -21,8 +21,6 @@ export function checkFileCount(protectedFiles: number): void {
   );
 }
 
-const folderOf = (entry: Entry | undefined): Tree => (entry instanceof Tree ? entry : Tree.empty);
-
 /** Finds the files that one policy protects by name. It looks only at what differs from the tree it saw last. */
 export class Survey {
   readonly paths: ProtectedPaths;
@@ -39,29 +37,29 @@ export class Survey {
     const seen = { folders: 0, entries: 0 };
 
     const compare = async (before: Tree, after: Tree, prefix: string, depth: number): Promise<void> => {
-      const [old, fresh] = await Promise.all([before.entries(), after.entries()]);
+      const differences = await after.differencesFrom(before);
       const folders: Array<[before: Tree, after: Tree, prefix: string]> = [];
-      const visit = (name: string, was: Entry | undefined, entry: Entry | undefined): void => {
+      for (const [name, was, entry] of differences) {
         const path = prefix + name;
         found.delete(path);
+        if (entry) seen.entries++;
         if (entry && !(entry instanceof Tree) && this.#protects(path, entry)) found.set(path, entry);
         const hasFolder = was instanceof Tree || entry instanceof Tree;
-        if (hasFolder && !isRecordPath(path)) folders.push([folderOf(was), folderOf(entry), `${path}/`]);
-      };
-      for (const [name, entry] of fresh) if (!sameEntry(old.get(name), entry)) visit(name, old.get(name), entry);
-      for (const [name, was] of old) if (!fresh.has(name)) visit(name, was, undefined);
+        if (hasFolder && !isRecordPath(path)) folders.push([Tree.of(was), Tree.of(entry), `${path}/`]);
+      }
 
       // A few small tree objects can describe billions of paths. What is only removed passed this test before.
-      seen.entries += fresh.size;
       seen.folders += folders.filter(([, folder]) => folder !== Tree.empty).length;
       if (depth > MAX_FOLDER_DEPTH || seen.folders > MAX_FOLDERS || seen.entries > MAX_TREE_ENTRIES) {
         const limits = `${MAX_TREE_ENTRIES} paths, ${MAX_FOLDERS} folders and ${MAX_FOLDER_DEPTH} levels`;
         throw new RulesealError('limit', `The tree is too large: the limits are ${limits}.`);
       }
-      await Promise.all(folders.map((folder) => compare(...folder, depth + 1)));
+      // The folders are read in one batch, and compared in turn so that a limit stops the work at once.
+      await Promise.all(folders.flatMap(([was, folder]) => [was.load(), folder.load()]));
+      for (const folder of folders) await compare(...folder, depth + 1);
     };
 
-    if (!sameEntry(previous, root)) await compare(previous, root, '', 0);
+    await compare(previous, root, '', 0);
     checkFileCount(found.size);
     this.#last = { tree: root, found: [...found] };
     return this.#last.found;
