@@ -33,6 +33,8 @@ export interface SandboxSpec {
   links: readonly string[];
   /** For bubblewrap and the supervisor, not for the command. */
   env: NodeJS.ProcessEnv;
+  /** Called when bubblewrap has all that it needs, so that work done now doesn't hold it up. */
+  meanwhile(): void;
 }
 
 // Bubblewrap shares the terminal's process group, and would take the sandbox down with it on Ctrl-C.
@@ -52,7 +54,8 @@ function pinningStage({ bwrap, perl, links }: SandboxSpec): string[] {
   ];
 }
 
-function spawnSandbox(spec: SandboxSpec): ChildProcess {
+/** `fed` resolves once bubblewrap has been given all its input, or has ended. */
+function spawnSandbox(spec: SandboxSpec): { child: ChildProcess; fed: Promise<unknown> } {
   const feeds: Array<Uint8Array | string> = [];
   const feed = (content: Uint8Array | string): string => String(FD.errors + feeds.push(content));
   const options = [
@@ -71,8 +74,10 @@ function spawnSandbox(spec: SandboxSpec): ChildProcess {
   });
   const pipes = [child.stdin, ...child.stdio.slice(FD.errors + 1)] as Writable[];
   // If bubblewrap ends without reading, its own error says why.
-  for (const [index, content] of [SUPERVISOR, ...feeds].entries()) pipes[index]?.on('error', () => {}).end(content);
-  return child;
+  const writes = [SUPERVISOR, ...feeds].map(
+    (content, index) => new Promise<void>((resolve) => pipes[index]?.on('error', () => {}).end(content, resolve)),
+  );
+  return { child, fed: Promise.all(writes) };
 }
 
 /** A sandbox that the write probe has confirmed, with nothing in it but its supervisor. */
@@ -81,23 +86,29 @@ export class Sandbox {
   /** How the command ended. It resolves once nothing in the sandbox is alive. */
   readonly ended: Promise<Ending>;
   readonly #child: ChildProcess;
+  readonly #fed: Promise<unknown>;
   readonly #probed: Promise<string>;
 
   /** Throws a SandboxError unless the sandbox is confirmed. */
   static async open(spec: SandboxSpec): Promise<Sandbox> {
     const sandbox = new Sandbox(spec);
-    const fault = await sandbox.#probed;
-    if (fault === '') return sandbox;
-    await sandbox.close();
-    throw new SandboxError(
-      'probe-failed',
-      `The write probe failed: ${fault}.`,
-      `Check that ${spec.bwrap} is your system’s own bubblewrap.`,
-    );
+    try {
+      const [fault] = await Promise.all([sandbox.#probed, sandbox.#fed.then(spec.meanwhile)]);
+      if (fault === '') return sandbox;
+      throw new SandboxError(
+        'probe-failed',
+        `The write probe failed: ${fault}.`,
+        `Check that ${spec.bwrap} is your system’s own bubblewrap.`,
+      );
+    } catch (error) {
+      await sandbox.close();
+      throw error;
+    }
   }
 
   private constructor(spec: SandboxSpec) {
-    const child = spawnSandbox(spec);
+    const { child, fed } = spawnSandbox(spec);
+    this.#fed = fed;
     this.#child = child;
     let stderr = '';
     let ending: Ending = { code: null, signal: 'SIGKILL' };

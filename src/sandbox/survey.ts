@@ -56,7 +56,14 @@ function suspectNames({ config, reached }: Workspace): (name: string, path: stri
     !/^\w[\w.-]*\w$/.test(name) || names.has(name.toLowerCase()) || protect.find(path) !== undefined;
 }
 
-export function surveyWorkspace(workspace: Workspace): Survey {
+/**
+ * Surveys all but the unguarded folders that `canWait` names. `finish` adds those to the same survey, and returns true
+ * if they held anything to guard.
+ */
+export function startSurvey(
+  workspace: Workspace,
+  canWait: (folder: string) => boolean,
+): { survey: Survey; finish(): boolean } {
   const { root, paths, ruleFiles } = workspace;
   const survey: Survey = { borders: new Map(), files: new Map(), folders: new Map(), others: [] };
   // A rule file of HEAD's that is a folder here.
@@ -71,6 +78,8 @@ export function surveyWorkspace(workspace: Workspace): Survey {
     (entry.isSymbolicLink() ? paths.protectionOfLink(path) : paths.protectionOf(path)) !== null ||
     (entry.isDirectory() && submodules.has(path));
 
+  const waiting: Array<[prefix: string, entry: Dirent]> = [];
+  let isFinishing = false;
   const visit = (prefix: string, entries: Dirent[], inGuarded: boolean): void => {
     for (const entry of entries) {
       const { name } = entry;
@@ -81,6 +90,10 @@ export function surveyWorkspace(workspace: Workspace): Survey {
       }
       let closed = VERSION_CONTROL.includes(name);
       let guarded = closed || isGuarded(path, entry);
+      if (!isFinishing && !inGuarded && !guarded && entry.isDirectory() && canWait(path)) {
+        waiting.push([prefix, entry]);
+        continue;
+      }
       let inner: ReturnType<typeof entriesOf> = [];
       const isPackages = !guarded && PACKAGE_FOLDERS.includes(name) && !ruleFiles.some((file) => isWithin(file, path));
       if (entry.isDirectory() && !closed && !isPackages && path !== PROPOSALS_DIR) inner = entriesOf(`${root}/${path}`);
@@ -96,7 +109,17 @@ export function surveyWorkspace(workspace: Workspace): Survey {
   };
   const top = entriesOf(root);
   if (top) visit('', top, false);
-  return survey;
+  const finish = (): boolean => {
+    const known = survey.borders.size + survey.files.size;
+    isFinishing = true;
+    for (const [prefix, entry] of waiting.splice(0)) visit(prefix, [entry], false);
+    return survey.borders.size + survey.files.size > known;
+  };
+  return { survey, finish };
+}
+
+export function surveyWorkspace(workspace: Workspace): Survey {
+  return startSurvey(workspace, () => false).survey;
 }
 
 const identity = (stats: Stats): string => `${stats.dev} ${stats.ino} ${stats.birthtimeMs}`;

@@ -121,6 +121,31 @@ describe.each(PEOPLE)('as $name', (person) => {
   });
 });
 
+test('what has appeared since the last run, in a folder that held nothing to guard, is guarded at once', () => {
+  const repo = workplace(USER, { files: { 'src/deep/a.js': '', 'lib/a.js': '', 'docs/a.md': '', 'etc/a': '' } });
+  must(repo.ruleseal('install'));
+  // The first run learns where the rule files are. Each of the others finds something new, and starts its command once.
+  const expectLocked = (...paths) => {
+    const writes = paths.map((path) => `echo x >> ${path}`);
+    expectOutcomes(repo, { ...all(READ_ONLY, writes), 'echo >> runs': 'ok' });
+  };
+  expectLocked();
+  repo.write({ 'src/deep/AGENTS.md': '', 'lib/.git/config': '' });
+  expectLocked('src/deep/AGENTS.md', 'lib/.git/config');
+  expectLocked('src/deep/AGENTS.md', 'lib/.git/config');
+
+  // Where links cannot be pinned, the sandbox is opened twice from one survey.
+  const bin = join(dirname(repo.dir), 'bin');
+  repo.at(bin).write({ mount: '#!/bin/sh\nexit 1\n' });
+  repo.write({ 'CLAUDE.md': { link: '.agents/AGENTS.md' }, 'etc/AGENTS.md': '' });
+  const { outcomes } = repo.attempt(['echo x > etc/AGENTS.md'], { env: { PATH: `${bin}:${repo.env.PATH}` } });
+  expect(outcomes).toEqual({ 'echo x > etc/AGENTS.md': READ_ONLY });
+
+  must(repo.run('ln', ['.agents/AGENTS.md', 'docs/twin.md']));
+  expectLocked('docs/twin.md');
+  expect(repo.read('runs')).toBe('\n'.repeat(4));
+});
+
 test('descriptors that were opened outside lead to no rule file', () => {
   const repo = workplace(ROOT).write({ 'AGENTS.md': 'Rules\n' });
   const script =

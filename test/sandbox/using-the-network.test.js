@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -84,6 +85,18 @@ describe.each(PEOPLE)('as $name', (person) => {
     expect(unwanted.seen).toEqual([]);
     expect(repo.read('keys')).toBe('');
   });
+});
+
+test('each listed port on loopback is open from the command’s first moment, over IPv6 too', async () => {
+  const [first, second] = [(await startServer()).address, (await startServer()).address];
+  const flags = [first, second, `[::1]:${first.split(':')[1]}`].flatMap((host) => ['--allow-host', host]);
+  const output = await outputOf(workplace(USER), ['cat /proc/net/tcp6', direct(first), direct(second)], flags);
+  expect(output.match(/served GET/g)).toHaveLength(2);
+  const port = Number(first.split(':')[1]).toString(16).toUpperCase().padStart(4, '0');
+  // A kernel without IPv6 has no such table, and the run goes on without that address.
+  expect(output).toMatch(
+    existsSync('/proc/net/tcp6') ? new RegExp(`0{24}01000000:${port} 0+:0000 0A`) : /No such file/,
+  );
 });
 
 test('a shell in the sandbox keeps its jobs through a question, and a background job asks nobody', async () => {

@@ -5,7 +5,8 @@ import { PROPOSALS_DIR } from '../../policy/layout.ts';
 import { globsOf } from '../../policy/patterns.ts';
 import { resolveLinks } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
-import { findOtherNames, type Survey, surveyWorkspace } from '../survey.ts';
+import type { QuickSurvey } from '../quick-survey.ts';
+import { findOtherNames, type Survey } from '../survey.ts';
 import type { Workspace } from '../workspace.ts';
 import type { MountPlan } from './plan.ts';
 import { reserve } from './reserve.ts';
@@ -51,6 +52,7 @@ export async function lockRules(
   plan: MountPlan,
   placeholders: Placeholders,
   workspace: Workspace,
+  surveyor: QuickSurvey,
 ): Promise<{ survey: Survey; reserved: string[] }> {
   const at = (path: string): string => join(workspace.root, path);
   const reserved = reservedPaths(workspace);
@@ -64,7 +66,7 @@ export async function lockRules(
     reserved.map((path) => ({ path: at(path) })),
   );
 
-  const survey = surveyWorkspace(workspace);
+  const survey = surveyor.take();
   for (const [path, guarded] of survey.borders) plan.mounts.set(at(path), { kind: guarded ? 'locked' : 'writable' });
   const links = [...survey.files].flatMap(([path, stats]) => (stats.isSymbolicLink() ? [{ path: at(path) }] : []));
   await reserve(plan, placeholders, links);
