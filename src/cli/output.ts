@@ -1,6 +1,7 @@
 import { coloursFor } from '../base/colour.ts';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { visibleLines } from '../base/text.ts';
+import { asTyped } from '../gate/invocation.ts';
 import { EXIT, type Report } from './command.ts';
 
 /** JSON in which nothing can act on a terminal: C1 controls and bidirectional marks are escaped too. */
@@ -28,7 +29,7 @@ export function printError(error: unknown, json: boolean): number {
   const known = error instanceof RulesealError;
   const code: string = known ? error.code : codeOf(error) ? 'io' : 'internal';
   const message = code === 'internal' ? `ruleseal failed unexpectedly: ${messageOf(error)}` : messageOf(error);
-  const next = known ? error.next : undefined;
+  const next = known && error.next ? asTyped(error.next) : undefined;
   if (json) {
     process.stdout.write(`${toJson({ error: { code, message, next: next ?? null }, warnings: [] })}\n`);
   } else {

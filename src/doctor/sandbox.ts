@@ -2,7 +2,7 @@ import { count } from '../base/text.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
 import { type Check, fail, notSetUp, type Patient, pass } from './check.ts';
 
-const ABSENT: readonly string[] = ['unsupported-platform', 'bwrap-missing'];
+const ABSENT: readonly string[] = ['unsupported-platform', 'bwrap-missing', 'perl-missing'];
 
 export async function checkSandbox({ clone, ruleseal }: Patient): Promise<Check[]> {
   const id = 'sandbox.blocks';

@@ -54,7 +54,7 @@ describe('a commit is blocked when it', () => {
     ['adds to a linked folder', { 'skills/two/run.sh': 'x' }, 'added  skills/two/run.sh'],
     ['exempts what it edits', { '.ruleseal/config.yaml': `${CONFIG}exempt: ["**"]\n`, 'CLAUDE.md': 'x' }, 'CLAUDE.md'],
     ['removes the config', { '.ruleseal/config.yaml': null }, `unprotected  ${RULES}`],
-    ['removes the whole policy', { '.ruleseal': null }, 'approvals are kept for good'],
+    ['removes the whole policy', { '.ruleseal': null }, 'deleted or altered'],
   ])('%s', (_, files, text) => {
     expectBlocked(repo.stage(files), COMMIT, text);
   });

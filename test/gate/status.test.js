@@ -26,3 +26,10 @@ test('status says when the gate is off, and when there is no policy', () => {
   expect(must(adoptedRepo().ruleseal('status'))).toContain('The commit gate is off in this clone');
   expect(makeRepo().ruleseal('status', '--json').json).toMatchObject({ policy: null, hooksInstalled: false });
 });
+
+test('a next step names the command that works in this clone', () => {
+  const repo = guardedRepo();
+  expect(repo.tryGit('ruleseal', 'check', '--nope').output).toContain('See `git ruleseal check --help`.');
+  expect(repo.tryGit('ruleseal', 'nope').output).toContain('See `git ruleseal help`.');
+  expect(repo.ruleseal('nope').output).toContain('See `ruleseal --help`.');
+});

@@ -50,7 +50,7 @@ describe('an approval is refused when', () => {
       `approval ${id} for the same change to ${RULES} was used before`,
     );
     repo.git('mv', `.ruleseal/approvals/${id}`, `.ruleseal/approvals/${ID}`);
-    expectBlocked(repo, COMMIT, 'does not match its id', 'approvals are kept for good');
+    expectBlocked(repo, COMMIT, 'does not match its id', 'deleted or altered');
   });
 
   test('only part of it is committed', () => {

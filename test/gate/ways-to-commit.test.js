@@ -91,7 +91,7 @@ describe('an unapproved rule change is blocked', () => {
 test('reverting a signed change is a rule change', () => {
   const own = guardedRepo();
   own.commitSigned(EDIT);
-  expectBlocked(own, ['revert', '--no-edit', 'HEAD'], RULES, 'approvals are kept for good');
+  expectBlocked(own, ['revert', '--no-edit', 'HEAD'], RULES, 'deleted or altered');
 });
 
 test.each([

@@ -114,7 +114,7 @@ describe('the GitHub job', () => {
     expect((await runWorkflow(repo, { name: 'push', head: 'main', trust: repo.key.fingerprint })).status).toBe(0);
     const before = repo.git('rev-parse', 'signed');
     repo.git('branch', '-D', 'signed');
-    expect((await runWorkflow(repo, { name: 'push', head: 'main', before })).output).toContain('kept for good');
+    expect((await runWorkflow(repo, { name: 'push', head: 'main', before })).output).toContain('deleted or altered');
   });
 
   test('builds the verifier from the pinned commit of a git source', async () => {

@@ -31,7 +31,7 @@ test('a rule change made with the hooks off is stopped at the push, on any branc
   expect(push(repo, 'origin', 'main', 'main:topic')).toMatchObject(SILENT);
   expect(push(repo, 'origin', ':topic')).toMatchObject(SILENT);
   expect(push(repo, 'origin', ':main').stderr).toContain('deletes the default branch');
-  expect(push(repo, 'origin', '+main~2:main').stderr).toContain('approvals are kept for good');
+  expect(push(repo, 'origin', '+main~2:main').stderr).toContain('deleted or altered');
 });
 
 test("what the remote already has is not the pusher's fault", () => {

@@ -50,7 +50,7 @@ describe('pushing to a server with the hook', () => {
     repo.commitSigned({ [RULES]: 'Strict.\n' });
     repo.commitUnchecked({ 'a.js': '1' });
     repo.git('push', '-q');
-    expect(refusedPush(repo, server, '+main~2:main')).toContain('approvals are kept for good');
+    expect(refusedPush(repo, server, '+main~2:main')).toContain('deleted or altered');
     const orphan = repo.git('commit-tree', '-m', 'new', repo.git('mktree'));
     expect(refusedPush(repo, server, `+${orphan}:main`)).toContain('deleted');
     expect(refusedPush(repo, server, ':main')).toContain('deletes the default branch');

@@ -4,11 +4,17 @@ import { count, visible } from '../../base/text.ts';
 import { EXIT, type Report } from '../command.ts';
 
 const DEFAULT_LIMIT = 50;
+const MAX_SUBJECT_CHARACTERS = 160;
+
+/** `--json` has the rest. */
+function shortened(subject: string): string {
+  return subject.length > MAX_SUBJECT_CHARACTERS ? `${subject.slice(0, MAX_SUBJECT_CHARACTERS)}…` : subject;
+}
 
 function describe(entry: DecisionEntry, colours: Colours): string {
   const paint = { ALLOW: colours.green, ASK_FIRST: colours.yellow, NEVER: colours.red }[entry.verdict];
   const time = `${entry.time.slice(0, 19).replace('T', ' ')}Z`;
-  const call = `${entry.runtime} ${entry.tool}  ${entry.subject.replaceAll('\n', ' ↵ ')}`.trimEnd();
+  const call = `${entry.runtime} ${entry.tool}  ${shortened(entry.subject.replaceAll('\n', ' ↵ '))}`.trimEnd();
   const head = `${colours.dim(visible(`${entry.id}  ${time}`))}  ${paint(visible(entry.outcome).padEnd(8))}  ${visible(call)}`;
   if (entry.outcome === 'passed') return head;
   const details = { reason: entry.reason, rule: entry.rule, source: entry.source };

@@ -4,7 +4,7 @@ import { judgeBranch } from '../../gate/branch.ts';
 import { Clone } from '../../gate/clone.ts';
 import { invocation } from '../../gate/invocation.ts';
 import { EXIT } from '../command.ts';
-import { paragraphs, refusalBlocks, refusalHeadline } from './step-text.ts';
+import { approveOrPropose, paragraphs, refusalBlocks, refusalHeadline } from './step-text.ts';
 
 /** `post-rewrite`, at the end of a rebase: says what the picks left without approval. */
 export async function rebaseHook(): Promise<number> {
@@ -16,7 +16,7 @@ export async function rebaseHook(): Promise<number> {
   const text = paragraphs(
     [`${colours.yellow('!')} ${colours.bold(visible(headline))}`],
     ...refusalBlocks(judged.step, colours),
-    [`  Before it can be pushed, an approver runs \`${invocation(clone.repo.commonDir)} approve\` and commits.`],
+    approveOrPropose(invocation(clone.repo.commonDir), 'the branch can then be pushed', colours),
   );
   process.stderr.write(`\n${text}\n\n`);
   return EXIT.passed;
