@@ -1,17 +1,38 @@
-// Signatures cover exact bytes, so no formatter may rewrite the files under .ruleseal.
+// Signatures cover exact bytes, so no formatter may rewrite the files under .ruleseal. One that rewrites a rule file
+// at commit time voids the signatures just given, and every approver has to sign again.
 import { isScalar, type Scalar } from 'yaml';
 import { JsonFile } from '../agents/registration/json-file.ts';
 import { POLICY_DIR } from '../policy/layout.ts';
+import type { ProtectedPaths } from '../policy/protected-paths.ts';
 import type { Draft } from './draft.ts';
 import { appendLines, lineEndingOf, parseYaml, withLines } from './text-edits.ts';
 
-const PATTERN = `${POLICY_DIR}/**`;
+const PRETTIER_HEADING = '# Rule files: formatting one after it is signed would void its approval.';
 const EXPRESSION = '^\\.ruleseal/';
 
-function planPrettier(draft: Draft): void {
+/** The built-in names and spec files by which these files are rule files, as `AGENTS.md`, or for a folder `.claude/`. */
+export function ruleNames(files: readonly string[], paths: ProtectedPaths): string[] {
+  const names = files.flatMap((file) => {
+    const protection = paths.protectionOf(file);
+    if (!protection || !['core', 'known', 'spec'].includes(protection.kind) || protection.by === POLICY_DIR) return [];
+    const { by } = protection;
+    return `/${file}`.includes(`/${by}/`) ? `${by}/` : by;
+  });
+  // Any other character could mean something in a pattern.
+  return [...new Set(names)].filter((name) => /^[\w./-]+$/.test(name)).sort();
+}
+
+function globsOf(names: readonly string[]): string[] {
+  return [`${POLICY_DIR}/`, ...names].map((name) => (name.endsWith('/') ? `${name}**` : `**/${name}`));
+}
+
+function planPrettier(draft: Draft, names: readonly string[]): void {
   const configured = draft.list('.').some((name) => /^(?:\.prettier|prettier\.config\.|\.oxfmtrc)/.test(name));
   if (!configured && !/\b(?:prettier|oxfmt)\b/.test(draft.read('package.json') ?? '')) return;
-  draft.write('.prettierignore', withLines(draft.read('.prettierignore'), [`/${POLICY_DIR}/`]));
+  const [text, records] = [draft.read('.prettierignore'), `/${POLICY_DIR}/`];
+  // Someone who has deleted the heading wants their rule files formatted.
+  const isDeclined = text?.includes(records) && !text.includes(PRETTIER_HEADING);
+  draft.write('.prettierignore', withLines(text, [records, ...(isDeclined ? [] : [PRETTIER_HEADING, ...names])]));
 }
 
 function editJson(draft: Draft, names: string[], edit: (file: JsonFile) => void): void {
@@ -23,11 +44,11 @@ function editJson(draft: Draft, names: string[], edit: (file: JsonFile) => void)
 }
 
 /** An override, not an exclusion: Biome fails when every file that lint-staged hands it is excluded. */
-function planBiome(draft: Draft): void {
+function planBiome(draft: Draft, globs: readonly string[]): void {
   editJson(draft, ['biome.json', 'biome.jsonc'], (file) => {
     const old =
       /schemas\/1\./.test(file.content) || /"@biomejs\/biome":\s*"\D*1\./.test(draft.read('package.json') ?? '');
-    file.append(['overrides'], { [old ? 'include' : 'includes']: [PATTERN], formatter: { enabled: false } });
+    file.append(['overrides'], { [old ? 'include' : 'includes']: globs, formatter: { enabled: false } });
   });
 }
 
@@ -58,12 +79,17 @@ function planPreCommit(draft: Draft): string[] {
   return [];
 }
 
-/** Keeps git's line-ending conversion and the project's formatters off the records. Returns what is left to do. */
-export function planFormatterIgnores(draft: Draft): string[] {
+/**
+ * Keeps git's line-ending conversion and the project's formatters off the records, and the formatters off the rule files
+ * that `ruleNames` found. Returns what is left to do.
+ */
+export function planFormatterIgnores(draft: Draft, names: readonly string[]): string[] {
   const attributes = `${POLICY_DIR}/.gitattributes`;
   draft.write(attributes, withLines(draft.read(attributes), ['approvals/** -text', 'proposals/** -text']));
-  planPrettier(draft);
-  planBiome(draft);
-  editJson(draft, ['dprint.json', '.dprint.json', 'dprint.jsonc'], (file) => file.append(['excludes'], PATTERN));
+  planPrettier(draft, names);
+  planBiome(draft, globsOf(names));
+  editJson(draft, ['dprint.json', '.dprint.json', 'dprint.jsonc'], (file) => {
+    for (const glob of globsOf(names)) file.append(['excludes'], glob);
+  });
   return planPreCommit(draft);
 }

@@ -4,9 +4,10 @@ import { RulesealError } from '../base/errors.ts';
 import { readTemplate } from '../base/runtime.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Runtime } from '../policy/config/guardrails.ts';
+import { ProtectedPaths } from '../policy/protected-paths.ts';
 import { type Forge, JOB_PATHS, planCiJob } from '../verify/ci-job.ts';
 import { Draft, type FileChange, slashed } from './draft.ts';
-import { planFormatterIgnores } from './formatters.ts';
+import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
 import { findProject, type Project } from './package/project.ts';
@@ -19,7 +20,7 @@ import {
   planProtection,
 } from './policy-files.ts';
 import { isInside, isLocal, parseSource, pinSource, type Source, specifierOf } from './source.ts';
-import { filesOfAgent } from './survey.ts';
+import { filesOfAgent, listFiles } from './survey.ts';
 
 export interface InitChoices {
   /** Where the user stands: it picks the package.json, and a path in `from` starts there. */
@@ -113,7 +114,7 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
   planApprover(repo, draft, choices.approver, choices.adopted);
   const policy = await planConfig(repo, draft, choices.adopted);
   const isNew = draft.changes().some(({ path }) => path === policy.path);
-  const notes = planFormatterIgnores(draft);
+  const notes: string[] = [];
   if (project) notes.push(...planPackage(repo, draft, project, required(source)));
   else if (specifier) planInstallHint(draft, specifier, isNew);
 
@@ -135,6 +136,10 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
       planProtection(draft, policy.path, path);
     }
   }
+
+  const protectedPaths = new ProtectedPaths(policy.config, policy.path);
+  const names = ruleNames([...listFiles(repo, '--cached'), ...draft.paths], protectedPaths);
+  notes.unshift(...planFormatterIgnores(draft, names));
 
   const changes = draft.changes();
   const vendored = source && isInside(source, repo.root) ? [slashed(relative(repo.root, source.location))] : [];

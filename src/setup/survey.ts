@@ -11,7 +11,7 @@ import { ProtectedPaths } from '../policy/protected-paths.ts';
 import type { Forge } from '../verify/ci-job.ts';
 import type { Draft } from './draft.ts';
 
-function listFiles(repo: Repository, ...flags: string[]): string[] {
+export function listFiles(repo: Repository, ...flags: string[]): string[] {
   return splitFields(repo.run(['ls-files', '-z', '--exclude-standard', ...flags]).stdout);
 }
 

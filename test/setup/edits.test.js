@@ -61,19 +61,23 @@ describe('formatters', () => {
     const repo = makeRepo().write(files);
     for (const expected of [expect.any(Array), []]) {
       const draft = new Draft(new Repository(repo.dir));
-      expect(planFormatterIgnores(draft)).toEqual([]);
+      expect(planFormatterIgnores(draft, ['.claude/', '.mcp.json'])).toEqual([]);
       expect(draft.changes()).toEqual(expected);
       draft.apply();
     }
     return repo;
   }
 
-  test('Biome leaves the records alone, and does not fail on them', () => {
-    const statement = '.ruleseal/approvals/x/statement.json';
-    const repo = ignored({ 'biome.json': '{}\n', [statement]: '{"a":1}', 'other.json': '{"a":1}' });
-    for (const file of [statement, 'other.json'])
-      must(repo.run(join(PROJECT, 'node_modules/.bin/biome'), ['check', '--write', file]));
-    expect([repo.read(statement), repo.read('other.json')]).toEqual(['{"a":1}', '{ "a": 1 }\n']);
+  test('Biome leaves the records and the rule files alone, and does not fail on them', () => {
+    const files = ['.ruleseal/approvals/x/statement.json', '.claude/settings.json', '.mcp.json', 'other.json'];
+    const repo = ignored({ 'biome.json': '{}\n', ...Object.fromEntries(files.map((file) => [file, '{"a":1}'])) });
+    for (const file of files) must(repo.run(join(PROJECT, 'node_modules/.bin/biome'), ['check', '--write', file]));
+    expect(files.map((file) => repo.read(file))).toEqual([...Array(3).fill('{"a":1}'), '{ "a": 1 }\n']);
+  });
+
+  test('a project that has taken its rule files out of .prettierignore keeps them formatted', () => {
+    const repo = ignored({ '.prettierrc': '{}\n', '.prettierignore': '/.ruleseal/\n' });
+    expect(repo.read('.prettierignore')).toBe('/.ruleseal/\n');
   });
 
   test.each([
