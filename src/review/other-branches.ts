@@ -22,16 +22,18 @@ interface Branch {
   tip: string;
   /** The ref that it tracks, if any. */
   upstream: string;
+  /** All of it is in that ref, which has more. */
+  isBehind: boolean;
   isCurrent: boolean;
 }
 
 /** Newest first. */
 function branchesOf(repo: Repository, ...filters: string[]): Branch[] {
-  const format = '--format=%(refname) %(objectname) %(upstream) %(symref) %(HEAD)';
+  const format = '--format=%(refname) %(objectname) %(upstream) %(upstream:trackshort) %(symref) %(HEAD)';
   const lines = repo.text(['for-each-ref', format, '--sort=-committerdate', ...filters]).split('\n');
   return lines.flatMap((line) => {
-    const [ref = '', tip = '', upstream = '', symref, mark] = line.split(' ');
-    return tip && !symref ? [{ ref, tip, upstream, isCurrent: mark === '*' }] : [];
+    const [ref = '', tip = '', upstream = '', track, symref, mark] = line.split(' ');
+    return tip && !symref ? [{ ref, tip, upstream, isBehind: track === '<', isCurrent: mark === '*' }] : [];
   });
 }
 
@@ -62,7 +64,7 @@ export async function proposalsElsewhere(repo: Repository, known: readonly strin
   const found: Array<{ id: string; reason: string; branch: Branch }> = [];
   for (const branch of branchesOf(repo, '--no-merged=HEAD', `--count=${MAX_BRANCHES}`, 'refs/heads', 'refs/remotes')) {
     const tree = (await repo.objects.commit(branch.tip))?.tree;
-    if (!tree) continue;
+    if (!tree || branch.isBehind) continue;
     for (const id of (await childrenOf(await tree.at(PROPOSALS_DIR))).keys()) {
       if (seen.has(id) || !RECORD_ID.test(id)) continue;
       seen.add(id);

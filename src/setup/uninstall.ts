@@ -2,20 +2,25 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { planAgentRemoval } from '../agents/settings.ts';
 import { RulesealError } from '../base/errors.ts';
+import { shellQuote } from '../base/text.ts';
 import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
 import { Draft, type FileChange } from './draft.ts';
 import { rescueForeignHooks } from './hook-files.ts';
 import { hooksFolders, releaseGit, releaseHusky } from './hooks-path.ts';
 import { huskyFolder, planHuskyRemoval } from './package/husky.ts';
-import { planScriptRemoval } from './package/manifest.ts';
+import { declaredSource, planScriptRemoval } from './package/manifest.ts';
 import { findProject } from './package/project.ts';
+import { hintedSpecifier } from './policy-files.ts';
+import { specifierOf } from './source.ts';
 
 export interface Removal {
   /** False if there was nothing to take out. */
   changed: boolean;
   /** Edits to the working tree. They are not staged. */
   files: FileChange[];
+  /** The command that still runs ruleseal once the git alias has gone, if one is known. */
+  command: string | null;
   /** The folder that git takes its hooks from afterwards. */
   hooksFolder: string;
   /** The folder of local records, such as the decision log, if there are any. It is kept. */
@@ -23,14 +28,16 @@ export interface Removal {
 }
 
 /** Whatever would attach the gate again, or call a launcher that is gone. */
-function planUnwiring(repo: Repository, cwd: string): { draft: Draft; idleHusky: boolean } {
+function planUnwiring(repo: Repository, cwd: string): { draft: Draft; idleHusky: boolean; command: string | null } {
   const draft = new Draft(repo);
-  if (!repo.workTree) return { draft, idleHusky: false };
+  if (!repo.workTree) return { draft, idleHusky: false, command: null };
   draft.add(planAgentRemoval(draft.read));
   const idleHusky = planHuskyRemoval(draft, huskyFolder(repo));
   const project = findProject(repo, draft, cwd);
   if (project) planScriptRemoval(draft, project, { husky: idleHusky });
-  return { draft, idleHusky };
+  const declared = project && declaredSource(repo.root, draft, project);
+  const source = declared ? specifierOf(declared, repo.root, cwd) : hintedSpecifier(draft);
+  return { draft, idleHusky, command: source ? `npx ${shellQuote(source)}` : null };
 }
 
 /** Takes the gate out of a clone, and gives git its earlier hooks back. The policy and the approvals stay. */
@@ -45,7 +52,7 @@ export function uninstallHooks(repo: Repository, { cwd, dryRun }: { cwd: string;
     );
   }
   const { own } = hooksFolders(repo);
-  const { draft, idleHusky } = planUnwiring(repo, cwd);
+  const { draft, idleHusky, command } = planUnwiring(repo, cwd);
   const files = draft.changes();
   const kept = existsSync(anchor.state) && readdirSync(anchor.state).length > 0 ? anchor.state : null;
   let changed = files.length > 0 || existsSync(anchor.hooks);
@@ -57,5 +64,5 @@ export function uninstallHooks(repo: Repository, { cwd, dryRun }: { cwd: string;
     const doomed = kept ? readdirSync(anchor.root).map((name) => join(anchor.root, name)) : [anchor.root];
     for (const path of doomed) if (path !== kept) rmSync(path, { recursive: true, force: true });
   }
-  return { changed, files, hooksFolder: own.folder, kept };
+  return { changed, files, command, hooksFolder: own.folder, kept };
 }

@@ -193,3 +193,23 @@ test('the new entry keeps the layout of JSON, and does not follow an anchor to a
   const shared = `${CONFIG}guardrails: {shell: {allow: &both [ls]}}\nexempt: *both\n`;
   expect(() => withAllowed(Buffer.from(shared), 'config.yaml', 'make')).toThrow('no safe place');
 });
+
+test('review lists what waits on other branches, but not what has been answered or left behind', () => {
+  const repo = adoptedRepo();
+  repo.publish();
+  const waiting = () => repo.ruleseal('review', '--json').json.elsewhere.map(({ branch }) => branch);
+  repo.git('switch', '-qc', 'topic');
+  const { id } = repo.stage({ [RULES]: `${TEXT}Be brief.\n` }).ruleseal('propose', '--reason', 'r', '--json').json;
+  commit(repo);
+  repo.git('switch', '-q', 'main');
+  expect(waiting()).toEqual(['topic']);
+  expect(repo.ruleseal('review', id).output).toContain('git switch topic && ');
+
+  repo.git('switch', '-q', 'topic');
+  repo.ruleseal('review', id, '--reject', 'No');
+  commit(repo);
+  repo.git('push', '-qu', 'origin', 'topic');
+  repo.git('switch', '-q', 'main');
+  repo.git('branch', '-f', 'topic', 'topic~');
+  expect(waiting()).toEqual([]);
+});

@@ -34,15 +34,12 @@ function stagingStep(step: Step, { bold }: Colours): string[] {
   return [`  First:        ${bold(`git add ${paths.length > MAX_ROWS ? '-u' : visible(words.join(' '))}`)}`];
 }
 
-function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours): string[] {
+function nextSteps(clone: Clone, { step }: GateResult, colours: Colours): string[] {
   const fixes = new Set(step.problems.flatMap(({ next }) => next ?? []));
   if (fixes.size > 0) return [...fixes].map((fix) => `  ${visible(fix)}`);
   const command = invocation(clone.repo.commonDir);
-  const [approver = '', other = ''] = approveOrPropose(command, 'the rest can be committed', colours);
-  if (pending.merging.length > 0)
-    return [approver, '  Anyone else:  git merge --abort, and ask an approver to make this merge'];
   const advice = step.problems.some(({ code }) => code === 'approval-altered') ? [FORMATTER_ADVICE, ''] : [];
-  return [...advice, ...stagingStep(step, colours), approver, other];
+  return [...advice, ...stagingStep(step, colours), ...approveOrPropose(command, 'the rest can be committed', colours)];
 }
 
 async function lineCounts(clone: Clone, step: Step, colours: Colours): Promise<Map<string, string>> {

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import type { Repository } from '../../git/repository.ts';
-import { CONFIG_PATH } from '../../policy/layout.ts';
+import { CONFIG_PATH, POLICY_DIR } from '../../policy/layout.ts';
 import type { FileChange } from '../../setup/draft.ts';
 import type { Installation } from '../../setup/install.ts';
 import type { Coverage } from '../../setup/survey.ts';
@@ -59,14 +59,16 @@ export function serverText({ changed, hook, chained, trust }: ServerInstallation
   ].join('\n');
 }
 
-export function removalText({ changed, files, hooksFolder, kept }: Removal, dryRun: boolean): string {
+export function removalText({ changed, files, command, hooksFolder, kept }: Removal, dryRun: boolean): string {
   if (!changed) return 'ruleseal is not installed in this clone.';
   return paragraphs(
     dryRun
       ? `The gate would be taken out, and git would run the hooks in ${shortPath(hooksFolder)} again.`
       : `The gate is out of this clone, and git runs the hooks in ${shortPath(hooksFolder)} again.`,
     files.length > 0 && `${dryRun ? 'It would edit' : 'Edited, and not staged'}:\n${changeList(files)}`,
-    files.length > 0 && 'Wherever ruleseal still runs, these edits need an approval like any other rule change.',
+    files.length > 0 &&
+      `While CI or a server verifies, these edits need an approval: stage them, and run \`${visible(command ?? 'ruleseal')} approve\`.\n` +
+        `To remove ruleseal from the project, turn those checks off first; then delete ${POLICY_DIR}/, the CI job and the dependency.`,
     kept && `The local records stay in ${shortPath(kept)}.`,
   );
 }

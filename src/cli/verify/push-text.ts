@@ -20,6 +20,9 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
   const { steps, base } = finding;
   // Only a server asks for a key from outside the tree.
   const lacksTrust = steps[0]?.problems[0]?.code === 'untrusted-adoption';
+  // A branch that cannot be pushed cannot reach an approver either.
+  const canPropose =
+    finding.refused && base !== null && !steps.some(({ problems }) => problems.some(({ next }) => next));
   return paragraphs(
     [`${start}: ${visible(refusalSummary(steps))}`],
     ...steps
@@ -29,6 +32,9 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
         ...faultRows(step, colours),
       ]),
     steps.length > MAX_STEPS ? [`  … and ${count(steps.length - MAX_STEPS, 'more commit')}`] : [],
-    [`  ${lacksTrust ? TRUST_ON_SERVER : nextStep(steps, base, command)}`],
+    [
+      `  ${lacksTrust ? TRUST_ON_SERVER : nextStep(steps, base, command)}`,
+      ...(canPropose ? [`  Or save it for review, commit and push again: ${command} propose --reason "…"`] : []),
+    ],
   );
 }

@@ -73,7 +73,7 @@ export function refusalSummary(steps: readonly VerifiedStep[]): string {
 }
 
 /** The one step that gets a refused branch further. `base` is the branch to sign its net change from. */
-export function nextStep(steps: readonly VerifiedStep[], base: string | null, command = 'ruleseal'): string {
+export function nextStep(steps: readonly VerifiedStep[], base: string | null, command = 'git ruleseal'): string {
   const remedy = steps.flatMap(({ problems }) => problems).find(({ next }) => next)?.next;
   const approve = `${command} approve${base ? ` --base ${shellQuote(base)}` : ''}`;
   return visible(remedy ?? `Have an approver run this on the branch, and commit the result: ${approve}`);
