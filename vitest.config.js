@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -11,7 +12,7 @@ export default defineConfig({
     globalSetup: 'test/support/global-setup.js',
     setupFiles: 'test/support/setup.js',
     // The tests mostly wait for git and ssh-keygen, so every core gets a worker, and one more fills the gaps.
-    maxWorkers: '150%',
+    maxWorkers: availableParallelism() + 1,
     isolate: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -40,7 +40,7 @@ function plainValue(document: Document, fail: Fail): unknown {
       if (!isScalar(key)) throw fail((isNode(key) && key.range?.[0]) || 0, 'a key must be plain text');
       if (isScalar(key) && Object.hasOwn(Object.prototype, String(key.value)))
         throw fail(key.range?.[0] ?? 0, `${key.value} is not a known key`);
-      // A key with nothing after it, such as a list whose entries are all commented out, takes its default.
+      // A list or mapping with nothing in it, as when its entries are all commented out, takes its default.
       if (isScalar(value) && value.value === null) value.value = undefined;
       // An id or a branch name can look like a number.
       else if (isScalar(value) && ['repo', 'default_branch'].includes(String(key.value))) value.value = value.source;
@@ -77,13 +77,24 @@ function offsetOf(document: Document, keys: readonly unknown[]): number {
   return offset;
 }
 
-/** Valibot takes a list for an object with no keys. No list is accepted where a mapping is. */
-function listAsSection(input: unknown, output: unknown, keys: string[] = []): string[] | undefined {
+/** Two slips that valibot lets through: a list where a mapping belongs, and a setting whose value was left out. */
+function findSlip(input: unknown, output: unknown, keys: string[] = []): [keys: string[], message: string] | undefined {
+  if (input === undefined && output !== undefined && typeof output !== 'object') {
+    return [keys, `has no value: give one, or remove the key for its default, ${output}`];
+  }
   if (typeof input !== 'object' || typeof output !== 'object' || !input || !output) return undefined;
-  if (Array.isArray(input) && !Array.isArray(output)) return keys;
+  if (Array.isArray(input) && !Array.isArray(output)) return [keys, 'must be a mapping, not a list'];
   return Object.entries(input)
-    .map(([key, value]) => listAsSection(value, Reflect.get(output, key), [...keys, key]))
+    .map(([key, value]) => findSlip(value, Reflect.get(output, key), [...keys, key]))
     .find(Boolean);
+}
+
+/** What comes with text that was copied from a page or a chat. The parsers' own messages would not name it. */
+function refusePasteMarks(text: string, fail: Fail): void {
+  const fence = /^ *```/m.exec(text);
+  if (fence) throw fail(fence.index, 'this is a Markdown code fence: remove the ``` lines');
+  const space = /^[^#\n]*?[\u00a0\u2007\u202f]/m.exec(text);
+  if (space) throw fail(space.index, 'this line has a no-break space: replace it with an ordinary one');
 }
 
 /** Reads a config file. Every fault is a `config` error that names the file, the line, the key and what is accepted. */
@@ -103,6 +114,7 @@ export function parseConfig(bytes: Uint8Array, file: string): Config {
     );
   };
   refuseDeepNesting(text, fail);
+  refusePasteMarks(text, fail);
   const source = file.endsWith('.json') ? jsonAsYaml(text, fail) : text;
   const document = parseDocument(source, { prettyErrors: false });
   const [fault] = [...document.errors, ...document.warnings];
@@ -129,9 +141,10 @@ export function parseConfig(bytes: Uint8Array, file: string): Config {
       result.issues.find(({ path, input }) => path?.[0].key === 'version' && input !== undefined) ??
       result.issues.find(({ expected }) => expected === 'never') ??
       result.issues[0];
-    throw failAt(issue.path?.map(({ key }) => key) ?? [], issue.message);
+    const quoted = typeof issue.input === 'string' && /^(\d{1,9}|true|false)$/.test(issue.input);
+    throw failAt(issue.path?.map(({ key }) => key) ?? [], quoted ? `${issue.message}, without quotes` : issue.message);
   }
-  const list = listAsSection(value, result.output);
-  if (list) throw failAt(list, 'must be a mapping, not a list');
+  const slip = findSlip(value, result.output);
+  if (slip) throw failAt(...slip);
   return result.output;
 }
