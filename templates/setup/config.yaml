@@ -12,4 +12,4 @@ protect: []
 exempt: []
 
 approvals:
-  threshold: 1 # how many of the people in allowed_signers must sign
+  threshold: 1 # how many signatures, from the people in allowed_signers

@@ -40,8 +40,10 @@ describe('an unapproved rule change is blocked', () => {
   });
 
   test('by merge', () => {
-    expectBlocked(repo, ['merge', '--no-edit', '--no-verify', 'unsigned'], RULES, 'git merge --abort');
+    expectBlocked(repo, ['merge', '--no-edit', '--no-verify', 'unsigned'], RULES, 'propose --reason');
     expectBlocked(repo, ['merge', '--continue'], RULES);
+    must(repo.ruleseal('propose', '--reason', 'From the merge'));
+    must(repo.ruleseal('check'));
   });
 
   test('by a squash merge', () => {

@@ -171,7 +171,8 @@ test('a merged rule change is reverted', async () => {
 test('a miss goes through the critic and two reviewers, and the MCP server then stops it', async () => {
   lead.does('git pull -q');
   lead.edit('.ruleseal/config.yaml', 'threshold: 1', 'threshold: 2').git('add', '-u');
-  await lead.signs('git ruleseal approve --reason "Two must sign"', YES);
+  const shown = await lead.signs('git ruleseal approve --reason "Two must sign"', YES);
+  expect(shown.match(/^ {2}! .*/gm)).toEqual([expect.stringContaining('from 1 to 2')]);
   lead.does(LAND);
 
   const action = '"send the price list" --recipient reseller';
