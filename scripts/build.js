@@ -23,6 +23,14 @@ const BUILDS = {
   gate: { gate: 'src/cli/gate/bin.ts' },
 };
 
+/**
+ * esbuild leaves other characters in regular expressions, and in the `String.raw` text that they are built from. An escape
+ * means the same there, and one such character doubles the size of a whole file in memory.
+ */
+function asciiOnly(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, then convert each chunk. */
 async function bundle(name, entryPoints) {
   const { outputFiles, metafile } = await build({
@@ -51,7 +59,7 @@ async function bundle(name, entryPoints) {
       lineLimit: 200,
       supported: { 'dynamic-import': false },
     });
-    writeFileSync(file.path, code, { mode: basename(file.path) === 'ruleseal.cjs' ? 0o755 : 0o644 });
+    writeFileSync(file.path, asciiOnly(code), { mode: basename(file.path) === 'ruleseal.cjs' ? 0o755 : 0o644 });
   }
   return Object.keys(metafile.inputs);
 }

@@ -4,6 +4,7 @@ import { readBoundaries } from '../gate/specs.ts';
 import { Repository } from '../git/repository.ts';
 import { type Checkout, headStamp, OBJECT_ID } from './checkout.ts';
 import { BASELINE_POLICY, type GuardPolicy, keepPolicy } from './guard-policy.ts';
+import { specRulesOf } from './paths/spec-spans.ts';
 
 /** Opens exactly this checkout, whatever the agent's environment points git at. */
 function open({ workTree }: Checkout): Repository {
@@ -31,7 +32,7 @@ export async function compilePolicy(checkout: Checkout): Promise<GuardPolicy> {
         source: snapshot.policy.configPath,
         reached: snapshot.policy.paths.reached,
         ruleFiles: [...snapshot.files.keys()],
-        specRules: rules.filter(({ codeSpans }) => codeSpans.length > 0),
+        specRules: specRulesOf(rules),
       };
     }
     // HEAD may have moved since the stamp was read.

@@ -2,14 +2,19 @@ import type { Guardrails, ShellSettings } from '../policy/config/guardrails.ts';
 import type { Verdict } from '../policy/decision.ts';
 import type { ProtectedPaths } from '../policy/protected-paths.ts';
 
-/** A boundary bullet, as `parseBoundaries` gives it. */
+/** What a boundary's code span stands for, going by its shape and by the verb before it. */
+export type Span =
+  | { kind: 'command'; text: string /** One of these must be among its arguments. */; targets: string[] }
+  | { kind: 'path'; pattern: string; reads: boolean; writes: boolean; removals: boolean };
+
+/** A boundary bullet that names a command or a path. */
 export interface SpecRule {
   verdict: Verdict;
   text: string;
   /** The text without its lead-in and advice: its verbs say what a path may not have done to it. */
   body: string;
   source: string;
-  codeSpans: readonly string[];
+  spans: readonly Span[];
 }
 
 /** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */

@@ -13,7 +13,8 @@ interface Bundle {
 const isAnchored = /[\\/]ruleseal[\\/]runtime[\\/][0-9a-f]+$/.test(RUNTIME_DIR);
 const cacheFolder = join(dirname(dirname(RUNTIME_DIR)), 'cache', basename(RUNTIME_DIR));
 const loaded = new Map<string, { exports: unknown }>();
-const unsaved: Array<() => void> = [];
+const scripts = new Map<string, Script>();
+let isCacheBehind = false;
 
 function recall(path: string): Buffer | undefined {
   try {
@@ -48,20 +49,25 @@ function load(request: string): unknown {
   const filename = join(RUNTIME_DIR, request);
   const compiled = join(cacheFolder, `${request}.${process.version}.v8`);
   const cachedData = recall(compiled);
-  const script = new Script(`(function(module,exports,require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
-    filename,
-    cachedData,
-  });
-  // At exit, the functions that this run called have been compiled too.
-  if (!cachedData || script.cachedDataRejected) unsaved.push(() => keep(compiled, script));
+  // The build writes only ASCII.
+  const script = new Script(
+    `(function(module,exports,require,__dirname){${readFileSync(filename).toString('latin1')}\n})`,
+    {
+      filename,
+      cachedData,
+    },
+  );
+  scripts.set(compiled, script);
+  if (!cachedData || script.cachedDataRejected) isCacheBehind = true;
   script.runInThisContext()(module, module.exports, load, RUNTIME_DIR);
   return module.exports;
 }
 
 /** Runs one of the runtime's bundles. */
 export function runBundle(name: string, words: string[]): void {
+  // V8 compiles a function when it is first called. A run that needed a new file has called new ones in the others too.
   process.once('exit', () => {
-    for (const save of unsaved) save();
+    for (const [path, script] of isCacheBehind ? scripts : []) keep(path, script);
   });
   const bundle = (isAnchored ? load(`./${name}.cjs`) : require(join(RUNTIME_DIR, `${name}.cjs`))) as Bundle;
   void bundle.main(words);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { specRulesOf } from '../../src/agents/paths/spec-spans.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
 import { parseConfig } from '../../src/policy/config/parse.ts';
 import { CONFIG } from '../support/repo.js';
@@ -186,7 +187,7 @@ const SPEC = `## Boundaries
 `;
 
 test('a boundary that names a command or a path is enforced, with the spec as its source', async () => {
-  const { run, decide, write, read } = guard({ specRules: parseBoundaries(SPEC, 'soul.md').rules });
+  const { run, decide, write, read } = guard({ specRules: specRulesOf(parseBoundaries(SPEC, 'soul.md').rules) });
   expect(await decide('cd infra && terraform -chdir=x destroy -auto-approve')).toMatchObject({
     verdict: 'NEVER',
     rule: 'Never run `terraform destroy`',

@@ -11,7 +11,6 @@ import { contains } from '../../shell/wildcard.ts';
 import type { Scene, SpecRule } from '../scene.ts';
 import { AnchoredPatterns } from './anchored.ts';
 import type { PathCheck, PathJudge } from './judge.ts';
-import { spansOf } from './spec-spans.ts';
 
 // The rules that a project adds to the baseline: its guardrails, and the boundaries of its spec.
 
@@ -54,8 +53,10 @@ export function textSteps(command: string, scene: Scene): Step[] {
 }
 
 export function commandChecks(scene: Scene): CommandCheck[] {
-  const { guardrails, policySource, invocation = 'ruleseal' } = scene;
-  const checks = allowlistsOf(scene).map(({ allow = [] }) => allowlistCheck(allow, policySource, invocation));
+  const { guardrails, policySource } = scene;
+  const checks = allowlistsOf(scene).map(({ allow = [] }) =>
+    allowlistCheck(allow, policySource, scene.invocation ?? 'ruleseal'),
+  );
   if (guardrails.extra_bash_deny?.length) {
     checks.push((call) => {
       const finding = deniedText([...call.assigned.values(), ...call.words].join(' '), scene);
@@ -69,7 +70,7 @@ export function commandChecks(scene: Scene): CommandCheck[] {
     });
   }
   for (const rule of limitsOf(scene)) {
-    for (const { text, targets } of spansOf(rule).filter((span) => span.kind === 'command')) {
+    for (const { text, targets } of rule.spans.filter((span) => span.kind === 'command')) {
       const named = new NamedCommand(text);
       checks.push((call) => {
         if (!named.matches(call)) return;
@@ -133,7 +134,7 @@ export function pathChecks(scene: Scene, paths: PathJudge, inShell: boolean): Pa
     );
   }
   for (const rule of limitsOf(scene)) {
-    for (const { pattern, reads, writes, removals } of spansOf(rule).filter((span) => span.kind === 'path')) {
+    for (const { pattern, reads, writes, removals } of rule.spans.filter((span) => span.kind === 'path')) {
       const named = new AnchoredPatterns([pattern], paths);
       checks.push((use) => {
         const applies = isRead(use.access)

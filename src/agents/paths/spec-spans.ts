@@ -1,9 +1,6 @@
-import type { SpecRule } from '../scene.ts';
+import type { Span, SpecRule } from '../scene.ts';
 
-/** What a boundary's code span stands for, going by its shape and by the verb before it. */
-export type Span =
-  | { kind: 'command'; text: string /** One of these must be among its arguments. */; targets: string[] }
-  | { kind: 'path'; pattern: string; reads: boolean; writes: boolean; removals: boolean };
+type Bullet = Omit<SpecRule, 'spans'> & { codeSpans: readonly string[] };
 
 const VERBS = {
   run: /\b(?:run(?:ning)?|execut\w+|invok\w+|call(?:ing)?|pass(?:ing)?|launch\w*|start(?:ing)?)\b/gi,
@@ -39,7 +36,7 @@ function verbsOf(text: string): Verb[] {
 /** As in .gitignore, a bare name or `*.ext` is meant at any depth. */
 const patternOf = (text: string): string => (/^~?\/|\/./.test(text) ? text : `**/${text}`);
 
-export function spansOf({ body, codeSpans }: SpecRule): Span[] {
+function spansOf({ body, codeSpans }: Bullet): Span[] {
   const spans: Span[] = [];
   const pieces = body.split('`');
   let verbs: Verb[] = [];
@@ -73,4 +70,17 @@ export function spansOf({ body, codeSpans }: SpecRule): Span[] {
     }
   }
   return spans;
+}
+
+/** The boundaries that name a command or a path. They are read once for each commit, not at every tool call. */
+export function specRulesOf(bullets: readonly Bullet[]): SpecRule[] {
+  return bullets
+    .map((bullet) => ({
+      verdict: bullet.verdict,
+      text: bullet.text,
+      body: bullet.body,
+      source: bullet.source,
+      spans: spansOf(bullet),
+    }))
+    .filter(({ spans }) => spans.length > 0);
 }

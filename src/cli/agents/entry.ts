@@ -10,7 +10,7 @@ import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
 import { readPayload, writeLine } from './stdio.ts';
 
 /** Well inside the 30 seconds that runtimes are told to wait. */
-export const DEADLINE_MS = 20_000;
+const DEADLINE_MS = 20_000;
 // With a reason on stderr, every runtime takes this for a denial.
 const DENIED = 2;
 
@@ -46,5 +46,6 @@ export async function runHook(operands: string[], deadlineMs: number = DEADLINE_
 /** `ruleseal hook RUNTIME [EVENT]`. The exit code denies until there is an answer, so no early end is a pass. */
 export async function main([, ...operands]: string[], deadlineMs?: number): Promise<void> {
   process.exitCode = DENIED;
-  process.exitCode = await runHook(operands, deadlineMs).catch(() => DENIED);
+  // The answer was written synchronously, so there is nothing to wait for.
+  process.exit(await runHook(operands, deadlineMs).catch(() => DENIED));
 }
