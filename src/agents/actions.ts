@@ -4,6 +4,7 @@ import { BASELINE_SOURCE, type Decision, strictest } from '../policy/decision.ts
 import type { Access, Step } from '../shell/files.ts';
 import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
+import * as projectRules from './paths/project-rules.ts';
 import type { Scene } from './scene.ts';
 
 /** What a tool call does. A path may be relative to the scene's `cwd`, or start with `~/`. */
@@ -64,8 +65,7 @@ export async function prepareJudge(
   { shell }: { shell: boolean },
 ): Promise<(action: Action) => Judgement> {
   const commands = shell ? await import('../shell/judge.ts') : undefined;
-  const own = hasOwnRules(scene) ? await import('./paths/project-rules.ts') : undefined;
-  const packs = shell && scene.guardrails.packs?.length ? await import('../shell/packs/index.ts') : undefined;
+  const own = hasOwnRules(scene) ? projectRules : undefined;
   const cwd = portable(scene.cwd);
   return (action) => {
     const paths = new PathJudge(scene);
@@ -73,7 +73,7 @@ export async function prepareJudge(
     if (action.kind !== 'shell') return conclude(pathSteps(ACCESS[action.kind], action.path, cwd, paths));
     if (!commands) throw new Error('this judge was prepared without the shell');
     const checks = [
-      ...(packs?.packChecks(scene.guardrails.packs ?? [], scene.policySource) ?? []),
+      ...commands.packChecks(scene.guardrails.packs ?? [], scene.policySource),
       ...(own?.commandChecks(scene) ?? []),
     ];
     return conclude([

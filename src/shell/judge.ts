@@ -7,6 +7,8 @@ import { Scope } from './scope.ts';
 import { type CommandCheck, Session } from './session.ts';
 import { Walker } from './walker.ts';
 
+export { packChecks } from './packs/index.ts';
+
 const MAX_CHARACTERS = 4 * 1024 * 1024;
 const MAX_WALKS = 4;
 

@@ -7,6 +7,7 @@ import { kindOf, readEvent } from '../../agents/protocol/payload.ts';
 import { failureDecision, refusalText } from '../../agents/refusal.ts';
 import { didYouMean, visible } from '../../base/text.ts';
 import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import { compileApart } from './policy-process.ts';
 import { readPayload, writeLine } from './stdio.ts';
 
 /** Well inside the 30 seconds that runtimes are told to wait. */
@@ -30,7 +31,7 @@ export async function runHook(operands: string[], deadlineMs: number = DEADLINE_
   }
   const [runtime, named] = operands as [Runtime, string?];
   const deadline = new Deadline(deadlineMs);
-  const compile = async (checkout: Checkout) => (await import('./policy-process.ts')).compileApart(checkout, deadline);
+  const compile = (checkout: Checkout) => compileApart(checkout, deadline);
   try {
     const event = readEvent(runtime, named, readPayload(deadline));
     writeLine(1, JSON.stringify(await answerEvent(event, { cwd: process.cwd(), env: process.env, deadline, compile })));

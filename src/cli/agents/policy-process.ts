@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Checkout } from '../../agents/checkout.ts';
 import type { Deadline } from '../../agents/deadline.ts';
@@ -14,6 +13,7 @@ export type Compiled = { policy: GuardPolicy } | { fault: string };
  * deadline it is left to finish, so that in a huge repository a later call finds the cache filled.
  */
 export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<GuardPolicy> {
+  const { spawn } = await import('node:child_process');
   const left = deadline.left();
   const args = [join(runtimeDir, 'policy.cjs'), JSON.stringify(checkout)];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
