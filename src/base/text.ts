@@ -1,15 +1,15 @@
 import { RulesealError } from './errors.ts';
 
-// Control codes, bidirectional and zero-width characters, and the other code points that draw nothing.
-const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
-
 function spell(character: string): string {
   return `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`;
 }
 
 /** Untrusted text as one harmless line: whatever a terminal would obey or hide is spelled out, as `<U+001B>`. */
 export function visible(text: string): string {
-  return /^[ -~]*$/.test(text) ? text : text.replace(HIDDEN, spell);
+  if (/^[ -~]*$/.test(text)) return text;
+  // Control codes, bidirectional and zero-width characters, and the other code points that draw nothing.
+  // As a constant, this would cost every hook over a millisecond at its start.
+  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, spell);
 }
 
 /** As `visible`, but keeps line feeds and tabs. */

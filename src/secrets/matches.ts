@@ -10,12 +10,26 @@ export interface SecretMatch {
   end: number;
 }
 
-const SIEVE = new Sieve(PATTERNS.flatMap(({ words }) => words));
-const ANY_OPENING = new RegExp(PATTERNS.map(({ opening }) => opening).join('|'), 'y');
-const FORMATS = PATTERNS.map((format) => ({ ...format, opens: new RegExp(format.opening, 'y') }));
+const WORDS = PATTERNS.flatMap(({ words }) => words);
+const SIEVE = new Sieve(WORDS);
+const SHORT_TEXT = 2048;
+
+function compile() {
+  return {
+    anyOpening: new RegExp(PATTERNS.map(({ opening }) => opening).join('|'), 'y'),
+    formats: PATTERNS.map((format) => ({ ...format, opens: new RegExp(format.opening, 'y') })),
+  };
+}
+
+let compiled: ReturnType<typeof compile> | undefined;
 
 function matchAt(text: string, index: number): SecretMatch | undefined {
-  for (const { name, opens, shape, isSecret } of FORMATS) {
+  // For the few lines that a tool call logs, comparing words is quicker than compiling the expressions.
+  if (text.length < SHORT_TEXT && !WORDS.some((word) => text.startsWith(word, index))) return undefined;
+  compiled ??= compile();
+  compiled.anyOpening.lastIndex = index;
+  if (!compiled.anyOpening.test(text)) return undefined;
+  for (const { name, opens, shape, isSecret } of compiled.formats) {
     opens.lastIndex = shape.lastIndex = index;
     const match = opens.test(text) ? shape.exec(text) : null;
     // An opening that runs over a line end is one that grep, and so the prefilter, would not see.
@@ -31,8 +45,7 @@ function matchAt(text: string, index: number): SecretMatch | undefined {
 export function* secretMatches(text: string, from = 0, to = text.length): Generator<SecretMatch> {
   let covered = from;
   for (const index of SIEVE.candidates(text, from, to)) {
-    ANY_OPENING.lastIndex = index;
-    const match = index >= covered && ANY_OPENING.test(text) ? matchAt(text, index) : undefined;
+    const match = index >= covered ? matchAt(text, index) : undefined;
     if (match) yield match;
     // A secret may come well after its opening, and another may lie between the two.
     if (match?.start === index) covered = match.end;

@@ -14,13 +14,18 @@ export class Sieve {
 
   constructor(words: readonly string[]) {
     const initials = [...new Set(words.map((word) => word[0]))];
+    const places = this.#places;
+    // Past the end of a short word, any character will do.
+    let anything = 0;
     for (const word of words) {
       const lane = initials.indexOf(word[0]) % LANES;
       for (let place = 0; place < WIDTH; place++) {
-        const codes = place < word.length ? [word.charCodeAt(place)] : this.#places.keys();
-        for (const code of codes) this.#places[code] = (this.#places[code] ?? 0) | (1 << (lane * WIDTH + place));
+        const [code, bit] = [word.charCodeAt(place), 1 << (lane * WIDTH + place)];
+        if (place < word.length) places[code] = (places[code] ?? 0) | bit;
+        else anything |= bit;
       }
     }
+    places.set(places.map((bits) => bits | anything));
   }
 
   /** The candidates from `from` up to `to` that have at least four characters left, in order. */
