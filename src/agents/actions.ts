@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { BASELINE_SOURCE, type Decision, strictest } from '../policy/decision.ts';
 import type { Access, Step } from '../shell/files.ts';
+import { Deadline } from './deadline.ts';
 import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
 import * as projectRules from './paths/project-rules.ts';
@@ -83,7 +84,8 @@ export async function prepareJudge(
   };
 }
 
-/** Judges one action. */
-export async function judgeAction(action: Action, scene: Scene): Promise<Judgement> {
-  return (await prepareJudge(scene, { shell: action.kind === 'shell' }))(action);
+/** Judges one action. Rejects with `limit` at the deadline. */
+export async function judgeAction(action: Action, scene: Scene, deadline = new Deadline()): Promise<Judgement> {
+  const judge = await prepareJudge(scene, { shell: action.kind === 'shell' });
+  return deadline.run(() => judge(action));
 }

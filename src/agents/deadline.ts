@@ -2,13 +2,15 @@ import { runInThisContext } from 'node:vm';
 import { codeOf, RulesealError } from '../base/errors.ts';
 
 const WORK = Symbol.for('ruleseal.work');
+/** Well inside the 30 seconds that runtimes are told to wait. */
+const DEADLINE_MS = 20_000;
 
 /** The time by which the guard must answer: most runtimes run the tool when a hook is late. */
 export class Deadline {
   readonly #milliseconds: number;
   readonly #end: number;
 
-  constructor(milliseconds: number) {
+  constructor(milliseconds: number = DEADLINE_MS) {
     this.#milliseconds = milliseconds;
     this.#end = Date.now() + milliseconds;
   }

@@ -2,10 +2,12 @@ import { spawn } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { judgeAction } from '../../src/agents/actions.ts';
 import { checkCommand, checkPath } from '../../src/agents/checks.ts';
 import { Deadline } from '../../src/agents/deadline.ts';
 import { keepPolicy } from '../../src/agents/guard-policy.ts';
 import { readAnswer, sampleWrite } from '../../src/agents/inspection.ts';
+import { loadScene } from '../../src/agents/load-scene.ts';
 import { RUNTIMES } from '../../src/policy/config/guardrails.ts';
 import { PROJECT, temporaryFolder } from '../support/machine.js';
 import { CONFIG, makeRepo, NO_HOOKS, Repo } from '../support/repo.js';
@@ -147,6 +149,13 @@ describe('the guard fails closed', () => {
     ]);
     for (const { stdout } of runs) expect(stdout).toMatch(/"deny".*no answer within 0.7 seconds/);
     expect(() => new Deadline(50).run(() => /^(a+)+$/.test(`${'a'.repeat(60)}b`))).toThrow('no answer');
+  });
+
+  test('and so does a check through the library, MCP or `explain`', async () => {
+    const scene = await loadScene({ cwd: repo.dir });
+    const action = { kind: 'shell', command: 'ls' };
+    expect((await judgeAction(action, scene)).decision.verdict).toBe('ALLOW');
+    await expect(judgeAction(action, scene, new Deadline(0))).rejects.toMatchObject({ code: 'limit' });
   });
 });
 

@@ -10,8 +10,6 @@ import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
 import { compileApart } from './policy-process.ts';
 import { readPayload, writeLine } from './stdio.ts';
 
-/** Well inside the 30 seconds that runtimes are told to wait. */
-const DEADLINE_MS = 20_000;
 // With a reason on stderr, every runtime takes this for a denial.
 const DENIED = 2;
 
@@ -23,7 +21,7 @@ function usageFault([name = '', event, extra]: string[]): string | undefined {
 }
 
 /** Answers the event on stdin, and returns the exit code. `operands` are RUNTIME and perhaps EVENT. */
-export async function runHook(operands: string[], deadlineMs: number = DEADLINE_MS): Promise<number> {
+export async function runHook(operands: string[], deadlineMs?: number): Promise<number> {
   const fault = usageFault(operands);
   if (fault) {
     writeLine(2, `✖ ${visible(fault)}\n\n  See \`ruleseal hook --help\`.`);

@@ -1,5 +1,4 @@
-import { type Action, prepareJudge } from '../../agents/actions.ts';
-import { Deadline } from '../../agents/deadline.ts';
+import { type Action, judgeAction } from '../../agents/actions.ts';
 import { loadScene } from '../../agents/load-scene.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
@@ -7,8 +6,6 @@ import type { Runtime } from '../../policy/config/guardrails.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { exitCodeOf, type Report } from '../command.ts';
 import { describeJudgement } from './wording.ts';
-
-const DEADLINE_MS = 20_000;
 
 interface Flags {
   command: string | undefined;
@@ -34,8 +31,7 @@ function actionOf({ command, write, read }: Flags): Action {
 export async function explain(flags: Flags, colours: Colours): Promise<Report> {
   const action = actionOf(flags);
   const scene = await loadScene({ cwd: process.cwd(), runtime: flags.agent });
-  const judge = await prepareJudge(scene, { shell: action.kind === 'shell' });
-  const judged = new Deadline(DEADLINE_MS).run(() => judge(action));
+  const judged = await judgeAction(action, scene);
   const decision = { ...judged.decision, reason: redactSecrets(judged.decision.reason).text };
   const steps = judged.trace.map(({ kind, text, depth, finding }) => ({
     kind,
