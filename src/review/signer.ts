@@ -85,7 +85,7 @@ function noApproverKey(situation: Situation, plans: readonly Plan[], named: User
   return new RulesealError(
     'key',
     `${whose} an approver's key in ${where}. The approvers are: ${names.join(', ')}.`,
-    `Approver: name your key with --key FILE.\n  Anyone else: ${propose}`,
+    `Approver: name your key with --key FILE. If it is lost, see "A lost key" in the manual.\n  Anyone else: ${propose}`,
   );
 }
 
