@@ -70,12 +70,20 @@ function outputLines() {
     ...observe('check', 'extra'),
   ];
   repo.stage({ 'CLAUDE.md': 'Follow @guides/style.md closely.\n', 'key.txt': fakeSecret('github-token') });
-  return [
-    ...lines,
+  lines.push(
     ...observe('check'),
     ...observe('status'),
     ...observe('scan', 'key.txt'),
     ...observe('propose', '--reason', 'r'),
+  );
+  repo.git('switch', '-qc', 'proposing');
+  repo.commitUnchecked();
+  repo.git('switch', '-q', 'main');
+  repo.write({ 'package.json': '{"devDependencies": {"ruleseal": "git+https://git.example.com/ruleseal.git"}}' });
+  return [
+    ...lines,
+    ...observe('review').filter((line) => line.includes('.elsewhere')),
+    ...observe('uninstall').filter((line) => line.includes('.command')),
   ];
 }
 
