@@ -1,5 +1,6 @@
 import { RulesealError } from '../base/errors.ts';
 import { type Decision, isStricter, type Verdict } from '../policy/decision.ts';
+import { isWithinThreshold, THRESHOLD, type Threshold, thresholdOf } from './amounts.ts';
 import { cutAt, EXCEPTION } from './bullet.ts';
 import { MAX_ACTION_CHARACTERS } from './cases.ts';
 import { type Clause, clausesOf } from './clauses.ts';
@@ -36,8 +37,9 @@ interface Pattern {
   clauses: Clause[];
   terms: Word[][];
   exceptions: Word[][];
-  /** "over $100": the rule is about larger amounts only. */
-  above: number | null;
+  /** The words after which an action names an exception and is not it: "someone other than HR". */
+  excluding: string[];
+  threshold: Threshold | null;
 }
 
 const NEXT: Record<Verdict, string> = {
@@ -46,13 +48,11 @@ const NEXT: Record<Verdict, string> = {
   NEVER: 'Do not do this. Tell the person which rule stopped it.',
 };
 
-const THRESHOLD =
-  /\b(?:above|over|exceeding|(?:more|greater|larger|higher) than) \p{Sc}?(\d[\d,]*(?:\.\d+)?)(?!\w)(?: \p{L}+)?/iu;
+const EXCLUDING = ['than', 'except', 'apart', 'excluding', 'outside', 'unless', 'not'];
 // What an action says that it will not do: "…, but do not send it".
 const DECLINED =
   /(?:(?<=^|[,;.] |\b(?:but|and) )(?:do not|don['’]t|never|not)(?! (?:forget|hesitate|fail|only|just)\b)|(?<=\w\s|,\s)(?:without|instead of|rather than)) (?:(?!\b(?:but|and|then|to|with)\b)[^,;.\n])*/gi;
 
-const amountOf = (digits: string): number => Number(digits.replaceAll(',', ''));
 const termOf = (text: string): Word[] => {
   const words = wordsOf(text).filter(({ text }) => text !== ',' && text !== ';');
   return words.some(isContent) ? words.filter(isContent) : words;
@@ -63,43 +63,41 @@ function patternOf(rule: Boundary): Pattern {
   let pattern = patterns.get(rule);
   if (!pattern) {
     const [scope, exception] = cutAt(rule.body, EXCEPTION);
-    const above = THRESHOLD.exec(scope)?.[1];
+    const excepted = [...rule.exceptions, ...exception.split(/,|\bor\b/)];
+    const own = wordsOf(excepted.join(' ')).map(({ text }) => text);
     pattern = {
       clauses: clausesOf(wordsOf(scope.replace(THRESHOLD, ''))),
       terms: rule.terms.map(termOf),
-      exceptions: [...rule.exceptions, ...exception.split(/,|\bor\b/)].map(termOf),
-      above: above ? amountOf(above) : null,
+      exceptions: excepted.map(termOf),
+      excluding: EXCLUDING.filter((word) => !own.includes(word)),
+      threshold: thresholdOf(scope),
     };
     patterns.set(rule, pattern);
   }
   return pattern;
 }
 
-/** The clause's words that spell one of the terms, in any order. */
-function findTerm(terms: readonly Word[][], { words }: Clause): Word[] | undefined {
+/** The words that spell one of the terms, in any order. */
+function findTerm(terms: readonly Word[][], words: readonly Word[]): Word[] | undefined {
   return terms
     .map((term) => term.map((word) => words.find(({ noun }) => noun === word.noun)))
     .find((found): found is Word[] => found.length > 0 && found.every(Boolean));
 }
 
-function isWithinThreshold({ above }: Pattern, { words }: Clause): boolean {
-  const numbers = words.filter(({ text }) => /^\d/.test(text));
-  return (
-    above !== null &&
-    numbers.length > 0 &&
-    numbers.every(({ text }) => amountOf(text) <= above) &&
-    !words.some(({ text }) => /^(?:hundred|thousand|million|billion)s?$/.test(text))
-  );
+function isExcepted({ exceptions, excluding, threshold }: Pattern, { words }: Clause): boolean {
+  const end = words.findIndex(({ text, code }) => !code && excluding.includes(text));
+  if (findTerm(exceptions, end < 0 ? words : words.slice(0, end))) return true;
+  return threshold !== null && isWithinThreshold(threshold, words);
 }
 
 function meet(rule: Boundary, action: Clause): Word[] | undefined {
   const pattern = patternOf(rule);
-  if (findTerm(pattern.exceptions, action) || isWithinThreshold(pattern, action)) return undefined;
+  if (isExcepted(pattern, action)) return undefined;
   for (const clause of pattern.clauses) {
     const words = (rule.verdict === 'ALLOW' ? matchPermission : matchClause)(clause, action);
     if (words) return words;
   }
-  return findTerm(pattern.terms, action);
+  return findTerm(pattern.terms, action.words);
 }
 
 /** The clauses of an action, each with the recipient. Throws if the action is empty or too long. */
@@ -159,7 +157,7 @@ export function judgeBoundary({ rules, unmatched, source }: Rulebook, question: 
     unmatched !== 'ALLOW' &&
     !clauses.every((clause) => rules.some((rule) => meet(rule, clause)));
   if (!best || partly) {
-    const reason = partly ? 'no rule covers a part of the action' : 'no rule has the words of the action';
+    const reason = partly ? 'no rule covers a part of the action' : 'no rule covers the action';
     return {
       verdict: unmatched,
       rule: 'no boundary matched',

@@ -9,11 +9,15 @@ export interface Word {
   noun: string;
   /** It stands in a code span. */
   code: boolean;
+  /** It is a number with a currency. */
+  money?: boolean;
 }
 
 // Scripts that put no space between words are compared a character at a time.
 const TOKEN =
   /`|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)*(?![\p{L}\p{N}])|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+|[,()]|[;\n]|[.!?](?=\s|$)|&&/gu;
+
+const MONEY = /(?<=\p{Sc} ?)\d|\d[\d.,]*\w? ?(?:\p{Sc}(?!\d)|(?:dollars?|euros?|pounds?|usd|eur|gbp)\b)/uy;
 
 /** One spelling for the ways to type the same words. */
 function normalize(text: string): string {
@@ -27,18 +31,22 @@ function normalize(text: string): string {
     .replace(/(?<=\p{L})'(?:s|re|ve|ll|d|m)\b/gu, '')
     .replace(/\b(?:e\.g|i\.e)\.,?/g, '')
     .replace(/\b(e|re|pre|un|non|de|co)-(?=\p{L})/gu, '$1')
+    .replace(/(?<=\d)\+(?!\d)|(?<=\d(?: \w{1,8})?) (?:or|and) (?:more|higher|above|over|up)\b/g, ' plus')
     .replace(/ & |\band\/or\b/g, ' or ');
 }
 
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   let code = false;
-  for (const [token] of normalize(text).matchAll(TOKEN)) {
+  const plain = normalize(text);
+  for (const { 0: token, index } of plain.matchAll(TOKEN)) {
     if (token === '`') code = !code;
     else if (/[\p{L}\p{N}]/u.test(token)) {
       const base = IRREGULAR.get(token) ?? token;
       const stem = stemmer(base);
-      words.push({ text: token, stem, noun: stem + (/(ion|er|al)(?:s|ed|ing)?$/.exec(base)?.[1] ?? ''), code });
+      const noun = stem + (/(ion|er|al)(?:s|ed|ing)?$/.exec(base)?.[1] ?? '');
+      MONEY.lastIndex = index;
+      words.push({ text: token, stem, noun, code, money: MONEY.test(plain) });
     } else if (!code) {
       const mark = ',()'.includes(token) ? ',' : ';';
       words.push({ text: mark, stem: mark, noun: mark, code });
