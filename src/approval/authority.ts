@@ -85,18 +85,18 @@ function judge(
   const paths = statement.changes.map(({ path }) => path);
   const signers = signersAmong(policy, signatures);
   const missing = shortfalls(requirementsFor(policy.config, paths), signers);
-  const outsider = signersAmong(next, signatures).find(({ key }) => trust.keys?.includes(key.fingerprint));
+  const listed = signersAmong(next, signatures);
+  const outsider = listed.find(({ key }) => trust.keys?.includes(key.fingerprint));
 
   if (missing.length > 0) {
     // Recovery: a key from outside enrols itself. One that the trusted tree knows cannot use this to skip a threshold.
-    const isNew = outsider && trusted?.approvers.every(({ key }) => key.material !== outsider.key.material);
-    if (isNew && paths.includes(SIGNERS_PATH))
+    const enrolsItself = (signer: Approver): boolean =>
+      paths.includes(SIGNERS_PATH) && !!trusted?.approvers.every(({ key }) => key.material !== signer.key.material);
+    if (outsider && enrolsItself(outsider))
       return { signers: [...signers, outsider], missing: [], problem: null, trustedKey: outsider.key.fingerprint };
-    return {
-      signers,
-      missing,
-      problem: problem('not-signed', `lacks signatures: ${whyUnsigned(signatures, signers, missing)}`),
-    };
+    const refusal = problem('not-signed', `lacks signatures: ${whyUnsigned(signatures, signers, missing)}`);
+    const enrols = listed.find(enrolsItself)?.key.fingerprint;
+    return { signers, missing, problem: enrols ? { ...refusal, enrols } : refusal };
   }
   if (trusted || trust.selfAdoption) return { signers, missing, problem: null };
   if (outsider) return { signers, missing, problem: null, trustedKey: outsider.key.fingerprint };

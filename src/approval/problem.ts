@@ -27,4 +27,6 @@ export interface Problem {
   message: string;
   /** The step to take, where a new approval alone would not help. */
   next?: string;
+  /** The fingerprint of a key that enrols itself. That counts only if it is trusted in place of a lost one. */
+  enrols?: string;
 }

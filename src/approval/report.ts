@@ -45,7 +45,7 @@ const RULES: Record<ProblemCode, string> = {
   'bad-statement': 'an approval is exactly what was signed',
   'wrong-repo': 'an approval holds in one repository',
   'not-signed': 'an approval needs enough approvers of the trusted tree',
-  'untrusted-adoption': 'the first key is named from outside the tree',
+  'untrusted-adoption': 'the first key must be named from outside the tree',
   'stale-approval': 'an approval covers one exact change, whole',
   'changed-after-signing': 'an approval covers one exact change, whole',
   'partly-committed': 'an approval covers one exact change, whole',

@@ -43,6 +43,11 @@ function lackOfPolicy(clone: Clone, fault: Error | null, ruleseal: string): Chec
 /** Tests each layer by using it. Without `fix`, the working tree, the index, the refs and the hooks stay as they are. */
 export async function diagnose(clone: Clone, options: DoctorOptions = {}): Promise<Diagnosis> {
   const trust = parseFingerprints(options.trust ?? []);
+  if (!clone.repo.workTree) {
+    const next =
+      'On a server, `ruleseal install --server` repairs the hook, and `ruleseal verify --all` checks history.';
+    throw new RulesealError('usage', 'doctor tests a clone, and there is no working tree here.', next);
+  }
   const head = await clone.head();
   const { policy, fault } = head.snapshot;
   const repairs = options.fix && (policy || fault) ? repair(clone.repo) : [];

@@ -5,6 +5,8 @@ import type { VerifiedStep } from '../verify/verification.ts';
 import { verifyAll } from '../verify/verify.ts';
 import { type Check, fail, notChecked, notSetUp, type Patient, pass } from './check.ts';
 
+const CONFIRM = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';
+
 function checkSteps(steps: readonly VerifiedStep[], ruleseal: string): Check {
   const id = 'verifier.history';
   const refused = steps.filter(({ passed }) => !passed);
@@ -12,6 +14,8 @@ function checkSteps(steps: readonly VerifiedStep[], ruleseal: string): Check {
   if (!first) return pass(id, `HEAD verifies: ${count(steps.length, 'signed change')} to the rules, and no other.`);
   const others = refused.length > 1 ? ` (and ${count(refused.length - 1, 'later commit')})` : '';
   const message = `Commit ${first.commit.slice(0, 12)}${others} does not verify: ${first.problems[0]?.message}.`;
+  const key = first.problems.find(({ enrols }) => enrols)?.enrols;
+  if (key) return fail(id, message, `${key} enrolled itself, which is right only in place of a lost key. ${CONFIRM}`);
   return fail(id, message, `See \`${ruleseal} verify --all\`, then have the change approved or undone.`);
 }
 
@@ -29,13 +33,12 @@ async function checkCommits({ clone, ruleseal }: Patient, named: readonly string
   }
   const signers = adoption.approvals.flatMap((approval) => approval.signers);
   const who = signers.map(({ name, fingerprint }) => `${name} (${fingerprint})`).join(', ');
-  const confirm = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';
   const assumed = await verifyAll(clone.repo, { trust: [...trust, ...signers.map(({ fingerprint }) => fingerprint)] });
   return [
     checkSteps(assumed.steps, ruleseal),
     trust.length > 0
-      ? fail(id, `The policy was adopted by ${who}, which is not a key that you trust.`, confirm)
-      : notChecked(id, `The policy was adopted by ${who}; only the repository itself says so.`, confirm),
+      ? fail(id, `The policy was adopted by ${who}, which is not a key that you trust.`, CONFIRM)
+      : notChecked(id, `The policy was adopted by ${who}; only the repository itself says so.`, CONFIRM),
   ];
 }
 

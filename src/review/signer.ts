@@ -3,6 +3,7 @@ import { requirementsFor, type Shortfall, shortfalls } from '../approval/quorum.
 import type { Approver } from '../approval/signers.ts';
 import type { Policy } from '../approval/snapshot.ts';
 import { RulesealError } from '../base/errors.ts';
+import { shellQuote } from '../base/text.ts';
 import type { Base } from '../gate/clone.ts';
 import { invocation } from '../gate/invocation.ts';
 import { SIGNERS_PATH } from '../policy/layout.ts';
@@ -74,7 +75,21 @@ function choicesFor(situation: Situation, plans: readonly Plan[], key: UserKey):
   return choices.sort((a, b) => Number(!!a.refusedBy) - Number(!!b.refusedBy));
 }
 
-function noApproverKey(situation: Situation, plans: readonly Plan[], named: UserKey | undefined): RulesealError {
+function noApproverKey(
+  situation: Situation,
+  plans: readonly Plan[],
+  keys: readonly UserKey[],
+  named: UserKey | undefined,
+): RulesealError {
+  const { tip } = situation;
+  const [newcomer] = holders(
+    tip?.snapshot.policy ?? null,
+    keys.map(({ publicKey }) => publicKey),
+  );
+  if (tip && newcomer) {
+    const cause = `${newcomer.name} is an approver on ${tip.name}, but was not when this branch left it.`;
+    return new RulesealError('key', cause, `Bring the branch up to date first: git merge ${shellQuote(tip.name)}`);
+  }
   const judges = plans.flatMap((plan) => plan.judges.map((judge) => ({ judge, policy: policyOf(judge, plan) })));
   const names = [...new Set(judges.flatMap(({ policy }) => policy?.approvers.map(({ name }) => name) ?? []))];
   const where = [...new Set(judges.map(({ judge }) => (judge.snapshot.policy ? judge.name : SIGNERS_PATH)))].join(
@@ -105,7 +120,7 @@ export function chooseSigner(
   const choices = keys
     .flatMap((key) => choicesFor(situation, plans, key).slice(0, 1))
     .sort((a, b) => Number(isRetired(a)) - Number(isRetired(b)));
-  if (choices.length === 0) throw noApproverKey(situation, plans, options.key ? keys[0] : undefined);
+  if (choices.length === 0) throw noApproverKey(situation, plans, keys, options.key ? keys[0] : undefined);
   const lacking = (plan: Plan, by: readonly PublicKey[]): number =>
     missingWith(situation, plan, by).reduce((sum, { requirement, found }) => sum + requirement.threshold - found, 0);
   const needed = choices.filter(

@@ -34,12 +34,19 @@ export class Situation {
   readonly trust: Trust;
   /** The commits of the default branch that the pending commit builds on. */
   readonly defaults: Base[];
+  /** The default branch as it is now; null unless it has moved on since this branch left it. */
+  readonly tip: Base | null;
 
-  private constructor(clone: Clone, pending: PendingCommit, head: Base, upstream: Base | null, defaults: Base[]) {
+  private constructor(
+    clone: Clone,
+    pending: PendingCommit,
+    { head, upstream, tip, defaults }: Pick<Situation, 'head' | 'upstream' | 'tip' | 'defaults'>,
+  ) {
     this.clone = clone;
     this.pending = pending;
     this.head = head;
     this.upstream = upstream?.commit === head.commit ? null : upstream;
+    this.tip = tip?.commit === upstream?.commit ? null : tip;
     this.trust = clone.trust();
     this.defaults = [...(upstream ? [upstream] : []), ...defaults];
   }
@@ -49,7 +56,9 @@ export class Situation {
     const pending = await openPending(clone);
     if (pending.staged.fault) throw pending.staged.fault;
     const head = await clone.lastSound(pending.head);
-    return new Situation(clone, pending, head, await upstreamOf(clone, pending), await mergedDefaults(clone, pending));
+    const upstream = await upstreamOf(clone, pending);
+    const tip = upstream && (await clone.base(upstream.name));
+    return new Situation(clone, pending, { head, upstream, tip, defaults: await mergedDefaults(clone, pending) });
   }
 
   /** The trees that the gate accepts a step from. */

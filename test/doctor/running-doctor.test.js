@@ -204,3 +204,8 @@ test('a repository with no policy fails, and --fix installs nothing', () => {
   const found = doctor(repo, '--fix');
   expect([found.failed, found.repairs, repo.has('.git/ruleseal/hooks')]).toEqual([['policy'], [], false]);
 });
+
+test('in a bare repository it says what to run instead', () => {
+  const { status, output } = adoptedRepo().clone('--bare').ruleseal('doctor');
+  expect([status, output]).toEqual([2, expect.stringContaining('verify --all')]);
+});

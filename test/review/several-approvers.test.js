@@ -113,14 +113,35 @@ test('the way out of a lost key, as the manual gives it', async () => {
   repo.ruleseal('approvers', 'add', lead.name, '--key', `${fresh.file}.pub`);
   repo.ruleseal('approvers', 'remove', lead.name, '--key', lead.fingerprint);
   await expect(approve(repo, { key: fresh })).rejects.toThrow("is not an approver's key");
-  repo.git('config', '--local', 'ruleseal.trust', fresh.fingerprint);
+  repo.git('config', '--add', 'ruleseal.trust', fresh.fingerprint);
   expect((await approve(repo, { key: fresh })).shown).toContain(`--trust ${fresh.fingerprint}`);
   expect(await problems(repo)).toEqual([]);
   commit(repo);
   expect([verify(repo), verify(repo, '--trust', fresh.fingerprint)]).toEqual([1, 0]);
   repo.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
-  repo.git('config', '--local', '--unset', 'ruleseal.trust');
+  const history = () => repo.ruleseal('doctor', '--json').json.checks.find(({ id }) => id === 'verifier.history');
+  expect(history().status).toBe('pass');
+  repo.git('config', '--unset', 'ruleseal.trust');
+  expect(history()).toMatchObject({ status: 'fail', fix: expect.stringContaining(`${fresh.fingerprint} enrolled`) });
+  for (const words of [['log'], ['verify', '--all', '--trust', lead.fingerprint]])
+    expect(repo.ruleseal(...words).output).toContain(`${fresh.fingerprint} enrols itself`);
+  expect(repo.ruleseal('log', '--json').json.entries[0].problems[0].enrols).toBe(fresh.fingerprint);
   await approve(repo.stage({ [RULES]: 'new\n' }), { key: fresh });
   commit(repo);
   expect(verify(repo)).toBe(0);
+});
+
+test('a new approver on an older branch is told to merge, and can then sign', async () => {
+  const repo = adoptedRepo();
+  const newcomer = makeKey('new@example.com');
+  repo.git('branch', 'topic');
+  repo.commitSigned({ '.ruleseal/allowed_signers': `${lead.line}${newcomer.line}` });
+  repo.git('switch', '-q', 'topic');
+  await expect(approve(repo.stage({ [RULES]: 'new\n' }), { key: newcomer })).rejects.toMatchObject({
+    message: 'new@example.com is an approver on main, but was not when this branch left it.',
+    next: expect.stringMatching(/git merge main$/),
+  });
+  repo.git('merge', '-q', 'main');
+  await approve(repo, { key: newcomer });
+  expect(await problems(repo)).toEqual([]);
 });

@@ -2,8 +2,8 @@ import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import type { LogEntry } from '../../verify/log.ts';
 import { shortId } from '../../verify/verifier.ts';
-import { paragraphs, problemRows } from '../gate/step-text.ts';
-import { approvalRows, changeList, diffRows, type ShownStep, signatureRows } from './step-view.ts';
+import { paragraphs } from '../gate/step-text.ts';
+import { approvalRows, causeRows, changeList, diffRows, type ShownStep, signatureRows } from './step-view.ts';
 
 function entryRows(shown: ShownStep<LogEntry>, colours: Colours): string[][] {
   const { step } = shown;
@@ -22,8 +22,8 @@ function entryRows(shown: ShownStep<LogEntry>, colours: Colours): string[][] {
       ...adopters.flatMap((approval) => signatureRows(approval, colours)),
       ...approvalRows(step, colours),
       ...(step.restsOn ? [yellow(doubt)] : []),
-      ...(isAdoption ? [] : problemRows(step.problems)),
-      ...(shown.diffs ? [] : changeList(step, !isAdoption)),
+      ...(isAdoption ? [] : causeRows(step)),
+      ...(shown.diffs ? [] : changeList(step)),
     ],
     diffRows(shown, colours),
   ];

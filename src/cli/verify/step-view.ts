@@ -17,11 +17,14 @@ export function stepData({ step, diffs }: ShownStep): object {
   return diffs ? { ...step, diffs: diffs.map(diffData) } : step;
 }
 
-export function changeList({ changes }: VerifiedStep, markUnapproved = true): string[] {
+export function changeList({ changes, problems, approvals }: VerifiedStep): string[] {
+  // An adoption's files are signed. What it lacks is trust in the key, and its own row says that.
+  const adoptions = problems.flatMap(({ code, path }) => (code === 'untrusted-adoption' ? [path] : []));
+  const adopted = new Set(approvals.flatMap(({ id, paths }) => (adoptions.some((at) => at.endsWith(id)) ? paths : [])));
   const width = Math.max(0, ...new Set(changes.map(({ kind }) => kind.length)));
-  const note = (approved: boolean): string => (approved || !markUnapproved ? '' : '  (not approved)');
+  const note = (path: string, approved: boolean): string => (approved || adopted.has(path) ? '' : '  (not approved)');
   return capped(
-    changes.map(({ kind, path, approved }) => `  ${kind.padEnd(width)}  ${visible(path)}${note(approved)}`),
+    changes.map(({ kind, path, approved }) => `  ${kind.padEnd(width)}  ${visible(path)}${note(path, approved)}`),
   );
 }
 
@@ -57,8 +60,21 @@ export function interimNote(interim: readonly string[]): string {
   return `on the way here, ${count(interim.length, 'commit')} held rules that did not pass: ${ids}`;
 }
 
+/** What is wrong with a step, and what would make a key that enrols itself count. */
+export function causeRows({ problems }: VerifiedStep): string[] {
+  const keys = new Set(problems.flatMap(({ enrols }) => enrols ?? []));
+  return [
+    ...problemRows(problems),
+    ...capped(
+      [...keys].map(
+        (key) => `  ${key} enrols itself. If its owner confirms that it replaces a lost key, name it with --trust.`,
+      ),
+    ),
+  ];
+}
+
 export function faultRows(step: VerifiedStep, colours: Colours): string[][] {
-  return step.broken ? [problemRows(step.problems), ruleRows(step.broken, colours)] : [];
+  return step.broken ? [causeRows(step), ruleRows(step.broken, colours)] : [];
 }
 
 /** Why steps are refused, in a few words. */
