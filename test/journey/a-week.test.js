@@ -230,6 +230,9 @@ test('an upgrade needs no signature, and reaches a teammate with their next inst
 });
 
 test('after uninstalling, husky and the formatter still run, and rule files are free', async () => {
+  contributor.does(
+    'git switch -qc open && echo 1 >open.txt && git add open.txt && git commit -qm Open && git switch -q -',
+  );
   const [, approve] = /run `(.* approve)`/.exec(lead.does('git ruleseal uninstall'));
   expect(await lead.signs(`git add -A && ${approve} --reason Leaving`, YES)).toContain('Signed');
   lead.does(`cd ${origin.dir} && ${lead.path('node_modules/.bin/ruleseal')} uninstall --server`);
@@ -242,4 +245,7 @@ test('after uninstalling, husky and the formatter still run, and rule files are 
 
   contributor.does('git pull -q && npm install');
   expect(contributor.does(`echo More >>AGENTS.md && git add -u && ${LAND}`)).toBe('');
+  const [, wayOn] = /has dropped it: (.*)/.exec(contributor.does('git switch -q open && ! git merge --no-edit main'));
+  contributor.does(`${wayOn} --no-edit`);
+  expect([contributor.git('status', '--porcelain'), contributor.has('.ruleseal')]).toEqual(['', false]);
 });

@@ -34,10 +34,16 @@ function stagingStep(step: Step, { bold }: Colours): string[] {
   return [`  First:        ${bold(`git add ${paths.length > MAX_ROWS ? '-u' : visible(words.join(' '))}`)}`];
 }
 
-function nextSteps(clone: Clone, { step }: GateResult, colours: Colours): string[] {
+function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours): string[] {
   const fixes = new Set(step.problems.flatMap(({ next }) => next ?? []));
   if (fixes.size > 0) return [...fixes].map((fix) => `  ${visible(fix)}`);
   const command = invocation(clone.repo.commonDir);
+  if (!step.next.policy && pending.merging.some(({ snapshot }) => !snapshot.policy && !snapshot.fault)) {
+    return [
+      `  This merge removes ruleseal. If the project has dropped it: ${colours.bold(`${command} uninstall && git commit`)}`,
+      '  Otherwise: git merge --abort',
+    ];
+  }
   const advice = step.problems.some(({ code }) => code === 'approval-altered') ? [FORMATTER_ADVICE, ''] : [];
   return [...advice, ...stagingStep(step, colours), ...approveOrPropose(command, 'the rest can be committed', colours)];
 }
