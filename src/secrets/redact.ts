@@ -1,3 +1,4 @@
+import { RulesealError } from '../base/errors.ts';
 import { secretMatches } from './matches.ts';
 import { PRIVATE_KEY } from './patterns.ts';
 import { endOfKey } from './private-key.ts';
@@ -10,6 +11,7 @@ export interface Redaction {
 
 /** Replaces each secret with `[redacted:<pattern>]`, and a private key as a whole. No inline allow excuses one. */
 export function redactSecrets(text: string): Redaction {
+  if (typeof text !== 'string') throw new RulesealError('usage', 'Only text can be redacted.');
   const patterns = new Set<string>();
   let redacted = '';
   let done = 0;

@@ -1,3 +1,4 @@
+import { RulesealError } from '../base/errors.ts';
 import { secretMatches } from './matches.ts';
 import { REACH } from './patterns.ts';
 
@@ -114,8 +115,13 @@ export class SecretScanner {
 }
 
 /** Where the content holds secrets, and never their values. Bytes may be binary, or UTF-16 with a byte-order mark. */
-export function findSecrets(content: Uint8Array | string, options: ScanOptions): SecretFinding[] {
-  const scanner = new SecretScanner(options);
+export function findSecrets(
+  content: Uint8Array | string,
+  { inlineAllow = true }: Partial<ScanOptions> = {},
+): SecretFinding[] {
+  if (typeof content !== 'string' && !(content instanceof Uint8Array))
+    throw new RulesealError('usage', 'The content must be text or bytes.');
+  const scanner = new SecretScanner({ inlineAllow });
   if (typeof content === 'string') scanner.write(content);
   else for (let at = 0; at < content.length; at += CHUNK_BYTES) scanner.write(content.subarray(at, at + CHUNK_BYTES));
   return scanner.end();

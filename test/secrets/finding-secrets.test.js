@@ -180,3 +180,11 @@ describe('redaction', () => {
     expect(redactSecrets(url(`${TOKEN}!${noise(1, 16)}`)).text).not.toMatch(/[A-Za-z0-9]{12}/);
   });
 });
+
+test('the options may be left out, and what is not content is refused', () => {
+  expect([findSecrets(TOKEN).length, findSecrets(`${TOKEN} # ruleseal:allow`).length]).toEqual([1, 0]);
+  for (const value of [undefined, 42, { TOKEN }]) {
+    expect(() => findSecrets(value)).toThrow('must be text or bytes');
+    expect(() => redactSecrets(value)).toThrow('Only text');
+  }
+});
