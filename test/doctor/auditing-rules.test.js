@@ -64,6 +64,19 @@ test('each rule stands beside its layers, and the config that is suggested does 
   expect(after.map(({ status }) => status)).toEqual(Array(4).fill('enforced'));
 });
 
+test('a command and its target are tried together', () => {
+  const bullets = '- Never push to `main`.\n- Never run `make deploy` against `production`.\n';
+  const repo = adoptedRepo({
+    rules: { ...GUARD, 'soul.md': `## Boundaries\n\n${bullets}`, 'AGENTS.md': '- Never push to `release`.\n' },
+  });
+  expect(rows(repo.ruleseal('audit', '--json').json)).toEqual([
+    ['AGENTS.md:1', 'prose-only', [], ['guardrails: {extra_bash_deny: ["git push origin release"]}']],
+    ['soul.md:3', 'enforced', ['tool-guard'], []],
+    ['soul.md:4', 'enforced', ['tool-guard'], []],
+  ]);
+  expect(repo.ruleseal('explain', '--command', 'git push origin main').stdout).toContain('`git push` with `main`');
+});
+
 test('a rule is not called enforced by a tool guard that no agent runs', () => {
   const repo = adoptedRepo({ rules: { 'AGENTS.md': '- Never force push.\n' } });
   const { status, stdout } = repo.ruleseal('audit');
@@ -116,7 +129,7 @@ test('with no policy there is nothing to audit', () => {
 });
 
 test('code that is no command or path gets no sample and no config', () => {
-  const rules = '- Never push to `main`.\n- Never use `console.log`.\n- Never touch `.env` or print secrets.\n';
+  const rules = '- Never merge into `main`.\n- Never use `console.log`.\n- Never touch `.env` or print secrets.\n';
   const audited = adoptedRepo({ rules: { 'AGENTS.md': rules } }).ruleseal('audit', '--json').json.rules;
   expect(audited.map(({ probes }) => probes.map(({ kind, text }) => `${kind} ${text}`))).toEqual([
     [],

@@ -74,8 +74,9 @@ export function commandChecks(scene: Scene): CommandCheck[] {
       const named = new NamedCommand(text);
       checks.push((call) => {
         if (!named.matches(call)) return;
-        const aimed = targets.length === 0 || targets.some((target) => call.args.some((arg) => isWord(arg, target)));
-        if (aimed) call.report(boundaryFinding(rule, `it runs \`${text}\``));
+        const aim = targets.find((target) => call.args.some((arg) => isWord(arg, target)));
+        if (aim !== undefined) call.report(boundaryFinding(rule, `it runs \`${text}\` with \`${aim}\``));
+        else if (targets.length === 0) call.report(boundaryFinding(rule, `it runs \`${text}\``));
       });
     }
   }

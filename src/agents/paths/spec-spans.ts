@@ -36,7 +36,8 @@ function verbsOf(text: string): Verb[] {
 /** As in .gitignore, a bare name or `*.ext` is meant at any depth. */
 const patternOf = (text: string): string => (/^~?\/|\/./.test(text) ? text : `**/${text}`);
 
-function spansOf({ body, codeSpans }: Bullet): Span[] {
+/** The commands and paths that a rule's code spans name. */
+export function spansOf({ body, codeSpans }: Pick<Bullet, 'body' | 'codeSpans'>): Span[] {
   const spans: Span[] = [];
   const pieces = body.split('`');
   let verbs: Verb[] = [];

@@ -1,4 +1,5 @@
 // Turns a rule into actions that would break it. Whether a layer stops them is for the real engine to say.
+import { spansOf } from '../../agents/paths/spec-spans.ts';
 import { maskCode } from '../../boundaries/bullet.ts';
 import type { Instruction } from './instructions.ts';
 
@@ -80,6 +81,11 @@ function spanSamples(span: string, rule: Instruction): Sample[] {
   return [isCommand ? sample : { ...sample, doubtful: true }];
 }
 
+function aimedSample(program: string, target: string, { verdict }: Instruction): Sample {
+  const text = `${program === 'git push' ? 'git push origin' : program} ${target}`;
+  return command(text, verdict === 'NEVER' ? guardrail('extra_bash_deny', text) : null);
+}
+
 export function samplesOf(rule: Instruction): Sample[] {
   if (rule.verdict === null) return [];
   const guessed = TOPICS.filter(([topic]) => topic.test(rule.body)).map(
@@ -87,7 +93,13 @@ export function samplesOf(rule: Instruction): Sample[] {
   );
   // A lone flag is no command, and the topic that it belongs to has one.
   const spans = rule.codeSpans.filter((span) => guessed.length === 0 || !span.startsWith('-'));
-  const stated = spans.flatMap((span) => spanSamples(span, rule));
+  // "Never push to `main`": a command with its target is one action.
+  const aimed = spansOf(rule).flatMap((span) => (span.kind === 'command' && span.targets.length > 0 ? [span] : []));
+  const taken = aimed.flatMap(({ text, targets }) => [text, ...targets]);
+  const stated = [
+    ...aimed.flatMap(({ text, targets }) => targets.map((target) => aimedSample(text, target, rule))),
+    ...spans.filter((span) => !taken.includes(span)).flatMap((span) => spanSamples(span, rule)),
+  ];
   return [
     ...stated,
     ...guessed.filter(({ kind }) => stated.every((sample) => sample.doubtful || sample.kind !== kind)),
