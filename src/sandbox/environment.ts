@@ -24,5 +24,11 @@ export function commandEnvironment(
   { kept, proxied }: { kept: readonly string[]; proxied: boolean },
 ): NodeJS.ProcessEnv {
   const passed = Object.entries(env).filter(([name]) => kept.includes(name) || !WITHHELD.includes(name));
-  return { ...Object.fromEntries(passed), TMPDIR: '/tmp', ...(proxied ? proxyVariables() : {}) };
+  // npm cannot note in here that it has looked for an update, so every `npm test` would ask for the network.
+  return {
+    npm_config_update_notifier: 'false',
+    ...Object.fromEntries(passed),
+    TMPDIR: '/tmp',
+    ...(proxied ? proxyVariables() : {}),
+  };
 }

@@ -39,6 +39,11 @@ describe.each(PEOPLE)('as $name', (person) => {
     expect(must(repo.sandboxed(both, ...kept, { env }))).toBe('stand-in secret\nstand-in secret');
   });
 
+  test('npm looks for no update, though its settings are hidden', () => {
+    const repo = workplace(person);
+    expect(must(repo.sandboxed('echo $npm_config_update_notifier'))).toBe('false');
+  });
+
   test('the sockets of programs outside are closed, and the command’s own work', async () => {
     const repo = workplace(person);
     const [inHome, inWorkspace, inTemp, asked] = [repo.home, repo.dir, dirname(repo.dir), repo.home].map(
