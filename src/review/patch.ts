@@ -79,8 +79,16 @@ export function applyPatch(repo: Repository, start: Edited, patch: Buffer): read
   });
 }
 
+function essenceOf(patch: Buffer): string {
+  return patch.toString('latin1').replace(/^(?:index |@@ ).*\n|\r(?=\n)/gm, '');
+}
+
 /** The same for two patches that make the same change, at whatever line and to whatever version of the files. */
 export function patchId(patch: Buffer): string {
-  const essence = patch.toString('latin1').replace(/^(?:index |@@ ).*\n|\r(?=\n)/gm, '');
-  return createHash('sha256').update(essence, 'latin1').digest('hex').slice(0, 32);
+  return createHash('sha256').update(essenceOf(patch), 'latin1').digest('hex').slice(0, 32);
+}
+
+/** The same also when the lines around the change differ. Only an insertion is placed, by the two lines before it. */
+export function changeOf(patch: Buffer): string {
+  return essenceOf(patch).replace(/^ .*\n(?!(?: .*\n)?\+)/gm, '');
 }

@@ -5,7 +5,7 @@ import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, type Tree } from '../git/tree.ts';
 import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../policy/layout.ts';
-import { makePatch, movesOf, patchId } from './patch.ts';
+import { changeOf, makePatch, movesOf, patchId } from './patch.ts';
 import {
   type CriticClaim,
   checkReason,
@@ -60,14 +60,11 @@ export async function recordProposal(
   patch: Buffer,
 ): Promise<{ id: string; edits: FileEdit[] }> {
   const change = patchId(patch);
-  const twins = (await listProposals(clone, staged)).flatMap((other) =>
-    other.record && patchId(other.patch) === change ? [other] : [],
-  );
-  for (const {
-    id,
-    record: { rejected },
-  } of twins) {
-    if (!rejected) continue;
+  const others = (await listProposals(clone, staged)).flatMap((other) => (other.record ? [other] : []));
+  const twins = others.filter((other) => patchId(other.patch) === change);
+  for (const other of others) {
+    const [id, { rejected }] = [other.id, other.record];
+    if (!rejected || changeOf(other.patch) !== changeOf(patch)) continue;
     const cause = `This change was proposed before, as ${id.slice(0, 8)}, and ${rejected.by} rejected it: ${rejected.reason}`;
     throw new RulesealError('refused', cause, 'Revise the change to answer that, or drop it.');
   }

@@ -90,6 +90,18 @@ test('a rejection stays on record, and the same change is not proposed again', a
   expect(again.json.error.message).toContain('rejected it: Too broad');
 });
 
+test('a rejection holds when nearby lines change, but not against the same line in another place', () => {
+  const repo = adoptedRepo({ rules: { [RULES]: 'a\nb\nc\nd\ne\nf\n' } });
+  for (const text of ['a\nb\nd\ne\nf\n', 'a\nb\nnew\nc\nd\ne\nf\n']) {
+    const { id } = propose(repo.stage({ [RULES]: text })).json;
+    repo.ruleseal('review', id, '--reject', 'No');
+  }
+  commit(repo);
+  repo.commitSigned({ [RULES]: 'a\nb\nc\nd\nx\ne\nf\n' });
+  const texts = ['a\nb\nd\nx\ne\nf\n', 'a\nb\nnew\nc\nd\nx\ne\nf\n', 'a\nb\nc\nd\nx\ne\nnew\nf\n'];
+  expect(texts.map((text) => propose(repo.stage({ [RULES]: text })).status)).toEqual([1, 1, 0]);
+});
+
 test('the reviewer edits a proposal, and approves a second one on top with autocrlf on', async () => {
   const middle = 'a\nb\nc\n';
   const author = adoptedRepo({ rules: { [RULES]: middle } });
