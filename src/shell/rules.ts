@@ -25,7 +25,7 @@ export const COMMAND_RULES = {
   ),
   'approver-only': never(
     'only a person approves rule changes, chooses whom to trust or removes ruleseal',
-    'Save the change with `ruleseal propose`, and tell the user.',
+    'Leave this to the user. A rule change can be saved for them with `ruleseal propose`.',
   ),
   'unguarded-agent': never('never start an agent with its guard switched off'),
   'unprompted-agent': askFirst('starting an agent without its permission prompts needs a person'),

@@ -134,6 +134,10 @@ test("the critic's backend command is judged as a script", async () => {
     "npx ruleseal critic --command 'claude --restricted -p' --backend command": 'unguarded-agent',
     "ruleseal critic --miss 'git push -f' --backend command --command 'llm -m local'": null,
     "ruleseal explain --command 'git push -f'": null,
+    'git ruleseal uninstall --dry-run': null,
+    'npx ruleseal init --dry-run': null,
+    'git ruleseal uninstall -- --dry-run': 'approver-only',
+    'git ruleseal approve --reason --dry-run': 'approver-only',
   };
   expect(await outcomes(run, expected)).toEqual(expected);
 });

@@ -15,6 +15,7 @@ function ruleseal(call: Call): string | undefined {
     return call.run(after ?? new Options(call.args.slice(1), '', true).operands);
   }
   if (options.has('--help', '-h')) return undefined;
+  if ((command === 'init' || command === 'uninstall') && options.has('--dry-run')) return undefined;
   if (command === 'approve' || command === 'uninstall') call.flag('approver-only', `it runs \`ruleseal ${command}\``);
   else if (options.has('--allow-unprotected-key', '--use-ssh-agent'))
     call.flag('approver-only', 'it signs without a passphrase');
