@@ -15,7 +15,8 @@ function proxyVariables(): NodeJS.ProcessEnv {
   // Loopback is the sandbox's own, where the command's servers listen.
   const lower = { http_proxy: proxy, https_proxy: proxy, all_proxy: proxy, no_proxy: 'localhost,127.0.0.1,::1' };
   const upper = Object.fromEntries(Object.entries(lower).map(([name, value]) => [name.toUpperCase(), value]));
-  return { ...lower, ...upper, NODE_USE_ENV_PROXY: '1' };
+  // npm cannot note in here that it has looked for an update, so every `npm test` would ask for the network.
+  return { ...lower, ...upper, NODE_USE_ENV_PROXY: '1', npm_config_update_notifier: 'false' };
 }
 
 /** What the command starts with. */
@@ -24,11 +25,5 @@ export function commandEnvironment(
   { kept, proxied }: { kept: readonly string[]; proxied: boolean },
 ): NodeJS.ProcessEnv {
   const passed = Object.entries(env).filter(([name]) => kept.includes(name) || !WITHHELD.includes(name));
-  // npm cannot note in here that it has looked for an update, so every `npm test` would ask for the network.
-  return {
-    npm_config_update_notifier: 'false',
-    ...Object.fromEntries(passed),
-    TMPDIR: '/tmp',
-    ...(proxied ? proxyVariables() : {}),
-  };
+  return { ...Object.fromEntries(passed), TMPDIR: '/tmp', ...(proxied ? proxyVariables() : {}) };
 }
