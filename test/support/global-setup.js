@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,5 +12,6 @@ export default function setup() {
   });
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ruleseal-test-')));
   process.env.RULESEAL_TEST_DIR = folder;
-  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  // Removing it takes a while. Blocked meanwhile, vitest would report that its last worker failed to stop.
+  return () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
