@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
 import { runtimeId } from '../base/runtime.ts';
 import type { Repository } from '../git/repository.ts';
 import { PathPatterns } from '../policy/patterns.ts';
+import { Draft } from '../setup/draft.ts';
 import { type HooksState, hooksState } from '../setup/hooks-state.ts';
+import { catchUpCommand, repinArguments } from '../setup/package/npm-pin.ts';
+import { findProject, type Project } from '../setup/package/project.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
 import { NO_TRACES, PROBE_RULE_FILE, withTwin } from './twin.ts';
 
@@ -23,14 +27,30 @@ function checkHooks({ attached, folder, setting, brokenHooks, runtime }: HooksSt
   return fail(id, `Missing, altered or not executable: ${brokenHooks.join(', ')}.`, repair);
 }
 
-function checkRuntime({ runtime, node }: HooksState, root: string, repair: string): Check {
+/** The project, if npm holds another commit than it names. A package.json that can't be read names none. */
+function staleProject(repo: Repository): Project | null {
+  try {
+    const project = findProject(repo, new Draft(repo), repo.root);
+    return project && repinArguments(repo.root, project) && project;
+  } catch (error) {
+    if (error instanceof RulesealError && error.code !== 'git') return null;
+    throw error;
+  }
+}
+
+function checkRuntime({ runtime, node }: HooksState, repo: Repository, repair: string): Check {
   const id = 'gate.runtime';
+  const project = staleProject(repo);
+  if (project) {
+    const message = `npm has kept another commit of ruleseal than the one that ${project.manifest} names.`;
+    return fail(id, message, `Beside that file, run \`${catchUpCommand(repo.root, project)}\`.`);
+  }
   if (runtime !== 'current') {
     const state = runtime === 'different' ? 'from another release than this one' : runtime;
     return fail(id, `The hooks' copy of ruleseal is ${state}.`, repair);
   }
   // `git ruleseal doctor` runs from the copy itself, which can only be stale beside the project's own dependency.
-  const pinned = readIfPresent(join(root, 'node_modules/ruleseal/dist/runtime/id'))?.toString().trim();
+  const pinned = readIfPresent(join(repo.root, 'node_modules/ruleseal/dist/runtime/id'))?.toString().trim();
   if (pinned !== undefined && pinned !== runtimeId()) {
     const message = "The hooks' copy of ruleseal is from another release than the one in node_modules.";
     return fail(id, message, 'Run `node_modules/.bin/ruleseal install`.');
@@ -75,7 +95,7 @@ export function checkGate(patient: Patient): Check[] {
   // A damaged copy cannot repair itself.
   const repair = `Run \`${state.runtime === 'current' ? patient.ruleseal : 'ruleseal'} doctor --fix\`.`;
   const hooks = checkHooks(state, repair);
-  const runtime = state.runtime === 'missing' && !state.attached ? [] : [checkRuntime(state, repo.root, repair)];
+  const runtime = state.runtime === 'missing' && !state.attached ? [] : [checkRuntime(state, repo, repair)];
   if (hooks.status === 'pass') return [hooks, ...runtime, ...probeGate(patient, repair)];
   return [hooks, ...runtime, notChecked('gate.refuses', 'No commit was tried, as the hooks are not in place.', repair)];
 }

@@ -127,7 +127,11 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
   for (const forge of forges) {
     const job = planCiJob(
       forge,
-      { source: specifierOf(required(source), repo.root), defaultBranch: policy.branch },
+      {
+        source: specifierOf(required(source), repo.root),
+        defaultBranch: policy.branch,
+        isUpgrade: choices.adopted && draft.exists(JOB_PATHS[forge]),
+      },
       draft.read,
     );
     draft.add(job.files);

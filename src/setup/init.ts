@@ -6,6 +6,7 @@ import { isWithin, POLICY_DIR } from '../policy/layout.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import type { InitPlan } from './init-plan.ts';
 import { type Installation, installHooks } from './install.ts';
+import { repinArguments } from './package/npm-pin.ts';
 import { installCommand, lockfilesOf, type Project, runManager } from './package/project.ts';
 
 /** Stages the files that git doesn't ignore; and the policy whatever git ignores, since it works only once committed. */
@@ -25,15 +26,18 @@ export function applyInit(repo: Repository, plan: InitPlan): Installation {
 }
 
 /** Whether the plan leaves the project's dependencies or its lockfile behind its package.json. */
-export function needsPackages({ project, changes, draft }: InitPlan): boolean {
+export function needsPackages(repo: Repository, { project, changes, draft }: InitPlan): boolean {
   if (!project) return false;
   const locked = lockfilesOf(project).some((path) => draft.read(path)?.includes('ruleseal'));
-  return !locked || changes.some(({ path }) => path === project.manifest);
+  return !locked || changes.some(({ path }) => path === project.manifest) || !!repinArguments(repo.root, project);
 }
 
 /** Runs the project's install and stages its lockfile, without which `npm ci` would fail. Returns why it failed, if so. */
 export function installPackages(repo: Repository, project: Project): string | null {
-  const { ok, output } = runManager(repo.root, project);
+  const repin = repinArguments(repo.root, project);
+  // An install that names a package runs no `prepare`, so the plain one still follows.
+  const first = repin && runManager(repo.root, project, repin);
+  const { ok, output } = first?.ok === false ? first : runManager(repo.root, project);
   if (!ok) {
     const tail = redactSecrets(output.replace(/(\/\/)[^\s/]*@/g, '$1'))
       .text.split('\n')

@@ -70,7 +70,7 @@ function gitlabJob(branch: string, slots: Slots, read: ReadFile): Omit<CiPlan, '
 /** Plans the job that verifies changes to `defaultBranch`. Throws `usage` if `source` doesn't fix the verifier's code. */
 export function planCiJob(
   forge: Forge,
-  { source, defaultBranch }: { source: string; defaultBranch: string },
+  { source, defaultBranch, isUpgrade }: { source: string; defaultBranch: string; isUpgrade?: boolean },
   read: ReadFile,
 ): CiPlan {
   if (/[$\p{Cc}]/u.test(defaultBranch))
@@ -88,7 +88,7 @@ export function planCiJob(
     files: job.files.filter(({ path, content }) => read(path) !== content),
     protect: exposed,
     notes: [
-      ...job.notes,
+      ...(isUpgrade ? [] : job.notes),
       ...notes,
       ...exposed.map((path) => `The job runs ${path}: commit it, and keep it under \`protect\` in ${CONFIG_PATH}.`),
     ],

@@ -209,3 +209,7 @@ test('in a bare repository it says what to run instead', () => {
   const { status, output } = adoptedRepo().clone('--bare').ruleseal('doctor');
   expect([status, output]).toEqual([2, expect.stringContaining('verify --all')]);
 });
+
+test('a package.json that cannot be read is no fault of the gate', () => {
+  expect(doctor(guardedRepo().write({ 'package.json': '{' })).status['gate.runtime']).toBe('pass');
+});

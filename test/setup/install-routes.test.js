@@ -22,7 +22,7 @@ beforeAll(() => {
   must(repo.run('npm', ['pack', '--pack-destination', folder]));
   rmSync(repo.path('node_modules'));
   const { version } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
-  source = { url: `git+${pathToFileURL(repo.dir)}`, commit, tarball: join(folder, `ruleseal-${version}.tgz`) };
+  source = { repo, url: `git+${pathToFileURL(repo.dir)}`, commit, tarball: join(folder, `ruleseal-${version}.tgz`) };
 
   const registry = must(run('npm', ['config', 'get', 'registry']));
   network = {
@@ -108,6 +108,34 @@ describe.each([
     expect(production.has('.git/ruleseal')).toBe(false);
     must(production.write({ '.git': null, '.husky': null, '.ruleseal': null }).run('npm', ['ci']));
   });
+});
+
+test('an upgrade to a newer commit reaches the lockfile, the hooks and a teammate', async () => {
+  const origin = source.repo.clone();
+  const url = `git+${pathToFileURL(origin.dir)}`;
+  const repo = await adopt({
+    spec: `file:${source.tarball}`,
+    files: { 'package.json': manifest() },
+    flags: ['--from', url],
+  });
+  const teammate = onMachine(repo.clone());
+  for (const folder of ['node_modules', '.git/ruleseal'])
+    cpSync(repo.path(folder), teammate.path(folder), { recursive: true, verbatimSymlinks: true });
+
+  const commit = origin.commitUnchecked({ 'package.json': origin.read('package.json').replace(/"version": "/, '$&9') });
+  const upgrade = ['init', '--yes', '--json', '--from', url];
+  expect(repo.ruleseal(...upgrade, '--no-install').json.next[0]).toContain(`ruleseal@${url}#${commit}`);
+  const runtime = () => repo.ruleseal('doctor', '--json').json.checks.find(({ id }) => id === 'gate.runtime');
+  expect(runtime().message).toContain('npm has kept another commit');
+  must(repo.ruleseal(...upgrade));
+  expect(JSON.parse(repo.read('package-lock.json')).packages['node_modules/ruleseal'].resolved).toBe(
+    `${url}#${commit}`,
+  );
+  expect(dependency(repo)).toBe(`${url}#${commit}`);
+  repo.git('commit', '-qm', 'Upgrade');
+  teammate.git('pull', '-q');
+  must(teammate.run('npm', ['install']));
+  for (const clone of [repo, teammate]) expect(clone.git('ruleseal', '--version')).toMatch(/\b9\d+\./);
 });
 
 test('with no package.json, a teammate attaches the gate with the command in the config', async () => {

@@ -8,6 +8,7 @@ import { judgeCommit, pendingCommit } from '../../gate/staged.ts';
 import type { UserKey } from '../../review/keys.ts';
 import { applyInit, installPackages, needsPackages } from '../../setup/init.ts';
 import { type InitPlan, planInit } from '../../setup/init-plan.ts';
+import { catchUpCommand } from '../../setup/package/npm-pin.ts';
 import { installCommand } from '../../setup/package/project.ts';
 import { coverageOf } from '../../setup/survey.ts';
 import { EXIT, type Report } from '../command.ts';
@@ -58,7 +59,7 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   const { choices, key } = chooseSetup(repo, flags, adopted, terminal);
   const plan = await planInit(repo, choices);
   const { project, changes, source } = plan;
-  const behind = needsPackages(plan) ? project : null;
+  const behind = needsPackages(repo, plan) ? project : null;
   const installs = behind !== null && !flags['no-install'];
   const warnings = [...keyWarnings(repo, key), ...plan.warnings];
   const data = { dryRun: flags['dry-run'], files: changes, source, agents: choices.agents, notes: plan.notes };
@@ -91,7 +92,9 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   }
 
   const steps = [
-    ...(behind && (failure || !installs) ? [`Run \`${installCommand(behind)}\`, and stage the lockfile.`] : []),
+    ...(behind && (failure || !installs)
+      ? [`Run \`${catchUpCommand(repo.root, behind)}\`, and stage the lockfile.`]
+      : []),
     ...(approved ? [] : [`An approver signs the staged rule files: ${invocation(repo.commonDir)} approve`]),
     ...(pending.edits.length > 0 ? ['Commit: git commit'] : []),
     ...(!project && source && !adopted ? [`Each teammate runs: npx ${shellQuote(source)} install`] : []),
