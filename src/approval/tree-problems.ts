@@ -42,7 +42,9 @@ export function approverProblems({ config, configPath, approvers }: Policy): Pro
     code: 'too-few-approvers',
     path: SIGNERS_PATH,
     message: `${requirement.label} in ${configPath} needs ${requirement.threshold} of the approvers, and only ${found} could sign`,
-    next: `Add approvers to ${SIGNERS_PATH}, or lower the threshold.`,
+    next: requirement.approvers
+      ? `Name other approvers in that rule, or keep these in ${SIGNERS_PATH}.`
+      : `Add approvers to ${SIGNERS_PATH}, or lower the threshold.`,
   }));
 }
 

@@ -1,3 +1,4 @@
+import { requirementsFor, shortfalls } from '../approval/quorum.ts';
 import { approvalsIn } from '../approval/records.ts';
 import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../approval/snapshot.ts';
 import type { StepApproval } from '../approval/step.ts';
@@ -177,4 +178,18 @@ export async function overtakenPaths(
     branch: base.name,
     paths: paths.filter((path) => stateAt(tip.snapshot, path) !== stateAt(base.snapshot, path)),
   };
+}
+
+/** The base's branch, if its approvers or thresholds have changed so that this branch's signatures no longer suffice. */
+export async function outgrownBy(situation: Situation, base: Base): Promise<string | undefined> {
+  const policy = (await situation.clone.base(base.name))?.snapshot.policy;
+  if (!policy) return undefined;
+  const { approvals } = await situation.step(base, situation.pending.staged);
+  const isShort = ({ statement, signers, problem, superseded, trustedKey }: StepApproval): boolean => {
+    if (!statement || problem || superseded || trustedKey) return false;
+    const still = policy.approvers.filter(({ key }) => signers.some((signer) => signer.key.blob.equals(key.blob)));
+    const paths = statement.changes.map(({ path }) => path);
+    return shortfalls(requirementsFor(policy.config, paths), still).length > 0;
+  };
+  return approvals.some(isShort) ? base.name : undefined;
 }

@@ -11,6 +11,7 @@ import {
 } from './push.ts';
 import { isAncestor, revList } from './revisions.ts';
 import type { Verifier } from './verifier.ts';
+import { waitingProposal } from './waiting.ts';
 
 /** A push from a clone, to the remote of this name or URL. */
 class OutgoingPush {
@@ -92,6 +93,9 @@ class OutgoingPush {
     for (const { tip, name } of upstreams.values()) {
       const steps = await refusedOnBranch(this.#verifier, tip, after);
       if (steps.length === 0) return [];
+      // Its next approver can sign only once it is pushed.
+      const proposal = await waitingProposal(this.#verifier, steps);
+      if (proposal) return [{ ref, refused: false, steps, base: name, proposal }];
       findings.push({ ref, refused: true, steps, base: name });
     }
     // Work on top of a bot's or a web edit is not to blame for it: the remote has that change already.

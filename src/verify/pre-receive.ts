@@ -11,6 +11,7 @@ import {
   refusedSince,
 } from './push.ts';
 import type { Verifier } from './verifier.ts';
+import { waitingProposal } from './waiting.ts';
 
 interface Ref {
   commit: string;
@@ -123,7 +124,8 @@ class IncomingPush {
     const tip = this.#updates.find((update) => update.ref === upstream)?.after ?? this.#tip(upstream);
     try {
       const steps = await refusedOnBranch(this.#verifier, tip, after);
-      return steps.length > 0 ? [{ ref, refused: false, steps, base: remoteName(upstream) }] : [];
+      const proposal = await waitingProposal(this.#verifier, steps);
+      return steps.length > 0 ? [{ ref, refused: false, steps, base: remoteName(upstream), proposal }] : [];
     } catch (error) {
       const next = `It is judged again on its way to ${upstream}.`;
       return [{ ref, refused: false, message: `it could not be checked: ${messageOf(error)}`, next }];

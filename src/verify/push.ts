@@ -19,7 +19,13 @@ export type PushFinding = {
   /** False if the push may go ahead all the same. */
   refused: boolean;
 } & (
-  | { steps: VerifiedStep[] /** The branch to sign the net change from. */; base: string | null }
+  | {
+      steps: VerifiedStep[];
+      /** The branch to sign the net change from. */
+      base: string | null;
+      /** The proposal in which the change waits for further signatures. */
+      proposal?: string;
+    }
   | { message: string; next: string }
 );
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { makeKey } from '../support/keys.js';
+import { must } from '../support/machine.js';
 import { adoptedRepo } from '../support/repo.js';
 import { approve, commit, problems, RULES, review, TEXT, unstaged } from './support.js';
 
@@ -144,4 +145,45 @@ test('a new approver on an older branch is told to merge, and can then sign', as
   repo.git('merge', '-q', 'main');
   await approve(repo, { key: newcomer });
   expect(await problems(repo)).toEqual([]);
+});
+
+test('a rebased branch with one new signature can be pushed to the second approver', async () => {
+  const repo = twoOfThree();
+  const origin = repo.publish();
+  must(origin.ruleseal('install', '--server'));
+  must(repo.ruleseal('install'));
+  repo.git('switch', '-qc', 'topic');
+  repo.commitUnchecked({ [RULES]: 'as a rebase left it\n' });
+  const push = () => repo.tryGit('push', '-q', 'origin', 'topic');
+  expect(push().status).toBe(1);
+  const { id } = (await approve(repo)).data;
+  commit(repo);
+  repo.commitUnchecked({ [RULES]: 'something else\n' });
+  expect(push().status).toBe(1);
+  repo.git('reset', '-q', '--hard', 'HEAD^');
+  const { status, stderr } = push();
+  expect([status, stderr.split(`review ${id.slice(0, 8)}`).length - 1]).toEqual([0, 2]);
+  expect(repo.tryGit('push', '-q', '--no-verify', 'origin', 'topic:main').status).toBe(1);
+
+  expect((await review(repo, id, ['e', 'a'], { key: second })).output).not.toContain('do not count');
+  commit(repo);
+  expect(repo.tryGit('push', '-q', 'origin', 'topic:main')).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('a branch whose signer has been removed is told to merge, and can then be signed again', async () => {
+  const repo = adoptedRepo({ keys: [lead, second] });
+  repo.git('switch', '-qc', 'topic');
+  await approve(repo.stage({ [RULES]: 'new\n' }), { key: second });
+  commit(repo);
+  repo.git('switch', '-q', 'main');
+  repo.commitSigned({ '.ruleseal/allowed_signers': lead.line });
+  repo.git('switch', '-q', 'topic');
+  for (const options of [{}, { base: 'main' }])
+    expect((await approve(repo, options)).warnings).toEqual([
+      expect.stringContaining('main has changed who must sign'),
+    ]);
+  repo.git('merge', '-q', '--no-edit', 'main');
+  await approve(repo);
+  commit(repo);
+  expect(repo.ruleseal('verify', '--base', 'main').status).toBe(0);
 });

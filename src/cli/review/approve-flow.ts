@@ -5,7 +5,15 @@ import { visible } from '../../base/text.ts';
 import type { Clone } from '../../gate/clone.ts';
 import { unstagedRuleFiles } from '../../gate/unstaged.ts';
 import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
-import { isSettled, mergeBase, overtakenPaths, type Plan, planFromRevision, plansFor } from '../../review/plan.ts';
+import {
+  isSettled,
+  mergeBase,
+  outgrownBy,
+  overtakenPaths,
+  type Plan,
+  planFromRevision,
+  plansFor,
+} from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { chooseSigner } from '../../review/signer.ts';
 import type { KeyOptions } from '../../review/signing.ts';
@@ -24,14 +32,19 @@ export interface ApproveOptions extends KeyOptions {
   withdraw?: readonly string[];
 }
 
-/** A pull request is refused when its base has changed the same file, and no signature on the branch as it is can help. */
+/** A pull request is refused when its base has changed the same file or who signs, and no signature on the branch as it is can help. */
 async function overtakenWarnings(situation: Situation, revision: string | undefined): Promise<string[]> {
   const base = revision ? await mergeBase(situation, revision) : situation.upstream;
   if (!base) return [];
   const changes = await ruleChanges(base.snapshot, situation.pending.staged);
   const { branch, paths } = await overtakenPaths(situation, { base, changes });
-  const cause = `${branch} has changed ${paths.slice(0, 10).join(', ')} too, so this branch cannot land as it was signed.`;
-  return paths.length > 0 ? [visible(`${cause} Merge or rebase, then approve the result.`)] : [];
+  const outgrown = await outgrownBy(situation, base);
+  const cause =
+    paths.length > 0
+      ? `${branch} has changed ${paths.slice(0, 10).join(', ')} too`
+      : outgrown && `${outgrown} has changed who must sign`;
+  const way = 'so this branch cannot land as it was signed. Merge or rebase, then approve the result.';
+  return cause ? [visible(`${cause}, ${way}`)] : [];
 }
 
 async function nothingToSign(situation: Situation, base: string | undefined): Promise<Report> {

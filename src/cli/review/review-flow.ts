@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Colours } from '../../base/colour.ts';
 import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
@@ -103,7 +104,8 @@ async function converse(
     );
     const choice = choose(terminal, choices);
     if (choice === 'edit') {
-      examined = await examine(situation, proposal, await editMoves(situation.clone.repo, moves));
+      const edited = await editMoves(situation.clone.repo, moves);
+      examined = isDeepStrictEqual(edited, first.moves) ? first : await examine(situation, proposal, edited);
       continue;
     }
     if (choice === 'approve' && !('obstacle' in offer)) return accept(situation, terminal, examined, offer, options);

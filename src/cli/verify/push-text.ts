@@ -17,7 +17,9 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
     : `${colours.yellow('!')} ${name} cannot be merged as it is`;
   if (!('steps' in finding))
     return paragraphs([`${start}: ${visible(finding.message)}`], [`  ${visible(finding.next)}`]);
-  const { steps, base } = finding;
+  const { steps, base, proposal } = finding;
+  if (proposal)
+    return `${start}: its rule change needs more signatures.\n  The next approver runs: ${command} review ${proposal.slice(0, 8)}`;
   // Only a server asks for a key from outside the tree.
   const lacksTrust = steps[0]?.problems[0]?.code === 'untrusted-adoption';
   // A branch that cannot be pushed cannot reach an approver either.
