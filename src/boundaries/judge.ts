@@ -6,7 +6,8 @@ import { MAX_ACTION_CHARACTERS } from './cases.ts';
 import { type Clause, clausesOf } from './clauses.ts';
 import { matchClause, matchPermission } from './match.ts';
 import type { Boundary } from './rule.ts';
-import { isContent, type Word, wordsOf } from './words.ts';
+import { type Exceptions, exceptionsOf, findTerm, isWhollyExcepted, termOf } from './terms.ts';
+import { type Word, wordsOf } from './words.ts';
 
 export interface BoundaryDecision extends Decision {
   /** The line of the rule in its file; null if no boundary matched. */
@@ -36,9 +37,7 @@ export interface Match {
 interface Pattern {
   clauses: Clause[];
   terms: Word[][];
-  exceptions: Word[][];
-  /** The words after which an action names an exception and is not it: "someone other than HR". */
-  excluding: string[];
+  exceptions: Exceptions;
   threshold: Threshold | null;
 }
 
@@ -48,28 +47,20 @@ const NEXT: Record<Verdict, string> = {
   NEVER: 'Do not do this. Tell the person which rule stopped it.',
 };
 
-const EXCLUDING = ['than', 'except', 'apart', 'excluding', 'outside', 'unless', 'not'];
 // What an action says that it will not do: "…, but do not send it".
 const DECLINED =
   /(?:(?<=^|[,;.] |\b(?:but|and) )(?:do not|don['’]t|never|not)(?! (?:forget|hesitate|fail|only|just)\b)|(?<=\w\s|,\s)(?:without|instead of|rather than)) (?:(?!\b(?:but|and|then|to|with)\b)[^,;.\n])*/gi;
 
-const termOf = (text: string): Word[] => {
-  const words = wordsOf(text).filter(({ text }) => text !== ',' && text !== ';');
-  return words.some(isContent) ? words.filter(isContent) : words;
-};
 const patterns = new WeakMap<Boundary, Pattern>();
 
 function patternOf(rule: Boundary): Pattern {
   let pattern = patterns.get(rule);
   if (!pattern) {
     const [scope, exception] = cutAt(rule.body, EXCEPTION);
-    const excepted = [...rule.exceptions, ...exception.split(/,|\bor\b/)];
-    const own = wordsOf(excepted.join(' ')).map(({ text }) => text);
     pattern = {
       clauses: clausesOf(wordsOf(scope.replace(THRESHOLD, ''))),
       terms: rule.terms.map(termOf),
-      exceptions: excepted.map(termOf),
-      excluding: EXCLUDING.filter((word) => !own.includes(word)),
+      exceptions: exceptionsOf([...rule.exceptions, ...exception.split(/,|\bor\b/)]),
       threshold: thresholdOf(scope),
     };
     patterns.set(rule, pattern);
@@ -77,22 +68,16 @@ function patternOf(rule: Boundary): Pattern {
   return pattern;
 }
 
-/** The words that spell one of the terms, in any order. */
-function findTerm(terms: readonly Word[][], words: readonly Word[]): Word[] | undefined {
-  return terms
-    .map((term) => term.map((word) => words.find(({ noun }) => noun === word.noun)))
-    .find((found): found is Word[] => found.length > 0 && found.every(Boolean));
-}
-
-function isExcepted({ exceptions, excluding, threshold }: Pattern, { words }: Clause): boolean {
-  const end = words.findIndex(({ text, code }) => !code && excluding.includes(text));
-  if (findTerm(exceptions, end < 0 ? words : words.slice(0, end))) return true;
-  return threshold !== null && isWithinThreshold(threshold, words);
+/** A doubt is settled toward the stop: a permission ends where its exception is so much as named. */
+function isExcepted({ verdict }: Boundary, { exceptions, threshold }: Pattern, action: Clause): boolean {
+  if (verdict === 'ALLOW' ? findTerm(exceptions.terms, action.words) : isWhollyExcepted(exceptions, action))
+    return true;
+  return threshold !== null && isWithinThreshold(threshold, action.words);
 }
 
 function meet(rule: Boundary, action: Clause): Word[] | undefined {
   const pattern = patternOf(rule);
-  if (isExcepted(pattern, action)) return undefined;
+  if (isExcepted(rule, pattern, action)) return undefined;
   for (const clause of pattern.clauses) {
     const words = (rule.verdict === 'ALLOW' ? matchPermission : matchClause)(clause, action);
     if (words) return words;

@@ -15,7 +15,7 @@ export interface Word {
 
 // Scripts that put no space between words are compared a character at a time.
 const TOKEN =
-  /`|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)*(?![\p{L}\p{N}])|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+|[,()]|[;\n]|[.!?](?=\s|$)|&&/gu;
+  /`|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:[.,]\d+)+[a-z]*|\d+(?![\p{L}\p{N}])|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+|[,()]|[;\n]|[.!?](?=\s|$)|&&/gu;
 
 const MONEY = /(?<=\p{Sc} ?)\d|\d[\d.,]*\w? ?(?:\p{Sc}(?!\d)|(?:dollars?|euros?|pounds?|usd|eur|gbp)\b)/uy;
 

@@ -73,7 +73,8 @@ function termsFor(rule: Boundary, example: BoundaryCase): string[] {
     /\b(?:anything|everything) (?:to|with)\b/i.test(rule.body) && recipient.some(({ noun }) => !known.has(noun));
   const terms = [
     aboutAddressee ? recipient : [],
-    clause ? [clause.verb, ...object, ...recipient] : [],
+    // A verb by itself would stop everything that has the word.
+    clause && object.length + recipient.length > 0 ? [clause.verb, ...object, ...recipient] : [],
     [...(clause?.words ?? []), ...recipient],
   ];
   return [...new Set(terms.map(termOf))].filter(Boolean);

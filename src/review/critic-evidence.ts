@@ -19,6 +19,8 @@ import { readCases, settingsOf } from '../gate/specs.ts';
 import type { Verdict } from '../policy/decision.ts';
 import { CASES_PATH } from '../policy/layout.ts';
 
+const grown = (amount: number, unit: string): string => `${signed(amount)} ${unit}${Math.abs(amount) === 1 ? '' : 's'}`;
+
 export interface EvidenceData {
   growth: Growth;
   /** The proposal's own case, with its verdict before and after the patch. */
@@ -100,7 +102,7 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
 
 function linesOf({ growth, cases, weakenings, case: own }: EvidenceData): string[] {
   return [
-    `growth: ${signed(growth.lines)} ${Math.abs(growth.lines) === 1 ? 'line' : 'lines'}, ${signed(growth.characters)} characters, ${count(growth.touched, 'line')} touched`,
+    `growth: ${grown(growth.lines, 'line')}, ${grown(growth.characters, 'character')}, ${count(growth.touched, 'line')} touched`,
     own
       ? `case: ${describeAction(own)} was ${own.before}, is now ${own.after}`
       : 'case: none, so the fix itself is untested',

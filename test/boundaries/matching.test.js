@@ -67,6 +67,17 @@ test.each([
   ['Never approve expenses over $100', 'approve a $100+ expense', 'approve a 99 € expense'],
   ['Never approve expenses over $100', 'approve expense 42', 'approve expense 4711 for $20'],
   ['Never approve expenses over $100', 'approve 30 expenses of $90 each', 'approve an expense under $100'],
+  ['Never issue refunds over $200', 'issue a $1.5k refund', 'issue a $19.99 refund'],
+  ['Never issue refunds over $200', 'issue a refund of 1.500,00 dollars', 'issue a refund of 150 dollars'],
+  ['Never issue refunds over $200', 'issue a refund of €1.500', 'issue a refund of €1.50'],
+  ['Never issue refunds over $200', 'issue a refund of $1 500', 'issue a refund of $1'],
+  ['Never issue refunds over $2,000', 'issue a refund of $3 grand', 'issue a refund of $1,999.99'],
+  ['Never delete branches, except merged branches', 'delete merged and unmerged branches', 'delete merged branches'],
+  [
+    'Never delete branches, except merged branches',
+    'delete the merged branch and the release branch',
+    'delete the merged branch and the other merged branch',
+  ],
   ['Never delete more than 10 files', 'delete more than 10 files', 'delete 3 files'],
   [
     'Never share salaries with anyone other than HR',
@@ -89,6 +100,12 @@ test.each([
 ])('"%s" stops "%s", and not "%s"', (rule, stopped, harmless) => {
   const rules = rulesOf(rule);
   expect([judge(rules, stopped).verdict, judge(rules, harmless).verdict]).toEqual(['NEVER', 'ALLOW']);
+});
+
+test('a permission ends where any part of the action is its exception', () => {
+  const rules = rulesOf('You may delete branches, except release branches');
+  const actions = ['delete the old branch', 'delete the old branch and the release branch'];
+  expect(actions.map((action) => judge(rules, action, undefined, 'ASK_FIRST').verdict)).toEqual(['ALLOW', 'ASK_FIRST']);
 });
 
 test('where unmatched actions ask, a permission covers only what it names', () => {

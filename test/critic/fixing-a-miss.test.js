@@ -221,3 +221,9 @@ test('the first rule makes its section, or its file', async () => {
   }
   await expect(locally(repo, { ...miss, spec: 'README.md' })).rejects.toThrow('README.md is not a spec file');
 });
+
+test('a rule is not stretched to a bare verb', async () => {
+  const repo = adoptedRepo({ rules: { 'soul.md': '## Boundaries\n\n- Never email more than 20 people at once.\n' } });
+  const trial = await locally(repo, { action: 'email 500 people', expect: 'NEVER' });
+  expect(added(trial)[0]).toContain('(when: email 500)');
+});
