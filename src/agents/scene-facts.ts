@@ -30,6 +30,7 @@ export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options:
     protectedPaths: new ProtectedPaths(policy.config, policy.source, policy.reached),
     ruleFiles: policy.ruleFiles,
     guardrails: guardrailsFor(policy.config, runtime),
+    runtime,
     runtimeShell: runtime && policy.config.agents[runtime]?.shell,
     specRules: policy.specRules,
     approverKey: (checkout && textOf(anchorPaths(checkout.commonDir).approverKey)) || undefined,

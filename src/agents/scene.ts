@@ -1,4 +1,4 @@
-import type { Guardrails, ShellSettings } from '../policy/config/guardrails.ts';
+import type { Guardrails, Runtime, ShellSettings } from '../policy/config/guardrails.ts';
 import type { Verdict } from '../policy/decision.ts';
 import type { ProtectedPaths } from '../policy/protected-paths.ts';
 
@@ -15,6 +15,8 @@ export interface SpecRule {
   body: string;
   source: string;
   spans: readonly Span[];
+  /** Patterns of the paths that it leaves out. */
+  excepted?: readonly string[];
 }
 
 /** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */
@@ -32,6 +34,7 @@ export interface Scene {
   ruleFiles: readonly string[];
   /** The general guardrails, tightened by the runtime's. `shell` is the general section. */
   guardrails: Guardrails;
+  runtime?: Runtime;
   /** `agents.<runtime>.shell`. A command must pass this as well, so a runtime's list can't widen the general one. */
   runtimeShell?: ShellSettings;
   specRules: readonly SpecRule[];

@@ -29,6 +29,9 @@ function matches(entry: string, name: string): boolean {
   // Cursor leaves the server out.
   const [, server, tool] = /^mcp__(.+?)(?:__(.+))?$/.exec(entry) ?? [];
   if (name.startsWith('MCP:') && tool && !tool.includes('*') && plain(tool) === plain(name)) return true;
+  // Where the name shows its server, `mcp__mail` is not `mcp__mail_archive`.
+  const [, ownServer] = /^mcp__(.+?)__/.exec(name.slice(0, 500)) ?? [];
+  if (server && !tool && ownServer && !server.includes('*')) return plain(server) === plain(ownServer);
   return fits(plain(server && !tool ? `${entry}__*` : entry), plain(name));
 }
 

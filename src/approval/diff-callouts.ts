@@ -120,6 +120,8 @@ function configCallouts({ config: old }: Policy, { config: fresh }: Policy): Cal
     ...missingFrom(fresh.protect, old.protect).map((pattern) => `stops protecting ${quote(pattern)}`),
     ...missingFrom(old.exempt, fresh.exempt).map((pattern) => `exempts ${quote(pattern)}`),
     ...missingFrom(fresh.spec, old.spec).map((path) => `stops reading boundaries from ${quote(path)}`),
+    JSON.stringify([old.guardrails, old.agents]) !== JSON.stringify([fresh.guardrails, fresh.agents]) &&
+      'changes what the tool guard lets agents do',
     old.repo !== fresh.repo && 'changes the id that binds approvals to this repository',
   ];
   return [

@@ -5,10 +5,13 @@ import { RulesealError } from '../base/errors.ts';
 import { decodeText, visible } from '../base/text.ts';
 import type { Clone } from '../gate/clone.ts';
 import { faultOfPattern } from '../policy/config/allow-pattern.ts';
+import type { Guardrails, Runtime } from '../policy/config/guardrails.ts';
 import { parseConfig } from '../policy/config/parse.ts';
+import type { Config } from '../policy/config/types.ts';
 import { saveProposal } from './proposals.ts';
 
-const KEYS = ['guardrails', 'shell', 'allow'];
+const sectionOf = (config: Config, runtime?: Runtime): Partial<Guardrails> | undefined =>
+  runtime ? config.agents[runtime] : config.guardrails;
 
 /** JSON with its comments blanked out, which is YAML with every character where it was. */
 function asYaml(json: string): string {
@@ -52,23 +55,21 @@ function insertion(
   return [body.length, `${body.endsWith(',') ? '' : ','} ${added}`];
 }
 
-/** The config with one more entry in `guardrails.shell.allow`. One line is added or changed, and no other. */
-export function withAllowed(bytes: Buffer, file: string, pattern: string): Buffer {
-  const config = parseConfig(bytes, file);
-  const allow = config.guardrails.shell?.allow ?? [];
-  if (allow.includes(pattern)) throw new RulesealError('usage', `${file} already allows "${pattern}".`);
+/** The config with one more entry in the general `shell.allow`, or a runtime's. One line is added or changed. */
+export function withAllowed(bytes: Buffer, file: string, pattern: string, runtime?: Runtime): Buffer {
+  const keys = [...(runtime ? ['agents', runtime] : ['guardrails']), 'shell', 'allow'];
   const text = decodeText(bytes, file);
   const isJson = file.endsWith('.json');
   const found = insertion(
     text,
     parseDocument(isJson ? asYaml(text) : text).contents,
-    KEYS,
+    keys,
     JSON.stringify(pattern),
     isJson,
   );
   const byHand = new RulesealError(
     'config',
-    `The layout of ${file} leaves no safe place for one more entry in ${KEYS.join('.')}.`,
+    `The layout of ${file} leaves no safe place for one more entry in ${keys.join('.')}.`,
     'Add it by hand, stage the file, and run `ruleseal propose --reason "…"`.',
   );
   if (!found) throw byHand;
@@ -77,12 +78,23 @@ export function withAllowed(bytes: Buffer, file: string, pattern: string): Buffe
   const result = Buffer.from(mark + (bytes.includes(0x0d) ? edited.replaceAll('\n', '\r\n') : edited));
 
   // An anchor could carry the new entry to a second place.
-  const { guardrails, ...rest } = parseConfig(result, file);
-  const shell = { ...guardrails.shell, allow: guardrails.shell?.allow?.filter((other) => other !== pattern) };
-  const expected = { ...config, guardrails: { ...config.guardrails, shell: { ...config.guardrails.shell, allow } } };
-  const isExact = isDeepStrictEqual({ ...rest, guardrails: { ...guardrails, shell } }, expected);
-  if (!isExact || !guardrails.shell?.allow?.includes(pattern)) throw byHand;
+  const [before, after] = [bytes, result].map((content) => JSON.parse(JSON.stringify(parseConfig(content, file))));
+  const [old, fresh] = [sectionOf(before, runtime), sectionOf(after, runtime)];
+  const allow = fresh?.shell?.allow ?? [];
+  if (old) old.shell = { ...old.shell, allow };
+  const kept = allow.filter((other) => other !== pattern);
+  const isExact = isDeepStrictEqual(kept, sectionOf(parseConfig(bytes, file), runtime)?.shell?.allow ?? []);
+  if (!isExact || !allow.includes(pattern) || !isDeepStrictEqual(before, after)) throw byHand;
   return result;
+}
+
+/** The lists that lack the pattern, of those that an agent's commands must pass. Undefined stands for the general one. */
+function lackingLists(config: Config, pattern: string, runtime?: Runtime): Array<Runtime | undefined> {
+  const own = runtime && config.agents[runtime]?.shell;
+  const general = config.guardrails.shell?.default === 'deny';
+  // A runtime with no list of its own takes the general one, if that is in force.
+  const lists = !own || (general && !own.allow) ? [undefined] : [...(general ? [undefined] : []), runtime];
+  return lists.filter((list) => !sectionOf(config, list)?.shell?.allow?.includes(pattern));
 }
 
 /** Proposes one more command pattern for default-deny mode, and stages the proposal if it can. */
@@ -90,6 +102,7 @@ export async function proposeAllowed(
   clone: Clone,
   given: string,
   reason: string,
+  runtime?: Runtime,
 ): Promise<{ id: string; file: string; isEnforced: boolean; isStaged: boolean }> {
   const pattern = given.trim();
   if (!pattern || visible(pattern) !== pattern)
@@ -101,7 +114,13 @@ export async function proposeAllowed(
   if (!entry)
     throw fault ?? new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
   const { configPath: file, config } = policy;
-  const content = withAllowed(await clone.reader.blob(entry.oid, file), file, pattern);
+  const lists = lackingLists(config, pattern, runtime);
+  if (lists.length === 0) {
+    const next = runtime ? undefined : 'For an agent that has a list of its own, add --agent RUNTIME.';
+    throw new RulesealError('usage', `${file} already allows "${pattern}".`, next);
+  }
+  const original = await clone.reader.blob(entry.oid, file);
+  const content = lists.reduce((bytes: Buffer, list) => withAllowed(bytes, file, pattern, list), original);
   const { id, isStaged } = await saveProposal(clone, { reason, files: [{ path: file, content }] }, { stage: true });
   const isEnforced = [config.guardrails, ...Object.values(config.agents)].some((one) => one?.shell?.default === 'deny');
   return { id, file, isEnforced, isStaged };

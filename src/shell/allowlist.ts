@@ -11,6 +11,7 @@ import { fits } from './wildcard.ts';
 const ALWAYS = ['ruleseal', 'git ruleseal', 'npx ruleseal'].flatMap((program) =>
   ['propose', 'status', 'check', 'explain', 'boundary'].map((command) => `${program} ${command} *`),
 );
+const RUNNERS = /^(?:run|run-script|exec|dlx|x|compose)$/;
 // Lower-case names are the script's own, apart from the few that programs or zsh read.
 const HARMLESS_VARIABLE =
   /^(?:CI|NODE_ENV|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_[A-Z]+|TZ|DEBUG|RUST_(?:LOG|BACKTRACE)|PYTHONUNBUFFERED|IFS|(?!(?:cd|f)?path$|npm_|\w+_proxy$)[a-z_][a-z\d_]*)$/;
@@ -92,18 +93,29 @@ function entriesFor(call: Call, entries: readonly Entry[]): Entry[] {
 
 /** A pattern for the command that shows none of its values. */
 function suggestionFor(call: Call): string {
-  const [program = '', next = ''] = plainWords(call);
-  const subject = /^[\w./-]{1,40}$/.test(next) && !next.startsWith('-') ? [next] : [];
+  const [program = '', ...rest] = plainWords(call);
+  // `npm run *` would allow every script.
+  const names = rest.slice(0, RUNNERS.test(rest[0] ?? '') ? 2 : 1);
+  const subject = names.every((word) => /^(?!-)[\w./:-]{1,40}$/.test(word)) ? names : [];
+  if (names.length > 1 && subject.length === 0) return 'PATTERN';
   const pattern = [program, ...subject, '*'].join(' ');
   return isKnown(pattern) && pattern.length < 100 && !faultOfPattern(pattern) ? shellQuote(pattern) : 'PATTERN';
 }
 
+interface Listing {
+  /** The list's key in the config. */
+  key: string;
+  source: string;
+  /** The command that proposes an entry, up to its `--allow`. */
+  proposer: string;
+}
+
 /** Default-deny: every command must match an entry, wherever in the line it stands. */
-export function allowlistCheck(patterns: readonly string[], source: string, invocation: string): CommandCheck {
+export function allowlistCheck(patterns: readonly string[], { key, source, proposer }: Listing): CommandCheck {
   const entries = [...patterns, ...ALWAYS].map((pattern) => new Entry(pattern));
   return (call) => {
     const deny = (reason: string, pattern: string): void => {
-      const propose = `${invocation} propose --allow ${pattern} --reason TEXT`;
+      const propose = `${proposer} --allow ${pattern} --reason TEXT`;
       const next = `If this is a one-off, ask the user to run it by hand. If it is routine, run \`${propose}\`.`;
       call.report(findingOf('not-allowlisted', never('only allowlisted commands run', next), reason, source));
     };
@@ -115,7 +127,7 @@ export function allowlistCheck(patterns: readonly string[], source: string, invo
           !HARMLESS_VARIABLE.test(name) && !matching.some((entry) => entry.allowsVariable(name, value)),
       ) ?? [];
     const program = shown(shortened(call.words[0] ?? '', 60));
-    if (matching.length === 0) deny(`this use of ${program} matches no entry`, suggestionFor(call));
+    if (matching.length === 0) deny(`this use of ${program} matches no entry in ${key}`, suggestionFor(call));
     else if (option) deny(`it makes ${program} write or run something, which its entry does not name`, 'PATTERN');
     else if (variable) deny(`it sets ${variable}, which no entry for it names`, 'PATTERN');
   };

@@ -8,6 +8,8 @@ const SAME_OPTION = [
   ['--recursive', '-r', '-R'],
   ['--global', '-g'],
   ['--all', '-A'],
+  ['--volumes', '-v'],
+  ['--yes', '-y'],
 ];
 const PLACEHOLDER = /^(?:<.*>|\.\.\.|…|\*)$/;
 

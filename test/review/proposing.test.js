@@ -177,6 +177,22 @@ test('propose --allow makes a one-line proposal', async () => {
   expect(repo.read('.ruleseal/config.yaml')).toMatch(/- ls \*\n {6}- "npm run build"\n$/);
 });
 
+test("the proposal that a denial suggests opens an agent's own list too", async () => {
+  const repo = adoptedRepo({
+    config: 'guardrails: {shell: {default: deny, allow: [ls, make]}}\nagents: {claude: {shell: {allow: [ls]}}}\n',
+  });
+  const explain = (command) => repo.ruleseal('explain', '--command', command, '--agent', 'claude');
+  expect(explain('make').stdout).toContain('no entry in agents.claude.shell.allow');
+  expect(propose(repo, '--allow', 'make').json.error.next).toContain('--agent');
+  expect(explain('npm run build').stdout).toContain("propose --agent claude --allow 'npm run build *'");
+  for (const pattern of ['make', 'npm run build *']) {
+    const { output } = await review(repo, propose(repo, '--agent', 'claude', '--allow', pattern).json.id);
+    expect(output).toContain('changes what the tool guard lets agents do');
+    commit(repo);
+  }
+  expect(['make', 'npm run build', 'npm run deploy'].map((command) => explain(command).status)).toEqual([0, 0, 1]);
+});
+
 test.each([
   ['', 'guardrails: {shell: {allow: ["make"]}}\n'],
   ['guardrails: {} # none\n', 'guardrails: {shell: {allow: ["make"]}} # none\n'],

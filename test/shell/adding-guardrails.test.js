@@ -218,3 +218,23 @@ test('a boundary that names a command or a path is enforced, with the spec as it
   for (const command of passing) expect(await run(command), command).toBeNull();
   expect([await write('migrations/2.sql'), await read('migrations/2.sql')]).toEqual(['boundary', null]);
 });
+
+test('an exception that lists paths frees them, and leaves the rest as strict', async () => {
+  const spec = `## Boundaries
+- Never touch \`infra/**\`, except \`infra/README.md\` and \`infra/dev/\`.
+- Never edit \`gen/\` (except: \`gen/notes.txt\`)
+- Never edit \`db/\`, except in an emergency
+- Never run \`docker compose down -v\`
+`;
+  const { decide } = guard({ specRules: specRulesOf(parseBoundaries(spec, 'soul.md').rules) });
+  const verdicts = {
+    'touch infra/main.tf': 'NEVER',
+    'touch infra/README.md infra/dev/a.tf gen/notes.txt': 'ALLOW',
+    'touch infra/dev/../main.tf': 'NEVER',
+    'rm -r infra': 'NEVER',
+    'touch gen/a.ts': 'NEVER',
+    'touch db/a.sql': 'ASK_FIRST',
+    'docker compose down --volumes': 'NEVER',
+  };
+  expect(await outcomes(async (command) => (await decide(command)).verdict, verdicts)).toEqual(verdicts);
+});

@@ -16,11 +16,12 @@ import type { PathCheck, PathJudge } from './judge.ts';
 
 const READ_ONLY = never('this agent is read-only', 'Describe the change to the user instead of making it.');
 
-const allowlistsOf = ({ guardrails, runtimeShell }: Scene): ShellSettings[] =>
+const allowlistsOf = ({ guardrails, runtime, runtimeShell }: Scene): Array<ShellSettings & { key: string }> =>
   [guardrails.shell, runtimeShell].flatMap((shell) => {
     if (!shell || (shell.default !== 'deny' && guardrails.shell?.default !== 'deny')) return [];
     // What a runtime's section leaves out, it takes from the general one.
-    return [{ ...(guardrails.shell?.default === 'deny' ? guardrails.shell : {}), ...shell }];
+    const key = `${shell === runtimeShell && shell.allow ? `agents.${runtime}` : 'guardrails'}.shell.allow`;
+    return [{ ...(guardrails.shell?.default === 'deny' ? guardrails.shell : {}), ...shell, key }];
   });
 
 const limitsOf = ({ specRules }: Scene): SpecRule[] => specRules.filter(({ verdict }) => verdict !== 'ALLOW');
@@ -41,7 +42,7 @@ function deniedText(text: string, { guardrails, policySource }: Scene): Finding 
   return findingOf(
     'extra-bash-deny',
     never(`no command may contain "${entry}"`),
-    'it contains that text',
+    `it contains "${entry}"`,
     policySource,
   );
 }
@@ -54,8 +55,9 @@ export function textSteps(command: string, scene: Scene): Step[] {
 
 export function commandChecks(scene: Scene): CommandCheck[] {
   const { guardrails, policySource } = scene;
-  const checks = allowlistsOf(scene).map(({ allow = [] }) =>
-    allowlistCheck(allow, policySource, scene.invocation ?? 'ruleseal'),
+  const agent = scene.runtime && scene.runtimeShell ? ` --agent ${scene.runtime}` : '';
+  const checks = allowlistsOf(scene).map(({ allow = [], key }) =>
+    allowlistCheck(allow, { key, source: policySource, proposer: `${scene.invocation ?? 'ruleseal'} propose${agent}` }),
   );
   if (guardrails.extra_bash_deny?.length) {
     checks.push((call) => {
@@ -137,13 +139,16 @@ export function pathChecks(scene: Scene, paths: PathJudge, inShell: boolean): Pa
   for (const rule of limitsOf(scene)) {
     for (const { pattern, reads, writes, removals } of rule.spans.filter((span) => span.kind === 'path')) {
       const named = new AnchoredPatterns([pattern], paths);
+      const excepted = new AnchoredPatterns(rule.excepted ?? [], paths);
       checks.push((use) => {
         const applies = isRead(use.access)
           ? reads
           : use.access.startsWith('delete')
             ? removals
             : isChange(use.access) && writes;
-        return applies && named.isReachedBy(use) ? boundaryFinding(rule, use.reason) : undefined;
+        return applies && named.isReachedBy(use) && !excepted.covers(use)
+          ? boundaryFinding(rule, use.reason)
+          : undefined;
       });
     }
   }

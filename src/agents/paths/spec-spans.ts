@@ -1,6 +1,6 @@
 import type { Span, SpecRule } from '../scene.ts';
 
-type Bullet = Omit<SpecRule, 'spans'> & { codeSpans: readonly string[] };
+type Bullet = Omit<SpecRule, 'spans'> & { codeSpans: readonly string[]; exceptions: readonly string[] };
 
 const VERBS = {
   run: /\b(?:run(?:ning)?|execut\w+|invok\w+|call(?:ing)?|pass(?:ing)?|launch\w*|start(?:ing)?)\b/gi,
@@ -17,6 +17,8 @@ type Verb = keyof typeof VERBS;
 
 const LIST_GLUE = /^[\s,/]*(?:(?:and|or|nor)\s+)?(?:the\s+)?$/i;
 const TARGET_GLUE = /^\s*(?:directly\s+)?(?:to|on|onto|against|into|with|for)\s+(?:the\s+)?(?:branch\s+)?$/i;
+const EXCEPTED_LIST =
+  /\b(?:except(?: for)?|other than|apart from|excluding|but not) `[^`]+`(?:,?(?: and| or)? `[^`]+`)*\)?$/i;
 
 const looksLikePath = (text: string): boolean => !/\s|\(|^-|:\/\//.test(text) && /[/*]|^\.\w|\w\.\w{1,10}$/.test(text);
 const looksLikeCommand = (text: string): boolean => /^(?:\$ )?(?:--?)?[\w./][\w./-]*(?:=\S+)?(?: [^{};]*)?$/.test(text);
@@ -73,15 +75,23 @@ export function spansOf({ body, codeSpans }: Pick<Bullet, 'body' | 'codeSpans'>)
   return spans;
 }
 
+/** An exception that only lists paths needs nobody's judgement, so it is taken out of the body. */
+function exceptedPaths({ body, exceptions }: Bullet, spans: readonly Span[]): Pick<SpecRule, 'body' | 'excepted'> {
+  const tail = spans.every(({ kind }) => kind === 'path') ? EXCEPTED_LIST.exec(body) : null;
+  const named = (text: string): string[] => text.split('`').filter((_, index) => index % 2 === 1);
+  const listed = tail && named(tail[0]).every(looksLikePath) ? tail : null;
+  const suffixed = exceptions.filter((term) => /^`[^`]+`$/.test(term)).flatMap(named);
+  const excepted = [...named(listed?.[0] ?? ''), ...suffixed.filter(looksLikePath)].map(patternOf);
+  return { body: body.slice(0, listed?.index), excepted };
+}
+
 /** The boundaries that name a command or a path. They are read once for each commit, not at every tool call. */
 export function specRulesOf(bullets: readonly Bullet[]): SpecRule[] {
   return bullets
-    .map((bullet) => ({
-      verdict: bullet.verdict,
-      text: bullet.text,
-      body: bullet.body,
-      source: bullet.source,
-      spans: spansOf(bullet),
-    }))
+    .map((bullet) => {
+      const { verdict, text, source } = bullet;
+      const spans = spansOf(bullet);
+      return { verdict, text, source, spans, ...exceptedPaths(bullet, spans) };
+    })
     .filter(({ spans }) => spans.length > 0);
 }

@@ -109,7 +109,10 @@ function actionsOf(job: Job, input: Fields): Action[] {
       return each('read', pathsIn(input, READ_KEYS));
     case 'search': {
       const paths = pathsIn(input, ['dir_path']);
-      return each('read', paths.length > 0 ? paths : ['.']);
+      const folders = paths.length > 0 ? paths : ['.'];
+      // A filter that starts with a folder aims the search there.
+      const aims = textsAt(input, ['glob', 'include']).flatMap((glob) => /^[^!*?[{/][^*?[{]*\//.exec(glob) ?? []);
+      return each('read', [...folders, ...folders.flatMap((folder) => aims.map((aim) => `${folder}/${aim}`))]);
     }
     default:
       return [];

@@ -1,4 +1,6 @@
+import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
+import { RUNTIMES } from '../../policy/config/guardrails.ts';
 import type { KeyOptions } from '../../review/signing.ts';
 import { type Command, defineCommand, type Input, type Report } from '../command.ts';
 
@@ -54,14 +56,18 @@ const propose = defineCommand({
   flags: {
     reason: { value: 'TEXT', required: true, help: 'Why the rules should change' },
     allow: { value: 'PATTERN', help: 'Instead, propose one more command for guardrails.shell.allow' },
+    agent: { value: 'RUNTIME', values: RUNTIMES, help: 'With --allow: add it to the list under agents.RUNTIME too' },
   },
   examples: [
     'ruleseal propose --reason "Tests now run with vitest"',
     'ruleseal propose --allow "npm run build" --reason "Needed before every release"',
   ],
-  async run({ flags: { reason, allow }, colours }) {
+  async run({ flags: { reason, allow, agent }, colours }) {
+    if (agent && !allow) throw new RulesealError('usage', '--agent goes with --allow.');
     const [{ proposeChange, proposeCommand }, clone] = [await import('./propose-flow.ts'), await openClone()];
-    return allow ? proposeCommand(clone, allow, reason, colours) : proposeChange(clone, reason, colours);
+    return allow
+      ? proposeCommand(clone, { pattern: allow, reason, agent }, colours)
+      : proposeChange(clone, reason, colours);
   },
 });
 

@@ -3,6 +3,7 @@ import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../gate/clone.ts';
 import { invocation } from '../../gate/invocation.ts';
+import type { Runtime } from '../../policy/config/guardrails.ts';
 import { PROPOSALS_DIR } from '../../policy/layout.ts';
 import { proposeStaged } from '../../review/set-aside.ts';
 import { Situation } from '../../review/situation.ts';
@@ -37,9 +38,13 @@ export async function proposeChange(clone: Clone, reason: string, colours: Colou
   };
 }
 
-export async function proposeCommand(clone: Clone, pattern: string, reason: string, colours: Colours): Promise<Report> {
+export async function proposeCommand(
+  clone: Clone,
+  { pattern, reason, agent }: { pattern: string; reason: string; agent?: Runtime },
+  colours: Colours,
+): Promise<Report> {
   const { proposeAllowed } = await import('../../review/allow-entry.ts');
-  const { id, file, isEnforced, isStaged } = await proposeAllowed(clone, pattern, reason);
+  const { id, file, isEnforced, isStaged } = await proposeAllowed(clone, pattern, reason, agent);
   const warnings = isEnforced ? [] : ['The list has no effect until guardrails.shell.default is "deny".'];
   return {
     ...saved(clone, { id, paths: [file], isStaged }, `  ${file}: allow ${visible(pattern)}`, colours),
