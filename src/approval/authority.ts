@@ -1,6 +1,7 @@
 import type { BlobSource } from '../git/objects.ts';
 import type { Entry } from '../git/tree.ts';
 import { APPROVALS_DIR, SIGNERS_PATH } from '../policy/layout.ts';
+import { isNewTo, signersAmong } from './holders.ts';
 import type { Problem } from './problem.ts';
 import { describeShortfall, requirementsFor, type Shortfall, shortfalls } from './quorum.ts';
 import { readSignatures, readStatement, type Signature } from './records.ts';
@@ -32,12 +33,6 @@ export interface NewApproval {
 }
 
 type Judgement = Omit<NewApproval, 'id' | 'statement'>;
-
-function signersAmong(policy: Policy | null, signatures: readonly Signature[]): Approver[] {
-  return (
-    policy?.approvers.filter(({ key }) => signatures.some((signature) => signature.key?.blob.equals(key.blob))) ?? []
-  );
-}
 
 function whyUnsigned(
   signatures: readonly Signature[],
@@ -90,8 +85,7 @@ function judge(
 
   if (missing.length > 0) {
     // Recovery: a key from outside enrols itself. One that the trusted tree knows cannot use this to skip a threshold.
-    const enrolsItself = (signer: Approver): boolean =>
-      paths.includes(SIGNERS_PATH) && !!trusted?.approvers.every(({ key }) => key.material !== signer.key.material);
+    const enrolsItself = ({ key }: Approver): boolean => paths.includes(SIGNERS_PATH) && isNewTo(trusted, key);
     if (outsider && enrolsItself(outsider))
       return { signers: [...signers, outsider], missing: [], problem: null, trustedKey: outsider.key.fingerprint };
     const refusal = problem('not-signed', `lacks signatures: ${whyUnsigned(signatures, signers, missing)}`);

@@ -74,7 +74,7 @@ function suffixTerms(text: string, name: 'when' | 'except'): string[] {
     .flatMap((term) => term.replace(/^[\s"'“”‘’]+|[\s"'“”‘’]+$/g, '') || []);
 }
 
-function codeSpansOf(text: string): string[] {
+export function codeSpansOf(text: string): string[] {
   return [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code);
 }
 

@@ -81,9 +81,9 @@ export function withAllowed(bytes: Buffer, file: string, pattern: string, runtim
   const [before, after] = [bytes, result].map((content) => JSON.parse(JSON.stringify(parseConfig(content, file))));
   const [old, fresh] = [sectionOf(before, runtime), sectionOf(after, runtime)];
   const allow = fresh?.shell?.allow ?? [];
-  if (old) old.shell = { ...old.shell, allow };
   const kept = allow.filter((other) => other !== pattern);
-  const isExact = isDeepStrictEqual(kept, sectionOf(parseConfig(bytes, file), runtime)?.shell?.allow ?? []);
+  const isExact = isDeepStrictEqual(kept, old?.shell?.allow ?? []);
+  if (old) old.shell = { ...old.shell, allow };
   if (!isExact || !allow.includes(pattern) || !isDeepStrictEqual(before, after)) throw byHand;
   return result;
 }

@@ -1,3 +1,4 @@
+import { holders } from '../approval/holders.ts';
 import { requirementsFor, shortfalls } from '../approval/quorum.ts';
 import { approvalsIn } from '../approval/records.ts';
 import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../approval/snapshot.ts';
@@ -180,16 +181,16 @@ export async function overtakenPaths(
   };
 }
 
-/** The base's branch, if its approvers or thresholds have changed so that this branch's signatures no longer suffice. */
-export async function outgrownBy(situation: Situation, base: Base): Promise<string | undefined> {
+/** True if the approvers or thresholds of the base's branch have changed, so that this one's signatures fall short. */
+export async function isOutgrown(situation: Situation, base: Base): Promise<boolean> {
   const policy = (await situation.clone.base(base.name))?.snapshot.policy;
-  if (!policy) return undefined;
+  if (!policy) return false;
   const { approvals } = await situation.step(base, situation.pending.staged);
   const isShort = ({ statement, signers, problem, superseded, trustedKey }: StepApproval): boolean => {
     if (!statement || problem || superseded || trustedKey) return false;
-    const still = policy.approvers.filter(({ key }) => signers.some((signer) => signer.key.blob.equals(key.blob)));
+    const keys = signers.map(({ key }) => key);
     const paths = statement.changes.map(({ path }) => path);
-    return shortfalls(requirementsFor(policy.config, paths), still).length > 0;
+    return shortfalls(requirementsFor(policy.config, paths), holders(policy, keys)).length > 0;
   };
-  return approvals.some(isShort) ? base.name : undefined;
+  return approvals.some(isShort);
 }

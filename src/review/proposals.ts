@@ -59,18 +59,19 @@ export async function recordProposal(
   record: ProposalRecord,
   patch: Buffer,
 ): Promise<{ id: string; edits: FileEdit[] }> {
-  const change = patchId(patch);
+  const change = changeOf(patch);
   const others = (await listProposals(clone, staged)).flatMap((other) => (other.record ? [other] : []));
-  const twins = others.filter((other) => patchId(other.patch) === change);
   for (const other of others) {
     const [id, { rejected }] = [other.id, other.record];
-    if (!rejected || changeOf(other.patch) !== changeOf(patch)) continue;
+    if (!rejected || changeOf(other.patch) !== change) continue;
     const cause = `This change was proposed before, as ${id.slice(0, 8)}, and ${rejected.by} rejected it: ${rejected.reason}`;
     throw new RulesealError('refused', cause, 'Revise the change to answer that, or drop it.');
   }
-  const id = twins[0]?.id ?? change;
-  const files = new Map([...(twins[0]?.files ?? []), ...proposalFiles(record, patch)]);
-  const description = twins[0]?.files.get(PROPOSAL_FILE);
+  const ownId = patchId(patch);
+  const twin = others.find((other) => patchId(other.patch) === ownId);
+  const id = twin?.id ?? ownId;
+  const files = new Map([...(twin?.files ?? []), ...proposalFiles(record, patch)]);
+  const description = twin?.files.get(PROPOSAL_FILE);
   if (description && !record.critic) files.set(PROPOSAL_FILE, description);
   return { id, edits: await proposalEdits(clone.repo, staged, id, files) };
 }

@@ -1,3 +1,4 @@
+import { holders, isNewTo } from '../approval/holders.ts';
 import type { PublicKey } from '../approval/public-key.ts';
 import { requirementsFor, type Shortfall, shortfalls } from '../approval/quorum.ts';
 import type { Approver } from '../approval/signers.ts';
@@ -27,17 +28,11 @@ function policyOf(judge: Base, plan: Plan): Policy | null {
   return judge.snapshot.policy ?? plan.next.policy;
 }
 
-function holders(policy: Policy | null, keys: readonly PublicKey[]): Approver[] {
-  return policy?.approvers.filter(({ key }) => keys.some(({ blob }) => blob.equals(key.blob))) ?? [];
-}
-
 /** The approver that one of the keys enrols itself as, where this clone trusts it in place of a lost one. */
 function recoverer({ trust }: Situation, judge: Base, plan: Plan, keys: readonly PublicKey[]): Approver | undefined {
   if (!plan.changes.some(({ path }) => path === SIGNERS_PATH)) return undefined;
   return holders(plan.next.policy, keys).find(
-    ({ key }) =>
-      trust.keys?.includes(key.fingerprint) &&
-      judge.snapshot.policy?.approvers.every((known) => known.key.material !== key.material),
+    ({ key }) => trust.keys?.includes(key.fingerprint) && isNewTo(judge.snapshot.policy, key),
   );
 }
 

@@ -1,3 +1,4 @@
+import { signersAmong } from '../approval/holders.ts';
 import { childrenOf, readSignatures } from '../approval/records.ts';
 import { parseStatement } from '../approval/statement.ts';
 import { codeOf } from '../base/errors.ts';
@@ -20,7 +21,7 @@ async function isSignedFor(verifier: Verifier, step: VerifiedStep, folder: Entry
   const { policy } = (await verifier.at(step.from)).snapshot;
   if (policy?.config.repo !== repo) return false;
   const signatures = await readSignatures(folder, bytes, verifier.reader);
-  return policy.approvers.some(({ key }) => signatures.some((signature) => signature.key?.blob.equals(key.blob)));
+  return signersAmong(policy, signatures).length > 0;
 }
 
 /** The proposal in which an approver has signed what a refused branch changes, and that waits for further signatures. */

@@ -19,8 +19,8 @@ const READ_ONLY = never('this agent is read-only', 'Describe the change to the u
 const allowlistsOf = ({ guardrails, runtime, runtimeShell }: Scene): Array<ShellSettings & { key: string }> =>
   [guardrails.shell, runtimeShell].flatMap((shell) => {
     if (!shell || (shell.default !== 'deny' && guardrails.shell?.default !== 'deny')) return [];
-    // What a runtime's section leaves out, it takes from the general one.
     const key = `${shell === runtimeShell && shell.allow ? `agents.${runtime}` : 'guardrails'}.shell.allow`;
+    // What a runtime's section leaves out, it takes from the general one.
     return [{ ...(guardrails.shell?.default === 'deny' ? guardrails.shell : {}), ...shell, key }];
   });
 

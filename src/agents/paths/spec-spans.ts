@@ -1,3 +1,4 @@
+import { codeSpansOf } from '../../boundaries/bullet.ts';
 import type { Span, SpecRule } from '../scene.ts';
 
 type Bullet = Omit<SpecRule, 'spans'> & { codeSpans: readonly string[]; exceptions: readonly string[] };
@@ -78,10 +79,9 @@ export function spansOf({ body, codeSpans }: Pick<Bullet, 'body' | 'codeSpans'>)
 /** An exception that only lists paths needs nobody's judgement, so it is taken out of the body. */
 function exceptedPaths({ body, exceptions }: Bullet, spans: readonly Span[]): Pick<SpecRule, 'body' | 'excepted'> {
   const tail = spans.every(({ kind }) => kind === 'path') ? EXCEPTED_LIST.exec(body) : null;
-  const named = (text: string): string[] => text.split('`').filter((_, index) => index % 2 === 1);
-  const listed = tail && named(tail[0]).every(looksLikePath) ? tail : null;
-  const suffixed = exceptions.filter((term) => /^`[^`]+`$/.test(term)).flatMap(named);
-  const excepted = [...named(listed?.[0] ?? ''), ...suffixed.filter(looksLikePath)].map(patternOf);
+  const listed = tail && codeSpansOf(tail[0]).every(looksLikePath) ? tail : null;
+  const suffixed = exceptions.filter((term) => /^`[^`]+`$/.test(term)).flatMap(codeSpansOf);
+  const excepted = [...codeSpansOf(listed?.[0] ?? ''), ...suffixed.filter(looksLikePath)].map(patternOf);
   return { body: body.slice(0, listed?.index), excepted };
 }
 

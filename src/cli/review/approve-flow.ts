@@ -6,9 +6,9 @@ import type { Clone } from '../../gate/clone.ts';
 import { unstagedRuleFiles } from '../../gate/unstaged.ts';
 import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
 import {
+  isOutgrown,
   isSettled,
   mergeBase,
-  outgrownBy,
   overtakenPaths,
   type Plan,
   planFromRevision,
@@ -38,11 +38,10 @@ async function overtakenWarnings(situation: Situation, revision: string | undefi
   if (!base) return [];
   const changes = await ruleChanges(base.snapshot, situation.pending.staged);
   const { branch, paths } = await overtakenPaths(situation, { base, changes });
-  const outgrown = await outgrownBy(situation, base);
   const cause =
     paths.length > 0
       ? `${branch} has changed ${paths.slice(0, 10).join(', ')} too`
-      : outgrown && `${outgrown} has changed who must sign`;
+      : (await isOutgrown(situation, base)) && `${base.name} has changed who must sign`;
   const way = 'so this branch cannot land as it was signed. Merge or rebase, then approve the result.';
   return cause ? [visible(`${cause}, ${way}`)] : [];
 }

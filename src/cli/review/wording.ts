@@ -1,3 +1,4 @@
+import { holders } from '../../approval/holders.ts';
 import { describeShortfall, type Shortfall } from '../../approval/quorum.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, shellQuote, visible } from '../../base/text.ts';
@@ -60,7 +61,7 @@ export function signerRows({ name, key, isRecovery }: Signer, missing: readonly 
 export function signerWarnings({ refusedBy, isRecovery, key, plan }: Signer): string[] {
   if (isRecovery) return [`CI and the server accept this only with --trust ${key.publicKey.fingerprint}.`];
   if (!refusedBy) return [];
-  const known = refusedBy.snapshot.policy?.approvers.some((approver) => approver.key.blob.equals(key.publicKey.blob));
+  const [known] = holders(refusedBy.snapshot.policy, [key.publicKey]);
   const cause = known
     ? `this branch has more to approve than ${count(plan.changes.length, 'file')}`
     : 'your key has not landed there';
