@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 export async function configJsonSchema(root) {
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: ['src/policy/config/schema.ts'],
+    entryPoints: ['src/core/policy/config/schema.ts'],
     bundle: true,
     format: 'esm',
     platform: 'node',

@@ -17,9 +17,9 @@ const files =
 
 async function loadGuard(outfile) {
   const contents = `
-    export { prepareJudge } from '../../src/agents/actions.ts';
-    export { DEFAULTS } from '../../src/policy/config/defaults.ts';
-    export { ProtectedPaths } from '../../src/policy/protected-paths.ts';`;
+    export { prepareJudge } from '../../src/guard/actions.ts';
+    export { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
+    export { ProtectedPaths } from '../../src/core/policy/protected-paths.ts';`;
   await build({ stdin: { contents, resolveDir: folder }, bundle: true, format: 'esm', platform: 'node', outfile });
   return import(pathToFileURL(outfile).href);
 }

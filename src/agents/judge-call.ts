@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import type { Runtime } from '../policy/config/guardrails.ts';
-import type { Decision } from '../policy/decision.ts';
-import { type Action, prepareJudge } from './actions.ts';
-import type { Deadline } from './deadline.ts';
+import type { Decision } from '../base/decision.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
+import { type Action, prepareJudge } from '../guard/actions.ts';
+import type { Scene } from '../guard/context.ts';
+import type { Deadline } from '../guard/deadline.ts';
 import { pathsMeantBy } from './protocol/spellings.ts';
 import type { ToolUse } from './protocol/tools.ts';
-import type { Scene } from './scene.ts';
 import { judgeTool } from './tool-rules.ts';
 
 /** A decision for each thing that a call would do, and for each rule about its tool. */

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { readIfPresent } from '../base/files.ts';
-import { BASELINE_SOURCE, type Decision } from '../policy/decision.ts';
+import { guardHandlers } from './handlers.ts';
 import { type Fields, isFields, textAt } from './protocol/event.ts';
-import { guardHandlers } from './registration/handlers.ts';
 
 // Settings can set these for every hook: they would move the guard, wrap it or leave it out.
 const HOOK_VARIABLES = [

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Runtime } from '../policy/config/guardrails.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
 import type { HookEvent } from './protocol/event.ts';
 
 // The name of each runtime's program, and the words that start it without a person.

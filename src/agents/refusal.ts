@@ -1,7 +1,7 @@
+import { excerpt } from '../anchor/decision-log.ts';
+import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { visible } from '../base/text.ts';
-import { BASELINE_SOURCE, type Decision } from '../policy/decision.ts';
-import { excerpt } from './decision-log.ts';
 
 const MAX_FURTHER_REASONS = 5;
 const HEADINGS = {

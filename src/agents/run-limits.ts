@@ -1,7 +1,7 @@
+import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { count } from '../base/text.ts';
-import { BASELINE_SOURCE, type Decision } from '../policy/decision.ts';
-import { DEFAULT_MAX_TURNS } from './guardrails.ts';
-import type { Scene } from './scene.ts';
+import type { Scene } from '../guard/context.ts';
+import { DEFAULT_MAX_TURNS } from '../guard/guardrails.ts';
 import type { Progress } from './turn-journal.ts';
 
 /**

@@ -1,6 +1,6 @@
-import type { Decision } from '../policy/decision.ts';
+import type { Decision } from '../base/decision.ts';
+import type { Scene } from '../guard/context.ts';
 import type { ToolUse } from './protocol/tools.ts';
-import type { Scene } from './scene.ts';
 
 /** One spelling for `mcp__srv__tool`, `mcp_srv_tool`, `srv-tool` and `srv_tool`, which runtimes use for one tool. */
 function plain(name: string): string {

@@ -1,5 +1,5 @@
+import { StateFolder } from '../anchor/state-folder.ts';
 import type { HookEvent } from './protocol/event.ts';
-import { StateFolder } from './state-folder.ts';
 
 /** How far a run has got since the last prompt, or since a person last agreed to go on. */
 export interface Progress {

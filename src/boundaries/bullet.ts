@@ -1,4 +1,4 @@
-import { isStricter } from '../policy/decision.ts';
+import { isStricter } from '../base/decision.ts';
 import { type Reading, readVerdict, withConsent } from './lead-in.ts';
 import type { Boundary } from './rule.ts';
 

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import type { CriticSettings } from '../policy/config/types.ts';
+import type { CriticSettings } from '../core/policy/config/types.ts';
 import { linesOf } from './lines.ts';
 
 /** The size of a patch. */

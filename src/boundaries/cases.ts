@@ -1,7 +1,7 @@
+import { VERDICTS, type Verdict } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { didYouMean } from '../base/text.ts';
-import { VERDICTS, type Verdict } from '../policy/decision.ts';
-import { CASES_PATH } from '../policy/layout.ts';
+import { CASES_PATH } from '../core/policy/layout.ts';
 
 /** An action, and the verdict that the boundaries must give it. */
 export interface BoundaryCase {

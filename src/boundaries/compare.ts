@@ -1,4 +1,4 @@
-import { isStricter } from '../policy/decision.ts';
+import { isStricter } from '../base/decision.ts';
 import { cutAt, EXCEPTION } from './bullet.ts';
 import { ROLES } from './english.ts';
 import type { Rulebook } from './judge.ts';

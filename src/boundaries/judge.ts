@@ -1,5 +1,5 @@
+import { type Decision, isStricter, type Verdict } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
-import { type Decision, isStricter, type Verdict } from '../policy/decision.ts';
 import { isWithinThreshold, THRESHOLD, type Threshold, thresholdOf } from './amounts.ts';
 import { cutAt, EXCEPTION } from './bullet.ts';
 import { MAX_ACTION_CHARACTERS } from './cases.ts';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../policy/decision.ts';
+import type { Verdict } from '../base/decision.ts';
 
 /** A sentence's verdict, and what is left of it without the words that gave the verdict. */
 export interface Reading {

@@ -1,4 +1,4 @@
-import type { Verdict } from '../policy/decision.ts';
+import type { Verdict } from '../base/decision.ts';
 
 /** One rule under `## Boundaries`. It is plain data, so it can be cached as JSON. */
 export interface Boundary {

@@ -1,5 +1,5 @@
+import type { Decision } from '../base/decision.ts';
 import { visible } from '../base/text.ts';
-import type { Decision } from '../policy/decision.ts';
 
 /** The three lines that answer a boundary check. */
 export function decisionLines({ verdict, rule, source }: Decision): [string, string, string] {

@@ -1,5 +1,5 @@
 import type { Colours } from '../base/colour.ts';
-import type { Verdict } from '../policy/decision.ts';
+import type { Verdict } from '../base/decision.ts';
 
 export interface Flag {
   help: string;

@@ -1,7 +1,7 @@
+import { asTyped } from '../anchor/invocation.ts';
 import { coloursFor } from '../base/colour.ts';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { visibleLines } from '../base/text.ts';
-import { asTyped } from '../gate/invocation.ts';
 import { EXIT, type Report } from './command.ts';
 
 /** JSON in which nothing can act on a terminal: C1 controls and bidirectional marks are escaped too. */

@@ -1,14 +1,14 @@
-import type { Snapshot } from '../approval/snapshot.ts';
+import type { Verdict } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { BoundaryCase } from '../boundaries/cases.ts';
 import { type BoundaryDecision, judgeBoundary } from '../boundaries/judge.ts';
-import type { Clone } from '../gate/clone.ts';
-import { readRulebook, type SpecRules } from '../gate/rulebook.ts';
-import { readCases, type TextFile } from '../gate/specs.ts';
-import type { CriticSettings } from '../policy/config/types.ts';
-import type { Verdict } from '../policy/decision.ts';
-import { foldPath } from '../policy/fold.ts';
-import { MAX_REASON_CHARACTERS } from '../policy/limits.ts';
+import type { Clone } from '../clone/clone.ts';
+import { readRulebook, type SpecRules } from '../clone/rulebook.ts';
+import { readCases, type TextFile } from '../clone/specs.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { CriticSettings } from '../core/policy/config/types.ts';
+import { foldPath } from '../core/policy/fold.ts';
+import { MAX_REASON_CHARACTERS } from '../core/policy/limits.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
 /** A miss, as someone reports it. */

@@ -1,3 +1,4 @@
+import { isStricter, type Verdict } from '../base/decision.ts';
 import { SUFFIX } from '../boundaries/bullet.ts';
 import { type BoundaryCase, describeAction } from '../boundaries/cases.ts';
 import { clausesOfQuestion, matchingRules } from '../boundaries/judge.ts';
@@ -5,7 +6,6 @@ import { linesOf, textOf } from '../boundaries/lines.ts';
 import { parseBoundaries } from '../boundaries/parse.ts';
 import type { Boundary } from '../boundaries/rule.ts';
 import { isContent, type Word, wordsOf } from '../boundaries/words.ts';
-import { isStricter, type Verdict } from '../policy/decision.ts';
 import type { Inquiry, SpecFile } from './inquiry.ts';
 import { rankByWords } from './rank.ts';
 import type { Edit } from './trial.ts';

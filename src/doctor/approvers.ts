@@ -1,8 +1,8 @@
-import { personOf } from '../approval/signers.ts';
+import { anchorPaths } from '../anchor/paths.ts';
 import { readIfPresent } from '../base/files.ts';
 import { count, shellQuote } from '../base/text.ts';
-import { anchorPaths } from '../git/anchor.ts';
-import { agentKeys, findKeys, isProtected, tryKey, type UserKey } from '../review/keys.ts';
+import { personOf } from '../core/ssh/allowed-signers.ts';
+import { agentKeys, findKeys, isProtected, tryKey, type UserKey } from '../signing/keys.ts';
 import { type Check, fail, notChecked, notSetUp, type Patient, pass, some } from './check.ts';
 
 function checkCount({ policy: { approvers }, ruleseal }: Patient): Check {

@@ -1,5 +1,5 @@
-import type { Policy } from '../approval/snapshot.ts';
-import type { Base, Clone } from '../gate/clone.ts';
+import type { Base, Clone } from '../clone/clone.ts';
+import type { Policy } from '../core/approval/snapshot.ts';
 
 /** `pass` is only for what was exercised or read in full. `not-set-up` is for what is optional. */
 export type Status = 'pass' | 'fail' | 'not-set-up' | 'not-checked';

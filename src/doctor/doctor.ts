@@ -1,8 +1,8 @@
+import { invocation } from '../anchor/invocation.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
-import type { Clone } from '../gate/clone.ts';
-import { invocation } from '../gate/invocation.ts';
-import { CONFIG_PATHS } from '../policy/layout.ts';
-import { parseFingerprints } from '../verify/fingerprints.ts';
+import type { Clone } from '../clone/clone.ts';
+import { parseFingerprints } from '../core/history/fingerprints.ts';
+import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { checkApprovers } from './approvers.ts';
 import { type Check, fail, type Patient } from './check.ts';
 import { checkGate } from './gate.ts';

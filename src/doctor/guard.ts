@@ -1,13 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ConfiguredHook, configuredHook, readAnswer, SKIP_REASONS, sampleWrite } from '../agents/inspection.ts';
-import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../agents/registration/hook-command.ts';
-import { REGISTRATIONS } from '../agents/registration/runtimes.ts';
-import { detectAgents } from '../agents/settings.ts';
+import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../agents/hook-command.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
+import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
 import type { Repository } from '../git/repository.ts';
-import { RUNTIMES, type Runtime } from '../policy/config/guardrails.ts';
+import {
+  type ConfiguredHook,
+  configuredHook,
+  readAnswer,
+  SKIP_REASONS,
+  sampleWrite,
+} from '../setup/agents/inspection.ts';
+import { REGISTRATIONS } from '../setup/agents/runtimes.ts';
+import { detectAgents } from '../setup/agents/settings.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
 import { offSwitches } from './off-switches.ts';
 import { isolation, PROBE_RULE_FILE, withTwin } from './twin.ts';

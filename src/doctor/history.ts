@@ -1,8 +1,8 @@
 import { codeOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/text.ts';
-import { JOB_PATHS } from '../verify/ci-job.ts';
-import type { VerifiedStep } from '../verify/verification.ts';
-import { verifyAll } from '../verify/verify.ts';
+import type { VerifiedStep } from '../core/history/verification.ts';
+import { verifyAll } from '../core/history/verify.ts';
+import { JOB_PATHS } from '../setup/ci/job.ts';
 import { type Check, fail, notChecked, notSetUp, type Patient, pass } from './check.ts';
 
 const CONFIRM = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';

@@ -2,14 +2,14 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { isGuardCommand } from '../agents/hook-command.ts';
 import { isFields } from '../agents/protocol/event.ts';
-import { isGuardCommand } from '../agents/registration/hook-command.ts';
-import { JsonFile } from '../agents/registration/json-file.ts';
-import { REGISTRATIONS } from '../agents/registration/runtimes.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Runtime } from '../policy/config/guardrails.ts';
+import { REGISTRATIONS } from '../setup/agents/runtimes.ts';
+import { JsonFile } from '../setup/edit/json-file.ts';
 
 export interface OffSwitch {
   cause: string;

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonFile } from '../agents/registration/json-file.ts';
+import { anchorPaths } from '../anchor/paths.ts';
 import { codeOf } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
+import { JsonFile } from '../setup/edit/json-file.ts';
 import { installHooks } from '../setup/install.ts';
 import { LOCAL_SETTINGS } from './off-switches.ts';
 import { readerOf } from './work-tree.ts';

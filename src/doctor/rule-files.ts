@@ -1,12 +1,12 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Snapshot } from '../approval/snapshot.ts';
 import { codeOf } from '../base/errors.ts';
 import { count } from '../base/text.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { judgeCommit, pendingCommit } from '../gate/staged.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
-import type { ProtectedPaths } from '../policy/protected-paths.ts';
 import { type Check, fail, notChecked, type Patient, pass, some } from './check.ts';
 import { NO_TRACES, withFolder } from './twin.ts';
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { anchorPaths } from '../git/anchor.ts';
+import { anchorPaths } from '../anchor/paths.ts';
 import { Repository } from '../git/repository.ts';
 import { runGit } from '../git/run.ts';
 

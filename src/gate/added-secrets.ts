@@ -1,8 +1,8 @@
 import { codeOf } from '../base/errors.ts';
+import { DEFAULTS } from '../core/policy/config/defaults.ts';
+import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, isRegularFile, sameEntry } from '../git/tree.ts';
-import { DEFAULTS } from '../policy/config/defaults.ts';
-import { PathPatterns } from '../policy/patterns.ts';
 import { findSecrets } from '../secrets/scan.ts';
 import type { PendingCommit } from './staged.ts';
 

@@ -1,5 +1,5 @@
-import { checkStep } from '../approval/step.ts';
-import type { Base, Clone } from './clone.ts';
+import type { Base, Clone } from '../clone/clone.ts';
+import { checkStep } from '../core/approval/step.ts';
 import type { Judged } from './staged.ts';
 
 /** The step from the upstream default branch to a commit, as a push of it would be judged. Null with no upstream. */

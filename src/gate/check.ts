@@ -1,7 +1,7 @@
-import { brokenRule, reportStep, type StepReport } from '../approval/report.ts';
-import { BASELINE_SOURCE, type Decision } from '../policy/decision.ts';
+import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
+import type { Clone } from '../clone/clone.ts';
+import { brokenRule, reportStep, type StepReport } from '../core/approval/report.ts';
 import { type AddedSecret, addedSecrets } from './added-secrets.ts';
-import type { Clone } from './clone.ts';
 import { type Judged, judgeCommit, type PendingCommit, pendingCommit } from './staged.ts';
 
 /** The commit gate's verdict on the index. */

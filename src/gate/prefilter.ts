@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { Policy } from '../approval/snapshot.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX } from '../policy/baseline.ts';
-import { foldPath } from '../policy/fold.ts';
-import { POLICY_DIR } from '../policy/layout.ts';
-import { globsOf } from '../policy/patterns.ts';
+import type { Base, Clone } from '../clone/clone.ts';
+import type { Policy } from '../core/approval/snapshot.ts';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX } from '../core/policy/baseline.ts';
+import { foldPath } from '../core/policy/fold.ts';
+import { POLICY_DIR } from '../core/policy/layout.ts';
+import { globsOf } from '../core/policy/patterns.ts';
 import { SECRET_PREFILTER } from '../secrets/prefilter.ts';
-import type { Base, Clone } from './clone.ts';
 
 // The prefilter is what `hooks/gate.sh` gives to `grep -E`, over the output of `git diff-index --raw -p`:
 //   :100644 100644 <old id> <new id> M<tab>path

@@ -1,6 +1,6 @@
-import { approvalsIn, readStatement } from '../approval/records.ts';
-import type { SnapshotReader } from '../approval/snapshot-reader.ts';
-import type { Step } from '../approval/step.ts';
+import { approvalsIn, readStatement } from '../core/approval/records.ts';
+import type { SnapshotReader } from '../core/approval/snapshot-reader.ts';
+import type { Step } from '../core/approval/step.ts';
 
 /** Says of each unapproved change that an older approval covered it, so that its refusal is no puzzle. */
 export async function spentApprovals(reader: SnapshotReader, step: Step): Promise<string[]> {

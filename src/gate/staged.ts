@@ -1,9 +1,9 @@
-import type { Trust } from '../approval/authority.ts';
-import type { Snapshot } from '../approval/snapshot.ts';
-import { checkStep, removalProblems, type Step } from '../approval/step.ts';
+import type { Base, Clone } from '../clone/clone.ts';
+import type { Trust } from '../core/approval/authority.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import { checkStep, removalProblems, type Step } from '../core/approval/step.ts';
 import { mergeHeads } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import type { Base, Clone } from './clone.ts';
 
 /** The commit that the index would become. */
 export interface PendingCommit {

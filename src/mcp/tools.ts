@@ -1,14 +1,14 @@
 import * as v from 'valibot';
-import { checkCommand, checkPath } from '../agents/checks.ts';
+import { checkBoundary } from '../api/boundaries.ts';
+import { checkCommand, checkPath } from '../api/guard.ts';
+import { type Decision, VERDICTS } from '../base/decision.ts';
 import { visible, visibleLines } from '../base/text.ts';
 import { decisionLines } from '../boundaries/wording.ts';
+import { withHead } from '../clone/rulebook.ts';
+import { described } from '../core/policy/config/fields.ts';
 import { openInquiry } from '../critic/inquiry.ts';
 import { trialData } from '../critic/report.ts';
 import { tryAnswer } from '../critic/trial.ts';
-import { checkBoundary } from '../gate/boundary-check.ts';
-import { withHead } from '../gate/rulebook.ts';
-import { described } from '../policy/config/fields.ts';
-import { type Decision, VERDICTS } from '../policy/decision.ts';
 
 export interface ToolAnswer {
   text: string;

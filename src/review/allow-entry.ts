@@ -3,11 +3,11 @@ import { visit } from 'jsonc-parser';
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
 import { RulesealError } from '../base/errors.ts';
 import { decodeText, visible } from '../base/text.ts';
-import type { Clone } from '../gate/clone.ts';
-import { faultOfPattern } from '../policy/config/allow-pattern.ts';
-import type { Guardrails, Runtime } from '../policy/config/guardrails.ts';
-import { parseConfig } from '../policy/config/parse.ts';
-import type { Config } from '../policy/config/types.ts';
+import type { Clone } from '../clone/clone.ts';
+import { faultOfPattern } from '../core/policy/config/allow-pattern.ts';
+import type { Guardrails, Runtime } from '../core/policy/config/guardrails.ts';
+import { parseConfig } from '../core/policy/config/parse.ts';
+import type { Config } from '../core/policy/config/types.ts';
 import { saveProposal } from './proposals.ts';
 
 const sectionOf = (config: Config, runtime?: Runtime): Partial<Guardrails> | undefined =>

@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import type { PublicKey } from '../approval/public-key.ts';
-import type { Shortfall } from '../approval/quorum.ts';
-import { verifySignature } from '../approval/signature.ts';
-import { signatureFileName } from '../approval/signers.ts';
-import { formatStatement, STATEMENT_TYPE, statementId } from '../approval/statement.ts';
 import { RulesealError } from '../base/errors.ts';
+import type { Shortfall } from '../core/approval/quorum.ts';
+import { formatStatement, STATEMENT_TYPE, statementId } from '../core/approval/statement.ts';
+import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../core/policy/layout.ts';
+import { MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
+import { signatureFileName } from '../core/ssh/allowed-signers.ts';
+import type { PublicKey } from '../core/ssh/public-key.ts';
+import { verifySignature } from '../core/ssh/signature.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../policy/layout.ts';
-import { MAX_STATEMENT_BYTES } from '../policy/limits.ts';
+import { type KeyOptions, signWith } from '../signing/sign.ts';
 import type { Plan } from './plan.ts';
 import { checkReason } from './proposal-format.ts';
 import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
 import { newRecord, proposalFiles } from './proposals.ts';
 import { type SetAside, setAside } from './set-aside.ts';
 import { missingWith, type Signer } from './signer.ts';
-import { type KeyOptions, signWith } from './signing.ts';
 import { refusal, type Situation } from './situation.ts';
 import { stage } from './staging.ts';
 

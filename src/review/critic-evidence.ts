@@ -1,4 +1,4 @@
-import { ruleChanges, type Snapshot } from '../approval/snapshot.ts';
+import type { Verdict } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { count } from '../base/text.ts';
 import { capRefusals, type Growth, measureGrowth, signed } from '../boundaries/cap.ts';
@@ -13,11 +13,11 @@ import {
 import { bulletRefusals, dropsObligation, weakenings } from '../boundaries/compare.ts';
 import { judgeBoundary, type Rulebook } from '../boundaries/judge.ts';
 import { describeFailure, replayCase } from '../boundaries/replay.ts';
-import type { Clone } from '../gate/clone.ts';
-import { readRulebook } from '../gate/rulebook.ts';
-import { readCases, settingsOf } from '../gate/specs.ts';
-import type { Verdict } from '../policy/decision.ts';
-import { CASES_PATH } from '../policy/layout.ts';
+import type { Clone } from '../clone/clone.ts';
+import { readRulebook } from '../clone/rulebook.ts';
+import { readCases, settingsOf } from '../clone/specs.ts';
+import { ruleChanges, type Snapshot } from '../core/approval/snapshot.ts';
+import { CASES_PATH } from '../core/policy/layout.ts';
 
 const grown = (amount: number, unit: string): string => `${signed(amount)} ${unit}${Math.abs(amount) === 1 ? '' : 's'}`;
 

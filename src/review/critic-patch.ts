@@ -1,10 +1,10 @@
-import type { Snapshot } from '../approval/snapshot.ts';
 import { type BoundaryCase, caseFrom, formatCase, sameQuestion } from '../boundaries/cases.ts';
 import { encodeLike } from '../boundaries/encoding.ts';
 import { linesOf, textOf } from '../boundaries/lines.ts';
-import type { Clone } from '../gate/clone.ts';
-import { readCases } from '../gate/specs.ts';
-import { CASES_PATH } from '../policy/layout.ts';
+import type { Clone } from '../clone/clone.ts';
+import { readCases } from '../clone/specs.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import { CASES_PATH } from '../core/policy/layout.ts';
 import { makePatch, movesOf } from './patch.ts';
 import type { CriticClaim } from './proposal-format.ts';
 import { storeFile } from './staging.ts';

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { withScratch } from '../anchor/scratch.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, sameEntry } from '../git/tree.ts';
 import type { Move } from './patch.ts';
-import { withScratch } from './scratch.ts';
 import { storeFile } from './staging.ts';
 
 /** Opens copies of the proposed files in the editor that git uses, one at a time, and returns the moves as edited. */

@@ -1,9 +1,10 @@
 // A proposal is usually pushed on its author's branch, while its reviewer stands on another.
-import { childrenOf } from '../approval/records.ts';
+
 import { codeOf } from '../base/errors.ts';
+import { childrenOf } from '../core/approval/records.ts';
+import { PROPOSAL_FILE, PROPOSALS_DIR, RECORD_ID } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, type Tree } from '../git/tree.ts';
-import { PROPOSAL_FILE, PROPOSALS_DIR, RECORD_ID } from '../policy/layout.ts';
 import { MAX_PROPOSAL_BYTES, type ProposalRecord, parseProposal } from './proposal-format.ts';
 
 const MAX_BRANCHES = 200;

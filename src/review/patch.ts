@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { checkDiskSpace, withScratchIndex } from '../anchor/scratch.ts';
 import { RulesealError } from '../base/errors.ts';
 import { EXACT_DIFF, type FileEdit, stagedEdits, updateIndex } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, sameEntry, type Tree } from '../git/tree.ts';
-import { checkDiskSpace, withScratchIndex } from './scratch.ts';
 
 export const MAX_PATCH_BYTES = 16 * 1024 * 1024;
 const MAX_UNPACKED_BYTES = 128 * 1024 * 1024;

@@ -1,13 +1,13 @@
-import { holders } from '../approval/holders.ts';
-import { requirementsFor, shortfalls } from '../approval/quorum.ts';
-import { approvalsIn } from '../approval/records.ts';
-import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../approval/snapshot.ts';
-import type { StepApproval } from '../approval/step.ts';
 import { RulesealError } from '../base/errors.ts';
-import type { Base } from '../gate/clone.ts';
+import type { Base } from '../clone/clone.ts';
+import { holders } from '../core/approval/holders.ts';
+import { requirementsFor, shortfalls } from '../core/approval/quorum.ts';
+import { approvalsIn } from '../core/approval/records.ts';
+import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../core/approval/snapshot.ts';
+import type { StepApproval } from '../core/approval/step.ts';
+import { RECORD_ID } from '../core/policy/layout.ts';
 import { newestShared } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import { RECORD_ID } from '../policy/layout.ts';
 import { checkSignable, type Draft, removals, type Situation } from './situation.ts';
 
 /** One way to approve a tree with a single statement. */

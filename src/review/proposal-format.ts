@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import { VERDICTS } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { parseStrictJson } from '../base/json.ts';
-import { VERDICTS } from '../policy/decision.ts';
-import { MAX_REASON_CHARACTERS } from '../policy/limits.ts';
+import { MAX_REASON_CHARACTERS } from '../core/policy/limits.ts';
 
 export const PROPOSAL_TYPE = 'ruleseal-proposal/1';
 export const MAX_PROPOSAL_BYTES = 256 * 1024;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { ruleChanges } from '../approval/snapshot.ts';
-import { parseStatement, type Statement } from '../approval/statement.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
+import { ruleChanges } from '../core/approval/snapshot.ts';
+import { parseStatement, type Statement } from '../core/approval/statement.ts';
+import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import { isRecordPath, PROPOSAL_FILE } from '../policy/layout.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
 import { withCurrentCases } from './critic-patch.ts';

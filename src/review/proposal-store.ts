@@ -1,10 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { childrenOf } from '../approval/records.ts';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
-import type { FileEdit } from '../git/index-tree.ts';
-import type { Repository } from '../git/repository.ts';
-import { isRegularFile, type Tree } from '../git/tree.ts';
+import { childrenOf } from '../core/approval/records.ts';
 import {
   PATCH_FILE,
   PROPOSAL_FILE,
@@ -12,8 +9,11 @@ import {
   RECORD_ID,
   SIGNATURE_FILE,
   STATEMENT_FILE,
-} from '../policy/layout.ts';
-import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../policy/limits.ts';
+} from '../core/policy/layout.ts';
+import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import type { Repository } from '../git/repository.ts';
+import { isRegularFile, type Tree } from '../git/tree.ts';
 import { MAX_PATCH_BYTES } from './patch.ts';
 import { MAX_PROPOSAL_BYTES, type ProposalRecord, parseProposal } from './proposal-format.ts';
 import { storeFile } from './staging.ts';

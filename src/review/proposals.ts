@@ -1,10 +1,11 @@
+import { isReadOnly, Overlay, withOverlay } from '../anchor/overlay.ts';
 import { RulesealError } from '../base/errors.ts';
-import { Clone } from '../gate/clone.ts';
+import { Clone } from '../clone/clone.ts';
+import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, type Tree } from '../git/tree.ts';
-import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../policy/layout.ts';
 import { changeOf, makePatch, movesOf, patchId } from './patch.ts';
 import {
   type CriticClaim,
@@ -14,7 +15,6 @@ import {
   type ProposalRecord,
 } from './proposal-format.ts';
 import { type BrokenProposal, type Proposal, proposalEdits, proposalIds, readProposal } from './proposal-store.ts';
-import { isReadOnly, Overlay, withOverlay } from './read-only.ts';
 import { openPending, stage, storeFile } from './staging.ts';
 import { moveFiles } from './work-tree.ts';
 

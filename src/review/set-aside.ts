@@ -1,14 +1,14 @@
-import type { Snapshot } from '../approval/snapshot.ts';
-import type { Step, StepApproval } from '../approval/step.ts';
+import { isReadOnly } from '../anchor/overlay.ts';
 import { RulesealError } from '../base/errors.ts';
+import { unstagedRuleFiles } from '../clone/unstaged.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { Step, StepApproval } from '../core/approval/step.ts';
+import { APPROVALS_DIR } from '../core/policy/layout.ts';
 import type { Judged } from '../gate/staged.ts';
-import { unstagedRuleFiles } from '../gate/unstaged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { Tree } from '../git/tree.ts';
-import { APPROVALS_DIR } from '../policy/layout.ts';
 import { type Move, makePatch, movesOf } from './patch.ts';
 import { newRecord, recordProposal } from './proposals.ts';
-import { isReadOnly } from './read-only.ts';
 import { checkSignable, refusal, removals, type Situation } from './situation.ts';
 import { stage } from './staging.ts';
 

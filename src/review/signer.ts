@@ -1,16 +1,16 @@
-import { holders, isNewTo } from '../approval/holders.ts';
-import type { PublicKey } from '../approval/public-key.ts';
-import { requirementsFor, type Shortfall, shortfalls } from '../approval/quorum.ts';
-import type { Approver } from '../approval/signers.ts';
-import type { Policy } from '../approval/snapshot.ts';
+import { invocation } from '../anchor/invocation.ts';
 import { RulesealError } from '../base/errors.ts';
 import { shellQuote } from '../base/text.ts';
-import type { Base } from '../gate/clone.ts';
-import { invocation } from '../gate/invocation.ts';
-import { SIGNERS_PATH } from '../policy/layout.ts';
-import type { UserKey } from './keys.ts';
+import type { Base } from '../clone/clone.ts';
+import { holders, isNewTo } from '../core/approval/holders.ts';
+import { requirementsFor, type Shortfall, shortfalls } from '../core/approval/quorum.ts';
+import type { Policy } from '../core/approval/snapshot.ts';
+import { SIGNERS_PATH } from '../core/policy/layout.ts';
+import type { Approver } from '../core/ssh/allowed-signers.ts';
+import type { PublicKey } from '../core/ssh/public-key.ts';
+import type { UserKey } from '../signing/keys.ts';
+import { candidateKeys, type KeyOptions, objectionTo } from '../signing/sign.ts';
 import type { Plan } from './plan.ts';
-import { candidateKeys, type KeyOptions, objectionTo } from './signing.ts';
 import type { Situation } from './situation.ts';
 
 /** A key of the user's, and the plan that it will sign. */

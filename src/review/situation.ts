@@ -1,16 +1,16 @@
-import type { Trust } from '../approval/authority.ts';
-import type { Problem } from '../approval/problem.ts';
-import { approvalsIn, lostApprovalFiles, readStatement } from '../approval/records.ts';
-import { replayProblems } from '../approval/replay.ts';
-import type { Snapshot } from '../approval/snapshot.ts';
-import type { Statement } from '../approval/statement.ts';
-import { checkStep, type Step } from '../approval/step.ts';
 import { RulesealError } from '../base/errors.ts';
-import type { Base, Clone } from '../gate/clone.ts';
+import type { Base, Clone } from '../clone/clone.ts';
+import type { Trust } from '../core/approval/authority.ts';
+import type { Problem } from '../core/approval/problem.ts';
+import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
+import { replayProblems } from '../core/approval/replay.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { Statement } from '../core/approval/statement.ts';
+import { checkStep, type Step } from '../core/approval/step.ts';
+import { APPROVALS_DIR } from '../core/policy/layout.ts';
 import { judgeCommit, mergedDefaults, type PendingCommit, upstreamOf } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
-import { APPROVALS_DIR } from '../policy/layout.ts';
 import { openPending } from './staging.ts';
 
 /** What an approver would sign, as far as the step check cares. */

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isReadOnly } from '../anchor/overlay.ts';
+import { anchorPaths } from '../anchor/paths.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
-import type { Clone } from '../gate/clone.ts';
+import type { Clone } from '../clone/clone.ts';
 import { type PendingCommit, pendingCommit } from '../gate/staged.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import { type FileEdit, stagedEdits, updateIndex, writeBlob } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, MODE, sameEntry } from '../git/tree.ts';
 import { type Move, sideOf } from './patch.ts';
-import { isReadOnly } from './read-only.ts';
 import { moveFiles } from './work-tree.ts';
 
 /** Writes content to the object store, as the entry of a file. */

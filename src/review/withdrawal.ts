@@ -1,7 +1,7 @@
-import { approvalsIn, readStatement } from '../approval/records.ts';
-import type { Statement } from '../approval/statement.ts';
 import { RulesealError } from '../base/errors.ts';
-import { APPROVALS_DIR, RECORD_ID, STATEMENT_FILE } from '../policy/layout.ts';
+import { approvalsIn, readStatement } from '../core/approval/records.ts';
+import type { Statement } from '../core/approval/statement.ts';
+import { APPROVALS_DIR, RECORD_ID, STATEMENT_FILE } from '../core/policy/layout.ts';
 import { judgesOf, type Plan } from './plan.ts';
 import type { Situation } from './situation.ts';
 

@@ -1,13 +1,13 @@
 import { cpSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { withScratchIndex } from '../anchor/scratch.ts';
 import { codeOf } from '../base/errors.ts';
+import { isRecordPath } from '../core/policy/layout.ts';
 import { updateIndex } from '../git/index-tree.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { MODE } from '../git/tree.ts';
-import { isRecordPath } from '../policy/layout.ts';
 import { type Move, sideOf } from './patch.ts';
-import { withScratchIndex } from './scratch.ts';
 
 const at = (root: string, path: string): Buffer => encodePath(join(root, path));
 

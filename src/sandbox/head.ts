@@ -1,13 +1,13 @@
-import type { Checkout } from '../agents/checkout.ts';
-import { checkStep } from '../approval/step.ts';
-import { Clone } from '../gate/clone.ts';
+import { BASELINE_SOURCE } from '../base/decision.ts';
+import { Clone } from '../clone/clone.ts';
+import { checkStep } from '../core/approval/step.ts';
+import { DEFAULTS } from '../core/policy/config/defaults.ts';
+import { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import { findReached } from '../core/policy/reach.ts';
+import { Survey } from '../core/policy/survey.ts';
+import type { Checkout } from '../git/checkout.ts';
 import { Repository } from '../git/repository.ts';
 import { Tree } from '../git/tree.ts';
-import { DEFAULTS } from '../policy/config/defaults.ts';
-import { BASELINE_SOURCE } from '../policy/decision.ts';
-import { ProtectedPaths } from '../policy/protected-paths.ts';
-import { findReached } from '../policy/reach.ts';
-import { Survey } from '../policy/survey.ts';
 import { gitVariables } from './programs.ts';
 
 async function withClone<T>(checkout: Checkout, path: string, use: (clone: Clone) => Promise<T>): Promise<T> {

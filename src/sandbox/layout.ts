@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { runtimeDir } from '../base/runtime.ts';
-import type { Runtime } from '../policy/config/guardrails.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { filesExpectedBy } from './mounts/agent-homes.ts';
 import { approverKeyOf, excludeFromGit, mountGit } from './mounts/git.ts';
 import { hideCredentials, homeFolders, lockAgentSettings, lockUserSettings, stateFolders } from './mounts/home.ts';

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { isWithin } from '../core/policy/layout.ts';
 import { decodePath, encodePath } from '../git/names.ts';
-import { isWithin } from '../policy/layout.ts';
 
 const MAX_LINK_HOPS = 40;
 

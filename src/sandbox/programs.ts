@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Checkout } from '../agents/checkout.ts';
+import type { Checkout } from '../git/checkout.ts';
 import { SandboxError } from './failure.ts';
 import { ancestorsOf, isInside, resolveLinks, statsOf } from './paths.ts';
 

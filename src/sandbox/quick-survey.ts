@@ -1,4 +1,4 @@
-import { AnchorCache } from '../gate/memory.ts';
+import { AnchorCache } from '../anchor/cache.ts';
 import { type Survey, startSurvey } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 

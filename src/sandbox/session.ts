@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { guardrailsFor } from '../agents/guardrails.ts';
 import { RulesealError } from '../base/errors.ts';
-import type { Runtime } from '../policy/config/guardrails.ts';
-import { HOST_RULE_FORMS, type HostRule, type NetworkMode, parseHostRule } from '../policy/config/sandbox.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
+import { HOST_RULE_FORMS, type HostRule, type NetworkMode, parseHostRule } from '../core/policy/config/sandbox.ts';
+import { guardrailsFor } from '../guard/guardrails.ts';
 import { Sandbox, type SandboxSpec } from './bubblewrap.ts';
 import { SandboxError } from './failure.ts';
 import { type Layout, layOut } from './layout.ts';

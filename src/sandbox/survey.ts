@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { codeOf } from '../base/errors.ts';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../core/policy/baseline.ts';
+import { foldName } from '../core/policy/fold.ts';
+import { APPROVALS_DIR, isWithin, PROPOSALS_DIR } from '../core/policy/layout.ts';
+import { PathPatterns } from '../core/policy/patterns.ts';
 import { decodePath } from '../git/names.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../policy/baseline.ts';
-import { foldName } from '../policy/fold.ts';
-import { APPROVALS_DIR, isWithin, PROPOSALS_DIR } from '../policy/layout.ts';
-import { PathPatterns } from '../policy/patterns.ts';
 import { onDisk, statsOf } from './paths.ts';
 import type { Workspace } from './workspace.ts';
 

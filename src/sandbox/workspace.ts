@@ -1,9 +1,9 @@
-import { type Checkout, findCheckout, headStamp } from '../agents/checkout.ts';
-import { AnchorCache } from '../gate/memory.ts';
-import { DEFAULTS } from '../policy/config/defaults.ts';
-import type { Config } from '../policy/config/types.ts';
-import { BASELINE_SOURCE } from '../policy/decision.ts';
-import { ProtectedPaths, type Reach } from '../policy/protected-paths.ts';
+import { AnchorCache } from '../anchor/cache.ts';
+import { BASELINE_SOURCE } from '../base/decision.ts';
+import { DEFAULTS } from '../core/policy/config/defaults.ts';
+import type { Config } from '../core/policy/config/types.ts';
+import { ProtectedPaths, type Reach } from '../core/policy/protected-paths.ts';
+import { type Checkout, findCheckout, headStamp } from '../git/checkout.ts';
 
 /** All that the sandbox needs from one commit, as plain JSON. */
 export interface HeadPolicy {

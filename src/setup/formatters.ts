@@ -1,11 +1,11 @@
 // Signatures cover exact bytes, so no formatter may rewrite the files under .ruleseal. One that rewrites a rule file
 // at commit time voids the signatures just given, and every approver has to sign again.
 import { isScalar, type Scalar } from 'yaml';
-import { JsonFile } from '../agents/registration/json-file.ts';
-import { POLICY_DIR } from '../policy/layout.ts';
-import type { ProtectedPaths } from '../policy/protected-paths.ts';
-import type { Draft } from './draft.ts';
-import { appendLines, lineEndingOf, parseYaml, withLines } from './text-edits.ts';
+import { POLICY_DIR } from '../core/policy/layout.ts';
+import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import type { Draft } from './edit/file-edits.ts';
+import { JsonFile } from './edit/json-file.ts';
+import { appendLines, lineEndingOf, parseYaml, withLines } from './edit/text-edits.ts';
 
 const PRETTIER_HEADING = '# Rule files: formatting one after it is signed would void its approval.';
 const EXPRESSION = '^\\.ruleseal/';

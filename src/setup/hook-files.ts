@@ -1,14 +1,14 @@
 // The files in the anchor's hooks folder. hooks/dispatch notices when they need attention; this code attends to them.
 import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { anchorPaths } from '../anchor/paths.ts';
+import { placeFile } from '../anchor/runtime-copy.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
 import { runtimeDir } from '../base/runtime.ts';
-import { placeFile } from '../gate/runtime-copy.ts';
-import { anchorPaths } from '../git/anchor.ts';
+import { KNOWN_PATHS } from '../core/policy/baseline.ts';
+import { isWithin } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
-import { KNOWN_PATHS } from '../policy/baseline.ts';
-import { isWithin } from '../policy/layout.ts';
-import { slashed } from './draft.ts';
+import { slashed } from './edit/file-edits.ts';
 import { type HooksFolders, hasOwnCommands } from './hooks-path.ts';
 
 export const GATE_HOOKS = ['prepare-commit-msg', 'pre-applypatch', 'post-rewrite', 'pre-push'];

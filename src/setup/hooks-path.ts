@@ -3,11 +3,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { anchorPaths } from '../anchor/paths.ts';
+import { placeFile } from '../anchor/runtime-copy.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
-import { placeFile } from '../gate/runtime-copy.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
-import { slashed } from './draft.ts';
+import { slashed } from './edit/file-edits.ts';
 
 /** Git adds a key to the section of that name if there is one, and an existing [include] may stand before [core]. */
 const INCLUDE_KEYS = ['include.path', 'includeIf.gitdir:**.path'] as const;

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { anchorPaths } from '../anchor/paths.ts';
+import { matchesRuntime } from '../anchor/runtime-copy.ts';
 import { readIfPresent } from '../base/files.ts';
 import { runtimeDir, runtimeId } from '../base/runtime.ts';
-import { matchesRuntime } from '../gate/runtime-copy.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
 import { GATE_HOOKS, hooksIn, isDispatcher, isExecutable } from './hook-files.ts';
 import { type HooksSetting, hooksFolders } from './hooks-path.ts';

@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
-import { planAgents } from '../agents/settings.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readTemplate } from '../base/runtime.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
+import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Runtime } from '../policy/config/guardrails.ts';
-import { ProtectedPaths } from '../policy/protected-paths.ts';
-import { type Forge, JOB_PATHS, planCiJob } from '../verify/ci-job.ts';
-import { Draft, type FileChange, slashed } from './draft.ts';
+import { planAgents } from './agents/settings.ts';
+import { type Forge, JOB_PATHS, planCiJob } from './ci/job.ts';
+import { Draft, type FileChange, slashed } from './edit/file-edits.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWithin, POLICY_DIR } from '../core/policy/layout.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
-import { isWithin, POLICY_DIR } from '../policy/layout.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 import type { InitPlan } from './init-plan.ts';
 import { type Installation, installHooks } from './install.ts';

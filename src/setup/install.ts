@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { anchorPaths } from '../anchor/paths.ts';
+import { copyRuntime, placeFile } from '../anchor/runtime-copy.ts';
 import { readIfPresent } from '../base/files.ts';
 import { runtimeDir } from '../base/runtime.ts';
-import { copyRuntime, placeFile } from '../gate/runtime-copy.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
 import { hooksIn, type MovedHook, rescueForeignHooks, writeHookFiles } from './hook-files.ts';
 import { hooksFolders, pointGitAtAnchor } from './hooks-path.ts';

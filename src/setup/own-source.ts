@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { JsonFile } from '../agents/registration/json-file.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
 import { runtimeDir } from '../base/runtime.ts';
 import { runGit } from '../git/run.ts';
+import { JsonFile } from './edit/json-file.ts';
 import { declaredSpecifier } from './package/project.ts';
 import { parseSource, type Source } from './source.ts';
 

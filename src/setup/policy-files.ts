@@ -1,21 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonFile } from '../agents/registration/json-file.ts';
-import type { PublicKey } from '../approval/public-key.ts';
-import { type Approver, checkApproverName, formatSigner, parseSigners } from '../approval/signers.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
 import { readTemplate } from '../base/runtime.ts';
 import { shellQuote } from '../base/text.ts';
+import { parseConfig } from '../core/policy/config/parse.ts';
+import type { Config } from '../core/policy/config/types.ts';
+import { CONFIG_PATH, CONFIG_PATHS, SIGNERS_PATH } from '../core/policy/layout.ts';
+import { type Approver, checkApproverName, formatSigner, parseSigners } from '../core/ssh/allowed-signers.ts';
+import type { PublicKey } from '../core/ssh/public-key.ts';
 import { currentBranch, findDefaultBranch, trackedRemote } from '../git/branches.ts';
 import type { Repository } from '../git/repository.ts';
-import { parseConfig } from '../policy/config/parse.ts';
-import type { Config } from '../policy/config/types.ts';
-import { CONFIG_PATH, CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
-import type { Draft } from './draft.ts';
+import type { Draft } from './edit/file-edits.ts';
+import { JsonFile } from './edit/json-file.ts';
+import { appendLines, withYamlItem } from './edit/text-edits.ts';
 import { SCHEMA_FILE } from './install.ts';
-import { appendLines, withYamlItem } from './text-edits.ts';
 
 /** Null keeps the approvers that there are. `undecided` is for a plan that is only shown. */
 export type ApproverChoice = { name: string; key: PublicKey } | null | 'undecided';

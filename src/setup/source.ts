@@ -5,7 +5,7 @@ import { relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RulesealError } from '../base/errors.ts';
 import { runGit } from '../git/run.ts';
-import { slashed } from './draft.ts';
+import { slashed } from './edit/file-edits.ts';
 
 export interface Source {
   kind: 'git' | 'url' | 'path' | 'alias';

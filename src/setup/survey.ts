@@ -1,15 +1,16 @@
 // What a repository has before `init` changes it, and what its owner should know afterwards.
-import { detectAgents, planAgents } from '../agents/settings.ts';
-import type { Snapshot } from '../approval/snapshot.ts';
+
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import { DEFAULTS } from '../core/policy/config/defaults.ts';
+import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
+import { CONFIG_PATH } from '../core/policy/layout.ts';
+import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { trackedRemote } from '../git/branches.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
-import { DEFAULTS } from '../policy/config/defaults.ts';
-import { RUNTIMES, type Runtime } from '../policy/config/guardrails.ts';
-import { CONFIG_PATH } from '../policy/layout.ts';
-import { ProtectedPaths } from '../policy/protected-paths.ts';
-import type { Forge } from '../verify/ci-job.ts';
-import type { Draft } from './draft.ts';
+import { detectAgents, planAgents } from './agents/settings.ts';
+import type { Forge } from './ci/job.ts';
+import type { Draft } from './edit/file-edits.ts';
 
 export function listFiles(repo: Repository, ...flags: string[]): string[] {
   return splitFields(repo.run(['ls-files', '-z', '--exclude-standard', ...flags]).stdout);

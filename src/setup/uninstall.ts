@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { planAgentRemoval } from '../agents/settings.ts';
+import { anchorPaths } from '../anchor/paths.ts';
 import { RulesealError } from '../base/errors.ts';
 import { shellQuote } from '../base/text.ts';
-import { anchorPaths } from '../git/anchor.ts';
 import type { Repository } from '../git/repository.ts';
-import { Draft, type FileChange } from './draft.ts';
+import { planAgentRemoval } from './agents/settings.ts';
+import { Draft, type FileChange } from './edit/file-edits.ts';
 import { rescueForeignHooks } from './hook-files.ts';
 import { hooksFolders, releaseGit, releaseHusky } from './hooks-path.ts';
 import { huskyFolder, planHuskyRemoval } from './package/husky.ts';

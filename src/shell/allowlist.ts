@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { shellQuote } from '../base/text.ts';
-import { faultOfPattern, scriptAt, wordsOfPattern } from '../policy/config/allow-pattern.ts';
+import { faultOfPattern, scriptAt, wordsOfPattern } from '../core/policy/config/allow-pattern.ts';
 import { type Call, programName } from './call.ts';
 import { isKnown, STAR, shortened, shown } from './marks.ts';
 import { findingOf, never } from './rule.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isWithin } from '../policy/layout.ts';
+import { isWithin } from '../core/policy/layout.ts';
 import { COST, TooComplex } from './budget.ts';
 import { type Access, type Files, isChange } from './files.ts';
 import { matchesOf } from './globs.ts';

@@ -1,4 +1,4 @@
-import { wordsOfPattern } from '../policy/config/allow-pattern.ts';
+import { wordsOfPattern } from '../core/policy/config/allow-pattern.ts';
 import { type Call, programName } from './call.ts';
 import { STAR } from './marks.ts';
 import { fits } from './wildcard.ts';

@@ -1,4 +1,4 @@
-import { BASELINE_SOURCE, type Decision, type Verdict } from '../policy/decision.ts';
+import { BASELINE_SOURCE, type Decision, type Verdict } from '../base/decision.ts';
 
 /** A decision, with the stable name of the rule behind it. */
 export interface Finding extends Decision {

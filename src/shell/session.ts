@@ -1,4 +1,4 @@
-import { isStricter } from '../policy/decision.ts';
+import { isStricter } from '../base/decision.ts';
 import { Budget } from './budget.ts';
 import type { Call } from './call.ts';
 import type { Files, Step } from './files.ts';

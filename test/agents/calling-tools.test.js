@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { guardrailsFor } from '../../src/agents/guardrails.ts';
-import { sampleWrite } from '../../src/agents/inspection.ts';
-import { RUNTIMES } from '../../src/policy/config/guardrails.ts';
+import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
+import { guardrailsFor } from '../../src/guard/guardrails.ts';
+import { sampleWrite } from '../../src/setup/agents/inspection.ts';
 import { answer, before, decisionsOf, FAKE_TOKEN, guardedRepo, outcomeOf, RULES } from './guarded.js';
 
 const patch = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join('\n');

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
-import { compilePolicy } from '../../src/agents/compile-policy.ts';
-import { Deadline } from '../../src/agents/deadline.ts';
-import { readDecisions } from '../../src/agents/decision-log.ts';
-import { answerEvent } from '../../src/agents/guard.ts';
-import { configuredHook, readAnswer } from '../../src/agents/inspection.ts';
+import { answerEvent } from '../../src/agents/hook.ts';
 import { readEvent } from '../../src/agents/protocol/payload.ts';
-import { planAgents } from '../../src/agents/settings.ts';
-import { copyRuntime } from '../../src/gate/runtime-copy.ts';
+import { readDecisions } from '../../src/anchor/decision-log.ts';
+import { copyRuntime } from '../../src/anchor/runtime-copy.ts';
+import { compilePolicy } from '../../src/clone/compile-head-policy.ts';
+import { Deadline } from '../../src/guard/deadline.ts';
+import { configuredHook, readAnswer } from '../../src/setup/agents/inspection.ts';
+import { planAgents } from '../../src/setup/agents/settings.ts';
 import { adoptedRepo } from '../support/repo.js';
 
 export const RULES = '.agents/AGENTS.md';

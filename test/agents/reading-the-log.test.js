@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { appendDecision, MAX_SEGMENT_BYTES, MAX_SEGMENTS } from '../../src/agents/decision-log.ts';
+import { appendDecision, MAX_SEGMENT_BYTES, MAX_SEGMENTS } from '../../src/anchor/decision-log.ts';
 import { coloursFor } from '../../src/base/colour.ts';
 import { showDecisions } from '../../src/cli/agents/decisions.ts';
 import { makeRepo } from '../support/repo.js';

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { configuredHook } from '../../src/agents/inspection.ts';
-import { detectAgents, planAgentRemoval, planAgents } from '../../src/agents/settings.ts';
-import { RUNTIMES } from '../../src/policy/config/guardrails.ts';
+import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
+import { configuredHook } from '../../src/setup/agents/inspection.ts';
+import { detectAgents, planAgentRemoval, planAgents } from '../../src/setup/agents/settings.ts';
 import { asFiles } from './guarded.js';
 
 const CLAUDE = '.claude/settings.json';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SnapshotReader } from '../../src/approval/snapshot-reader.ts';
+import { SnapshotReader } from '../../src/core/approval/snapshot-reader.ts';
+import { mayMatter } from '../../src/core/policy/relevance.ts';
 import { Repository } from '../../src/git/repository.ts';
 import { MODE, Tree } from '../../src/git/tree.ts';
-import { mayMatter } from '../../src/policy/relevance.ts';
 import { COMMIT, expectBlocked, guardedRepo, RULES } from '../support/gate.js';
 import { must } from '../support/machine.js';
 import { adoptedRepo } from '../support/repo.js';

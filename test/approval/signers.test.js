@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatPublicKey, parsePublicKey } from '../../src/approval/public-key.ts';
-import { shortfalls } from '../../src/approval/quorum.ts';
-import { formatSigner, parseSigners, signatureFileName } from '../../src/approval/signers.ts';
-import { SIGNATURE_FILE } from '../../src/policy/layout.ts';
+import { shortfalls } from '../../src/core/approval/quorum.ts';
+import { SIGNATURE_FILE } from '../../src/core/policy/layout.ts';
+import { formatSigner, parseSigners, signatureFileName } from '../../src/core/ssh/allowed-signers.ts';
+import { formatPublicKey, parsePublicKey } from '../../src/core/ssh/public-key.ts';
 import { damaged, outcome } from '../support/damage.js';
 import { makeKey } from '../support/keys.js';
 import { makeSecurityKey } from '../support/security-key.js';

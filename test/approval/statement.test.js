@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verifySignature } from '../../src/approval/signature.ts';
-import { formatStatement, parseStatement, statementId } from '../../src/approval/statement.ts';
+import { formatStatement, parseStatement, statementId } from '../../src/core/approval/statement.ts';
+import { verifySignature } from '../../src/core/ssh/signature.ts';
 import { damaged, outcome } from '../support/damage.js';
 import { makeKey, sign } from '../support/keys.js';
 import { REPO_ID } from '../support/repo.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { BoundaryError, checkBoundary, guardSend } from '../../src/gate/boundary-check.ts';
+import { BoundaryError, checkBoundary, guardSend } from '../../src/api/boundaries.ts';
 import { temporaryFolder } from '../support/machine.js';
 import { CASES, caseLines, SOUL, soulRepo } from '../support/spec.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isStricter } from '../../src/base/decision.ts';
 import { judgeBoundary } from '../../src/boundaries/judge.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
-import { isStricter } from '../../src/policy/decision.ts';
 import { SOUL } from '../support/spec.js';
 
 const rulesOf = (...bullets) =>

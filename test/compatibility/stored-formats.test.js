@@ -8,8 +8,8 @@ import {
   KNOWN_PATHS,
   KNOWN_PREFIX,
   PLAIN_INSTRUCTION_NAMES,
-} from '../../src/policy/baseline.ts';
-import { parseConfig } from '../../src/policy/config/parse.ts';
+} from '../../src/core/policy/baseline.ts';
+import { parseConfig } from '../../src/core/policy/config/parse.ts';
 import { FIRST_KEY, firstFormatRepo } from './support.js';
 
 const repo = firstFormatRepo();

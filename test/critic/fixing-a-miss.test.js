@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { appendDecision } from '../../src/agents/decision-log.ts';
+import { appendDecision } from '../../src/anchor/decision-log.ts';
+import { withHead } from '../../src/clone/rulebook.ts';
 import { proposeLocally } from '../../src/critic/critic.ts';
 import { openInquiry } from '../../src/critic/inquiry.ts';
 import { tryAnswer } from '../../src/critic/trial.ts';
-import { withHead } from '../../src/gate/rulebook.ts';
 import { criticEvidence } from '../../src/review/critic-evidence.ts';
 import { fakeSecrets } from '../support/fake-secrets.js';
 import { adoptedRepo } from '../support/repo.js';

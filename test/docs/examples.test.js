@@ -5,8 +5,8 @@ import { parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
 import { parseArguments } from '../../src/cli/arguments.ts';
 import { COMMANDS } from '../../src/cli/commands.ts';
-import { parseConfig } from '../../src/policy/config/parse.ts';
-import { configSchema } from '../../src/policy/config/schema.ts';
+import { parseConfig } from '../../src/core/policy/config/parse.ts';
+import { configSchema } from '../../src/core/policy/config/schema.ts';
 import { must, PROJECT, run } from '../support/machine.js';
 import { adoptedRepo, REPO_ID } from '../support/repo.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planAgents } from '../../src/agents/settings.ts';
+import { planAgents } from '../../src/setup/agents/settings.ts';
 import { fakeSecret } from '../support/fake-secrets.js';
 import { adoptedRepo, CONFIG, makeRepo } from '../support/repo.js';
 

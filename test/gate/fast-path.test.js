@@ -2,11 +2,11 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../../src/core/policy/baseline.ts';
+import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
+import { ProtectedPaths } from '../../src/core/policy/protected-paths.ts';
+import { mayMatter } from '../../src/core/policy/relevance.ts';
 import { prefilterFor } from '../../src/gate/prefilter.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../../src/policy/baseline.ts';
-import { DEFAULTS } from '../../src/policy/config/defaults.ts';
-import { ProtectedPaths } from '../../src/policy/protected-paths.ts';
-import { mayMatter } from '../../src/policy/relevance.ts';
 import { COMMIT, expectBlocked, guardedRepo, RULES } from '../support/gate.js';
 import { must, run, temporaryFolder } from '../support/machine.js';
 

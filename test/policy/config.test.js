@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULTS } from '../../src/policy/config/defaults.ts';
-import { parseConfig } from '../../src/policy/config/parse.ts';
+import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
+import { parseConfig } from '../../src/core/policy/config/parse.ts';
 import { REPO_ID } from '../support/repo.js';
 
 const REQUIRED = `version: 1\nrepo: ${REPO_ID}\n`;

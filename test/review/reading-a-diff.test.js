@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/approval/diff.ts';
 import { renderDiffs } from '../../src/cli/review/diff-view.ts';
+import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/diff/rule-diff.ts';
 import { Tree } from '../../src/git/tree.ts';
 import { PLAIN } from './support.js';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findKeys, readKey } from '../../src/review/keys.ts';
+import { findKeys, readKey } from '../../src/signing/keys.ts';
 import { makeKey } from '../support/keys.js';
 import { must, run, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo } from '../support/repo.js';

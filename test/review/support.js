@@ -1,6 +1,6 @@
 import { coloursFor } from '../../src/base/colour.ts';
 import { approveStaged } from '../../src/cli/review/approve-flow.ts';
-import { Clone } from '../../src/gate/clone.ts';
+import { Clone } from '../../src/clone/clone.ts';
 import { Repository } from '../../src/git/repository.ts';
 import { Situation } from '../../src/review/situation.ts';
 import { NO_HOOKS } from '../support/repo.js';

@@ -3,10 +3,10 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Repository } from '../../src/git/repository.ts';
-import { Draft } from '../../src/setup/draft.ts';
+import { Draft } from '../../src/setup/edit/file-edits.ts';
+import { withYamlItem } from '../../src/setup/edit/text-edits.ts';
 import { planFormatterIgnores } from '../../src/setup/formatters.ts';
 import { parseSource, pinSource, specifierOf } from '../../src/setup/source.ts';
-import { withYamlItem } from '../../src/setup/text-edits.ts';
 import { must, PROJECT } from '../support/machine.js';
 import { makeRepo } from '../support/repo.js';
 

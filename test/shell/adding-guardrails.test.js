@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { specRulesOf } from '../../src/agents/paths/spec-spans.ts';
+import { specRulesOf } from '../../src/boundaries/code-spans.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
-import { parseConfig } from '../../src/policy/config/parse.ts';
+import { parseConfig } from '../../src/core/policy/config/parse.ts';
 import { CONFIG } from '../support/repo.js';
 import { outcomes, useProject } from './guard.js';
 

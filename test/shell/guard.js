@@ -1,7 +1,7 @@
 import { afterAll } from 'vitest';
-import { judgeAction } from '../../src/agents/actions.ts';
-import { DEFAULTS } from '../../src/policy/config/defaults.ts';
-import { ProtectedPaths } from '../../src/policy/protected-paths.ts';
+import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
+import { ProtectedPaths } from '../../src/core/policy/protected-paths.ts';
+import { judgeAction } from '../../src/guard/actions.ts';
 import { makeProject } from './support.js';
 
 /** A project for one test file, and `guard(overrides)`, whose methods give the id of the rule that stops an action. */

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PATH_RULES } from '../../src/agents/paths/rules.ts';
 import { shellQuote } from '../../src/base/text.ts';
+import { PATH_RULES } from '../../src/guard/paths/rules.ts';
 import { TooComplex } from '../../src/shell/budget.ts';
 import { refuseDeepNesting } from '../../src/shell/nesting.ts';
 import { PACK_RULES } from '../../src/shell/packs/index.ts';

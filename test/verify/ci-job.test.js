@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { JOB_PATHS, planCiJob } from '../../src/verify/ci-job.ts';
+import { JOB_PATHS, planCiJob } from '../../src/setup/ci/job.ts';
 import { makeHome, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo } from '../support/repo.js';
 import { onBranch, RULES } from './support.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ruleLog } from '../../src/verify/log.ts';
+import { ruleLog } from '../../src/cli/verify/rule-log.ts';
 import { adoptedRepo, CONFIG } from '../support/repo.js';
 import {
   CONFIG_FILE,

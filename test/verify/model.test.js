@@ -20,7 +20,7 @@ async function buildVerifier(mutation) {
   };
   await build({
     stdin: {
-      contents: "export * from './src/verify/verify.ts'; export * from './src/git/repository.ts';",
+      contents: "export * from './src/core/history/verify.ts'; export * from './src/git/repository.ts';",
       resolveDir: PROJECT,
     },
     outfile,
@@ -58,21 +58,21 @@ test('every honest history passes, and none reaches a rule state that no approve
 test.each([
   {
     rule: '1, that approvals are kept',
-    file: 'src/approval/step.ts',
+    file: 'src/core/approval/step.ts',
     from: 'return lost.map(',
     to: 'return [].map(',
     harm: /lost a spent approval/,
   },
   {
     rule: '2, that approvers sign',
-    file: 'src/approval/authority.ts',
+    file: 'src/core/approval/authority.ts',
     from: 'missing.length > 0',
     to: 'false',
     harm: /state that nobody signed/,
   },
   {
     rule: '3, that approvals explain the change',
-    file: 'src/approval/replay.ts',
+    file: 'src/core/approval/replay.ts',
     from: 'return problems;',
     to: 'return [];',
     harm: /state that nobody signed/,

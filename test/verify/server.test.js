@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installServerHook, uninstallServerHook } from '../../src/verify/server-hook.ts';
+import { installServerHook, uninstallServerHook } from '../../src/setup/server-hook.ts';
 import { adoptedRepo, CONFIG, makeRepo } from '../support/repo.js';
 import { CONFIG_FILE, inRepository, keyOf, onBranch, RULES, signersOf } from './support.js';
 

@@ -1,5 +1,5 @@
+import { verifyAll, verifyBase, verifyRange } from '../../src/core/history/verify.ts';
 import { Repository } from '../../src/git/repository.ts';
-import { verifyAll, verifyBase, verifyRange } from '../../src/verify/verify.ts';
 import { makeKey } from '../support/keys.js';
 
 export const RULES = '.agents/AGENTS.md';

@@ -1,4 +1,4 @@
-import type { Runtime } from '../../policy/config/guardrails.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
 
 export type Fields = Record<string, unknown>;
 

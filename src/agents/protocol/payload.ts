@@ -1,5 +1,5 @@
 import { RulesealError } from '../../base/errors.ts';
-import type { Runtime } from '../../policy/config/guardrails.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
 import { type Dialect, type EventKind, type Fields, type HookEvent, isFields, type ToolCall, textAt } from './event.ts';
 
 // By lower-case name, since Copilot and Cursor spell Claude Code's events with a small first letter.

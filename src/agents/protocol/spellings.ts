@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Runtime } from '../../policy/config/guardrails.ts';
-import type { Scene } from '../scene.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
+import type { Scene } from '../../guard/context.ts';
 
 /** Every file that a runtime's tool may open when it is given this path. */
 export function pathsMeantBy(path: string, tool: string, runtime: Runtime, scene: Scene): string[] {

@@ -1,5 +1,5 @@
 import { shellQuote } from '../../base/text.ts';
-import type { Action } from '../actions.ts';
+import type { Action } from '../../guard/actions.ts';
 import { type Fields, isFields, type ToolCall, textAt } from './event.ts';
 import { patchedPaths } from './patch.ts';
 import { badPayload } from './payload.ts';

@@ -1,4 +1,4 @@
-import { type DecisionEntry, readDecisions } from '../../agents/decision-log.ts';
+import { type DecisionEntry, readDecisions } from '../../anchor/decision-log.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { EXIT, type Report } from '../command.ts';

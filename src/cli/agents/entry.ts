@@ -1,12 +1,13 @@
 // The bundle that runs for every tool call. Whatever it imports statically, each call pays for.
-import type { Checkout } from '../../agents/checkout.ts';
-import { Deadline } from '../../agents/deadline.ts';
-import { answerEvent } from '../../agents/guard.ts';
+
+import { answerEvent } from '../../agents/hook.ts';
 import { ADAPTERS } from '../../agents/protocol/adapters.ts';
 import { kindOf, readEvent } from '../../agents/protocol/payload.ts';
 import { failureDecision, refusalText } from '../../agents/refusal.ts';
 import { didYouMean, visible } from '../../base/text.ts';
-import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { Deadline } from '../../guard/deadline.ts';
 import { compileApart } from './policy-process.ts';
 import { readPayload, writeLine } from './stdio.ts';
 

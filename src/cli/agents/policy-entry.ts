@@ -1,10 +1,10 @@
 // `node policy.cjs CHECKOUT`: the other half of `compileApart`. It is built by itself, so that the guard shares no chunk
 // with the parsers that it needs.
 import { mkdirSync } from 'node:fs';
-import type { Checkout } from '../../agents/checkout.ts';
-import { compilePolicy } from '../../agents/compile-policy.ts';
+import { anchorPaths } from '../../anchor/paths.ts';
 import { messageOf } from '../../base/errors.ts';
-import { anchorPaths } from '../../git/anchor.ts';
+import { compilePolicy } from '../../clone/compile-head-policy.ts';
+import type { Checkout } from '../../git/checkout.ts';
 import type { Compiled } from './policy-process.ts';
 import { writeLine } from './stdio.ts';
 

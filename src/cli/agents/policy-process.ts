@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Checkout } from '../../agents/checkout.ts';
-import type { Deadline } from '../../agents/deadline.ts';
-import type { GuardPolicy } from '../../agents/guard-policy.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { runtimeDir } from '../../base/runtime.ts';
+import type { GuardPolicy } from '../../clone/head-policy.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import type { Deadline } from '../../guard/deadline.ts';
 
 /** What `policy.cjs` prints. */
 export type Compiled = { policy: GuardPolicy } | { fault: string };

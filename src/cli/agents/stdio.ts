@@ -1,7 +1,7 @@
 // Standard input and output without streams, which take longer to load than a tool call takes to judge.
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import type { Deadline } from '../../agents/deadline.ts';
 import { codeOf, RulesealError } from '../../base/errors.ts';
+import type { Deadline } from '../../guard/deadline.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;

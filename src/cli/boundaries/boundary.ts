@@ -4,10 +4,10 @@ import { readIfPresent } from '../../base/files.ts';
 import { decodeLoosely } from '../../base/text.ts';
 import { judgeBoundary } from '../../boundaries/judge.ts';
 import { replayCase } from '../../boundaries/replay.ts';
-import { readRulebook, withHead } from '../../gate/rulebook.ts';
-import { readCases, settingsOf, type TextFile } from '../../gate/specs.ts';
+import { readRulebook, withHead } from '../../clone/rulebook.ts';
+import { readCases, settingsOf, type TextFile } from '../../clone/specs.ts';
+import { CASES_PATH } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
-import { CASES_PATH } from '../../policy/layout.ts';
 import { EXIT, exitCodeOf, type Report } from '../command.ts';
 import { decisionText, replayText, rulesText } from './wording.ts';
 

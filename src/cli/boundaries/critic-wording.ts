@@ -1,8 +1,8 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible, visibleLines } from '../../base/text.ts';
+import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import type { LikelyLine } from '../../critic/rank.ts';
 import type { Trial } from '../../critic/trial.ts';
-import { PROPOSALS_DIR } from '../../policy/layout.ts';
 
 const MAX_SHOWN_LINES = 60;
 

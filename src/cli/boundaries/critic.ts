@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { messageOf, RulesealError } from '../../base/errors.ts';
 import { decodeText } from '../../base/text.ts';
+import { withHead } from '../../clone/rulebook.ts';
 import type { BACKENDS } from '../../critic/backend-names.ts';
 import { proposeLocally, proposeWith } from '../../critic/critic.ts';
 import { type Inquiry, type Miss, openInquiry } from '../../critic/inquiry.ts';
@@ -9,8 +11,6 @@ import { clientModel, commandModel, type Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
 import { trialData } from '../../critic/report.ts';
 import { MAX_ANSWER_BYTES, type Trial, tryAnswer } from '../../critic/trial.ts';
-import { invocation } from '../../gate/invocation.ts';
-import { withHead } from '../../gate/rulebook.ts';
 import { EXIT, type Report } from '../command.ts';
 import { likelyText, trialText } from './critic-wording.ts';
 import { loggedMiss } from './logged-miss.ts';

@@ -1,9 +1,9 @@
-import { type DecisionEntry, readDecisions } from '../../agents/decision-log.ts';
+import { type DecisionEntry, readDecisions } from '../../anchor/decision-log.ts';
+import { isStricter } from '../../base/decision.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { sourceOf } from '../../boundaries/rule.ts';
+import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
 import type { Miss } from '../../critic/inquiry.ts';
-import { isStricter } from '../../policy/decision.ts';
-import { MAX_REASON_CHARACTERS } from '../../policy/limits.ts';
 
 function findEntry(commonDir: string, id: string): DecisionEntry {
   const [entry, other] = readDecisions(commonDir).filter((known) => known.id.startsWith(id.toLowerCase()));

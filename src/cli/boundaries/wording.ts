@@ -1,11 +1,11 @@
 import type { Colours } from '../../base/colour.ts';
+import type { Decision, Verdict } from '../../base/decision.ts';
 import { count, visible } from '../../base/text.ts';
 import type { RecordedCase } from '../../boundaries/cases.ts';
 import { describeFailure, type Replayed } from '../../boundaries/replay.ts';
 import type { Boundary } from '../../boundaries/rule.ts';
 import { decisionLines } from '../../boundaries/wording.ts';
-import type { Decision, Verdict } from '../../policy/decision.ts';
-import { CASES_PATH } from '../../policy/layout.ts';
+import { CASES_PATH } from '../../core/policy/layout.ts';
 
 function paint(verdict: Verdict, colours: Colours): string {
   return { ALLOW: colours.green, ASK_FIRST: colours.yellow, NEVER: colours.red }[verdict](verdict);

@@ -13,7 +13,7 @@ const doctor = defineCommand({
   examples: ['ruleseal doctor', 'ruleseal doctor --fix', 'ruleseal doctor --json'],
   async run({ flags, colours }) {
     const [{ Clone }, { diagnose }, { doctorText }] = await Promise.all([
-      import('../../gate/clone.ts'),
+      import('../../clone/clone.ts'),
       import('../../doctor/doctor.ts'),
       import('./doctor-text.ts'),
     ]);
@@ -36,7 +36,7 @@ const audit = defineCommand({
   examples: ['ruleseal audit', 'ruleseal audit --format markdown', 'ruleseal audit --json'],
   async run({ flags, colours }) {
     const [{ Clone }, { audit }, { auditMarkdown, auditText }] = await Promise.all([
-      import('../../gate/clone.ts'),
+      import('../../clone/clone.ts'),
       import('../../doctor/audit/audit.ts'),
       import('./audit-text.ts'),
     ]);

@@ -1,4 +1,4 @@
-import { RUNTIMES } from '../../policy/config/guardrails.ts';
+import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
 import { defineCommand } from '../command.ts';
 
 export const explainCommand = defineCommand({

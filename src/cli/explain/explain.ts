@@ -1,8 +1,8 @@
-import { type Action, judgeAction } from '../../agents/actions.ts';
-import { loadScene } from '../../agents/load-scene.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
-import type { Runtime } from '../../policy/config/guardrails.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
+import { type Action, judgeAction } from '../../guard/actions.ts';
+import { loadScene } from '../../guard/load-context.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { exitCodeOf, type Report } from '../command.ts';
 import { describeJudgement } from './wording.ts';

@@ -1,6 +1,6 @@
 import type { Colours } from '../../base/colour.ts';
+import type { Decision, Verdict } from '../../base/decision.ts';
 import { visible } from '../../base/text.ts';
-import type { Decision, Verdict } from '../../policy/decision.ts';
 import type { Step } from '../../shell/files.ts';
 
 interface ShownStep extends Omit<Step, 'finding'> {

@@ -1,10 +1,10 @@
-import { diffRules } from '../../approval/diff.ts';
-import type { Step } from '../../approval/step.ts';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, shellQuote, visible } from '../../base/text.ts';
+import type { Clone } from '../../clone/clone.ts';
+import type { Step } from '../../core/approval/step.ts';
+import { diffRules } from '../../diff/rule-diff.ts';
 import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
-import type { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
 import { spentApprovals } from '../../gate/spent.ts';
 import {
   approveOrPropose,

@@ -1,5 +1,5 @@
+import { Clone } from '../../clone/clone.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';
-import { Clone } from '../../gate/clone.ts';
 import { EXIT, type Input, type Report } from '../command.ts';
 import { passText, refusalText } from './check-text.ts';
 

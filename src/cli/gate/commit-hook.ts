@@ -1,7 +1,7 @@
 import { coloursFor } from '../../base/colour.ts';
+import { Clone } from '../../clone/clone.ts';
 import { addedSecrets } from '../../gate/added-secrets.ts';
 import { checkIndex } from '../../gate/check.ts';
-import { Clone } from '../../gate/clone.ts';
 import { cachePrefilter } from '../../gate/prefilter.ts';
 import { pendingCommit } from '../../gate/staged.ts';
 import { isRebasing } from '../../git/branches.ts';

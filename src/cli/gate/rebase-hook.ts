@@ -1,8 +1,8 @@
+import { invocation } from '../../anchor/invocation.ts';
 import { coloursFor } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
+import { Clone } from '../../clone/clone.ts';
 import { judgeBranch } from '../../gate/branch.ts';
-import { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
 import { EXIT } from '../command.ts';
 import { approveOrPropose, paragraphs, refusalBlocks, refusalHeadline } from './step-text.ts';
 

@@ -1,8 +1,8 @@
-import { isApproved } from '../../approval/report.ts';
-import type { Snapshot } from '../../approval/snapshot.ts';
-import type { Step } from '../../approval/step.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
+import { isApproved } from '../../core/approval/report.ts';
+import type { Snapshot } from '../../core/approval/snapshot.ts';
+import type { Step } from '../../core/approval/step.ts';
 import type { GateResult } from '../../gate/check.ts';
 import type { Judged } from '../../gate/staged.ts';
 import { capped, changeRows, paragraphs, problemRows } from './step-text.ts';

@@ -1,9 +1,9 @@
-import { reportStep } from '../../approval/report.ts';
+import { invocation } from '../../anchor/invocation.ts';
+import { Clone } from '../../clone/clone.ts';
+import { unstagedRuleFiles } from '../../clone/unstaged.ts';
+import { reportStep } from '../../core/approval/report.ts';
 import { judgeBranch } from '../../gate/branch.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';
-import { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
-import { unstagedRuleFiles } from '../../gate/unstaged.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { hooksState } from '../../setup/hooks-state.ts';
 import { EXIT, type Input, type Report } from '../command.ts';

@@ -1,11 +1,11 @@
-import type { FileDiff } from '../../approval/diff.ts';
-import type { Problem } from '../../approval/problem.ts';
-import { brokenRule, isApproved } from '../../approval/report.ts';
-import type { RuleChange } from '../../approval/snapshot.ts';
-import type { Step } from '../../approval/step.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import { APPROVALS_DIR } from '../../policy/layout.ts';
+import type { Problem } from '../../core/approval/problem.ts';
+import { brokenRule, isApproved } from '../../core/approval/report.ts';
+import type { RuleChange } from '../../core/approval/snapshot.ts';
+import type { Step } from '../../core/approval/step.ts';
+import { APPROVALS_DIR } from '../../core/policy/layout.ts';
+import type { FileDiff } from '../../diff/rule-diff.ts';
 
 /** More rows than this are summed up in one. `--json` has them all. */
 export const MAX_ROWS = 20;

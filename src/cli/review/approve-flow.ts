@@ -1,9 +1,9 @@
-import { ruleChanges } from '../../approval/snapshot.ts';
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
-import type { Clone } from '../../gate/clone.ts';
-import { unstagedRuleFiles } from '../../gate/unstaged.ts';
+import type { Clone } from '../../clone/clone.ts';
+import { unstagedRuleFiles } from '../../clone/unstaged.ts';
+import { ruleChanges } from '../../core/approval/snapshot.ts';
 import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
 import {
   isOutgrown,
@@ -16,10 +16,10 @@ import {
 } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { chooseSigner } from '../../review/signer.ts';
-import type { KeyOptions } from '../../review/signing.ts';
 import { Situation } from '../../review/situation.ts';
 import { stage } from '../../review/staging.ts';
 import { findWithdrawn, planWithdrawal } from '../../review/withdrawal.ts';
+import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { announceSigning, describePlan, describeSigner } from './signing-prompt.ts';
 import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';

@@ -1,9 +1,9 @@
-import type { PublicKey } from '../../approval/public-key.ts';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { count, visible } from '../../base/text.ts';
-import type { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
+import type { Clone } from '../../clone/clone.ts';
+import type { PublicKey } from '../../core/ssh/public-key.ts';
 import { addApprover, listApprovers, removeApprover } from '../../review/approvers.ts';
 import { EXIT, type Report } from '../command.ts';
 import { fields, paragraphs } from './wording.ts';

@@ -1,7 +1,7 @@
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
-import { RUNTIMES } from '../../policy/config/guardrails.ts';
-import type { KeyOptions } from '../../review/signing.ts';
+import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
+import type { KeyOptions } from '../../signing/sign.ts';
 import { type Command, defineCommand, type Input, type Report } from '../command.ts';
 
 const KEY_FLAGS = {
@@ -15,7 +15,7 @@ function keyOptions(flags: Input<typeof KEY_FLAGS>['flags']): KeyOptions {
 }
 
 async function openClone() {
-  return new (await import('../../gate/clone.ts')).Clone();
+  return new (await import('../../clone/clone.ts')).Clone();
 }
 
 async function atTerminal(talk: (terminal: Terminal) => Promise<Report>): Promise<Report> {

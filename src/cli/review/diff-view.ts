@@ -1,6 +1,6 @@
-import { type DiffLine, type FileDiff, plainDiff, type Span } from '../../approval/diff.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
+import { type DiffLine, type FileDiff, plainDiff, type Span } from '../../diff/rule-diff.ts';
 
 const MAX_UNDERLINED_WIDTH = 160;
 

@@ -1,7 +1,7 @@
-import { diffRules } from '../../approval/diff.ts';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
-import { invocation } from '../../gate/invocation.ts';
+import { diffRules } from '../../diff/rule-diff.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import { type Examined, examine } from '../../review/proposal-review.ts';

@@ -1,10 +1,10 @@
-import { diffRules } from '../../approval/diff.ts';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
-import type { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
-import type { Runtime } from '../../policy/config/guardrails.ts';
-import { PROPOSALS_DIR } from '../../policy/layout.ts';
+import type { Clone } from '../../clone/clone.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
+import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
+import { diffRules } from '../../diff/rule-diff.ts';
 import { proposeStaged } from '../../review/set-aside.ts';
 import { Situation } from '../../review/situation.ts';
 import { EXIT, type Report } from '../command.ts';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
-import type { Clone } from '../../gate/clone.ts';
-import { invocation } from '../../gate/invocation.ts';
+import type { Clone } from '../../clone/clone.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
@@ -14,8 +14,8 @@ import { conclude, type Examined, examine, obstacleTo, statementFor } from '../.
 import { proposalIds, readProposal } from '../../review/proposal-store.ts';
 import { type BrokenProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
 import { chooseSigner, missingWith, type Signer } from '../../review/signer.ts';
-import type { KeyOptions } from '../../review/signing.ts';
 import { Situation } from '../../review/situation.ts';
+import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { askReason } from './approve-flow.ts';
 import { describeProposal, diffsData, listReport, proposalData } from './proposal-view.ts';

@@ -1,8 +1,8 @@
-import { diffRules } from '../../approval/diff.ts';
-import type { PublicKey } from '../../approval/public-key.ts';
 import type { Colours } from '../../base/colour.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
+import type { PublicKey } from '../../core/ssh/public-key.ts';
+import { diffRules } from '../../diff/rule-diff.ts';
 import { overtakenPaths, type Plan } from '../../review/plan.ts';
 import { missingWith, type Signer } from '../../review/signer.ts';
 import type { Situation } from '../../review/situation.ts';

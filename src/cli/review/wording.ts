@@ -1,9 +1,9 @@
-import { holders } from '../../approval/holders.ts';
-import { describeShortfall, type Shortfall } from '../../approval/quorum.ts';
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, shellQuote, visible } from '../../base/text.ts';
-import { invocation } from '../../gate/invocation.ts';
-import { APPROVALS_DIR } from '../../policy/layout.ts';
+import { holders } from '../../core/approval/holders.ts';
+import { describeShortfall, type Shortfall } from '../../core/approval/quorum.ts';
+import { APPROVALS_DIR } from '../../core/policy/layout.ts';
 import type { Outcome } from '../../review/approve.ts';
 import type { ProposalElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';

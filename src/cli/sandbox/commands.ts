@@ -1,5 +1,5 @@
-import { RUNTIMES } from '../../policy/config/guardrails.ts';
-import { NETWORK_MODES } from '../../policy/config/sandbox.ts';
+import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
+import { NETWORK_MODES } from '../../core/policy/config/sandbox.ts';
 import { type Command, defineCommand } from '../command.ts';
 
 export const runDefinition = defineCommand({

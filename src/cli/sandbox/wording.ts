@@ -1,5 +1,5 @@
+import { invocation } from '../../anchor/invocation.ts';
 import { count, visible } from '../../base/text.ts';
-import { invocation } from '../../gate/invocation.ts';
 import type { RunResult } from '../../sandbox/run.ts';
 
 const MAX_LISTED = 50;

@@ -1,6 +1,6 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import { type ScanResult, STDIN } from '../../gate/scan.ts';
+import { type ScanResult, STDIN } from '../../scan/files.ts';
 
 const SKIPPED = {
   'secrets.ignore': 'under secrets.ignore',

@@ -1,8 +1,8 @@
 import { fstatSync } from 'node:fs';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
-import { STDIN, scanPaths } from '../../gate/scan.ts';
-import { loadScanSettings } from '../../gate/scan-settings.ts';
+import { STDIN, scanPaths } from '../../scan/files.ts';
+import { loadScanSettings } from '../../scan/settings.ts';
 import { EXIT, type Report } from '../command.ts';
 import { scanText } from './scan-text.ts';
 

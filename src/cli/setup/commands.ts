@@ -1,4 +1,4 @@
-import { RUNTIMES } from '../../policy/config/guardrails.ts';
+import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
 import { type Command, defineCommand } from '../command.ts';
 
 const init = defineCommand({

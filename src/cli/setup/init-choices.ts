@@ -1,13 +1,13 @@
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { count } from '../../base/text.ts';
+import { isWithin } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
-import { isWithin } from '../../policy/layout.ts';
-import { isProtected, readKey, type UserKey } from '../../review/keys.ts';
-import { Draft, slashed } from '../../setup/draft.ts';
+import { Draft, slashed } from '../../setup/edit/file-edits.ts';
 import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
+import { isProtected, readKey, type UserKey } from '../../signing/keys.ts';
 import { askAgents, askForge, askKey, askName, askYesOrNo, parseAgents } from './interview.ts';
 import { listed } from './wording.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, RulesealError } from '../../base/errors.ts';
+import { CONFIG_PATHS } from '../../core/policy/layout.ts';
 import { Repository } from '../../git/repository.ts';
-import { CONFIG_PATHS } from '../../policy/layout.ts';
 import { installHooks } from '../../setup/install.ts';
 import { EXIT, type Input, type Report } from '../command.ts';
 import { installText, installWarnings, serverText } from './wording.ts';
@@ -25,7 +25,7 @@ function adoptedRepository(): Repository | null {
 export async function install({ flags, colours }: InstallInput): Promise<Report> {
   const quiet = flags.quiet || flags.prepare;
   if (flags.server) {
-    const { installServerHook } = await import('../../verify/server-hook.ts');
+    const { installServerHook } = await import('../../setup/server-hook.ts');
     const data = installServerHook(new Repository(), { trust: flags.trust });
     return { exitCode: EXIT.passed, data, text: quiet ? '' : serverText(data, colours) };
   }

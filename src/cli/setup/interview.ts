@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { messageOf, RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible, visibleLines } from '../../base/text.ts';
-import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
-import { createKey, defaultKeyFile, findKeys, isProtected, readKey, type UserKey } from '../../review/keys.ts';
+import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
+import type { Forge } from '../../setup/ci/job.ts';
 import { checkName } from '../../setup/policy-files.ts';
-import type { Forge } from '../../verify/ci-job.ts';
+import { createKey, defaultKeyFile, findKeys, isProtected, readKey, type UserKey } from '../../signing/keys.ts';
 
 export function cancelled(): RulesealError {
   return new RulesealError('refused', 'Stopped. Nothing in the repository was changed.');

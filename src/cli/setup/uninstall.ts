@@ -1,8 +1,8 @@
 import { RulesealError } from '../../base/errors.ts';
 import { visible } from '../../base/text.ts';
 import { Repository } from '../../git/repository.ts';
+import { uninstallServerHook } from '../../setup/server-hook.ts';
 import { uninstallHooks } from '../../setup/uninstall.ts';
-import { uninstallServerHook } from '../../verify/server-hook.ts';
 import { EXIT, type Report } from '../command.ts';
 import { removalText } from './wording.ts';
 

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
+import { CONFIG_PATH, POLICY_DIR } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
-import { CONFIG_PATH, POLICY_DIR } from '../../policy/layout.ts';
-import type { FileChange } from '../../setup/draft.ts';
+import type { FileChange } from '../../setup/edit/file-edits.ts';
 import type { Installation } from '../../setup/install.ts';
+import type { ServerInstallation } from '../../setup/server-hook.ts';
 import type { Coverage } from '../../setup/survey.ts';
 import type { Removal } from '../../setup/uninstall.ts';
-import type { ServerInstallation } from '../../verify/server-hook.ts';
 
 const MAX_LISTED = 8;
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { visible, visibleLines } from '../../base/text.ts';
-import type { Verification, VerifiedStep } from '../../verify/verification.ts';
-import { shortId } from '../../verify/verifier.ts';
+import type { Verification, VerifiedStep } from '../../core/history/verification.ts';
+import { shortId } from '../../core/history/verifier.ts';
 
 /** GitHub shows no more than this of each level for one step. */
 const MAX_ANNOTATIONS = 10;

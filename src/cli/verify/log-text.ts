@@ -1,8 +1,8 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import type { LogEntry } from '../../verify/log.ts';
-import { shortId } from '../../verify/verifier.ts';
+import { shortId } from '../../core/history/verifier.ts';
 import { paragraphs } from '../gate/step-text.ts';
+import type { LogEntry } from './rule-log.ts';
 import { approvalRows, causeRows, changeList, diffRows, type ShownStep, signatureRows } from './step-view.ts';
 
 function entryRows(shown: ShownStep<LogEntry>, colours: Colours): string[][] {

@@ -1,14 +1,14 @@
 import { relative, resolve, sep } from 'node:path';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
+import { configuredTrust } from '../../core/history/fingerprints.ts';
+import { Verifier } from '../../core/history/verifier.ts';
+import { diffsOf } from '../../diff/step-diffs.ts';
 import { Repository } from '../../git/repository.ts';
-import { configuredTrust } from '../../verify/fingerprints.ts';
-import { type LogEntry, ruleLog } from '../../verify/log.ts';
-import { diffsOf } from '../../verify/step-diffs.ts';
-import { Verifier } from '../../verify/verifier.ts';
 import { EXIT, type Report } from '../command.ts';
 import { logText } from './log-text.ts';
 import { withProgress } from './progress.ts';
+import { type LogEntry, ruleLog } from './rule-log.ts';
 import { type ShownStep, stepData } from './step-view.ts';
 
 interface LogInput {

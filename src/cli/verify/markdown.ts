@@ -1,7 +1,7 @@
-import { type FileDiff, plainDiff } from '../../approval/diff.ts';
-import type { ApprovalReport } from '../../approval/report.ts';
 import { count, visible } from '../../base/text.ts';
-import { shortId } from '../../verify/verifier.ts';
+import type { ApprovalReport } from '../../core/approval/report.ts';
+import { shortId } from '../../core/history/verifier.ts';
+import { type FileDiff, plainDiff } from '../../diff/rule-diff.ts';
 import { interimNote, type ShownStep } from './step-view.ts';
 import { advice, headline, leftOut, type Outcome } from './verify-text.ts';
 

@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import { BRANCHES, type PushFinding } from '../../verify/push.ts';
-import { shortId } from '../../verify/verifier.ts';
+import { BRANCHES, type PushFinding } from '../../core/history/push.ts';
+import { shortId } from '../../core/history/verifier.ts';
 import { paragraphs } from '../gate/step-text.ts';
 import { changeList, faultRows, nextStep, refusalSummary } from './step-view.ts';
 

@@ -1,9 +1,9 @@
-import type { FileDiff } from '../../approval/diff.ts';
-import type { ApprovalReport } from '../../approval/report.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, shellQuote, visible } from '../../base/text.ts';
-import type { VerifiedStep } from '../../verify/verification.ts';
-import { shortId } from '../../verify/verifier.ts';
+import type { ApprovalReport } from '../../core/approval/report.ts';
+import type { VerifiedStep } from '../../core/history/verification.ts';
+import { shortId } from '../../core/history/verifier.ts';
+import type { FileDiff } from '../../diff/rule-diff.ts';
 import { capped, problemRows, ruleRows } from '../gate/step-text.ts';
 import { diffData, renderDiffs } from '../review/diff-view.ts';
 

@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import { signedIds, type Verification } from '../../verify/verification.ts';
-import { shortId } from '../../verify/verifier.ts';
+import { signedIds, type Verification } from '../../core/history/verification.ts';
+import { shortId } from '../../core/history/verifier.ts';
 import { paragraphs } from '../gate/step-text.ts';
 import {
   approvalRows,

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
+import type { Verification } from '../../core/history/verification.ts';
+import { Verifier } from '../../core/history/verifier.ts';
+import { verifyAll, verifyBase, verifyRange } from '../../core/history/verify.ts';
+import { diffsOf } from '../../diff/step-diffs.ts';
 import { Repository } from '../../git/repository.ts';
-import { diffsOf } from '../../verify/step-diffs.ts';
-import type { Verification } from '../../verify/verification.ts';
-import { Verifier } from '../../verify/verifier.ts';
-import { verifyAll, verifyBase, verifyRange } from '../../verify/verify.ts';
 import { EXIT, type Report } from '../command.ts';
 import { MAX_ROWS } from '../gate/step-text.ts';
 import { annotation, annotations, inert } from './github.ts';

@@ -1,5 +1,5 @@
-import { type Action, judgeAction } from '../../agents/actions.ts';
-import type { Scene } from '../../agents/scene.ts';
+import { type Action, judgeAction } from '../../guard/actions.ts';
+import type { Scene } from '../../guard/context.ts';
 import type { Instruction } from './instructions.ts';
 import { type Sample, samplesOf } from './samples.ts';
 

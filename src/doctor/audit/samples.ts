@@ -1,6 +1,7 @@
 // Turns a rule into actions that would break it. Whether a layer stops them is for the real engine to say.
-import { spansOf } from '../../agents/paths/spec-spans.ts';
+
 import { maskCode } from '../../boundaries/bullet.ts';
+import { spansOf } from '../../boundaries/code-spans.ts';
 import type { Instruction } from './instructions.ts';
 
 export interface Sample {

@@ -3,8 +3,8 @@ import { join, posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { isFields } from '../../agents/protocol/event.ts';
-import { JsonFile } from '../../agents/registration/json-file.ts';
-import type { ProtectedPaths } from '../../policy/protected-paths.ts';
+import type { ProtectedPaths } from '../../core/policy/protected-paths.ts';
+import { JsonFile } from '../../setup/edit/json-file.ts';
 
 /** A file that a protected config runs, and that anyone can change without a signature. */
 export interface LaunchedScript {

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { RUNTIMES, type Runtime } from '../../policy/config/guardrails.ts';
+import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import { resolveLinks } from '../paths.ts';
 import type { Placeholder } from '../placeholders.ts';
 

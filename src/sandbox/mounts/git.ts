@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Checkout } from '../../agents/checkout.ts';
+import { anchorPaths } from '../../anchor/paths.ts';
 import { readIfPresent } from '../../base/files.ts';
-import { anchorPaths } from '../../git/anchor.ts';
+import type { Checkout } from '../../git/checkout.ts';
 import { splitFields } from '../../git/names.ts';
 import { runGit } from '../../git/run.ts';
 import { statsOf } from '../paths.ts';

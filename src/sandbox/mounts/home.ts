@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readIfPresent } from '../../base/files.ts';
-import type { Runtime } from '../../policy/config/guardrails.ts';
+import type { Runtime } from '../../core/policy/config/guardrails.ts';
 import {
   AGENT_SETTINGS,
   CREDENTIAL_STORES,
@@ -10,7 +10,7 @@ import {
   PUBLIC_PARTS,
   STARTUP_FILES,
   SYSTEM_CREDENTIALS,
-} from '../../policy/sensitive-paths.ts';
+} from '../../guard/sensitive-paths.ts';
 import { isInside, resolveLinks, statsOf } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
 import { AGENT_HOMES, agentFolder, blankSettings } from './agent-homes.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { CORE_NAMES, CORE_PATHS } from '../../policy/baseline.ts';
-import { BASELINE_SOURCE } from '../../policy/decision.ts';
-import { PROPOSALS_DIR } from '../../policy/layout.ts';
-import { globsOf } from '../../policy/patterns.ts';
+import { BASELINE_SOURCE } from '../../base/decision.ts';
+import { CORE_NAMES, CORE_PATHS } from '../../core/policy/baseline.ts';
+import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
+import { globsOf } from '../../core/policy/patterns.ts';
 import { resolveLinks } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
 import type { QuickSurvey } from '../quick-survey.ts';

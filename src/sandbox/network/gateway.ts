@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { HostRule } from '../../policy/config/sandbox.ts';
+import type { HostRule } from '../../core/policy/config/sandbox.ts';
 import type { Address } from '../protocol.ts';
 import type { Session } from '../session.ts';
 import { forwardedServers, insideAddress, isListed, labelOf } from './hosts.ts';

@@ -1,4 +1,4 @@
-import { type HostRule, parseHostRule } from '../../policy/config/sandbox.ts';
+import { type HostRule, parseHostRule } from '../../core/policy/config/sandbox.ts';
 import { type Address, PROXY_PORT } from '../protocol.ts';
 
 export const labelOf = ({ host, port }: Address): string => `${host}:${port}`;

@@ -1,10 +1,10 @@
 // A git dependency is built when it is installed, and package managers want the project's permission for that.
 
 import { posix } from 'node:path';
-import { JsonFile } from '../../agents/registration/json-file.ts';
-import type { Draft } from '../draft.ts';
+import type { Draft } from '../edit/file-edits.ts';
+import { JsonFile } from '../edit/json-file.ts';
+import { parseYaml, withYamlItem } from '../edit/text-edits.ts';
 import { gitUrl, type Source } from '../source.ts';
-import { parseYaml, withYamlItem } from '../text-edits.ts';
 import { type Project, runManager } from './project.ts';
 
 function permitNpm(draft: Draft, { manifest }: Project, source: Source): void {

@@ -1,14 +1,14 @@
 // The committed .husky scripts, which restore the gate in a clone where only husky has run.
 
 import { posix } from 'node:path';
-import { JsonFile } from '../../agents/registration/json-file.ts';
 import { readTemplate } from '../../base/runtime.ts';
 import { shellQuote } from '../../base/text.ts';
 import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { Draft } from '../draft.ts';
+import type { Draft } from '../edit/file-edits.ts';
+import { JsonFile } from '../edit/json-file.ts';
+import { lineEndingOf } from '../edit/text-edits.ts';
 import { HUSKY_LINE, hooksFolders } from '../hooks-path.ts';
-import { lineEndingOf } from '../text-edits.ts';
 import { declaredSpecifier, type Project } from './project.ts';
 
 export const HUSKY_VERSION = '^9.1.7';

@@ -1,11 +1,11 @@
 // The edits to package.json that make a teammate's install attach the gate.
 
 import { join, posix } from 'node:path';
-import { JsonFile } from '../../agents/registration/json-file.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { Draft } from '../draft.ts';
+import type { Draft } from '../edit/file-edits.ts';
+import { JsonFile } from '../edit/json-file.ts';
+import { replaceJsonValue } from '../edit/text-edits.ts';
 import { parseSource, type Source, specifierOf } from '../source.ts';
-import { replaceJsonValue } from '../text-edits.ts';
 import { planBuildPermission } from './build-permission.ts';
 import { HUSKY_VERSION, huskyFolder, huskyRole, planHuskyScripts } from './husky.ts';
 import { declaredSpecifier, type Project } from './project.ts';

@@ -1,8 +1,8 @@
 // For a git URL that is not on a host it knows, npm keeps whichever commit it has, though package.json names another.
 import { join } from 'node:path';
-import { JsonFile } from '../../agents/registration/json-file.ts';
 import { readIfPresent } from '../../base/files.ts';
 import { shellQuote } from '../../base/text.ts';
+import { JsonFile } from '../edit/json-file.ts';
 import { declaredSpecifier, installCommand, type Project } from './project.ts';
 
 const RECORDS = ['package-lock.json', 'npm-shrinkwrap.json', 'node_modules/.package-lock.json'];

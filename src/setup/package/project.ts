@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join, posix, relative } from 'node:path';
-import { JsonFile } from '../../agents/registration/json-file.ts';
 import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
-import { type Draft, slashed } from '../draft.ts';
+import { type Draft, slashed } from '../edit/file-edits.ts';
+import { JsonFile } from '../edit/json-file.ts';
 
 /** `berry` is Yarn 2 and later. */
 export type Manager = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';

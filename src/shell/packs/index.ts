@@ -1,4 +1,4 @@
-import type { Pack } from '../../policy/config/guardrails.ts';
+import type { Pack } from '../../core/policy/config/guardrails.ts';
 import { askFirst, findingOf } from '../rule.ts';
 import type { CommandCheck } from '../session.ts';
 import { DATABASE } from './database.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isWithin } from '../../policy/layout.ts';
+import { isWithin } from '../../core/policy/layout.ts';
 import type { Call } from '../call.ts';
 import { EVERY, UNKNOWN } from '../marks.ts';
 import { Options } from '../options.ts';

@@ -1,4 +1,4 @@
-import { isWithin } from '../../policy/layout.ts';
+import { isWithin } from '../../core/policy/layout.ts';
 import type { Call } from '../call.ts';
 import { UNKNOWN } from '../marks.ts';
 import { Options, splitAssignment } from '../options.ts';

@@ -1,0 +1,35 @@
+import type { Decision } from '../base/decision.ts';
+import { RulesealError } from '../base/errors.ts';
+import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
+import { type Action, judgeAction } from '../guard/actions.ts';
+import { loadScene } from '../guard/load-context.ts';
+
+const ACCESSES = ['read', 'write', 'delete'] as const;
+export type PathAccess = (typeof ACCESSES)[number];
+
+export interface CheckOptions {
+  /** Where the action would run; the policy is that of this folder's repository. Default: the current folder. */
+  cwd?: string;
+  /** Adds the guardrails under `agents.<runtime>`. */
+  runtime?: Runtime;
+}
+
+async function check(action: Action, { cwd = process.cwd(), runtime }: CheckOptions): Promise<Decision> {
+  if (runtime !== undefined && !RUNTIMES.includes(runtime)) {
+    throw new RulesealError('usage', `The runtime must be one of ${RUNTIMES.join(', ')}.`);
+  }
+  return (await judgeAction(action, await loadScene({ cwd, runtime }))).decision;
+}
+
+/** What the tool guard would say to a shell command. Nothing is run or logged. Rejects if the policy is broken. */
+export async function checkCommand(command: string, options: CheckOptions = {}): Promise<Decision> {
+  if (typeof command !== 'string') throw new RulesealError('usage', 'The command must be text.');
+  return check({ kind: 'shell', command }, options);
+}
+
+/** What the tool guard would say to reading, writing or deleting a path. Rejects if the policy is broken. */
+export async function checkPath(path: string, access: PathAccess, options: CheckOptions = {}): Promise<Decision> {
+  if (typeof path !== 'string' || path === '') throw new RulesealError('usage', 'The path must be text, not empty.');
+  if (!ACCESSES.includes(access)) throw new RulesealError('usage', `The access must be one of ${ACCESSES.join(', ')}.`);
+  return check({ kind: access, path }, options);
+}

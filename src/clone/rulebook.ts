@@ -1,0 +1,40 @@
+import { BASELINE_SOURCE } from '../base/decision.ts';
+import type { Rulebook } from '../boundaries/judge.ts';
+import { type Boundaries, describeUnclassified } from '../boundaries/rule.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { BlobSource } from '../git/objects.ts';
+import { Repository } from '../git/repository.ts';
+import { Clone } from './clone.ts';
+import { boundariesOf, readSpecs, settingsOf, type TextFile } from './specs.ts';
+
+/** All that one tree says about boundaries. */
+export interface SpecRules extends Rulebook, Boundaries {
+  rules: Boundaries['rules'];
+  specs: TextFile[];
+  /** What its author may believe to be enforced, and is not. */
+  warnings: string[];
+}
+
+export async function readRulebook(blobs: BlobSource, snapshot: Snapshot): Promise<SpecRules> {
+  const { boundaries, spec } = settingsOf(snapshot);
+  const specs = await readSpecs(blobs, snapshot);
+  const { rules, unclassified } = await boundariesOf(specs);
+  const warnings = unclassified.map(describeUnclassified);
+  if (rules.length === 0)
+    warnings.push(`No rule is committed under "## Boundaries" in ${spec.join(' or ') || 'any spec file'}.`);
+  const source = snapshot.policy?.configPath ?? BASELINE_SOURCE;
+  return { rules, unclassified, unmatched: boundaries.unmatched, source, specs, warnings };
+}
+
+/** Opens the clone afresh for one job, so that a long-running caller always sees the newest commit. */
+export async function withHead<T>(
+  cwd: string | undefined,
+  job: (clone: Clone, head: Snapshot) => Promise<T>,
+): Promise<T> {
+  const clone = new Clone(new Repository(cwd));
+  try {
+    return await job(clone, (await clone.head()).snapshot);
+  } finally {
+    clone.repo.objects.close();
+  }
+}

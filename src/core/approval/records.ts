@@ -1,0 +1,118 @@
+import { codeOf, messageOf } from '../../base/errors.ts';
+import type { BlobSource } from '../../git/objects.ts';
+import { type Difference, type Entry, isRegularFile, sameEntry, Tree } from '../../git/tree.ts';
+import {
+  APPROVALS_DIR,
+  PATCH_FILE,
+  PROPOSAL_FILE,
+  PROPOSALS_DIR,
+  RECORD_ID,
+  SIGNATURE_FILE,
+  STATEMENT_FILE,
+} from '../policy/layout.ts';
+import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../policy/limits.ts';
+import type { PublicKey } from '../ssh/public-key.ts';
+import { verifySignature } from '../ssh/signature.ts';
+import type { Problem } from './problem.ts';
+import { parseStatement, type Statement, statementId } from './statement.ts';
+
+/** One `.sig` file: the key that made it, or why it doesn't count. */
+export type Signature = { file: string; key: PublicKey } | { file: string; key: null; fault: string };
+
+/** An approval's statement, or why it has none that belongs to its id. */
+export type StatementReading = { statement: Statement; bytes: Buffer } | { statement: null; problem: Problem };
+
+const FIXED_NAMES = { [APPROVALS_DIR]: [STATEMENT_FILE], [PROPOSALS_DIR]: [STATEMENT_FILE, PROPOSAL_FILE, PATCH_FILE] };
+
+/** The message of an error that the content caused. A failure to read is thrown on. */
+function faultOf(error: unknown): string {
+  if (codeOf(error) !== 'format' && codeOf(error) !== 'limit') throw error;
+  return messageOf(error);
+}
+
+export function childrenOf(entry: Entry | null | undefined): Promise<ReadonlyMap<string, Entry>> {
+  return Tree.of(entry).entries();
+}
+
+/** The folders under `approvals/`, by id. */
+export async function approvalsIn(tree: Tree): Promise<ReadonlyMap<string, Entry>> {
+  return childrenOf(await tree.at(APPROVALS_DIR));
+}
+
+export async function readStatement(id: string, folder: Entry, blobs: BlobSource): Promise<StatementReading> {
+  const path = `${APPROVALS_DIR}/${id}/${STATEMENT_FILE}`;
+  const refuse = (code: Problem['code'], cause: string): StatementReading => ({
+    statement: null,
+    problem: { code, path, message: `approval ${id} ${cause}` },
+  });
+  const entry = (await childrenOf(folder)).get(STATEMENT_FILE);
+  if (!isRegularFile(entry)) return refuse('bad-statement', `has no ${STATEMENT_FILE}`);
+  try {
+    const bytes = await blobs.blob(entry.oid, STATEMENT_FILE, MAX_STATEMENT_BYTES);
+    if (statementId(bytes) !== id)
+      return refuse(
+        'approval-altered',
+        `does not match its id: its ${STATEMENT_FILE} was rewritten after it was signed`,
+      );
+    return { statement: parseStatement(bytes), bytes };
+  } catch (error) {
+    return refuse('bad-statement', `cannot be read: ${faultOf(error)}`);
+  }
+}
+
+/** Checks each signature in an approval's folder against the statement's bytes. It doesn't ask whose key it is. */
+export async function readSignatures(folder: Entry, statement: Buffer, blobs: BlobSource): Promise<Signature[]> {
+  const files = [...(await childrenOf(folder))].filter(([file]) => SIGNATURE_FILE.test(file));
+  const check = async ([file, entry]: [string, Entry]): Promise<Signature> => {
+    if (!isRegularFile(entry)) return { file, key: null, fault: 'it is not a regular file' };
+    try {
+      return { file, key: verifySignature(await blobs.blob(entry.oid, file, MAX_SIGNATURE_BYTES), statement) };
+    } catch (error) {
+      return { file, key: null, fault: faultOf(error) };
+    }
+  };
+  return Promise.all(files.slice(0, MAX_SIGNATURES).map(check));
+}
+
+/** The records under one of the two folders that differ between the trees, by id. */
+export async function changedRecords(root: string, trusted: Tree, next: Tree): Promise<Difference[]> {
+  return Tree.of(await next.at(root)).differencesFrom(Tree.of(await trusted.at(root)));
+}
+
+/** The files under `approvals/` that the new tree has lost or changed. */
+export async function lostApprovalFiles(trusted: Tree, next: Tree): Promise<string[]> {
+  const lost: string[] = [];
+  for (const [id, before, after] of await changedRecords(APPROVALS_DIR, trusted, next)) {
+    if (before && !(before instanceof Tree)) lost.push(`${APPROVALS_DIR}/${id}`);
+    for (const [name, was] of await Tree.of(after).differencesFrom(Tree.of(before))) {
+      if (was) lost.push(`${APPROVALS_DIR}/${id}/${name}`);
+    }
+  }
+  return lost;
+}
+
+/** Whatever the new tree brings under `approvals/` and `proposals/` that is not a regular file with a fixed name. */
+export async function strayRecords(trusted: Tree, next: Tree): Promise<Problem[]> {
+  const strays: string[] = [];
+  for (const [root, names] of Object.entries(FIXED_NAMES)) {
+    const inPlace = await next.file(root);
+    if (inPlace && !sameEntry(inPlace, await trusted.at(root))) strays.push(root);
+    for (const [id, before, folder] of await changedRecords(root, trusted, next)) {
+      if (!folder) continue;
+      if (!RECORD_ID.test(id) || !(folder instanceof Tree)) {
+        strays.push(`${root}/${id}`);
+        continue;
+      }
+      for (const [name, , entry] of await folder.differencesFrom(Tree.of(before))) {
+        const fixed = isRegularFile(entry) && (names.includes(name) || SIGNATURE_FILE.test(name));
+        if (entry && !fixed) strays.push(`${root}/${id}/${name}`);
+      }
+    }
+  }
+  return strays.map((path) => ({
+    code: 'stray-record',
+    path,
+    message: `${path} is not one of the files that approvals and proposals are made of`,
+    next: 'Move it elsewhere, or remove it.',
+  }));
+}

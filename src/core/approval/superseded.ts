@@ -1,0 +1,51 @@
+import { codeOf } from '../../base/errors.ts';
+import type { ObjectSource } from '../../git/objects.ts';
+import { Tree } from '../../git/tree.ts';
+import { APPROVALS_DIR } from '../policy/layout.ts';
+import type { Memory } from './memory.ts';
+import { readStatement } from './records.ts';
+
+/** For each approval that supersedes any, their ids. */
+type Lists = Array<[id: string, supersedes: string[]]>;
+
+/** What the approvals of a tree supersede. It reads only those that differ from the tree it saw last. */
+export class Superseded {
+  readonly #source: ObjectSource;
+  readonly #memory: Memory | undefined;
+  #last: { folder: Tree; lists: Lists } | undefined;
+
+  constructor(source: ObjectSource, memory: Memory | undefined) {
+    this.#source = source;
+    this.#memory = memory;
+  }
+
+  async in(tree: Tree): Promise<Set<string>> {
+    const folder = Tree.of(await tree.at(APPROVALS_DIR));
+    const last = this.#last ?? this.#recall();
+    const lists = await this.#update(last.folder, last.lists, folder).catch((error: unknown) => {
+      // Git may have pruned the tree that was remembered.
+      if (codeOf(error) !== 'git') throw error;
+      return this.#update(Tree.empty, [], folder);
+    });
+    if (folder.oid !== null && folder.oid !== last.folder.oid)
+      this.#memory?.keep('superseded', { tree: folder.oid, lists });
+    this.#last = { folder, lists };
+    return new Set(lists.flatMap(([, supersedes]) => supersedes));
+  }
+
+  #recall(): { folder: Tree; lists: Lists } {
+    const kept = this.#memory?.recall<{ tree: string; lists: Lists }>('superseded');
+    return kept ? { folder: this.#source.tree(kept.tree), lists: kept.lists } : { folder: Tree.empty, lists: [] };
+  }
+
+  async #update(before: Tree, known: Lists, after: Tree): Promise<Lists> {
+    const lists = new Map(known);
+    const reads = (await after.differencesFrom(before)).map(async ([id, , folder]) => {
+      const supersedes = folder && (await readStatement(id, folder, this.#source)).statement?.supersedes;
+      if (supersedes?.length) lists.set(id, supersedes);
+      else lists.delete(id);
+    });
+    await Promise.all(reads);
+    return [...lists];
+  }
+}

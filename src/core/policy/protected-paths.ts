@@ -1,0 +1,148 @@
+import { BASELINE_SOURCE } from '../../base/decision.ts';
+import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX, WORKTREE_HOLDERS } from './baseline.ts';
+import type { Config } from './config/types.ts';
+import { foldPath, spellingsOf } from './fold.ts';
+import { isRecordPath, isWithin } from './layout.ts';
+import { PathPatterns } from './patterns.ts';
+
+/** Why a path is protected. */
+export interface Protection {
+  kind: 'core' | 'known' | 'protect' | 'spec' | 'reached';
+  /** The name, pattern or path that matched; for a reached file, the file that leads to it. */
+  by: string;
+  source: string;
+}
+
+/** A path that a protected link or import leads to, whether or not anything is there yet. */
+export interface Reach {
+  path: string;
+  /** The protected file that leads to it. */
+  from: string;
+  /** A link covers a whole folder; an import, one file. */
+  below: boolean;
+}
+
+const KNOWN = new Map(KNOWN_PATHS.map((path) => [path.toLowerCase(), path]));
+const KNOWN_FOLDERS = new Set(
+  [...KNOWN.keys()].flatMap((path) =>
+    path
+      .split('/')
+      .slice(0, -1)
+      .map((_, index, names) => names.slice(0, index + 1).join('/')),
+  ),
+);
+
+/** Writing to an NTFS stream, `AGENTS.md:x`, creates the file itself. */
+function namesOf(folded: string): string[] {
+  return (folded.includes(':') ? foldPath(folded.replace(/:[^/]*/g, '')) : folded).split('/');
+}
+
+function coreMatch(names: readonly string[]): string | undefined {
+  const path = names.join('/');
+  return names.find((name) => CORE_NAMES.includes(name)) ?? CORE_PATHS.find((core) => isWithin(path, core));
+}
+
+function knownMatch(names: readonly string[]): string | undefined {
+  for (let index = 0; index < names.length; index++) {
+    let run = names[index] ?? '';
+    if (WORKTREE_HOLDERS.includes(run) && names[index + 1] === 'worktrees' && index + 2 < names.length) {
+      index += 2;
+      continue;
+    }
+    if (run.startsWith(KNOWN_PREFIX)) return run;
+    for (let last = index + 1; KNOWN_FOLDERS.has(run) && last < names.length; last++) run += `/${names[last]}`;
+    if (KNOWN.has(run)) return KNOWN.get(run);
+  }
+  return undefined;
+}
+
+/** The rule that a protection stands for, in words. */
+export function describeProtection({ kind, by }: Protection): string {
+  if (kind === 'reached') return `a file that ${by} leads to needs a signed approval`;
+  return `changes ${kind === 'core' && CORE_NAMES.includes(by) ? 'under' : 'to'} ${by} need a signed approval`;
+}
+
+/** Says which paths one policy protects. Paths are relative to the root of the repository, with forward slashes. */
+export class ProtectedPaths {
+  readonly reached: readonly Reach[];
+  readonly #config: Pick<Config, 'protect' | 'exempt' | 'spec'>;
+  readonly #source: string;
+  readonly #protect: PathPatterns;
+  readonly #exempt: PathPatterns;
+  readonly #specs: Array<[folded: string, path: string]>;
+  readonly #reached = new Map<string, Reach>();
+
+  /** `source` is the path of the config file. */
+  constructor(config: Pick<Config, 'protect' | 'exempt' | 'spec'>, source: string, reached: readonly Reach[] = []) {
+    this.reached = reached;
+    this.#config = config;
+    this.#source = source;
+    this.#protect = new PathPatterns(config.protect);
+    this.#exempt = new PathPatterns(config.exempt);
+    this.#specs = config.spec.map((path) => [foldPath(path), path]);
+    for (const reach of reached) {
+      const folded = foldPath(reach.path);
+      if (!this.#reached.get(folded)?.below) this.#reached.set(folded, reach);
+    }
+  }
+
+  /** The same policy, with the files that its links and imports lead to. */
+  reaching(reached: readonly Reach[]): ProtectedPaths {
+    return new ProtectedPaths(this.#config, this.#source, reached);
+  }
+
+  /** Why the path is protected, or null if it isn't. The records under `.ruleseal` are not. */
+  protectionOf(path: string): Protection | null {
+    if (isRecordPath(path)) return null;
+    const spellings = spellingsOf(path);
+    let known: string | undefined;
+    for (const folded of spellings) {
+      const names = namesOf(folded);
+      const core = coreMatch(names);
+      if (core) return { kind: 'core', by: core, source: BASELINE_SOURCE };
+      known ??= knownMatch(names);
+    }
+    if (known && !this.isExempt(path)) return { kind: 'known', by: known, source: BASELINE_SOURCE };
+    const pattern = this.#protect.find(path);
+    if (pattern !== undefined) return { kind: 'protect', by: pattern, source: this.#source };
+    const spec = this.#specs.find(([folded]) => spellings.includes(folded));
+    if (spec) return { kind: 'spec', by: spec[1], source: this.#source };
+    const reach = this.#reached.size > 0 ? spellings.map((folded) => this.#reachOf(folded)).find(Boolean) : undefined;
+    return reach && !this.isExempt(path) ? { kind: 'reached', by: reach.from, source: BASELINE_SOURCE } : null;
+  }
+
+  /** Why a symlink or submodule at this path is protected: as any file is, or as the stand-in for a named folder. */
+  protectionOfLink(path: string): Protection | null {
+    const direct = this.protectionOf(path);
+    if (direct || isRecordPath(path)) return direct;
+    const spellings = spellingsOf(path);
+    if (spellings.some((folded) => CORE_PATHS.some((core) => isWithin(core, folded)))) {
+      return { kind: 'core', by: path, source: BASELINE_SOURCE };
+    }
+    if (this.isExempt(path)) return null;
+    if (spellings.some((folded) => [...KNOWN_FOLDERS].some((folder) => `/${folded}`.endsWith(`/${folder}`)))) {
+      return { kind: 'known', by: path, source: BASELINE_SOURCE };
+    }
+    const above = (target: string): boolean => spellings.some((folded) => isWithin(target, folded));
+    if (this.#protect.namesFolder(path) || this.#specs.some(([folded]) => above(folded))) {
+      return { kind: 'protect', by: path, source: this.#source };
+    }
+    const reach = [...this.#reached].find(([folded]) => above(folded))?.[1];
+    return reach ? { kind: 'reached', by: reach.from, source: BASELINE_SOURCE } : null;
+  }
+
+  isExempt(path: string): boolean {
+    return this.#exempt.excuses(path);
+  }
+
+  #reachOf(folded: string): Reach | undefined {
+    const exact = this.#reached.get(folded);
+    if (exact) return exact;
+    for (let end = folded.length; end > 0; ) {
+      end = Math.max(0, folded.lastIndexOf('/', end - 1));
+      const folder = this.#reached.get(folded.slice(0, end));
+      if (folder?.below) return folder;
+    }
+    return undefined;
+  }
+}

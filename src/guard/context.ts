@@ -1,0 +1,30 @@
+import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { Guardrails, Runtime, ShellSettings } from '../core/policy/config/guardrails.ts';
+import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
+
+/** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */
+export interface Scene {
+  /** Where the tool call runs. */
+  cwd: string;
+  home: string;
+  /** The root of the worktree; outside a repository, the folder that the agent was started in. */
+  workspace: string;
+  /** This worktree's git folder, and the one that all worktrees share. Absent outside a repository. */
+  gitDir?: string;
+  commonDir?: string;
+  protectedPaths: ProtectedPaths;
+  /** The paths of the trusted rule state, relative to the workspace. They say which folders hold rule files. */
+  ruleFiles: readonly string[];
+  /** The general guardrails, tightened by the runtime's. `shell` is the general section. */
+  guardrails: Guardrails;
+  runtime?: Runtime;
+  /** `agents.<runtime>.shell`. A command must pass this as well, so a runtime's list can't widen the general one. */
+  runtimeShell?: ShellSettings;
+  specRules: readonly SpecRule[];
+  /** The key that `approve` last signed with. */
+  approverKey?: string;
+  /** The path of the config file, relative to the workspace. */
+  policySource: string;
+  /** What to type to run ruleseal here. Default: `ruleseal`. */
+  invocation?: string;
+}

@@ -1,0 +1,43 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { invocation } from '../anchor/invocation.ts';
+import { anchorPaths } from '../anchor/paths.ts';
+import type { GuardPolicy } from '../clone/head-policy.ts';
+import type { Runtime } from '../core/policy/config/guardrails.ts';
+import { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import { type Checkout, textOf } from '../git/checkout.ts';
+import type { Scene } from './context.ts';
+import { guardrailsFor } from './guardrails.ts';
+
+export interface SceneOptions {
+  /** Where the action runs. */
+  cwd: string;
+  /** A folder of the project whose policy applies. Default: `cwd`. */
+  project?: string;
+  /** Adds that runtime's own guardrails. */
+  runtime?: Runtime;
+}
+
+/** Puts a policy together with the facts of this machine. */
+export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options: SceneOptions): Scene {
+  const { cwd, project = cwd, runtime } = options;
+  return {
+    cwd: resolve(cwd),
+    home: homedir(),
+    workspace: checkout?.workTree ?? resolve(project),
+    gitDir: checkout?.gitDir,
+    commonDir: checkout?.commonDir,
+    protectedPaths: new ProtectedPaths(policy.config, policy.source, policy.reached),
+    ruleFiles: policy.ruleFiles,
+    guardrails: guardrailsFor(policy.config, runtime),
+    runtime,
+    runtimeShell: runtime && policy.config.agents[runtime]?.shell,
+    specRules: policy.specRules,
+    approverKey: (checkout && textOf(anchorPaths(checkout.commonDir).approverKey)) || undefined,
+    policySource: policy.source,
+    // It searches PATH, and only a refusal needs it.
+    get invocation() {
+      return checkout ? invocation(checkout.commonDir) : undefined;
+    },
+  };
+}

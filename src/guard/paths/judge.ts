@@ -1,0 +1,190 @@
+import { posix } from 'node:path';
+import { anchorPaths } from '../../anchor/paths.ts';
+import { strictest } from '../../base/decision.ts';
+import { CORE_PATHS } from '../../core/policy/baseline.ts';
+import { foldPath } from '../../core/policy/fold.ts';
+import { APPROVALS_DIR, isWithin } from '../../core/policy/layout.ts';
+import { describeProtection, type Protection } from '../../core/policy/protected-paths.ts';
+import { type Access, type Files, isChange, isRead } from '../../shell/files.ts';
+import { askFirst, type Finding, findingOf } from '../../shell/rule.ts';
+import type { Scene } from '../context.ts';
+import { type Place, placesOf, relativeTo } from './checkouts.ts';
+import { Disk, portable } from './disk.ts';
+import { isEnvFile, machineRuleOf } from './machine.ts';
+import { PATH_RULES, type PathRuleId } from './rules.ts';
+
+const VERBS: Record<Access, string> = {
+  name: 'names',
+  read: 'reads',
+  'read-tree': 'reads',
+  write: 'writes',
+  create: 'creates',
+  link: 'makes a link at',
+  restrict: 'changes the mode of',
+  delete: 'removes',
+  'delete-tree': 'removes',
+};
+
+/** One use of a path, under one of its names. */
+export interface PathUse {
+  access: Access;
+  path: string;
+  /** The path as each checkout around it sees it. */
+  relatives: string[];
+  /** It is where the path leads in the end, and not a symlink on the way. */
+  real: boolean;
+  /** It starts from a variable or a folder that is not known. */
+  unplaced: boolean;
+  reason: string;
+}
+
+/** A further source of path rules. */
+export type PathCheck = (use: PathUse) => Finding | undefined;
+
+/** Judges paths by where they lead, and by every name that they pass through on the way. */
+export class PathJudge implements Files {
+  readonly home: string;
+  readonly workspace: string;
+  readonly gitDir: string;
+  readonly commonDir: string;
+  readonly checks: PathCheck[] = [];
+  readonly #scene: Scene;
+  readonly #disk = new Disk();
+  readonly #anchor: string;
+  readonly #approverKey: string | undefined;
+
+  constructor(scene: Scene) {
+    const real = (path: string): string => this.#disk.realPath(portable(path));
+    this.#scene = scene;
+    this.home = real(scene.home);
+    this.workspace = real(scene.workspace);
+    this.gitDir = real(scene.gitDir ?? `${scene.workspace}/.git`);
+    this.commonDir = scene.commonDir ? real(scene.commonDir) : this.gitDir;
+    this.#anchor = portable(anchorPaths(this.commonDir).root);
+    this.#approverKey = scene.approverKey && foldPath(real(scene.approverKey).replace(/\.pub$/, ''));
+  }
+
+  get judgesNames(): boolean {
+    return this.checks.length > 0;
+  }
+
+  judge(access: Access, path: string, unplaced = false): Finding | undefined {
+    const followLast = !access.startsWith('delete') && access !== 'link';
+    const routes = this.#disk.routes(path, followLast);
+    const [real, named = real] = routes;
+    const reason = `it ${VERBS[access]} ${this.show(named)}${named === real ? '' : `, which leads to ${this.show(real)}`}`;
+    const findings = (access === 'write' ? [...routes, ...this.#hardLinksOf(real)] : routes).flatMap((route) => {
+      const places = isChange(access) || this.judgesNames ? placesOf(route, this.workspace, this.#disk) : [];
+      const relatives = places.map(({ relative }) => relative);
+      const use = { access, path: route, relatives, real: route === real, unplaced, reason };
+      return [...(access === 'name' ? [] : this.#baseline(use, places)), ...this.checks.map((check) => check(use))];
+    });
+    return strictest(findings.filter((finding) => finding !== undefined));
+  }
+
+  textOf(path: string): string | undefined {
+    return this.#disk.textOf(path);
+  }
+
+  realPath(path: string): string {
+    return this.#disk.realPath(path);
+  }
+
+  kindOf(path: string): 'file' | 'folder' | undefined {
+    const stats = this.#disk.stat(this.realPath(path));
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
+  }
+
+  list(folder: string): readonly string[] {
+    return this.#disk.list(folder);
+  }
+
+  ruleFilesIn(folder: string): string[] {
+    const relative = relativeTo(this.workspace, this.realPath(folder));
+    if (relative === undefined) return [];
+    return this.#scene.ruleFiles.flatMap((file) => relativeTo(`/${relative}`, `/${file}`) || []);
+  }
+
+  assumeLink(path: string, target: string): void {
+    this.#disk.assumeLink(path, target);
+  }
+
+  /** The shortest way to name a path to the user. */
+  show(path: string): string {
+    const inHome = relativeTo(this.home, path);
+    const inWorkspace = relativeTo(this.workspace, path);
+    if (inWorkspace !== undefined) return inWorkspace || 'the workspace';
+    return inHome === undefined ? path : `~/${inHome}`;
+  }
+
+  /** The rule files that are this same file under another name. */
+  #hardLinksOf(path: string): string[] {
+    const stats = this.#disk.stat(path);
+    if (!stats?.isFile() || stats.nlink < 2) return [];
+    return this.#scene.ruleFiles
+      .map((file) => `${this.workspace}/${file}`)
+      .filter((file) => this.#disk.stat(file)?.ino === stats.ino && this.#disk.stat(file)?.dev === stats.dev);
+  }
+
+  #baseline({ access, path, reason }: PathUse, places: readonly Place[]): Array<Finding | undefined> {
+    const by = (id: PathRuleId | undefined) => id && findingOf(id, PATH_RULES[id], reason);
+    const folded = foldPath(path);
+    const findings = [by(machineRuleOf(access, folded, foldPath(this.home), foldPath(this.workspace)))];
+    if (folded === this.#approverKey && access !== 'restrict') {
+      findings.push(by(isRead(access) ? 'credential-read' : 'credential-write'));
+    }
+    if (isRead(access) || access === 'create') return findings;
+    // A Python environment is often a folder named .env.
+    if (access !== 'restrict' && isEnvFile(folded) && this.kindOf(path) !== 'folder') findings.push(by('env-file'));
+    findings.push(by(this.#installationRule(access, path, folded)));
+    for (const place of places) {
+      findings.push(by(this.#recordRule(place)), this.#protectionFinding(access, place, reason));
+    }
+    if (places.length === 0) findings.push(this.#inheritedRuleFile(path, reason));
+    return findings;
+  }
+
+  #installationRule(access: Access, path: string, folded: string): PathRuleId | undefined {
+    if (relativeTo(this.#anchor, path) !== undefined) return 'ruleseal-files';
+    // `install` copies the anchor's runtime from here. Removing packages is ordinary, and leaves the anchor alone.
+    if (!access.startsWith('delete') && folded.includes('/node_modules/ruleseal/')) return 'ruleseal-files';
+    if ([this.gitDir, this.commonDir].some((folder) => relativeTo(folder, path) !== undefined)) return 'git-folder';
+    const holdsWorkspace = access === 'delete-tree' && relativeTo(path, this.workspace) !== undefined;
+    return holdsWorkspace ? 'holds-guarded-files' : undefined;
+  }
+
+  #recordRule({ root, relative }: Place): PathRuleId | undefined {
+    const folded = foldPath(relative);
+    if (/(^|\/)\.git\/ruleseal(\/|$)/.test(folded)) return 'ruleseal-files';
+    if (/(^|\/)\.git(\/|$)/.test(folded)) return 'git-folder';
+    if (!isWithin(folded, APPROVALS_DIR)) return undefined;
+    return this.#disk.stat(`${root}/${folded.split('/', 3).join('/')}`) ? 'existing-approval' : 'new-approval';
+  }
+
+  #protectionFinding(access: Access, { relative }: Place, reason: string): Finding | undefined {
+    if (relative === '') return undefined;
+    const { protectedPaths, ruleFiles } = this.#scene;
+    const own = access === 'link' ? protectedPaths.protectionOfLink(relative) : protectedPaths.protectionOf(relative);
+    if (own) return this.#protected(own, reason);
+    if (access !== 'delete-tree') return undefined;
+    const folder = `${foldPath(relative)}/`;
+    const held = [...ruleFiles, ...CORE_PATHS].find((file) => foldPath(file).startsWith(folder));
+    const protection = held && protectedPaths.protectionOf(held);
+    return protection ? this.#protected(protection, `${reason}, the folder of ${held}`) : undefined;
+  }
+
+  /** Agents also load instruction files from the folders above the workspace. */
+  #inheritedRuleFile(path: string, reason: string): Finding | undefined {
+    const name = posix.basename(path);
+    if (!/\.md$/i.test(name) || relativeTo(posix.dirname(path), this.workspace) === undefined) return undefined;
+    if (/^(\/private)?\/tmp$/.test(posix.dirname(path))) return undefined;
+    const known = this.#scene.protectedPaths.protectionOf(name)?.kind === 'known';
+    return known ? findingOf('agent-settings', PATH_RULES['agent-settings'], reason) : undefined;
+  }
+
+  #protected(protection: Protection, reason: string): Finding {
+    const propose = `${this.#scene.invocation ?? 'ruleseal'} propose`;
+    const next = `Ask the user to confirm this change, or save it for review with \`${propose}\`.`;
+    return findingOf('protected-path', askFirst(describeProtection(protection), next), reason, protection.source);
+  }
+}

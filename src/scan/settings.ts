@@ -1,0 +1,56 @@
+import { codeOf } from '../base/errors.ts';
+import type { Config } from '../core/policy/config/types.ts';
+import { splitFields } from '../git/names.ts';
+import { Repository } from '../git/repository.ts';
+import type { ScanOptions } from '../secrets/scan.ts';
+
+/** What the repository says about a scan. The paths are absolute, with their folders' links resolved. */
+export interface ScanSettings extends ScanOptions {
+  /** Whether `secrets.ignore` covers the path. */
+  excuses(path: string): boolean;
+  gitIgnores(path: string): boolean;
+}
+
+const OUTSIDE: ScanSettings = { inlineAllow: true, excuses: () => false, gitIgnores: () => false };
+
+function openRepository(): Repository | null {
+  try {
+    return new Repository();
+  } catch (error) {
+    if (codeOf(error) === 'no-repository') return null;
+    throw error;
+  }
+}
+
+async function settingsAtHead(repo: Repository): Promise<Config['secrets'] | undefined> {
+  const { Clone } = await import('../clone/clone.ts');
+  const { snapshot } = await new Clone(repo).head();
+  if (snapshot.fault) throw snapshot.fault;
+  return snapshot.policy?.config.secrets;
+}
+
+/** The untracked files and whole folders that git ignores. */
+function ignoredByGit(repo: Repository): Set<string> {
+  const { stdout } = repo.run(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+  return new Set(splitFields(stdout).map((path) => `${repo.root}/${path.replace(/\/$/, '')}`));
+}
+
+/** The settings of the repository around the current folder, from its config at HEAD and never from the working copy. */
+export async function loadScanSettings({ gitignore }: { gitignore: boolean }): Promise<ScanSettings> {
+  const repo = openRepository();
+  if (!repo?.workTree) return OUTSIDE;
+  const { inline_allow = true, ignore = [] } = (await settingsAtHead(repo)) ?? {};
+  const { PathPatterns } = await import('../core/policy/patterns.ts');
+  const patterns = new PathPatterns(ignore);
+  const inside = `${repo.root}/`;
+  let ignored: Set<string> | undefined;
+  return {
+    inlineAllow: inline_allow,
+    excuses: (path) => path.startsWith(inside) && patterns.excuses(path.slice(inside.length)),
+    gitIgnores(path) {
+      if (!gitignore || !path.startsWith(inside)) return false;
+      ignored ??= ignoredByGit(repo);
+      return ignored.has(path);
+    },
+  };
+}

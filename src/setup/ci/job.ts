@@ -1,0 +1,96 @@
+import { RulesealError } from '../../base/errors.ts';
+import { readTemplate } from '../../base/runtime.ts';
+import { DEFAULTS } from '../../core/policy/config/defaults.ts';
+import { CONFIG_PATH } from '../../core/policy/layout.ts';
+import { ProtectedPaths } from '../../core/policy/protected-paths.ts';
+import type { PlannedFile, ReadFile } from '../edit/file-plan.ts';
+import { includeInPipeline } from './gitlab-pipeline.ts';
+import { verifierSource } from './verifier-source.ts';
+
+export type Forge = 'github' | 'gitlab';
+
+/** Where each forge's job is written. Both are in the core set, so changing the job or its pin needs a signature. */
+export const JOB_PATHS = { github: '.github/workflows/ruleseal.yml', gitlab: '.ruleseal/gitlab-ci.yml' } as const;
+const GITLAB_PIPELINE = '.gitlab-ci.yml';
+
+export interface CiPlan {
+  /** Only those that differ from what is there. */
+  files: PlannedFile[];
+  /** Paths that the config's `protect` must cover, or a change could replace the verifier. */
+  protect: string[];
+  /** What a person still has to do, or know. */
+  notes: string[];
+}
+
+type Slots = Record<string, readonly string[]>;
+
+/** Fills each `%name%`. A slot of several lines keeps its indentation. */
+function fill(template: string, slots: Slots): string {
+  return readTemplate(template).replace(/( *)%(\w+)%/g, (_, indent: string, name: string) =>
+    (slots[name] ?? []).map((line) => indent + line).join('\n'),
+  );
+}
+
+/** JSON strings are YAML strings, and GitLab's expressions take them too. */
+const quoted = (text: string): string => JSON.stringify(text);
+
+function githubJob(branch: string, slots: Slots): Omit<CiPlan, 'protect'> {
+  const branchPattern = [quoted(branch.replace(/[+!]/g, '\\$&'))];
+  return {
+    files: [{ path: JOB_PATHS.github, content: fill('ci/github.yml', { ...slots, branchPattern }) }],
+    notes: [
+      "Before this lands, set the repository variable RULESEAL_TRUST to the fingerprint of the first approver's key.",
+      `Then require the check "ruleseal" on ${branch}, with branches up to date or a merge queue. Until then it is advisory.`,
+    ],
+  };
+}
+
+function gitlabJob(branch: string, slots: Slots, read: ReadFile): Omit<CiPlan, 'protect'> {
+  const { content, stage, mergeRequests } = includeInPipeline(read(GITLAB_PIPELINE), JOB_PATHS.gitlab);
+  const conditions = [
+    ...(mergeRequests ? [`$CI_MERGE_REQUEST_TARGET_BRANCH_NAME == ${quoted(branch)}`] : []),
+    '$CI_COMMIT_BRANCH',
+  ];
+  const rules = conditions.map((condition) => `- if: '${condition.replaceAll("'", "''")}'`);
+  return {
+    files: [
+      { path: JOB_PATHS.gitlab, content: fill('ci/gitlab.yml', { ...slots, rules, stage: [quoted(stage)] }) },
+      ...(content === null ? [] : [{ path: GITLAB_PIPELINE, content }]),
+    ],
+    notes: [
+      ...(content === null
+        ? [`${GITLAB_PIPELINE} was left as it is. Add ${JOB_PATHS.gitlab} to its \`include\`.`]
+        : []),
+      "Before this lands, set the CI/CD variable RULESEAL_TRUST to the fingerprint of the first approver's key.",
+      `The job is advisory while a branch can edit ${GITLAB_PIPELINE}. To bind it, use a pipeline execution policy, or keep the CI configuration in another project.`,
+    ],
+  };
+}
+
+/** Plans the job that verifies changes to `defaultBranch`. Throws `usage` if `source` doesn't fix the verifier's code. */
+export function planCiJob(
+  forge: Forge,
+  { source, defaultBranch, isUpgrade }: { source: string; defaultBranch: string; isUpgrade?: boolean },
+  read: ReadFile,
+): CiPlan {
+  if (/[$\p{Cc}]/u.test(defaultBranch))
+    throw new RulesealError('usage', `A CI job cannot name the branch ${defaultBranch}: the forge would expand its $.`);
+  const { variables, script, vendored, notes } = verifierSource(source);
+  const slots = {
+    variables: Object.entries({ BASE_BRANCH: defaultBranch, ...variables }).map(
+      ([name, value]) => `${name}: ${quoted(value)}`,
+    ),
+    install: script,
+  };
+  const job = forge === 'github' ? githubJob(defaultBranch, slots) : gitlabJob(defaultBranch, slots, read);
+  const exposed = vendored && !new ProtectedPaths(DEFAULTS, CONFIG_PATH).protectionOf(vendored) ? [vendored] : [];
+  return {
+    files: job.files.filter(({ path, content }) => read(path) !== content),
+    protect: exposed,
+    notes: [
+      ...(isUpgrade ? [] : job.notes),
+      ...notes,
+      ...exposed.map((path) => `The job runs ${path}: commit it, and keep it under \`protect\` in ${CONFIG_PATH}.`),
+    ],
+  };
+}
