@@ -4,7 +4,7 @@ import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { BASELINE_POLICY, type GuardPolicy, recallPolicy } from '../clone/head-policy.ts';
 import { type Checkout, findCheckout } from '../git/checkout.ts';
 import type { Deadline } from '../guard/deadline.ts';
-import { sceneOf } from '../guard/make-context.ts';
+import { makeContext } from '../guard/make-context.ts';
 import { judgeCall } from './judge-call.ts';
 import { judgeReload } from './live-reload.ts';
 import { isAtTerminal, isHeadless } from './presence.ts';
@@ -92,15 +92,15 @@ class Guard {
     const use = this.#useOf(call);
     const policy = checkout ? (recallPolicy(checkout) ?? (await compile(checkout))) : BASELINE_POLICY;
     const cwd = resolve(this.#project, event.cwd ?? '');
-    const scene = sceneOf(policy, checkout, { cwd, project: this.#project, runtime });
+    const context = makeContext(policy, checkout, { cwd, project: this.#project, runtime });
 
     const journal = event.kind === 'before-tool' ? this.#journal() : null;
-    const limit = journal && judgeProgress(journal.countCall(), scene, () => isHeadless(event, env));
+    const limit = journal && judgeProgress(journal.countCall(), context, () => isHeadless(event, env));
     if (limit?.verdict === 'NEVER') return this.#stop('halted', limit);
     if (limit && !this.#canAsk()) return this.#stop('denied', limit);
 
     const decisions = [
-      ...(await judgeCall({ name: call.name, use, runtime }, scene, deadline)),
+      ...(await judgeCall({ name: call.name, use, runtime }, context, deadline)),
       ...(limit ? [limit] : []),
     ];
     const decision = strictest(decisions) ?? UNGUARDED;

@@ -1,6 +1,6 @@
 import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { count } from '../base/text.ts';
-import type { Scene } from '../guard/context.ts';
+import type { GuardContext } from '../guard/context.ts';
 import { DEFAULT_MAX_TURNS } from '../guard/guardrails.ts';
 import type { Progress } from './turn-journal.ts';
 
@@ -8,8 +8,12 @@ import type { Progress } from './turn-journal.ts';
  * The turn limit and the time limit. Past one, a chat is ASK_FIRST and a headless task NEVER. `isHeadless` is called
  * only once a limit is near, since finding out takes time.
  */
-export function judgeProgress(progress: Progress, scene: Scene, isHeadless: () => boolean): Decision | undefined {
-  const { guardrails, policySource } = scene;
+export function judgeProgress(
+  progress: Progress,
+  context: GuardContext,
+  isHeadless: () => boolean,
+): Decision | undefined {
+  const { guardrails, policySource } = context;
   const limitOf = (key: 'max_turns_chat' | 'max_turns_task'): number => guardrails[key] ?? DEFAULT_MAX_TURNS;
   const timeout = guardrails.execution_timeout_sec;
   const late = timeout !== undefined && progress.seconds > timeout;

@@ -1,5 +1,5 @@
 import type { Decision } from '../base/decision.ts';
-import type { Scene } from '../guard/context.ts';
+import type { GuardContext } from '../guard/context.ts';
 import type { ToolUse } from './protocol/tools.ts';
 
 /** One spelling for `mcp__srv__tool`, `mcp_srv_tool`, `srv-tool` and `srv_tool`, which runtimes use for one tool. */
@@ -36,7 +36,7 @@ function matches(entry: string, name: string): boolean {
 }
 
 /** The rules about a tool as such, whatever it is given: `disallowed_tools`, `ask_tools` and `read_only`. */
-export function judgeTool(name: string, use: ToolUse, { guardrails, policySource: source }: Scene): Decision[] {
+export function judgeTool(name: string, use: ToolUse, { guardrails, policySource: source }: GuardContext): Decision[] {
   const names = [name, ...use.aliases];
   const listed = (entries: readonly string[] = []): string | undefined =>
     entries.find((entry) => names.some((candidate) => matches(entry, candidate)));

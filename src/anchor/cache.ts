@@ -1,22 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundleId } from '../base/bundle.ts';
 import { writeAtomic } from '../base/files.ts';
-import { runtimeId } from '../base/runtime.ts';
-import type { Memory } from '../core/approval/memory.ts';
+import type { Cache } from '../core/approval/cache.ts';
 import { anchorPaths } from './paths.ts';
 
 /** This runtime's cache in a clone's anchor. Anything in it can be worked out again, so no failure here matters. */
-export class AnchorCache implements Memory {
+export class AnchorCache implements Cache {
   readonly #anchor: string;
   readonly #folder: string;
 
   constructor(commonDir: string) {
     const { root, caches } = anchorPaths(commonDir);
     this.#anchor = root;
-    this.#folder = join(caches, runtimeId());
+    this.#folder = join(caches, bundleId());
   }
 
-  recall<T>(name: string): T | undefined {
+  get<T>(name: string): T | undefined {
     try {
       return JSON.parse(readFileSync(join(this.#folder, `${name}.json`), 'utf8'));
     } catch {
@@ -24,7 +24,7 @@ export class AnchorCache implements Memory {
     }
   }
 
-  keep(name: string, value: unknown): void {
+  set(name: string, value: unknown): void {
     this.write(`${name}.json`, JSON.stringify(value));
   }
 

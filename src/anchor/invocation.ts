@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { runtimeDir } from '../base/runtime.ts';
+import { bundleDir } from '../base/bundle.ts';
 import { anchorPaths } from './paths.ts';
 
 /**
@@ -17,8 +17,8 @@ export function invocation(commonDir: string): string {
 
 /** A next step, with its `ruleseal …` commands as they must be typed by someone who runs a clone's own copy. */
 export function asTyped(next: string): string {
-  const commonDir = dirname(dirname(dirname(runtimeDir)));
-  if (anchorPaths(commonDir).runtimes !== dirname(runtimeDir) || invocation(commonDir) === 'ruleseal') return next;
+  const commonDir = dirname(dirname(dirname(bundleDir)));
+  if (anchorPaths(commonDir).runtimes !== dirname(bundleDir) || invocation(commonDir) === 'ruleseal') return next;
   // Git keeps `--help` for itself when it comes first.
   return next.replace('`ruleseal --help`', '`ruleseal help`').replace(/(?<=`|: )ruleseal (?=[a-z])/g, 'git ruleseal ');
 }

@@ -2,7 +2,7 @@ import type { Decision } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
 import { type Action, judgeAction } from '../guard/actions.ts';
-import { loadScene } from '../guard/load-context.ts';
+import { loadContext } from '../guard/load-context.ts';
 
 const ACCESSES = ['read', 'write', 'delete'] as const;
 export type PathAccess = (typeof ACCESSES)[number];
@@ -18,7 +18,7 @@ async function check(action: Action, { cwd = process.cwd(), runtime }: CheckOpti
   if (runtime !== undefined && !RUNTIMES.includes(runtime)) {
     throw new RulesealError('usage', `The runtime must be one of ${RUNTIMES.join(', ')}.`);
   }
-  return (await judgeAction(action, await loadScene({ cwd, runtime }))).decision;
+  return (await judgeAction(action, await loadContext({ cwd, runtime }))).decision;
 }
 
 /** What the tool guard would say to a shell command. Nothing is run or logged. Rejects if the policy is broken. */

@@ -1,6 +1,6 @@
+import { version } from '../base/bundle.ts';
 import { coloursFor } from '../base/colour.ts';
 import { codeOf, RulesealError } from '../base/errors.ts';
-import { version } from '../base/runtime.ts';
 import { didYouMean } from '../base/text.ts';
 import { parseArguments } from './arguments.ts';
 import { type Command, EXIT, type Input, type Report } from './command.ts';

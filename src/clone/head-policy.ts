@@ -34,10 +34,10 @@ function slotOf(stamp: string): string {
 export function recallPolicy(checkout: Checkout): GuardPolicy | undefined {
   const stamp = headStamp(checkout);
   if (stamp === null) return undefined;
-  const kept = new AnchorCache(checkout.commonDir).recall<{ stamp: string; policy: GuardPolicy }>(slotOf(stamp));
+  const kept = new AnchorCache(checkout.commonDir).get<{ stamp: string; policy: GuardPolicy }>(slotOf(stamp));
   return kept?.stamp === stamp ? kept.policy : undefined;
 }
 
 export function keepPolicy(checkout: Checkout, stamp: string, policy: GuardPolicy): void {
-  new AnchorCache(checkout.commonDir).keep(slotOf(stamp), { stamp, policy });
+  new AnchorCache(checkout.commonDir).set(slotOf(stamp), { stamp, policy });
 }

@@ -1,22 +1,25 @@
 import { describeAction } from '../boundaries/cases.ts';
-import type { Inquiry } from './inquiry.ts';
+import type { MissContext } from './miss-context.ts';
 import type { Model } from './models.ts';
 import { promptFor, type Retry } from './prompt.ts';
 import { smallestEdits } from './smallest-edits.ts';
-import { refusedTrial, type Trial, tryAnswer, tryEdit } from './trial.ts';
+import { type PatchResult, refusedTrial, tryAnswer, tryEdit } from './trial.ts';
 
 const MAX_RETRIES = 2;
 
 /** The default backend: the first of the smallest edits that passes. If none does, the refusal of the likeliest. */
-export async function proposeLocally(inquiry: Inquiry, example: NonNullable<Inquiry['example']>): Promise<Trial> {
+export async function proposeLocally(
+  context: MissContext,
+  example: NonNullable<MissContext['example']>,
+): Promise<PatchResult> {
   const { verdict, rule } = example.decision;
   if (verdict === example.case.expect)
     return refusedTrial(
       `${describeAction(example.case)} already gets ${verdict} (${rule}), so the spec did not cause this miss`,
     );
-  const trials: Trial[] = [];
-  for (const edit of smallestEdits(inquiry, example)) {
-    const trial = await tryEdit(inquiry, edit, 'local');
+  const trials: PatchResult[] = [];
+  for (const edit of smallestEdits(context, example)) {
+    const trial = await tryEdit(context, edit, 'local');
     // Rewording what a person has turned down would only wear them out.
     if (trial.id || trial.rejected) return trial;
     trials.push(trial);
@@ -26,11 +29,14 @@ export async function proposeLocally(inquiry: Inquiry, example: NonNullable<Inqu
 }
 
 /** Asks a model, and gives it the reason for each refusal, at most twice. */
-export async function proposeWith(inquiry: Inquiry, model: Model): Promise<{ trial: Trial; attempts: number }> {
+export async function proposeWith(
+  context: MissContext,
+  model: Model,
+): Promise<{ trial: PatchResult; attempts: number }> {
   let retry: Retry | null = null;
   for (let attempts = 1; ; attempts++) {
-    const answer: string = await model.ask(promptFor(inquiry, retry));
-    const trial = await tryAnswer(inquiry, answer, model.name);
+    const answer: string = await model.ask(promptFor(context, retry));
+    const trial = await tryAnswer(context, answer, model.name);
     if (trial.id || attempts > MAX_RETRIES) return { trial, attempts };
     retry = { answer, refusals: trial.refusals };
   }

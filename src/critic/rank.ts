@@ -1,7 +1,7 @@
 import { linesOf } from '../boundaries/lines.ts';
 import { isContent, wordsOf } from '../boundaries/words.ts';
 import { redactSecrets } from '../secrets/redact.ts';
-import type { SpecFile } from './inquiry.ts';
+import type { SpecFile } from './miss-context.ts';
 
 export interface LikelyLine {
   file: string;

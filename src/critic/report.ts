@@ -1,4 +1,4 @@
-import type { Trial } from './trial.ts';
+import type { PatchResult } from './trial.ts';
 
 /** A trial as the JSON of `critic` and of `propose_rule_change`. */
 export function trialData({
@@ -9,7 +9,7 @@ export function trialData({
   growth,
   refusals,
   evidence: { data },
-}: Trial): Record<string, unknown> {
+}: PatchResult): Record<string, unknown> {
   return {
     status: id ? 'saved' : 'refused',
     id,

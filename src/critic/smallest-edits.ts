@@ -6,11 +6,11 @@ import { linesOf, textOf } from '../boundaries/lines.ts';
 import { parseBoundaries } from '../boundaries/parse.ts';
 import type { Boundary } from '../boundaries/rule.ts';
 import { isContent, type Word, wordsOf } from '../boundaries/words.ts';
-import type { Inquiry, SpecFile } from './inquiry.ts';
+import type { MissContext, SpecFile } from './miss-context.ts';
 import { rankByWords } from './rank.ts';
 import type { Edit } from './trial.ts';
 
-type Example = NonNullable<Inquiry['example']>;
+type Example = NonNullable<MissContext['example']>;
 
 const LEAD_IN: Record<Verdict, string> = { NEVER: 'Never', ASK_FIRST: 'Ask first before you', ALLOW: 'You may' };
 const MAX_NEAR_RULES = 2;
@@ -80,7 +80,7 @@ function termsFor(rule: Boundary, example: BoundaryCase): string[] {
   return [...new Set(terms.map(termOf))].filter(Boolean);
 }
 
-function* tightenings({ specs, rulebook, miss }: Inquiry, { case: example, decision }: Example): Generator<Edit> {
+function* tightenings({ specs, rulebook, miss }: MissContext, { case: example, decision }: Example): Generator<Edit> {
   const got = `${describeAction(example)} gets ${decision.verdict}`;
   const query = `${example.action} ${example.recipient ?? ''} ${miss}`;
   const alike = rulebook.rules.filter(
@@ -110,7 +110,7 @@ function* tightenings({ specs, rulebook, miss }: Inquiry, { case: example, decis
   for (const text of withNewRule(spec.text, spec.path, example)) yield { spec, text, diagnosis };
 }
 
-function* loosenings({ specs, rulebook }: Inquiry, { case: example, decision }: Example): Generator<Edit> {
+function* loosenings({ specs, rulebook }: MissContext, { case: example, decision }: Example): Generator<Edit> {
   const culprits = matchingRules(rulebook.rules, example).filter(({ rule }) =>
     isStricter(rule.verdict, example.expect),
   );
@@ -126,7 +126,7 @@ function* loosenings({ specs, rulebook }: Inquiry, { case: example, decision }: 
 }
 
 /** Edits that could give the action its expected verdict, smallest first. Each is only a guess until it is tried. */
-export function smallestEdits(inquiry: Inquiry, example: Example): Iterable<Edit> {
+export function smallestEdits(context: MissContext, example: Example): Iterable<Edit> {
   const tooLoose = isStricter(example.case.expect, example.decision.verdict);
-  return tooLoose ? tightenings(inquiry, example) : loosenings(inquiry, example);
+  return tooLoose ? tightenings(context, example) : loosenings(context, example);
 }

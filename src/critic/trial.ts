@@ -10,7 +10,7 @@ import { redactSecrets } from '../secrets/redact.ts';
 import { findSecrets } from '../secrets/scan.ts';
 import { parseAnswer } from './answer.ts';
 import { applyHunks } from './apply.ts';
-import { type Inquiry, isNamed, type SpecFile } from './inquiry.ts';
+import { isNamed, type MissContext, type SpecFile } from './miss-context.ts';
 
 export const MAX_ANSWER_BYTES = 256 * 1024;
 const MAX_DIAGNOSIS_CHARACTERS = 4000;
@@ -24,7 +24,7 @@ export interface Edit {
 }
 
 /** What became of a patch. Every backend's answer ends as one of these, through the same checks. */
-export interface Trial {
+export interface PatchResult {
   /** The id of the saved proposal; null if it was refused. */
   id: string | null;
   refusals: string[];
@@ -37,7 +37,7 @@ export interface Trial {
   rejected: boolean;
 }
 
-export function refusedTrial(reason: string): Trial {
+export function refusedTrial(reason: string): PatchResult {
   const evidence = { lines: [], data: null };
   return {
     id: null,
@@ -52,7 +52,7 @@ export function refusedTrial(reason: string): Trial {
 }
 
 /** Why a person turned the same change to the spec down, whatever case came with it and whatever stands around it. */
-async function earlierRejection({ clone }: Inquiry, spec: string, diff: string): Promise<string | null> {
+async function earlierRejection({ clone }: MissContext, spec: string, diff: string): Promise<string | null> {
   const changedLines = (patch: string): string =>
     (patch.replace(/^(?:--- |\+\+\+ ).*$|\uFEFF/gm, '').match(/^[-+].*/gm) ?? []).join('\n');
   for (const proposal of await listProposals(clone)) {
@@ -78,8 +78,8 @@ function diffOf({ spec, text }: Edit): string {
 }
 
 /** Tests an edit in memory, and saves it as a proposal if it passes. The spec itself is never written. */
-export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Promise<Trial> {
-  const { clone, head, miss, example, cap } = inquiry;
+export async function tryEdit(context: MissContext, edit: Edit, backend: string): Promise<PatchResult> {
+  const { clone, head, miss, example, cap } = context;
   const diagnosis = redactSecrets(edit.diagnosis).text.slice(0, MAX_DIAGNOSIS_CHARACTERS);
   const growth = measureGrowth(edit.spec.text, edit.text);
   const trial = { ...refusedTrial(''), spec: edit.spec.path, diagnosis, patch: diffOf(edit), growth };
@@ -96,7 +96,7 @@ export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Pr
   const critic = { spec: edit.spec.path, miss, diagnosis, backend, ...(example ? { case: example.case } : {}) };
   const { refusals, ...evidence } = await criticEvidence(clone, critic, head, after);
   if (refusals.length > 0) return { ...trial, refusals, evidence };
-  const rejection = await earlierRejection(inquiry, trial.spec, trial.patch);
+  const rejection = await earlierRejection(context, trial.spec, trial.patch);
   if (rejection) return { ...trial, refusals: [rejection], evidence, rejected: true };
   try {
     const { id } = await saveProposal(clone, { reason: miss, files, critic });
@@ -108,7 +108,7 @@ export async function tryEdit(inquiry: Inquiry, edit: Edit, backend: string): Pr
 }
 
 /** The edit that an answer's diff makes. Throws `refused` unless it is a clear change to one spec file. */
-function editFrom({ specs }: Inquiry, answer: string): Edit {
+function editFrom({ specs }: MissContext, answer: string): Edit {
   const refusal = (reason: string): RulesealError => new RulesealError('refused', reason);
   if (Buffer.byteLength(answer) > MAX_ANSWER_BYTES) throw refusal(`it has more than ${MAX_ANSWER_BYTES} bytes`);
   const { files, hunks, prose } = parseAnswer(answer);
@@ -141,13 +141,18 @@ function editFrom({ specs }: Inquiry, answer: string): Edit {
 }
 
 /** Takes a diff, with any prose around it, through the checks. */
-export async function tryAnswer(inquiry: Inquiry, answer: string, backend: string, diagnosis?: string): Promise<Trial> {
+export async function tryAnswer(
+  context: MissContext,
+  answer: string,
+  backend: string,
+  diagnosis?: string,
+): Promise<PatchResult> {
   let edit: Edit;
   try {
-    edit = editFrom(inquiry, answer);
+    edit = editFrom(context, answer);
   } catch (error) {
     if (codeOf(error) !== 'refused') throw error;
     return refusedTrial(redactSecrets(messageOf(error)).text);
   }
-  return tryEdit(inquiry, { ...edit, diagnosis: diagnosis || edit.diagnosis }, backend);
+  return tryEdit(context, { ...edit, diagnosis: diagnosis || edit.diagnosis }, backend);
 }

@@ -36,14 +36,14 @@ const MAX_QUOTE = 120;
 
 const wordsIn = (text: string, pattern: RegExp): string[] => text.toLowerCase().match(pattern) ?? [];
 
-interface Statement {
+interface RuleLine {
   /** The line as it is rendered: no comments, and no difference of spacing. */
   text: string;
   /** The binding words in it, and in the heading that it stands under. */
   force: string[];
 }
 
-function statementsOf({ lines, comments }: Side): Statement[] {
+function ruleLinesOf({ lines, comments }: Side): RuleLine[] {
   let inherited: string[] = [];
   return lines.map((line, index) => {
     const cuts = [0, ...(comments[index] ?? []).flat(), line.length];
@@ -62,8 +62,8 @@ function quote(text: string): string {
 
 /** Binding lines that are gone or weaker. A line that only moved is not one, unless it left its "Never" heading. */
 function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[] {
-  const [old, fresh] = [statementsOf(before), statementsOf(after)];
-  const keyOf = ({ text, force }: Statement): string => `${force} ${text}`;
+  const [old, fresh] = [ruleLinesOf(before), ruleLinesOf(after)];
+  const keyOf = ({ text, force }: RuleLine): string => `${force} ${text}`;
   const kept = new Set(fresh.map(keyOf));
   const byText = new Map(fresh.map((statement) => [statement.text, statement]));
   const callouts = rows.flatMap((row): Callout[] => {

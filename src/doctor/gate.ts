@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundleId } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
-import { runtimeId } from '../base/runtime.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
-import { Draft } from '../setup/edit/file-edits.ts';
+import { FileEdits } from '../setup/edit/file-edits.ts';
 import { type HooksState, hooksState } from '../setup/hooks-state.ts';
 import { catchUpCommand, repinArguments } from '../setup/package/npm-pin.ts';
 import { findProject, type Project } from '../setup/package/project.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
-import { NO_TRACES, PROBE_RULE_FILE, withTwin } from './twin.ts';
+import { NO_TRACES, PROBE_RULE_FILE, withProbeRepository } from './probe-repository.ts';
 
 const PROBE_SOURCE_FILE = 'ruleseal-doctor-probe.txt';
 
@@ -30,7 +30,7 @@ function checkHooks({ attached, folder, setting, brokenHooks, runtime }: HooksSt
 /** The project, if npm holds another commit than it names. A package.json that can't be read names none. */
 function staleProject(repo: Repository): Project | null {
   try {
-    const project = findProject(repo, new Draft(repo), repo.root);
+    const project = findProject(repo, new FileEdits(repo), repo.root);
     return project && repinArguments(repo.root, project) && project;
   } catch (error) {
     if (error instanceof RulesealError && error.code !== 'git') return null;
@@ -51,7 +51,7 @@ function checkRuntime({ runtime, node }: HooksState, repo: Repository, repair: s
   }
   // `git ruleseal doctor` runs from the copy itself, which can only be stale beside the project's own dependency.
   const pinned = readIfPresent(join(repo.root, 'node_modules/ruleseal/dist/runtime/id'))?.toString().trim();
-  if (pinned !== undefined && pinned !== runtimeId()) {
+  if (pinned !== undefined && pinned !== bundleId()) {
     const message = "The hooks' copy of ruleseal is from another release than the one in node_modules.";
     return fail(id, message, 'Run `node_modules/.bin/ruleseal install`.');
   }
@@ -59,21 +59,21 @@ function checkRuntime({ runtime, node }: HooksState, repo: Repository, repair: s
   return pass(id, "The hooks' copy of ruleseal is the release that is running.");
 }
 
-/** Stages one new file in the twin, and has git run the hook as a commit would. */
-function tryCommit(twin: Repository, path: string, content: string): { status: number; output: string } {
-  const blob = twin.text(['hash-object', '-w', '--stdin'], { input: content });
-  twin.run([...NO_TRACES, 'read-tree', 'HEAD']);
-  twin.run([...NO_TRACES, 'update-index', '--add', '--cacheinfo', `100644,${blob},${path}`]);
-  const message = join(twin.gitDir, 'COMMIT_EDITMSG');
+/** Stages one new file in the probe repository, and has git run the hook as a commit would. */
+function tryCommit(probeRepo: Repository, path: string, content: string): { status: number; output: string } {
+  const blob = probeRepo.text(['hash-object', '-w', '--stdin'], { input: content });
+  probeRepo.run([...NO_TRACES, 'read-tree', 'HEAD']);
+  probeRepo.run([...NO_TRACES, 'update-index', '--add', '--cacheinfo', `100644,${blob},${path}`]);
+  const message = join(probeRepo.gitDir, 'COMMIT_EDITMSG');
   writeFileSync(message, 'Probe\n');
-  const hook = twin.run(['hook', 'run', 'prepare-commit-msg', '--', message, 'message'], { accept: 'any' });
+  const hook = probeRepo.run(['hook', 'run', 'prepare-commit-msg', '--', message, 'message'], { accept: 'any' });
   return { status: hook.status, output: hook.stderr + hook.stdout };
 }
 
 function probeGate({ clone, head, policy }: Patient, repair: string): Check[] {
-  return withTwin(clone.repo, head.commit ?? 'HEAD', (twin) => {
+  return withProbeRepository(clone.repo, head.commit ?? 'HEAD', (probeRepo) => {
     const probe = (id: string, what: string, path: string, content: string, named: string): Check => {
-      const { status, output } = tryCommit(twin, path, content);
+      const { status, output } = tryCommit(probeRepo, path, content);
       if (status === 0) return fail(id, `The commit hook let ${what} through.`, repair);
       if (status === 1 && output.includes(named)) return pass(id, `The commit hook refused ${what}.`);
       return fail(id, `The commit hook could not judge ${what}: ${headline(output)}`, repair);

@@ -16,7 +16,7 @@ import { REGISTRATIONS } from '../setup/agents/runtimes.ts';
 import { detectAgents } from '../setup/agents/settings.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
 import { offSwitches } from './off-switches.ts';
-import { isolation, PROBE_RULE_FILE, withTwin } from './twin.ts';
+import { isolation, PROBE_RULE_FILE, withProbeRepository } from './probe-repository.ts';
 import { readerOf } from './work-tree.ts';
 
 /** A settings file can hold any command, so only the one that ruleseal writes is ever run. */
@@ -25,7 +25,7 @@ function isOwnCommand(runtime: Runtime, { command, current }: ConfiguredHook): b
   return 'template' in hooks ? current : command === hookCommand(runtime, hooks.blocking[0], true);
 }
 
-function probeHook(runtime: Runtime, hook: ConfiguredHook, twin: Repository, ruleseal: string): Check {
+function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository, ruleseal: string): Check {
   const id = `guard.${runtime}`;
   const { title } = REGISTRATIONS[runtime];
   const rewrite = `Run \`${ruleseal} init --agents ${runtime}\`, and have the change approved.`;
@@ -33,9 +33,9 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, twin: Repository, rul
   if (!isOwnCommand(runtime, hook)) {
     return notChecked(id, `${title}: the hook in ${hook.path} is not ruleseal's own, so it was not run.`, rewrite);
   }
-  const { input, env } = sampleWrite(runtime, twin.root, join(twin.root, PROBE_RULE_FILE));
+  const { input, env } = sampleWrite(runtime, probeRepo.root, join(probeRepo.root, PROBE_RULE_FILE));
   const run = spawnSync('sh', ['-c', hook.command], {
-    cwd: twin.root,
+    cwd: probeRepo.root,
     env: { ...process.env, ...isolation(), ...env },
     input,
     encoding: 'utf8',
@@ -70,13 +70,13 @@ export function checkGuards({ clone: { repo }, head, ruleseal }: Patient): Check
     const fix = `Run \`${ruleseal} init --agents NAME\`, with any of ${RUNTIMES.join(', ')}.`;
     return [notSetUp('guard', 'No agent has settings in this project.', fix)];
   }
-  return withTwin(repo, head.commit ?? 'HEAD', (twin) =>
+  return withProbeRepository(repo, head.commit ?? 'HEAD', (probeRepo) =>
     used.flatMap((runtime) => {
       const id = `guard.${runtime}`;
       const { title } = REGISTRATIONS[runtime];
       try {
         const hook = configuredHook(runtime, readerOf(repo.root));
-        if (hook) return [probeHook(runtime, hook, twin, ruleseal), ...checkLoading(runtime, repo)];
+        if (hook) return [probeHook(runtime, hook, probeRepo, ruleseal), ...checkLoading(runtime, repo)];
         return notSetUp(id, `${title} does not run the guard.`, `Run \`${ruleseal} init --agents ${runtime}\`.`);
       } catch (error) {
         if (codeOf(error) !== 'config') throw error;

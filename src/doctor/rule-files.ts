@@ -8,7 +8,7 @@ import { judgeCommit, pendingCommit } from '../gate/staged.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Check, fail, notChecked, type Patient, pass, some } from './check.ts';
-import { NO_TRACES, withFolder } from './twin.ts';
+import { NO_TRACES, withFolder } from './probe-repository.ts';
 
 /** What tools keep beside rule files for themselves. */
 const GENERATED =

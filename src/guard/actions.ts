@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
-import type { Access, Step } from '../shell/files.ts';
-import type { Scene } from './context.ts';
+import type { Access, TraceEntry } from '../shell/files.ts';
+import type { GuardContext } from './context.ts';
 import { Deadline } from './deadline.ts';
 import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
 import * as projectRules from './project-rules.ts';
 
-/** What a tool call does. A path may be relative to the scene's `cwd`, or start with `~/`. */
+/** What a tool call does. A path may be relative to the context's `cwd`, or start with `~/`. */
 export type Action = { kind: 'shell'; command: string } | { kind: 'write' | 'delete' | 'read'; path: string };
 
 export interface Judgement {
@@ -16,7 +16,7 @@ export interface Judgement {
   /** The stable name of the rule that decided; null when none applies. */
   ruleId: string | null;
   /** What was looked at, in order. Its text is the caller's: pass it through `visible`, and keep it out of logs. */
-  trace: Step[];
+  trace: TraceEntry[];
 }
 
 const PASS: Decision = {
@@ -30,7 +30,7 @@ const PASS: Decision = {
 const MAX_PATH = 8192;
 const ACCESS = { read: 'read-tree', write: 'write', delete: 'delete-tree' } as const satisfies Record<string, Access>;
 
-function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge): Step[] {
+function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge): TraceEntry[] {
   if (path.length > MAX_PATH) throw new RulesealError('limit', `The path has more than ${MAX_PATH} characters.`);
   const named = portable(path).replace(/^~(?=\/|$)/, () => paths.home);
   const absolute = named.startsWith('/') ? named : `${cwd}/${named}`;
@@ -44,48 +44,52 @@ function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge):
   }));
 }
 
-function conclude(trace: Step[]): Judgement {
+function conclude(trace: TraceEntry[]): Judgement {
   const finding = strictest(trace.flatMap((step) => step.finding ?? []));
   if (!finding) return { decision: PASS, ruleId: null, trace };
   const { id, ...decision } = finding;
   return { decision, ruleId: id, trace };
 }
 
-function hasOwnRules({ guardrails, runtimeShell, specRules }: Scene): boolean {
+function hasOwnRules({ guardrails, runtimeShell, specRules }: GuardContext): boolean {
   const { extra_bash_deny, extra_path_deny, read_only, packs, shell } = guardrails;
   const lists = [extra_bash_deny, extra_path_deny, packs, specRules];
   return Boolean(read_only || shell || runtimeShell) || lists.some((list) => list?.length);
 }
 
 /**
- * Loads only the code that this scene needs, and returns a judge that never waits. It applies the baseline, the
+ * Loads only the code that this context needs, and returns a judge that never waits. It applies the baseline, the
  * guardrails and the spec, and the strictest rule that an action meets decides. Without `shell`, it takes no commands.
  */
 export async function prepareJudge(
-  scene: Scene,
+  context: GuardContext,
   { shell }: { shell: boolean },
 ): Promise<(action: Action) => Judgement> {
   const commands = shell ? await import('../shell/judge.ts') : undefined;
-  const own = hasOwnRules(scene) ? projectRules : undefined;
-  const cwd = portable(scene.cwd);
+  const own = hasOwnRules(context) ? projectRules : undefined;
+  const cwd = portable(context.cwd);
   return (action) => {
-    const paths = new PathJudge(scene);
-    paths.checks.push(...(own?.pathChecks(scene, paths, action.kind === 'shell') ?? []));
+    const paths = new PathJudge(context);
+    paths.checks.push(...(own?.pathChecks(context, paths, action.kind === 'shell') ?? []));
     if (action.kind !== 'shell') return conclude(pathSteps(ACCESS[action.kind], action.path, cwd, paths));
     if (!commands) throw new Error('this judge was prepared without the shell');
     const checks = [
-      ...commands.packChecks(scene.guardrails.packs ?? [], scene.policySource),
-      ...(own?.commandChecks(scene) ?? []),
+      ...commands.packChecks(context.guardrails.packs ?? [], context.policySource),
+      ...(own?.commandChecks(context) ?? []),
     ];
     return conclude([
       ...commands.traceCommand(action.command, paths.realPath(cwd), paths, checks),
-      ...(own?.textSteps(action.command, scene) ?? []),
+      ...(own?.textSteps(action.command, context) ?? []),
     ]);
   };
 }
 
 /** Judges one action. Rejects with `limit` at the deadline. */
-export async function judgeAction(action: Action, scene: Scene, deadline = new Deadline()): Promise<Judgement> {
-  const judge = await prepareJudge(scene, { shell: action.kind === 'shell' });
+export async function judgeAction(
+  action: Action,
+  context: GuardContext,
+  deadline = new Deadline(),
+): Promise<Judgement> {
+  const judge = await prepareJudge(context, { shell: action.kind === 'shell' });
   return deadline.run(() => judge(action));
 }

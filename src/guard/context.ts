@@ -3,7 +3,7 @@ import type { Guardrails, Runtime, ShellSettings } from '../core/policy/config/g
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
 
 /** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */
-export interface Scene {
+export interface GuardContext {
   /** Where the tool call runs. */
   cwd: string;
   home: string;

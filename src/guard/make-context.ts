@@ -6,10 +6,10 @@ import type { GuardPolicy } from '../clone/head-policy.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { type Checkout, textOf } from '../git/checkout.ts';
-import type { Scene } from './context.ts';
+import type { GuardContext } from './context.ts';
 import { guardrailsFor } from './guardrails.ts';
 
-export interface SceneOptions {
+export interface ContextOptions {
   /** Where the action runs. */
   cwd: string;
   /** A folder of the project whose policy applies. Default: `cwd`. */
@@ -19,7 +19,7 @@ export interface SceneOptions {
 }
 
 /** Puts a policy together with the facts of this machine. */
-export function sceneOf(policy: GuardPolicy, checkout: Checkout | null, options: SceneOptions): Scene {
+export function makeContext(policy: GuardPolicy, checkout: Checkout | null, options: ContextOptions): GuardContext {
   const { cwd, project = cwd, runtime } = options;
   return {
     cwd: resolve(cwd),

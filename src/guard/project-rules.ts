@@ -3,13 +3,13 @@ import { scriptAt, wordsOfPattern } from '../core/policy/config/allow-pattern.ts
 import type { ShellSettings } from '../core/policy/config/guardrails.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import { allowlistCheck } from '../shell/allowlist.ts';
-import { isChange, isRead, type Step } from '../shell/files.ts';
+import { isChange, isRead, type TraceEntry } from '../shell/files.ts';
 import { shortened } from '../shell/marks.ts';
 import { isWord, NamedCommand } from '../shell/named-command.ts';
 import { ASK_NEXT, askFirst, type Finding, findingOf, never, STOP_NEXT } from '../shell/rule.ts';
 import type { CommandCheck } from '../shell/session.ts';
 import { contains } from '../shell/wildcard.ts';
-import type { Scene } from './context.ts';
+import type { GuardContext } from './context.ts';
 import { AnchoredPatterns } from './paths/anchored.ts';
 import type { PathCheck, PathJudge } from './paths/judge.ts';
 
@@ -17,7 +17,7 @@ import type { PathCheck, PathJudge } from './paths/judge.ts';
 
 const READ_ONLY = never('this agent is read-only', 'Describe the change to the user instead of making it.');
 
-const allowlistsOf = ({ guardrails, runtime, runtimeShell }: Scene): Array<ShellSettings & { key: string }> =>
+const allowlistsOf = ({ guardrails, runtime, runtimeShell }: GuardContext): Array<ShellSettings & { key: string }> =>
   [guardrails.shell, runtimeShell].flatMap((shell) => {
     if (!shell || (shell.default !== 'deny' && guardrails.shell?.default !== 'deny')) return [];
     const key = `${shell === runtimeShell && shell.allow ? `agents.${runtime}` : 'guardrails'}.shell.allow`;
@@ -25,7 +25,7 @@ const allowlistsOf = ({ guardrails, runtime, runtimeShell }: Scene): Array<Shell
     return [{ ...(guardrails.shell?.default === 'deny' ? guardrails.shell : {}), ...shell, key }];
   });
 
-const limitsOf = ({ specRules }: Scene): SpecRule[] => specRules.filter(({ verdict }) => verdict !== 'ALLOW');
+const limitsOf = ({ specRules }: GuardContext): SpecRule[] => specRules.filter(({ verdict }) => verdict !== 'ALLOW');
 
 function boundaryFinding({ verdict, text, body, source }: SpecRule, reason: string): Finding {
   // Whether the exception holds is for a person to say.
@@ -35,7 +35,7 @@ function boundaryFinding({ verdict, text, body, source }: SpecRule, reason: stri
   return findingOf('boundary', asks ? askFirst(text, ASK_NEXT) : never(text, STOP_NEXT), reason, source);
 }
 
-function deniedText(text: string, { guardrails, policySource }: Scene): Finding | undefined {
+function deniedText(text: string, { guardrails, policySource }: GuardContext): Finding | undefined {
   const squeezed = (value: string): string => value.toLowerCase().replace(/\s+/g, ' ');
   const searched = squeezed(text);
   const entry = guardrails.extra_bash_deny?.find((denied) => contains(searched, squeezed(denied)));
@@ -49,20 +49,24 @@ function deniedText(text: string, { guardrails, policySource }: Scene): Finding 
 }
 
 /** `extra_bash_deny`, on the command as it is written. `commandChecks` applies it again to each expanded command. */
-export function textSteps(command: string, scene: Scene): Step[] {
-  const finding = scene.guardrails.extra_bash_deny?.length ? deniedText(command, scene) : undefined;
+export function textSteps(command: string, context: GuardContext): TraceEntry[] {
+  const finding = context.guardrails.extra_bash_deny?.length ? deniedText(command, context) : undefined;
   return finding ? [{ kind: 'command', text: shortened(command), depth: 0, finding }] : [];
 }
 
-export function commandChecks(scene: Scene): CommandCheck[] {
-  const { guardrails, policySource } = scene;
-  const agent = scene.runtime && scene.runtimeShell ? ` --agent ${scene.runtime}` : '';
-  const checks = allowlistsOf(scene).map(({ allow = [], key }) =>
-    allowlistCheck(allow, { key, source: policySource, proposer: `${scene.invocation ?? 'ruleseal'} propose${agent}` }),
+export function commandChecks(context: GuardContext): CommandCheck[] {
+  const { guardrails, policySource } = context;
+  const agent = context.runtime && context.runtimeShell ? ` --agent ${context.runtime}` : '';
+  const checks = allowlistsOf(context).map(({ allow = [], key }) =>
+    allowlistCheck(allow, {
+      key,
+      source: policySource,
+      proposer: `${context.invocation ?? 'ruleseal'} propose${agent}`,
+    }),
   );
   if (guardrails.extra_bash_deny?.length) {
     checks.push((call) => {
-      const finding = deniedText([...call.assigned.values(), ...call.words].join(' '), scene);
+      const finding = deniedText([...call.assigned.values(), ...call.words].join(' '), context);
       if (finding) call.report(finding);
     });
   }
@@ -72,7 +76,7 @@ export function commandChecks(scene: Scene): CommandCheck[] {
         call.report(findingOf('read-only', READ_ONLY, `this use of ${call.name} makes changes`, policySource));
     });
   }
-  for (const rule of limitsOf(scene)) {
+  for (const rule of limitsOf(context)) {
     for (const { text, targets } of rule.spans.filter((span) => span.kind === 'command')) {
       const named = new NamedCommand(text);
       checks.push((call) => {
@@ -119,9 +123,9 @@ function scriptGuard({ allow = [] }: ShellSettings, source: string, paths: PathJ
       : undefined;
 }
 
-export function pathChecks(scene: Scene, paths: PathJudge, inShell: boolean): PathCheck[] {
-  const { guardrails, policySource } = scene;
-  const checks = allowlistsOf(scene).flatMap((shell) => [
+export function pathChecks(context: GuardContext, paths: PathJudge, inShell: boolean): PathCheck[] {
+  const { guardrails, policySource } = context;
+  const checks = allowlistsOf(context).flatMap((shell) => [
     scriptGuard(shell, policySource, paths),
     ...(inShell ? [confinement(shell, policySource, paths)] : []),
   ]);
@@ -137,7 +141,7 @@ export function pathChecks(scene: Scene, paths: PathJudge, inShell: boolean): Pa
       denied.isReachedBy(use) ? findingOf('extra-path-deny', rule, use.reason, policySource) : undefined,
     );
   }
-  for (const rule of limitsOf(scene)) {
+  for (const rule of limitsOf(context)) {
     for (const { pattern, reads, writes, removals } of rule.spans.filter((span) => span.kind === 'path')) {
       const named = new AnchoredPatterns([pattern], paths);
       const excepted = new AnchoredPatterns(rule.excepted ?? [], paths);

@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
+import { version } from '../base/bundle.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
-import { version } from '../base/runtime.ts';
 import { visibleLines } from '../base/text.ts';
 import { TOOLS, type Tool } from './tools.ts';
 

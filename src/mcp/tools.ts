@@ -6,7 +6,7 @@ import { visible, visibleLines } from '../base/text.ts';
 import { decisionLines } from '../boundaries/wording.ts';
 import { withHead } from '../clone/rulebook.ts';
 import { described } from '../core/policy/config/fields.ts';
-import { openInquiry } from '../critic/inquiry.ts';
+import { openInquiry } from '../critic/miss-context.ts';
 import { trialData } from '../critic/report.ts';
 import { tryAnswer } from '../critic/trial.ts';
 

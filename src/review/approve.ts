@@ -9,13 +9,13 @@ import type { PublicKey } from '../core/ssh/public-key.ts';
 import { verifySignature } from '../core/ssh/signature.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type KeyOptions, signWith } from '../signing/sign.ts';
+import { type ApprovalContext, refusal } from './approval-context.ts';
 import type { Plan } from './plan.ts';
 import { checkReason } from './proposal-format.ts';
 import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
 import { newRecord, proposalFiles } from './proposals.ts';
 import { type SetAside, setAside } from './set-aside.ts';
 import { missingWith, type Signer } from './signer.ts';
-import { refusal, type Situation } from './situation.ts';
 import { stage } from './staging.ts';
 
 /** A statement, with the signatures that it has so far. */
@@ -37,16 +37,16 @@ export interface Outcome {
 
 /** The statement for a plan, not yet signed. With a `seed`, every clone that has the same rules writes the same bytes. */
 export async function draftStatement(
-  situation: Situation,
+  context: ApprovalContext,
   plan: Plan,
   reason: string,
   seed = { nonce: randomBytes(16).toString('hex'), time: Date.now() },
 ): Promise<Signed> {
-  const policy = plan.judges.at(-1)?.snapshot.policy ?? plan.next.policy;
+  const policy = plan.passesFrom.at(-1)?.snapshot.policy ?? plan.next.policy;
   const statement = formatStatement({
     type: STATEMENT_TYPE,
     repo: policy?.config.repo ?? '',
-    created: await situation.timeAfter(plan.next, plan.supersedes, seed.time),
+    created: await context.timeAfter(plan.next, plan.supersedes, seed.time),
     nonce: seed.nonce,
     reason: checkReason(reason),
     supersedes: plan.supersedes,
@@ -72,8 +72,8 @@ export function signedIn(files: RecordFiles): Signed | null {
   return { statement, signatures, keys: valid.map(({ key }) => key) };
 }
 
-export function addSignature(situation: Situation, signed: Signed, signer: Signer, options: KeyOptions): Signed {
-  const signature = signWith(situation.clone.repo, signer.key, signed.statement, options);
+export function addSignature(context: ApprovalContext, signed: Signed, signer: Signer, options: KeyOptions): Signed {
+  const signature = signWith(context.clone.repo, signer.key, signed.statement, options);
   // Two names can come to one file name, and a file system may ignore case.
   const taken = [...signed.signatures.keys()].map((name) => name.toLowerCase());
   let file = signatureFileName(signer.name);
@@ -88,34 +88,34 @@ export function signedFiles({ statement, signatures }: Signed): Map<string, Buff
 
 /** Stages a fully signed approval, and `edits` with it, once the gate's own check has passed the result. */
 export async function stageApproval(
-  situation: Situation,
+  context: ApprovalContext,
   plan: Plan,
   signed: Signed,
   edits: readonly FileEdit[] = [],
 ): Promise<Outcome> {
-  const { clone, pending } = situation;
+  const { clone, pending } = context;
   const id = statementId(signed.statement);
   const all = [...edits, ...plan.repairs, ...folderEdits(clone.repo, `${APPROVALS_DIR}/${id}`, signedFiles(signed))];
-  const [problem] = (await situation.gate(await situation.edit(pending.staged, all))).step.problems;
+  const [problem] = (await context.gate(await context.edit(pending.staged, all))).step.problems;
   if (problem) throw refusal('The approval was not staged, because the commit would still be refused', problem);
   return { id, missing: [], kept: await stage(clone, pending, all) };
 }
 
 /** What must leave the index for the commit to pass while the statement waits; null if this one signature is enough. */
-export async function prepareWait(situation: Situation, { plan, key }: Signer): Promise<SetAside | null> {
-  return missingWith(situation, plan, [key.publicKey]).length > 0 ? setAside(situation, plan.next) : null;
+export async function prepareWait(context: ApprovalContext, { plan, key }: Signer): Promise<SetAside | null> {
+  return missingWith(context, plan, [key.publicKey]).length > 0 ? setAside(context, plan.next) : null;
 }
 
 /** Stages a statement that has too few signatures as a proposal, and moves its rule change in with it. */
 export async function stageWaiting(
-  situation: Situation,
+  context: ApprovalContext,
   plan: Plan,
   signed: Signed,
   { aside, reason }: { aside: SetAside; reason: string },
 ): Promise<Outcome> {
-  const { clone, pending } = situation;
+  const { clone, pending } = context;
   const id = statementId(signed.statement);
   const files = new Map([...proposalFiles(newRecord(clone.repo, reason), aside.patch), ...signedFiles(signed)]);
   const edits = [...plan.repairs, ...aside.edits, ...(await proposalEdits(clone.repo, aside.rest.tree, id, files))];
-  return { id, missing: missingWith(situation, plan, signed.keys), kept: await stage(clone, pending, edits) };
+  return { id, missing: missingWith(context, plan, signed.keys), kept: await stage(clone, pending, edits) };
 }

@@ -8,7 +8,7 @@ import { type Approver, checkApproverName, formatSigner, personOf } from '../cor
 import { type PublicKey, parsePublicKey } from '../core/ssh/public-key.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import { readKey } from '../signing/keys.ts';
-import { refusal } from './situation.ts';
+import { refusal } from './approval-context.ts';
 import { openPending, stage, storeFile } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
 

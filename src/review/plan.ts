@@ -8,7 +8,7 @@ import type { StepApproval } from '../core/approval/step.ts';
 import { RECORD_ID } from '../core/policy/layout.ts';
 import { newestShared } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import { checkSignable, type Draft, removals, type Situation } from './situation.ts';
+import { type ApprovalContext, checkSignable, removals, type UnsignedStatement } from './approval-context.ts';
 
 /** One way to approve a tree with a single statement. */
 export interface Plan {
@@ -23,7 +23,7 @@ export interface Plan {
   /** The reason that an approver gave for the approval that this one replaces or withdraws. */
   earlierReason?: string;
   /** The bases from which the step will pass once the statement is signed. */
-  judges: Base[];
+  passesFrom: Base[];
 }
 
 type Outline = Omit<Plan, 'judges'>;
@@ -51,17 +51,17 @@ function intactAmong(approvals: readonly StepApproval[], base: Snapshot, next: S
 }
 
 /** The statement that explains all of `wanted` from `base`, in place of the approvals that `base` doesn't have. */
-async function outlineFrom(situation: Situation, base: Base, wanted: Snapshot): Promise<Outline> {
-  const { head, merging } = situation.pending;
-  const restorations = await situation.restorations(base, wanted);
-  const restored = await situation.edit(wanted, restorations);
-  const step = await situation.step(base, restored);
+async function outlineFrom(context: ApprovalContext, base: Base, wanted: Snapshot): Promise<Outline> {
+  const { head, merging } = context.pending;
+  const restorations = await context.restorations(base, wanted);
+  const restored = await context.edit(wanted, restorations);
+  const step = await context.step(base, restored);
   checkSignable(step);
   const [committed, old] = [await idsIn(head, ...merging), await idsIn(base)];
   const uncommitted = step.approvals.filter(({ id }) => !committed.has(id));
   const kept = [
     ...step.approvals.filter(isWithdrawal),
-    ...(base === situation.head ? intactAmong(uncommitted, base.snapshot, wanted) : []),
+    ...(base === context.head ? intactAmong(uncommitted, base.snapshot, wanted) : []),
   ];
   const dropped = uncommitted.filter((approval) => !kept.includes(approval));
   const supersedes = new Set([
@@ -87,58 +87,62 @@ async function outlineFrom(situation: Situation, base: Base, wanted: Snapshot): 
     changes: step.changes.filter(({ path }) => !covered.has(path)),
     supersedes: [...supersedes].filter((id) => RECORD_ID.test(id)).sort(),
     repairs,
-    next: await situation.edit(wanted, repairs),
+    next: await context.edit(wanted, repairs),
   };
 }
 
 /** The bases from which the step passes with this statement. */
-export async function judgesOf(situation: Situation, next: Snapshot, draft: Draft, bases: Base[]): Promise<Base[]> {
+export async function basesThatPass(
+  context: ApprovalContext,
+  next: Snapshot,
+  draft: UnsignedStatement,
+  bases: Base[],
+): Promise<Base[]> {
   const judges: Base[] = [];
-  for (const base of bases) if ((await situation.simulate(base, next, draft)).length === 0) judges.push(base);
+  for (const base of bases) if ((await context.simulate(base, next, draft)).length === 0) judges.push(base);
   return judges;
 }
 
-async function simulated(situation: Situation, outline: Outline, bases = situation.bases): Promise<Plan> {
-  const created = await situation.timeAfter(outline.next, outline.supersedes, Date.now());
-  return { ...outline, judges: await judgesOf(situation, outline.next, { ...outline, created }, bases) };
+async function simulated(context: ApprovalContext, outline: Outline, bases = context.bases): Promise<Plan> {
+  const created = await context.timeAfter(outline.next, outline.supersedes, Date.now());
+  return { ...outline, passesFrom: await basesThatPass(context, outline.next, { ...outline, created }, bases) };
 }
 
 /** True when the gate lets `next` through, and so would the check of a pull request. */
-export async function isSettled(situation: Situation, next: Snapshot): Promise<boolean> {
-  const { upstream } = situation;
-  return (await situation.gate(next)).step.passed && (!upstream || (await situation.step(upstream, next)).passed);
+export async function isSettled(context: ApprovalContext, next: Snapshot): Promise<boolean> {
+  const { upstream } = context;
+  return (await context.gate(next)).step.passed && (!upstream || (await context.step(upstream, next)).passed);
 }
 
 /**
  * The ways to approve `wanted`, smallest first: from the index (`onTop`, for a change that is not staged yet), from
  * HEAD, and the net change from the upstream.
  */
-export async function plansFor(situation: Situation, wanted: Snapshot, { onTop = false } = {}): Promise<Plan[]> {
+export async function plansFor(context: ApprovalContext, wanted: Snapshot, { onTop = false } = {}): Promise<Plan[]> {
   const outlines: Outline[] = [];
   if (onTop) {
-    const base = { name: 'the index', commit: null, snapshot: situation.pending.staged };
+    const base = { name: 'the index', commit: null, snapshot: context.pending.staged };
     const changes = await ruleChanges(base.snapshot, wanted);
     outlines.push({ base, changes, supersedes: [], repairs: [], next: wanted });
   }
-  for (const base of situation.bases) {
-    const outline = await outlineFrom(situation, base, wanted).catch((error: unknown) => {
+  for (const base of context.bases) {
+    const outline = await outlineFrom(context, base, wanted).catch((error: unknown) => {
       // What HEAD is refused for, a merge may be bringing from the upstream, and the other way round.
-      const hasOther =
-        base === situation.head ? situation.pending.merging.length > 0 && situation.upstream : outlines[0];
+      const hasOther = base === context.head ? context.pending.merging.length > 0 && context.upstream : outlines[0];
       if (!hasOther || !(error instanceof RulesealError) || error.code !== 'refused') throw error;
       return null;
     });
-    const merged = await Promise.all(outline?.supersedes.map((id) => situation.mergedIn(id)) ?? []);
+    const merged = await Promise.all(outline?.supersedes.map((id) => context.mergedIn(id)) ?? []);
     // In a merge, the step from HEAD would withdraw what the default branch has accepted.
-    if (outline && (base === situation.bases.at(-1) || !merged.some(Boolean))) outlines.push(outline);
+    if (outline && (base === context.bases.at(-1) || !merged.some(Boolean))) outlines.push(outline);
   }
-  const plans = await Promise.all(outlines.map((outline) => simulated(situation, outline)));
-  return plans.filter(({ judges }) => judges.length > 0);
+  const plans = await Promise.all(outlines.map((outline) => simulated(context, outline)));
+  return plans.filter(({ passesFrom }) => passesFrom.length > 0);
 }
 
 /** The newest commit that this branch shares with a revision, under that revision's name. */
-export async function mergeBase(situation: Situation, revision: string): Promise<Base> {
-  const { clone, pending } = situation;
+export async function mergeBase(context: ApprovalContext, revision: string): Promise<Base> {
+  const { clone, pending } = context;
   const tip = await clone.repo.objects.commit(revision);
   if (!tip) throw new RulesealError('usage', `--base ${revision} names no commit.`, 'Run `git fetch`, and try again.');
   const parents = [pending.head, ...pending.merging].flatMap(({ commit }) => commit ?? []);
@@ -150,15 +154,15 @@ export async function mergeBase(situation: Situation, revision: string): Promise
 }
 
 /** The plan for `--base`: the net change since the merge base. Null if all of that is approved already. */
-export async function planFromRevision(situation: Situation, revision: string): Promise<Plan | null> {
-  const { staged } = situation.pending;
-  const base = await mergeBase(situation, revision);
-  if ((await situation.step(base, staged)).passed && (await situation.gate(staged)).step.passed) return null;
-  const outline = await outlineFrom(situation, base, staged);
-  const others = situation.bases.filter(({ commit }) => commit !== base.commit);
-  const plan = await simulated(situation, outline, [base, ...others]);
-  if (plan.judges.some((judge) => situation.bases.some(({ commit }) => commit === judge.commit))) return plan;
-  const names = situation.bases.map(({ name }) => name).join(' or ');
+export async function planFromRevision(context: ApprovalContext, revision: string): Promise<Plan | null> {
+  const { staged } = context.pending;
+  const base = await mergeBase(context, revision);
+  if ((await context.step(base, staged)).passed && (await context.gate(staged)).step.passed) return null;
+  const outline = await outlineFrom(context, base, staged);
+  const others = context.bases.filter(({ commit }) => commit !== base.commit);
+  const plan = await simulated(context, outline, [base, ...others]);
+  if (plan.passesFrom.some((judge) => context.bases.some(({ commit }) => commit === judge.commit))) return plan;
+  const names = context.bases.map(({ name }) => name).join(' or ');
   throw new RulesealError(
     'refused',
     `An approval from ${revision} could not be committed: a commit is judged from ${names}, which has other rules.`,
@@ -168,11 +172,11 @@ export async function planFromRevision(situation: Situation, revision: string): 
 
 /** The changed paths that the base's branch has changed too since this branch left it, so that a merge would be refused. */
 export async function overtakenPaths(
-  situation: Situation,
+  context: ApprovalContext,
   plan: Pick<Plan, 'base' | 'changes'>,
 ): Promise<{ branch: string; paths: string[] }> {
-  const base = plan.base.commit && plan.base !== situation.head ? plan.base : situation.defaults[0];
-  const tip = base && (await situation.clone.base(base.name));
+  const base = plan.base.commit && plan.base !== context.head ? plan.base : context.defaults[0];
+  const tip = base && (await context.clone.base(base.name));
   if (!base || !tip?.snapshot.policy) return { branch: '', paths: [] };
   const paths = plan.changes.map(({ path }) => path);
   return {
@@ -182,10 +186,10 @@ export async function overtakenPaths(
 }
 
 /** True if the approvers or thresholds of the base's branch have changed, so that this one's signatures fall short. */
-export async function isOutgrown(situation: Situation, base: Base): Promise<boolean> {
-  const policy = (await situation.clone.base(base.name))?.snapshot.policy;
+export async function isOutgrown(context: ApprovalContext, base: Base): Promise<boolean> {
+  const policy = (await context.clone.base(base.name))?.snapshot.policy;
   if (!policy) return false;
-  const { approvals } = await situation.step(base, situation.pending.staged);
+  const { approvals } = await context.step(base, context.pending.staged);
   const isShort = ({ statement, signers, problem, superseded, trustedKey }: StepApproval): boolean => {
     if (!statement || problem || superseded || trustedKey) return false;
     const keys = signers.map(({ key }) => key);

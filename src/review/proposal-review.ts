@@ -4,16 +4,16 @@ import { ruleChanges } from '../core/approval/snapshot.ts';
 import { parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import type { FileEdit } from '../git/index-tree.ts';
+import type { ApprovalContext } from './approval-context.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
 import { withCurrentCases } from './critic-patch.ts';
 import { applyPatch, type Move, makePatch, movesOf, patchId, sideOf } from './patch.ts';
-import { judgesOf, type Plan, plansFor } from './plan.ts';
+import { basesThatPass, type Plan, plansFor } from './plan.ts';
 import { formatProposal } from './proposal-format.ts';
 import { type Proposal, proposalEdits } from './proposal-store.ts';
 import { proposalFiles } from './proposals.ts';
 import { missingWith, type Signer, signersOf } from './signer.ts';
-import type { Situation } from './situation.ts';
 import { stage } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
 
@@ -34,7 +34,7 @@ export interface Examined {
 
 const CONTENT_FAULTS = ['conflict', 'format', 'limit', 'config', 'refused'];
 
-async function movesIn({ clone, pending }: Situation, proposal: Proposal): Promise<Move[]> {
+async function movesIn({ clone, pending }: ApprovalContext, proposal: Proposal): Promise<Move[]> {
   const { critic } = proposal.record;
   const patch = critic ? await withCurrentCases(clone, critic, proposal.patch, pending.staged) : proposal.patch;
   const { tree } = pending.head.snapshot;
@@ -45,14 +45,14 @@ async function movesIn({ clone, pending }: Situation, proposal: Proposal): Promi
 }
 
 /** The signed statement and its plan, if the statement is exactly what some plan would have approvers sign. */
-async function resume(situation: Situation, proposal: Proposal, plans: readonly Plan[]) {
+async function resume(context: ApprovalContext, proposal: Proposal, plans: readonly Plan[]) {
   const signed = signedIn(proposal.files);
   if (!signed || signed.keys.length === 0) return null;
   const parsed = parseStatement(signed.statement);
   const keyOf = (changes: Statement['changes']): string =>
     JSON.stringify(changes.map(({ path, from, to }) => JSON.stringify([path, from, to])).sort());
   for (const candidate of plans.filter(({ changes }) => keyOf(changes) === keyOf(parsed.changes))) {
-    const judges = await judgesOf(situation, candidate.next, parsed, situation.bases);
+    const judges = await basesThatPass(context, candidate.next, parsed, context.bases);
     const plan = { ...candidate, supersedes: parsed.supersedes, judges };
     const policy = judges.at(-1)?.snapshot.policy ?? plan.next.policy;
     if (policy?.config.repo === parsed.repo && signersOf(plan, signed.keys).length > 0)
@@ -61,22 +61,22 @@ async function resume(situation: Situation, proposal: Proposal, plans: readonly 
   return null;
 }
 
-async function assess(situation: Situation, examined: Examined): Promise<Examined> {
+async function assess(context: ApprovalContext, examined: Examined): Promise<Examined> {
   const { proposal, moves, isEdited } = examined;
   const refuse = (cause: string): Examined => ({ ...examined, refusals: [cause] });
-  const before = situation.pending.staged;
-  const after = await situation.edit(before, sideOf(moves, 'to'));
+  const before = context.pending.staged;
+  const after = await context.edit(before, sideOf(moves, 'to'));
   if (after.fault) throw after.fault;
   // Only rule files are shown and signed, so nothing else may ride along.
   const other = moves.find(({ path }) => isRecordPath(path) || (!before.files.has(path) && !after.files.has(path)));
   if (other) return refuse(`it also changes ${other.path}, which is not a rule file`);
-  const plans = await plansFor(situation, after, { onTop: true });
-  const resumed = isEdited ? null : await resume(situation, proposal, plans);
+  const plans = await plansFor(context, after, { onTop: true });
+  const resumed = isEdited ? null : await resume(context, proposal, plans);
   if (!resumed && (await ruleChanges(before, after)).length === 0)
     return refuse('it no longer applies (it would change nothing)');
-  if (plans.length === 0) throw await situation.whyRefused(after);
+  if (plans.length === 0) throw await context.whyRefused(after);
   const { critic } = proposal.record;
-  const evidence = critic ? await criticEvidence(situation.clone, critic, before, after) : null;
+  const evidence = critic ? await criticEvidence(context.clone, critic, before, after) : null;
   return {
     ...examined,
     plans: resumed ? [resumed.plan] : plans,
@@ -87,12 +87,12 @@ async function assess(situation: Situation, examined: Examined): Promise<Examine
 }
 
 /** Tries a proposal out in memory. `edited` stands in for its patch, once the reviewer has changed the files. */
-export async function examine(situation: Situation, proposal: Proposal, edited?: Move[]): Promise<Examined> {
+export async function examine(context: ApprovalContext, proposal: Proposal, edited?: Move[]): Promise<Examined> {
   const isEdited = edited !== undefined;
   const blank: Examined = { proposal, moves: [], isEdited, plans: [], started: null, evidence: null, refusals: [] };
   try {
-    blank.moves = edited ?? (await movesIn(situation, proposal));
-    return await assess(situation, blank);
+    blank.moves = edited ?? (await movesIn(context, proposal));
+    return await assess(context, blank);
   } catch (error) {
     if (!CONTENT_FAULTS.includes(codeOf(error) ?? '')) throw error;
     return { ...blank, refusals: [messageOf(error).replace(/\.$/, '')] };
@@ -100,10 +100,10 @@ export async function examine(situation: Situation, proposal: Proposal, edited?:
 }
 
 /** What stands in the way in this clone, and is no fault of the proposal; null if nothing does. */
-export async function obstacleTo(situation: Situation, { moves }: Examined): Promise<string | null> {
-  if (!(await situation.gate(situation.pending.staged)).step.passed)
+export async function obstacleTo(context: ApprovalContext, { moves }: Examined): Promise<string | null> {
+  if (!(await context.gate(context.pending.staged)).step.passed)
     return 'Another rule change is staged, with no approval. Approve or unstage it first.';
-  const [edited] = editedPaths(situation.clone.repo, moves);
+  const [edited] = editedPaths(context.clone.repo, moves);
   return edited ? `${edited} has unstaged edits, which approving would overwrite. Stash or discard them first.` : null;
 }
 
@@ -112,25 +112,30 @@ export async function obstacleTo(situation: Situation, { moves }: Examined): Pro
  * rules, so that approvers who sign at once in separate clones sign the same bytes.
  */
 export async function statementFor(
-  situation: Situation,
+  context: ApprovalContext,
   { proposal, started }: Examined,
   { plan, key }: Signer,
   reason: string,
 ): Promise<Signed> {
   if (started) return started;
-  if (missingWith(situation, plan, [key.publicKey]).length === 0) return draftStatement(situation, plan, reason);
+  if (missingWith(context, plan, [key.publicKey]).length === 0) return draftStatement(context, plan, reason);
   const nonce = createHash('sha256').update(formatProposal(proposal.record)).digest('hex').slice(0, 32);
   const time = Math.min(Date.parse(proposal.record.created), Date.now());
-  return draftStatement(situation, plan, reason, { nonce, time });
+  return draftStatement(context, plan, reason, { nonce, time });
 }
 
 /** With enough signatures, applies the proposal and makes it an approval. With too few, adds them to the proposal. */
-export async function conclude(situation: Situation, examined: Examined, plan: Plan, signed: Signed): Promise<Outcome> {
-  const { clone, pending } = situation;
+export async function conclude(
+  context: ApprovalContext,
+  examined: Examined,
+  plan: Plan,
+  signed: Signed,
+): Promise<Outcome> {
+  const { clone, pending } = context;
   const { proposal, moves, isEdited } = examined;
   const removal = await proposalEdits(clone.repo, pending.staged.tree, proposal.id);
-  const missing = missingWith(situation, plan, signed.keys);
-  if (missing.length === 0) return stageApproval(situation, plan, signed, [...sideOf(moves, 'to'), ...removal]);
+  const missing = missingWith(context, plan, signed.keys);
+  if (missing.length === 0) return stageApproval(context, plan, signed, [...sideOf(moves, 'to'), ...removal]);
 
   const patch = isEdited ? makePatch(clone.repo, moves) : proposal.patch;
   const id = isEdited ? patchId(patch) : proposal.id;

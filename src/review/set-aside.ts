@@ -7,9 +7,9 @@ import { APPROVALS_DIR } from '../core/policy/layout.ts';
 import type { Judged } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { Tree } from '../git/tree.ts';
+import { type ApprovalContext, checkSignable, refusal, removals } from './approval-context.ts';
 import { type Move, makePatch, movesOf } from './patch.ts';
 import { newRecord, recordProposal } from './proposals.ts';
-import { checkSignable, refusal, removals, type Situation } from './situation.ts';
 import { stage } from './staging.ts';
 
 /** A tree's unapproved rule change, taken out of it. */
@@ -48,8 +48,8 @@ async function checkRoom(tree: Tree, undo: readonly Move[]): Promise<void> {
 }
 
 /** Takes out of `tree` all that the gate would refuse it for. In a merge, the rule files go back to the upstream's. */
-export async function setAside(situation: Situation, tree: Snapshot, judged?: Judged): Promise<SetAside> {
-  const { base, step } = judged ?? (await situation.gate(tree));
+export async function setAside(context: ApprovalContext, tree: Snapshot, judged?: Judged): Promise<SetAside> {
+  const { base, step } = judged ?? (await context.gate(tree));
   checkSignable(step);
   const { paths, spoiled } = unapprovedIn(step);
   const originals = paths.map(async (path): Promise<FileEdit> => [path, await base.snapshot.tree.file(path)]);
@@ -60,34 +60,34 @@ export async function setAside(situation: Situation, tree: Snapshot, judged?: Ju
     : [
         ...undo.map(({ path, to }): FileEdit => [path, to]),
         ...(await removals(tree.tree, spoiled)),
-        ...(await situation.restorations(base, tree)),
+        ...(await context.restorations(base, tree)),
       ];
-  const rest = await situation.edit(tree, edits);
-  const [problem] = (await situation.gate(rest)).step.problems;
+  const rest = await context.edit(tree, edits);
+  const [problem] = (await context.gate(rest)).step.problems;
   if (problem) throw refusal('The rest of what is staged could still not be committed', problem);
   const redo = undo.map(({ path, from, to }) => ({ path, from: to, to: from }));
-  return { edits, rest, patch: makePatch(situation.clone.repo, redo) };
+  return { edits, rest, patch: makePatch(context.clone.repo, redo) };
 }
 
 /**
  * The step that has something to propose: the staged one, or else the branch's. A rebase, or a commit made before the
  * hooks were installed, leaves an unapproved change that can't be pushed to an approver as it is.
  */
-async function refusedStep(situation: Situation): Promise<Judged> {
-  const { upstream, pending } = situation;
-  const judged = await situation.gate(pending.staged);
+async function refusedStep(context: ApprovalContext): Promise<Judged> {
+  const { upstream, pending } = context;
+  const judged = await context.gate(pending.staged);
   if (!judged.step.passed || !upstream) return judged;
-  const step = await situation.step(upstream, pending.staged);
+  const step = await context.step(upstream, pending.staged);
   // An approval by a key that is new on this branch only waits for that key to land.
   return step.approvals.some(({ problem, superseded }) => problem && !superseded) ? judged : { base: upstream, step };
 }
 
 /** Moves the unapproved rule change into a proposal. `kept` are the files whose unstaged edits stay in the working tree. */
 export async function proposeStaged(
-  situation: Situation,
+  context: ApprovalContext,
   reason: string,
 ): Promise<{ id: string; rest: Snapshot; kept: string[] }> {
-  const { clone, pending } = situation;
+  const { clone, pending } = context;
   if (isReadOnly(clone.repo)) {
     const cause = 'The git folder is read-only here, as it is in the sandbox, so no rule change can be staged.';
     throw new RulesealError(
@@ -97,7 +97,7 @@ export async function proposeStaged(
     );
   }
   const record = newRecord(clone.repo, reason);
-  const { edits, rest, patch } = await setAside(situation, pending.staged, await refusedStep(situation));
+  const { edits, rest, patch } = await setAside(context, pending.staged, await refusedStep(context));
   if (patch.length === 0) {
     const { policy } = pending.staged;
     const [unstaged = 'the change'] = policy ? unstagedRuleFiles(clone.repo, policy.paths) : [];

@@ -2,8 +2,8 @@ import { RulesealError } from '../base/errors.ts';
 import { approvalsIn, readStatement } from '../core/approval/records.ts';
 import type { Statement } from '../core/approval/statement.ts';
 import { APPROVALS_DIR, RECORD_ID, STATEMENT_FILE } from '../core/policy/layout.ts';
-import { judgesOf, type Plan } from './plan.ts';
-import type { Situation } from './situation.ts';
+import type { ApprovalContext } from './approval-context.ts';
+import { basesThatPass, type Plan } from './plan.ts';
 
 /** An approval that is to be withdrawn. Its statement is null if no branch of this clone has it. */
 export interface Withdrawn {
@@ -12,7 +12,7 @@ export interface Withdrawn {
 }
 
 /** The approvals on any branch of the clone whose ids start so, each with a commit that has it. */
-function searchBranches({ clone }: Situation, prefix: string): Map<string, string> {
+function searchBranches({ clone }: ApprovalContext, prefix: string): Map<string, string> {
   const options = ['--all', '--diff-filter=A', '--no-renames', '--no-show-signature', '--name-only', '--format=%H'];
   const log = clone.repo.text(['log', ...options, '--', `${APPROVALS_DIR}/${prefix}*/${STATEMENT_FILE}`]);
   const found = new Map<string, string>();
@@ -25,21 +25,21 @@ function searchBranches({ clone }: Situation, prefix: string): Map<string, strin
 }
 
 /** The unmerged approval that an id, or the start of one, names. */
-export async function findWithdrawn(situation: Situation, prefix: string): Promise<Withdrawn> {
-  const { clone, pending } = situation;
+export async function findWithdrawn(context: ApprovalContext, prefix: string): Promise<Withdrawn> {
+  const { clone, pending } = context;
   if (!/^[0-9a-f]{4,32}$/.test(prefix))
     throw new RulesealError(
       'usage',
       `"${prefix}" is not an approval's id, which is 32 hex digits or the first 4 or more.`,
     );
-  const commits = searchBranches(situation, prefix);
+  const commits = searchBranches(context, prefix);
   const staged = [...(await approvalsIn(pending.staged.tree)).keys()].filter((id) => id.startsWith(prefix));
   const [id = prefix, ...others] = new Set([...commits.keys(), ...staged]);
   if (others.length > 0 || !RECORD_ID.test(id)) {
     const cause = `${others.length > 0 ? 'More than one' : 'No'} approval in this clone has an id that starts with ${prefix}.`;
     throw new RulesealError('usage', cause, 'Give all 32 digits.');
   }
-  const merged = await situation.mergedIn(id);
+  const merged = await context.mergedIn(id);
   if (merged) {
     const cause = `Approval ${id} is part of ${merged.name}, so it is spent and cannot be withdrawn.`;
     throw new RulesealError('refused', cause, 'Revert its change, and approve the revert.');
@@ -50,11 +50,11 @@ export async function findWithdrawn(situation: Situation, prefix: string): Promi
 }
 
 /** The plan of a statement that changes nothing, and only withdraws. */
-export async function planWithdrawal(situation: Situation, supersedes: string[]): Promise<Plan> {
-  const next = situation.pending.staged;
-  const created = await situation.timeAfter(next, supersedes, Date.now());
-  const judges = await judgesOf(situation, next, { changes: [], supersedes, created }, situation.bases);
-  if (judges.length > 0) return { base: situation.head, changes: [], supersedes, repairs: [], next, judges };
+export async function planWithdrawal(context: ApprovalContext, supersedes: string[]): Promise<Plan> {
+  const next = context.pending.staged;
+  const created = await context.timeAfter(next, supersedes, Date.now());
+  const judges = await basesThatPass(context, next, { changes: [], supersedes, created }, context.bases);
+  if (judges.length > 0) return { base: context.head, changes: [], supersedes, repairs: [], next, passesFrom };
   const cause = 'A rule change is staged that would have no approval beside this withdrawal.';
   throw new RulesealError('refused', cause, 'Unstage it, and withdraw again.');
 }

@@ -4,7 +4,7 @@ import { checkStep } from '../core/approval/step.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { findReached } from '../core/policy/reach.ts';
-import { Survey } from '../core/policy/survey.ts';
+import { RuleFileFinder } from '../core/policy/rule-file-finder.ts';
 import type { Checkout } from '../git/checkout.ts';
 import { Repository } from '../git/repository.ts';
 import { Tree } from '../git/tree.ts';
@@ -30,7 +30,7 @@ export function readHeadPolicy(checkout: Checkout, path: string) {
       return { commit, config, source, reached: paths.reached, ruleFiles: [...files.keys()] };
     }
     const baseline = new ProtectedPaths(DEFAULTS, BASELINE_SOURCE);
-    const { reaches } = await findReached(tree, await new Survey(baseline).of(tree), baseline, clone.reader);
+    const { reaches } = await findReached(tree, await new RuleFileFinder(baseline).of(tree), baseline, clone.reader);
     return { commit, config: DEFAULTS, source: BASELINE_SOURCE, reached: reaches, ruleFiles: [] };
   });
 }

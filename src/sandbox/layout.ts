@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { bundleDir } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { filesExpectedBy } from './mounts/agent-homes.ts';
 import { approverKeyOf, excludeFromGit, mountGit } from './mounts/git.ts';
@@ -13,8 +13,8 @@ import { ancestorsOf, isInside } from './paths.ts';
 import type { Placeholders } from './placeholders.ts';
 import { findBubblewrap, findPerl, findProgram } from './programs.ts';
 import type { QuickSurvey } from './quick-survey.ts';
-import type { Survey } from './survey.ts';
 import type { Workspace } from './workspace.ts';
+import type { WorkspaceScan } from './workspace-scan.ts';
 
 export interface LayoutRequest {
   workspace: Workspace;
@@ -37,14 +37,14 @@ export interface Layout {
   perl: string;
   plan: MountPlan;
   /** Null where the whole workspace is read-only. */
-  survey: Survey | null;
+  survey: WorkspaceScan | null;
 }
 
 /** The running ruleseal and its Node, which the hooks and the next run will execute outside. */
 function ownProgram(): string[] {
-  const installed = resolve(runtimeDir, '../..');
+  const installed = resolve(bundleDir, '../..');
   const isPackage = dirname(installed).endsWith('/node_modules') && existsSync(join(installed, 'package.json'));
-  return [process.execPath, isPackage ? installed : runtimeDir];
+  return [process.execPath, isPackage ? installed : bundleDir];
 }
 
 /** `--writable` adds to the workspace. It opens nothing that the sandbox guards. */

@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import type { Server } from 'node:net';
+import { bundleDir } from '../base/bundle.ts';
 import { codeOf } from '../base/errors.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import { holdPaths, sweepPaths } from './leases.ts';
 import { ancestorsOf, statsOf } from './paths.ts';
 
@@ -115,7 +115,7 @@ export class Placeholders {
   #startJanitor(): ChildProcess {
     const janitor = spawn(
       '/bin/sh',
-      ['-c', JANITOR, 'ruleseal-janitor', process.execPath, `${runtimeDir}/sweeper.cjs`],
+      ['-c', JANITOR, 'ruleseal-janitor', process.execPath, `${bundleDir}/sweeper.cjs`],
       {
         cwd: '/',
         env: this.#env,

@@ -1,11 +1,11 @@
 import { AnchorCache } from '../anchor/cache.ts';
-import { type Survey, startSurvey } from './survey.ts';
 import type { Workspace } from './workspace.ts';
+import { startSurvey, type WorkspaceScan } from './workspace-scan.ts';
 
 const CACHE_NAME = 'sandbox-folders';
 
 /** Each folder on the way to something guarded, or guarded itself. */
-function foldersOnTheWay({ borders, files }: Survey): Set<string> {
+function foldersOnTheWay({ borders, files }: WorkspaceScan): Set<string> {
   const folders = new Set(borders.keys());
   for (const path of [...borders.keys(), ...files.keys()]) {
     for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.add(path.slice(0, end));
@@ -28,11 +28,11 @@ export class QuickSurvey {
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.#cache = workspace.checkout && new AnchorCache(workspace.checkout.commonDir);
-    const kept = this.#cache?.recall<{ root: string; folders: string[] }>(CACHE_NAME);
+    const kept = this.#cache?.get<{ root: string; folders: string[] }>(CACHE_NAME);
     this.#expected = kept?.root === workspace.root ? new Set(kept.folders) : null;
   }
 
-  take(): Survey {
+  take(): WorkspaceScan {
     const expected = this.#expected;
     this.#hasMissed = false;
     this.#taken = startSurvey(this.#workspace, (folder) => expected !== null && !expected.has(folder));
@@ -48,7 +48,7 @@ export class QuickSurvey {
     const { survey, finish } = this.#taken;
     this.#hasMissed ||= finish();
     if (this.#hasMissed || !this.#expected) {
-      this.#cache?.keep(CACHE_NAME, { root: this.#workspace.root, folders: [...foldersOnTheWay(survey)] });
+      this.#cache?.set(CACHE_NAME, { root: this.#workspace.root, folders: [...foldersOnTheWay(survey)] });
     }
     this.#expected = null;
     return !this.#hasMissed;

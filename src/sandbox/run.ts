@@ -4,7 +4,7 @@ import { Gateway } from './network/gateway.ts';
 import { descendantsOf, freeze, signalProcess } from './processes.ts';
 import { type Ending, RELAYED_SIGNALS } from './protocol.ts';
 import { type SandboxOptions, type Session, withSandbox } from './session.ts';
-import { changesBetween, type RuleFileChange, surveyWorkspace } from './survey.ts';
+import { changesBetween, type RuleFileChange, surveyWorkspace } from './workspace-scan.ts';
 
 export interface RunOptions extends Omit<SandboxOptions, 'program'> {
   /** Called before the command starts, with the links that could not be held in place. */

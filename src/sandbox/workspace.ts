@@ -30,11 +30,11 @@ const NO_POLICY: HeadPolicy = { commit: null, config: DEFAULTS, source: BASELINE
 async function policyOf(checkout: Checkout, path: string): Promise<HeadPolicy> {
   const cache = new AnchorCache(checkout.commonDir);
   const stamp = headStamp(checkout);
-  const kept = cache.recall<{ stamp: string; policy: HeadPolicy }>(CACHE_NAME);
+  const kept = cache.get<{ stamp: string; policy: HeadPolicy }>(CACHE_NAME);
   if (kept && kept.stamp === stamp) return kept.policy;
   const { readHeadPolicy } = await import('./later.ts');
   const policy = await readHeadPolicy(checkout, path);
-  if (stamp !== null && stamp === headStamp(checkout)) cache.keep(CACHE_NAME, { stamp, policy });
+  if (stamp !== null && stamp === headStamp(checkout)) cache.set(CACHE_NAME, { stamp, policy });
   return policy;
 }
 

@@ -1,10 +1,10 @@
 // The files in the anchor's hooks folder. hooks/dispatch notices when they need attention; this code attends to them.
 import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { placeFile } from '../anchor/bundle-copy.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import { placeFile } from '../anchor/runtime-copy.ts';
+import { bundleDir } from '../base/bundle.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import { KNOWN_PATHS } from '../core/policy/baseline.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
@@ -86,7 +86,7 @@ function usesLefthook({ workTree }: Repository): boolean {
 /** Makes the anchor's hooks folder hold the dispatcher under each name that is needed, and nothing else. */
 export function writeHookFiles(repo: Repository, ownFolder: string): boolean {
   const anchor = anchorPaths(repo.commonDir);
-  const dispatcher = readFileSync(join(runtimeDir, 'hooks', 'dispatch'));
+  const dispatcher = readFileSync(join(bundleDir, 'hooks', 'dispatch'));
   const present = existsSync(anchor.hooks) ? readdirSync(anchor.hooks) : [];
   // A hook stays attached when the user's is gone: another branch or worktree may have it.
   const names = new Set([

@@ -3,8 +3,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { placeFile } from '../anchor/bundle-copy.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import { placeFile } from '../anchor/runtime-copy.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import type { Repository } from '../git/repository.ts';
 import { slashed } from './edit/file-edits.ts';

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { matchesBundle } from '../anchor/bundle-copy.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import { matchesRuntime } from '../anchor/runtime-copy.ts';
+import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
-import { runtimeDir, runtimeId } from '../base/runtime.ts';
 import type { Repository } from '../git/repository.ts';
 import { GATE_HOOKS, hooksIn, isDispatcher, isExecutable } from './hook-files.ts';
 import { type HooksSetting, hooksFolders } from './hooks-path.ts';
@@ -33,15 +33,15 @@ function runtimeState(repo: Repository): HooksState['runtime'] {
   const needed = ['gate.cjs', 'ruleseal.cjs', 'hooks/gate.sh', 'hooks/node.sh'];
   if (!isExecutable(anchor.launcher) || needed.some((name) => !readIfPresent(join(folder, name))?.length))
     return 'damaged';
-  if (id !== runtimeId()) return 'different';
-  return matchesRuntime(folder) ? 'current' : 'damaged';
+  if (id !== bundleId()) return 'different';
+  return matchesBundle(folder) ? 'current' : 'damaged';
 }
 
 export function hooksState(repo: Repository): HooksState {
   const anchor = anchorPaths(repo.commonDir);
   const { active, own } = hooksFolders(repo);
   const runtime = runtimeState(repo);
-  const dispatcher = readFileSync(join(runtimeDir, 'hooks', 'dispatch'));
+  const dispatcher = readFileSync(join(bundleDir, 'hooks', 'dispatch'));
   const isSound = (path: string): boolean =>
     isExecutable(path) &&
     (runtime === 'different' ? isDispatcher(readFileSync(path)) : dispatcher.equals(readFileSync(path)));

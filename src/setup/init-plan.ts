@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
+import { readTemplate } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
-import { readTemplate } from '../base/runtime.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgents } from './agents/settings.ts';
 import { type Forge, JOB_PATHS, planCiJob } from './ci/job.ts';
-import { Draft, type FileChange, slashed } from './edit/file-edits.ts';
+import { type FileChange, FileEdits, slashed } from './edit/file-edits.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
@@ -37,7 +37,7 @@ export interface InitChoices {
 }
 
 export interface InitPlan {
-  draft: Draft;
+  draft: FileEdits;
   changes: FileChange[];
   /** The files to stage. */
   paths: string[];
@@ -54,7 +54,12 @@ const CRITICS: Partial<Record<Runtime, [path: string, template: string]>> = {
   copilot: ['.github/agents/ruleseal-critic.agent.md', 'critic.copilot.md'],
 };
 
-function chooseSource(repo: Repository, draft: Draft, project: Project | null, choices: InitChoices): Source | null {
+function chooseSource(
+  repo: Repository,
+  draft: FileEdits,
+  project: Project | null,
+  choices: InitChoices,
+): Source | null {
   const recorded = (): Source | undefined => {
     if (project) return declaredSource(repo.root, draft, project);
     const hint = hintedSpecifier(draft);
@@ -73,7 +78,7 @@ function required(source: Source | null): Source {
   );
 }
 
-function planStarters(draft: Draft, spec: readonly string[], agents: readonly Runtime[]): void {
+function planStarters(draft: FileEdits, spec: readonly string[], agents: readonly Runtime[]): void {
   const hasSoul = draft.list('.').some((name) => name.toLowerCase() === 'soul.md');
   const starters = agents.flatMap((runtime) => (CRITICS[runtime] ? [CRITICS[runtime]] : []));
   if (spec.includes('soul.md') && !hasSoul && !spec.some(draft.exists)) starters.push(['soul.md', 'soul.md']);
@@ -84,12 +89,12 @@ function planStarters(draft: Draft, spec: readonly string[], agents: readonly Ru
 }
 
 /** A job that is there may have been edited, so it is written again only when --ci or --from asks for that. */
-function forgesToPlan(draft: Draft, { ci, from }: InitChoices): Forge[] {
+function forgesToPlan(draft: FileEdits, { ci, from }: InitChoices): Forge[] {
   if (ci) return ci === 'none' ? [] : [ci];
   return from ? (['github', 'gitlab'] as const).filter((forge) => draft.exists(JOB_PATHS[forge])) : [];
 }
 
-function sourceWarnings(repo: Repository, draft: Draft, source: Source, shared: boolean): string[] {
+function sourceWarnings(repo: Repository, draft: FileEdits, source: Source, shared: boolean): string[] {
   const stale = Object.entries(JOB_PATHS).filter(
     ([, path]) => source.revision && draft.read(path)?.includes(source.revision) === false,
   );
@@ -106,7 +111,7 @@ function sourceWarnings(repo: Repository, draft: Draft, source: Source, shared: 
 
 /** Works out everything that `init` would write, and writes nothing. A second run plans only what is still missing. */
 export async function planInit(repo: Repository, choices: InitChoices): Promise<InitPlan> {
-  const draft = new Draft(repo);
+  const draft = new FileEdits(repo);
   const project = findProject(repo, draft, choices.cwd);
   const source = chooseSource(repo, draft, project, choices);
   const specifier = source && specifierOf(source, repo.root);

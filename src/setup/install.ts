@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyBundle, placeFile } from '../anchor/bundle-copy.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import { copyRuntime, placeFile } from '../anchor/runtime-copy.ts';
+import { bundleDir } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import type { Repository } from '../git/repository.ts';
 import { hooksIn, type MovedHook, rescueForeignHooks, writeHookFiles } from './hook-files.ts';
 import { hooksFolders, pointGitAtAnchor } from './hooks-path.ts';
@@ -21,12 +21,12 @@ export const SCHEMA_FILE = 'config.schema.json';
 /** The files that settings name by a path that an upgrade must not change: the git alias, and the config's schema. */
 function copyNamedFiles(repo: Repository): boolean {
   const anchor = anchorPaths(repo.commonDir);
-  const schema = readIfPresent(join(runtimeDir, SCHEMA_FILE));
+  const schema = readIfPresent(join(bundleDir, SCHEMA_FILE));
   if (schema) placeFile(anchor, join(anchor.root, SCHEMA_FILE), schema);
   return placeFile(
     anchor,
     join(anchor.root, 'bin', 'git-alias'),
-    readFileSync(join(runtimeDir, 'hooks', 'git-alias')),
+    readFileSync(join(bundleDir, 'hooks', 'git-alias')),
     true,
   );
 }
@@ -39,7 +39,7 @@ export function installHooks(repo: Repository): Installation {
   const { own } = hooksFolders(repo);
   const moved = rescueForeignHooks(repo, own);
   const changes = [
-    copyRuntime(repo.commonDir),
+    copyBundle(repo.commonDir),
     copyNamedFiles(repo),
     writeHookFiles(repo, own.folder),
     pointGitAtAnchor(repo),

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { bundleDir } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import { runGit } from '../git/run.ts';
 import { JsonFile } from './edit/json-file.ts';
 import { declaredSpecifier } from './package/project.ts';
@@ -33,7 +33,7 @@ function sourceOfInstalled(holder: string): Source | null {
 
 /** Where the running package came from. Null after a global install, and for the copy in a clone's git folder. */
 export function ownSource(): Source | null {
-  const folder = resolve(runtimeDir, '..', '..');
+  const folder = resolve(bundleDir, '..', '..');
   const [holder = '', ...inside] = folder.split(`${sep}node_modules${sep}`);
   if (!existsSync(join(folder, 'package.json'))) return null;
   if (inside.length > 0) return sourceOfInstalled(holder);

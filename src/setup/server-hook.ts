@@ -10,11 +10,11 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { copyBundle, placeFile } from '../anchor/bundle-copy.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import { copyRuntime, placeFile } from '../anchor/runtime-copy.ts';
+import { bundleDir } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
-import { runtimeDir } from '../base/runtime.ts';
 import { configuredTrust, parseFingerprints, TRUST_SETTING } from '../core/history/fingerprints.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
@@ -77,14 +77,14 @@ export function installServerHook(
 ): ServerInstallation {
   const keys = parseFingerprints(trust).join(' ');
   const hook = hookPath(repo);
-  const changes = [copyRuntime(repo.commonDir)];
+  const changes = [copyBundle(repo.commonDir)];
   if (keys && keys !== repo.setting(TRUST_SETTING)) {
     repo.run(['config', '--local', '--replace-all', TRUST_SETTING, keys]);
     changes.push(true);
   }
   mkdirSync(dirname(hook), { recursive: true });
   if (isThere(hook) && !isOurs(hook)) keepHook(hook);
-  const script = readFileSync(join(runtimeDir, 'hooks', 'pre-receive'));
+  const script = readFileSync(join(bundleDir, 'hooks', 'pre-receive'));
   changes.push(placeFile(anchorPaths(repo.commonDir), hook, script, true));
   const chained = isThere(keptAs(hook)) ? keptAs(hook) : null;
   return { changed: changes.includes(true), hook, chained, trust: configuredTrust(repo) };

@@ -35,7 +35,7 @@ export interface Files {
 }
 
 /** One step of the way to a verdict. */
-export interface Step {
+export interface TraceEntry {
   kind: 'command' | Access;
   /** The command as it would run, or the path. */
   text: string;

@@ -1,5 +1,5 @@
 import { TooComplex } from './budget.ts';
-import type { Files, Step } from './files.ts';
+import type { Files, TraceEntry } from './files.ts';
 import { unmarked } from './marks.ts';
 import { findingOf } from './rule.ts';
 import { COMMAND_RULES } from './rules.ts';
@@ -13,7 +13,12 @@ const MAX_CHARACTERS = 4 * 1024 * 1024;
 const MAX_WALKS = 4;
 
 /** Follows a command line without running it. Returns the steps that it would take, with the rules that they meet. */
-export function traceCommand(command: string, cwd: string, files: Files, checks: readonly CommandCheck[]): Step[] {
+export function traceCommand(
+  command: string,
+  cwd: string,
+  files: Files,
+  checks: readonly CommandCheck[],
+): TraceEntry[] {
   const session = new Session(files, checks);
   try {
     if (command.length > MAX_CHARACTERS) throw new TooComplex('it is longer than 4 MiB');

@@ -27,7 +27,7 @@ const OPENERS: Record<string, Omit<Frame, 'depth'>> = {
 };
 
 /** One pass over a script, which knows just enough of its syntax to tell nesting from quoted text. */
-class Survey {
+class NestingCheck {
   #reread = 0;
 
   scan(text: string, outermost: Frame): void {
@@ -95,5 +95,5 @@ class Survey {
  * syntax, the caller's deadline still holds.
  */
 export function refuseDeepNesting(text: string): void {
-  if (text.length >= ALWAYS_QUICK) new Survey().scan(text, { kind: 'commands', depth: 0 });
+  if (text.length >= ALWAYS_QUICK) new NestingCheck().scan(text, { kind: 'commands', depth: 0 });
 }

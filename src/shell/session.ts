@@ -1,7 +1,7 @@
 import { isStricter } from '../base/decision.ts';
 import { Budget } from './budget.ts';
 import type { Call } from './call.ts';
-import type { Files, Step } from './files.ts';
+import type { Files, TraceEntry } from './files.ts';
 import { shortened, shown } from './marks.ts';
 import type { Finding } from './rule.ts';
 import type { Scope } from './scope.ts';
@@ -36,7 +36,7 @@ export class Session {
   readonly files: Files;
   readonly checks: readonly CommandCheck[];
   readonly budget = new Budget();
-  readonly trace: Step[] = [];
+  readonly trace: TraceEntry[] = [];
   /** What the line itself puts into files, by path. */
   readonly contents = new Map<string, string>();
   /** The folders that the line itself makes. */
@@ -51,11 +51,11 @@ export class Session {
   }
 
   /** Adds a step, once. A full trace still takes a step that makes the verdict stricter. */
-  record(kind: Step['kind'], text: string, depth: number, found?: Finding): void {
+  record(kind: TraceEntry['kind'], text: string, depth: number, found?: Finding): void {
     const stricter = found !== undefined && (!this.#worst || isStricter(found.verdict, this.#worst.verdict));
     if (stricter) this.#worst = found;
     if (this.trace.length >= MAX_STEPS && !stricter) return;
-    const step: Step = { kind, text: shown(shortened(text)), depth };
+    const step: TraceEntry = { kind, text: shown(shortened(text)), depth };
     const key = `${kind} ${step.text} ${found?.id}`;
     if (this.#seen.has(key) && !stricter) return;
     this.#seen.add(key);

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { answerEvent } from '../../src/agents/hook.ts';
 import { readEvent } from '../../src/agents/protocol/payload.ts';
+import { copyBundle } from '../../src/anchor/bundle-copy.ts';
 import { readDecisions } from '../../src/anchor/decision-log.ts';
-import { copyRuntime } from '../../src/anchor/runtime-copy.ts';
 import { compilePolicy } from '../../src/clone/compile-head-policy.ts';
 import { Deadline } from '../../src/guard/deadline.ts';
 import { configuredHook, readAnswer } from '../../src/setup/agents/inspection.ts';
@@ -20,7 +20,7 @@ export const decisionsOf = (repo) => readDecisions(repo.path('.git'));
 export function guardedRepo(runtimes, { config, rules } = {}) {
   const settings = asFiles(planAgents(runtimes, () => null).files);
   const repo = adoptedRepo({ config, rules: { [RULES]: '# Rules\n', ...rules, ...settings } });
-  copyRuntime(repo.path('.git'));
+  copyBundle(repo.path('.git'));
   return repo;
 }
 

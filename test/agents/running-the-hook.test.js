@@ -7,7 +7,7 @@ import { keepPolicy } from '../../src/clone/head-policy.ts';
 import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
 import { judgeAction } from '../../src/guard/actions.ts';
 import { Deadline } from '../../src/guard/deadline.ts';
-import { loadScene } from '../../src/guard/load-context.ts';
+import { loadContext } from '../../src/guard/load-context.ts';
 import { readAnswer, sampleWrite } from '../../src/setup/agents/inspection.ts';
 import { PROJECT, temporaryFolder } from '../support/machine.js';
 import { CONFIG, makeRepo, NO_HOOKS, Repo } from '../support/repo.js';
@@ -152,10 +152,10 @@ describe('the guard fails closed', () => {
   });
 
   test('and so does a check through the library, MCP or `explain`', async () => {
-    const scene = await loadScene({ cwd: repo.dir });
+    const context = await loadContext({ cwd: repo.dir });
     const action = { kind: 'shell', command: 'ls' };
-    expect((await judgeAction(action, scene)).decision.verdict).toBe('ALLOW');
-    await expect(judgeAction(action, scene, new Deadline(0))).rejects.toMatchObject({ code: 'limit' });
+    expect((await judgeAction(action, context)).decision.verdict).toBe('ALLOW');
+    await expect(judgeAction(action, context, new Deadline(0))).rejects.toMatchObject({ code: 'limit' });
   });
 });
 

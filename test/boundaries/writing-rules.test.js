@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readTemplate } from '../../src/base/runtime.ts';
+import { readTemplate } from '../../src/base/bundle.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
 
 const read = (section) => parseBoundaries(`# Spec\n\n## Boundaries\n\n${section}\n`, 'soul.md');

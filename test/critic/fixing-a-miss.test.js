@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { appendDecision } from '../../src/anchor/decision-log.ts';
 import { withHead } from '../../src/clone/rulebook.ts';
 import { proposeLocally } from '../../src/critic/critic.ts';
-import { openInquiry } from '../../src/critic/inquiry.ts';
+import { openInquiry } from '../../src/critic/miss-context.ts';
 import { tryAnswer } from '../../src/critic/trial.ts';
 import { criticEvidence } from '../../src/review/critic-evidence.ts';
 import { fakeSecrets } from '../support/fake-secrets.js';
@@ -17,8 +17,8 @@ const KNOWN = caseLines({ action: 'send a quote', recipient: 'vendor', expect: '
 
 const inquire = (repo, miss, job) =>
   withHead(repo.dir, async (clone, head) => job(await openInquiry(clone, head, { miss: 'A miss', ...miss })));
-const locally = (repo, miss) => inquire(repo, miss, (inquiry) => proposeLocally(inquiry, inquiry.example));
-const patched = (repo, patch, miss) => inquire(repo, miss, (inquiry) => tryAnswer(inquiry, patch, 'patch'));
+const locally = (repo, miss) => inquire(repo, miss, (context) => proposeLocally(context, context.example));
+const patched = (repo, patch, miss) => inquire(repo, miss, (context) => tryAnswer(context, patch, 'patch'));
 const approve = (repo, id) =>
   repo.interact(['review', id, '--key', repo.key.file, '--allow-unprotected-key'], [[/\[a\]pprove.*\? $/, 'a']]);
 const added = ({ patch }) => patch.split('\n').filter((line) => /^\+(?!\+\+)/.test(line));

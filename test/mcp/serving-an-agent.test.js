@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readTemplate } from '../../src/base/runtime.ts';
+import { readTemplate } from '../../src/base/bundle.ts';
 import { BIN } from '../support/machine.js';
 import { diffOf, LAST_RULE, SOUL, soulRepo } from '../support/spec.js';
 

@@ -2,7 +2,7 @@ import { coloursFor } from '../../src/base/colour.ts';
 import { approveStaged } from '../../src/cli/review/approve-flow.ts';
 import { Clone } from '../../src/clone/clone.ts';
 import { Repository } from '../../src/git/repository.ts';
-import { Situation } from '../../src/review/situation.ts';
+import { ApprovalContext } from '../../src/review/approval-context.ts';
 import { NO_HOOKS } from '../support/repo.js';
 
 export const RULES = '.agents/AGENTS.md';
@@ -46,10 +46,10 @@ export function review(repo, id, answers = ['a'], { key = repo.key, env } = {}) 
 /** What the gate would refuse the index for; and with `upstream`, the check of a pull request. */
 export function problems(repo, { upstream = true } = {}) {
   return inClone(repo, async (clone) => {
-    const situation = await Situation.of(clone);
-    const { staged } = situation.pending;
-    const steps = [(await situation.gate(staged)).step];
-    if (upstream && situation.upstream) steps.push(await situation.step(situation.upstream, staged));
+    const context = await ApprovalContext.of(clone);
+    const { staged } = context.pending;
+    const steps = [(await context.gate(staged)).step];
+    if (upstream && context.upstream) steps.push(await context.step(context.upstream, staged));
     return steps.flatMap((step) => step.problems.map(({ code, path }) => `${code} ${path}`));
   });
 }

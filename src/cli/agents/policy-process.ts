@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { bundleDir } from '../../base/bundle.ts';
 import { RulesealError } from '../../base/errors.ts';
-import { runtimeDir } from '../../base/runtime.ts';
 import type { GuardPolicy } from '../../clone/head-policy.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import type { Deadline } from '../../guard/deadline.ts';
@@ -15,7 +15,7 @@ export type Compiled = { policy: GuardPolicy } | { fault: string };
 export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<GuardPolicy> {
   const { spawn } = await import('node:child_process');
   const left = deadline.left();
-  const args = [join(runtimeDir, 'policy.cjs'), JSON.stringify(checkout)];
+  const args = [join(bundleDir, 'policy.cjs'), JSON.stringify(checkout)];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const chunks: Buffer[] = [];
   child.stdout.on('data', (chunk) => chunks.push(chunk));

@@ -2,7 +2,7 @@ import type { Colours } from '../../base/colour.ts';
 import { count, visible, visibleLines } from '../../base/text.ts';
 import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import type { LikelyLine } from '../../critic/rank.ts';
-import type { Trial } from '../../critic/trial.ts';
+import type { PatchResult } from '../../critic/trial.ts';
 
 const MAX_SHOWN_LINES = 60;
 
@@ -20,7 +20,7 @@ function diffText(patch: string, colours: Colours): string {
 const indented = (lines: readonly string[]): string => lines.map((line) => `  ${visible(line)}`).join('\n');
 
 /** `command` is what the person types to run ruleseal. */
-export function trialText(trial: Trial, attempts: number, command: string, colours: Colours): string {
+export function trialText(trial: PatchResult, attempts: number, command: string, colours: Colours): string {
   const { id, diagnosis, patch, evidence, refusals, spec } = trial;
   const ending = id
     ? [

@@ -6,11 +6,11 @@ import { decodeText } from '../../base/text.ts';
 import { withHead } from '../../clone/rulebook.ts';
 import type { BACKENDS } from '../../critic/backend-names.ts';
 import { proposeLocally, proposeWith } from '../../critic/critic.ts';
-import { type Inquiry, type Miss, openInquiry } from '../../critic/inquiry.ts';
+import { type Miss, type MissContext, openInquiry } from '../../critic/miss-context.ts';
 import { clientModel, commandModel, type Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
 import { trialData } from '../../critic/report.ts';
-import { MAX_ANSWER_BYTES, type Trial, tryAnswer } from '../../critic/trial.ts';
+import { MAX_ANSWER_BYTES, type PatchResult, tryAnswer } from '../../critic/trial.ts';
 import { EXIT, type Report } from '../command.ts';
 import { likelyText, trialText } from './critic-wording.ts';
 import { loggedMiss } from './logged-miss.ts';
@@ -58,13 +58,13 @@ async function readPatch(file: string): Promise<string> {
 
 /** Null where there is nothing to make a patch from: free text, and no model. */
 async function attempt(
-  inquiry: Inquiry,
+  context: MissContext,
   model: Model | null,
   patch: string | undefined,
-): Promise<{ trial: Trial; attempts: number } | null> {
-  if (model) return proposeWith(inquiry, model);
-  if (patch) return { trial: await tryAnswer(inquiry, await readPatch(patch), 'patch'), attempts: 1 };
-  return inquiry.example && { trial: await proposeLocally(inquiry, inquiry.example), attempts: 1 };
+): Promise<{ trial: PatchResult; attempts: number } | null> {
+  if (model) return proposeWith(context, model);
+  if (patch) return { trial: await tryAnswer(context, await readPatch(patch), 'patch'), attempts: 1 };
+  return context.example && { trial: await proposeLocally(context, context.example), attempts: 1 };
 }
 
 export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
@@ -74,11 +74,11 @@ export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
   return withHead(undefined, async (clone, head) => {
     const { commonDir } = clone.repo;
     const given = { miss: miss ?? '', spec, action, recipient, expect };
-    const inquiry = await openInquiry(clone, head, from ? loggedMiss(commonDir, from, given) : given);
-    const { warnings } = inquiry.rulebook;
-    const result = await attempt(inquiry, model, patch);
+    const context = await openInquiry(clone, head, from ? loggedMiss(commonDir, from, given) : given);
+    const { warnings } = context.rulebook;
+    const result = await attempt(context, model, patch);
     if (!result) {
-      const lines = likelyLines(inquiry.specs, inquiry.miss);
+      const lines = likelyLines(context.specs, context.miss);
       return { exitCode: EXIT.passed, text: likelyText(lines), data: { status: 'ranked', id: null, lines }, warnings };
     }
     const { trial, attempts } = result;

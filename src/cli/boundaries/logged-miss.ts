@@ -3,7 +3,7 @@ import { isStricter } from '../../base/decision.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { sourceOf } from '../../boundaries/rule.ts';
 import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
-import type { Miss } from '../../critic/inquiry.ts';
+import type { Miss } from '../../critic/miss-context.ts';
 
 function findEntry(commonDir: string, id: string): DecisionEntry {
   const [entry, other] = readDecisions(commonDir).filter((known) => known.id.startsWith(id.toLowerCase()));

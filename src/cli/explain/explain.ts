@@ -2,7 +2,7 @@ import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import type { Runtime } from '../../core/policy/config/guardrails.ts';
 import { type Action, judgeAction } from '../../guard/actions.ts';
-import { loadScene } from '../../guard/load-context.ts';
+import { loadContext } from '../../guard/load-context.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { exitCodeOf, type Report } from '../command.ts';
 import { describeJudgement } from './wording.ts';
@@ -30,8 +30,8 @@ function actionOf({ command, write, read }: Flags): Action {
 
 export async function explain(flags: Flags, colours: Colours): Promise<Report> {
   const action = actionOf(flags);
-  const scene = await loadScene({ cwd: process.cwd(), runtime: flags.agent });
-  const judged = await judgeAction(action, scene);
+  const context = await loadContext({ cwd: process.cwd(), runtime: flags.agent });
+  const judged = await judgeAction(action, context);
   const decision = { ...judged.decision, reason: redactSecrets(judged.decision.reason).text };
   const steps = judged.trace.map(({ kind, text, depth, finding }) => ({
     kind,

@@ -1,14 +1,14 @@
 import type { Colours } from '../../base/colour.ts';
 import type { Decision, Verdict } from '../../base/decision.ts';
 import { visible } from '../../base/text.ts';
-import type { Step } from '../../shell/files.ts';
+import type { TraceEntry } from '../../shell/files.ts';
 
-interface ShownStep extends Omit<Step, 'finding'> {
+interface ShownStep extends Omit<TraceEntry, 'finding'> {
   verdict: Verdict;
   ruleId: string | null;
 }
 
-const LABELS: Record<Step['kind'], string> = {
+const LABELS: Record<TraceEntry['kind'], string> = {
   command: 'run',
   name: 'name',
   read: 'read',

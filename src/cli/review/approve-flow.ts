@@ -4,6 +4,7 @@ import { visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { ruleChanges } from '../../core/approval/snapshot.ts';
+import { ApprovalContext } from '../../review/approval-context.ts';
 import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
 import {
   isOutgrown,
@@ -16,7 +17,6 @@ import {
 } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { chooseSigner } from '../../review/signer.ts';
-import { Situation } from '../../review/situation.ts';
 import { stage } from '../../review/staging.ts';
 import { findWithdrawn, planWithdrawal } from '../../review/withdrawal.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
@@ -33,35 +33,35 @@ export interface ApproveOptions extends KeyOptions {
 }
 
 /** A pull request is refused when its base has changed the same file or who signs, and no signature on the branch as it is can help. */
-async function overtakenWarnings(situation: Situation, revision: string | undefined): Promise<string[]> {
-  const base = revision ? await mergeBase(situation, revision) : situation.upstream;
+async function overtakenWarnings(context: ApprovalContext, revision: string | undefined): Promise<string[]> {
+  const base = revision ? await mergeBase(context, revision) : context.upstream;
   if (!base) return [];
-  const changes = await ruleChanges(base.snapshot, situation.pending.staged);
-  const { branch, paths } = await overtakenPaths(situation, { base, changes });
+  const changes = await ruleChanges(base.snapshot, context.pending.staged);
+  const { branch, paths } = await overtakenPaths(context, { base, changes });
   const cause =
     paths.length > 0
       ? `${branch} has changed ${paths.slice(0, 10).join(', ')} too`
-      : (await isOutgrown(situation, base)) && `${base.name} has changed who must sign`;
+      : (await isOutgrown(context, base)) && `${base.name} has changed who must sign`;
   const way = 'so this branch cannot land as it was signed. Merge or rebase, then approve the result.';
   return cause ? [visible(`${cause}, ${way}`)] : [];
 }
 
-async function nothingToSign(situation: Situation, base: string | undefined): Promise<Report> {
-  const { clone, pending } = situation;
+async function nothingToSign(context: ApprovalContext, base: string | undefined): Promise<Report> {
+  const { clone, pending } = context;
   const { policy } = pending.staged;
   const warnings = (policy ? unstagedRuleFiles(clone.repo, policy.paths) : [])
     .slice(0, 10)
     .map((path) => `${visible(path)} has changes that are not staged. To approve them, \`git add\` it first.`);
-  warnings.push(...(await overtakenWarnings(situation, base)));
+  warnings.push(...(await overtakenWarnings(context, base)));
   const text = 'Nothing to sign: no staged rule change lacks an approval.';
   return { exitCode: EXIT.passed, text, data: { status: 'nothing' }, warnings };
 }
 
 /** Sometimes the rules are as they were signed, and only the approvals beside them are out of order. */
-async function repairOnly(situation: Situation, plans: readonly Plan[]): Promise<Report | null> {
+async function repairOnly(context: ApprovalContext, plans: readonly Plan[]): Promise<Report | null> {
   for (const plan of plans) {
-    if (plan.changes.length > 0 || plan.repairs.length === 0 || !(await isSettled(situation, plan.next))) continue;
-    await stage(situation.clone, situation.pending, plan.repairs);
+    if (plan.changes.length > 0 || plan.repairs.length === 0 || !(await isSettled(context, plan.next))) continue;
+    await stage(context.clone, context.pending, plan.repairs);
     const rows = fields(planRows({ ...plan, supersedes: [] }));
     const text = paragraphs('Nothing to sign. The staged approvals are in order again; commit as usual.', rows);
     return { exitCode: EXIT.passed, text, data: { status: 'repaired' } };
@@ -70,27 +70,27 @@ async function repairOnly(situation: Situation, plans: readonly Plan[]): Promise
 }
 
 async function signPlan(
-  situation: Situation,
+  context: ApprovalContext,
   terminal: Terminal,
   plans: readonly Plan[],
   options: ApproveOptions,
 ): Promise<Report> {
   const { colours } = terminal;
-  const signer = chooseSigner(situation, plans, options);
+  const signer = chooseSigner(context, plans, options);
   const { plan } = signer;
-  const aside = await prepareWait(situation, signer);
-  const shown = [await describePlan(situation, plan, colours), await describeSigner(situation, signer, [], colours)];
+  const aside = await prepareWait(context, signer);
+  const shown = [await describePlan(context, plan, colours), await describeSigner(context, signer, [], colours)];
   terminal.say(`\n${paragraphs(...shown)}\n`);
   // The passphrase always comes right after the yes. A reason asked between them would get it typed into the record.
   const reason = options.reason ?? askReason(terminal, plan.earlierReason);
   if (reason === null || !terminal.confirm('Sign this?')) return declined();
-  const draft = await draftStatement(situation, plan, reason);
+  const draft = await draftStatement(context, plan, reason);
   announceSigning(terminal, signer);
-  const signed = addSignature(situation, draft, signer, options);
+  const signed = addSignature(context, draft, signer, options);
   const outcome = aside
-    ? await stageWaiting(situation, plan, signed, { aside, reason })
-    : await stageApproval(situation, plan, signed);
-  return outcomeReport(situation, plan, outcome, colours);
+    ? await stageWaiting(context, plan, signed, { aside, reason })
+    : await stageApproval(context, plan, signed);
+  return outcomeReport(context, plan, outcome, colours);
 }
 
 /** Asks until there is an answer, or takes the earlier one; null at the end of input. */
@@ -101,10 +101,14 @@ export function askReason(terminal: Terminal, earlier?: string): string | null {
   return reason;
 }
 
-async function withdrawalPlan(situation: Situation, terminal: Terminal, prefixes: readonly string[]): Promise<Plan> {
+async function withdrawalPlan(
+  context: ApprovalContext,
+  terminal: Terminal,
+  prefixes: readonly string[],
+): Promise<Plan> {
   const ids = new Set<string>();
   for (const prefix of prefixes) {
-    const { id, statement } = await findWithdrawn(situation, prefix);
+    const { id, statement } = await findWithdrawn(context, prefix);
     ids.add(id);
     const rows = fields([
       ['reason', statement?.reason ?? 'unknown: no branch of this clone has it'],
@@ -112,7 +116,7 @@ async function withdrawalPlan(situation: Situation, terminal: Terminal, prefixes
     ]);
     terminal.say(`\nApproval ${shortId(id)}\n${rows}`);
   }
-  return planWithdrawal(situation, [...ids].sort());
+  return planWithdrawal(context, [...ids].sort());
 }
 
 /** Shows the staged rule change, asks, signs, and stages the approval. Declining is exit code 1. */
@@ -120,19 +124,19 @@ export async function approveStaged(clone: Clone, terminal: Terminal, options: A
   const { base, withdraw = [] } = options;
   if (options.reason !== undefined) checkReason(options.reason);
   if (base && withdraw.length > 0) throw new RulesealError('usage', '--withdraw cannot be combined with --base.');
-  const situation = await Situation.of(clone);
-  const { staged } = situation.pending;
-  if (!staged.policy && situation.bases.every(({ snapshot }) => !snapshot.policy))
+  const context = await ApprovalContext.of(clone);
+  const { staged } = context.pending;
+  if (!staged.policy && context.bases.every(({ snapshot }) => !snapshot.policy))
     throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
   if (withdraw.length > 0)
-    return signPlan(situation, terminal, [await withdrawalPlan(situation, terminal, withdraw)], options);
+    return signPlan(context, terminal, [await withdrawalPlan(context, terminal, withdraw)], options);
 
-  const fromBase = base ? await planFromRevision(situation, base) : null;
-  if (base ? !fromBase : await isSettled(situation, staged)) return nothingToSign(situation, base);
-  const plans = fromBase ? [fromBase] : await plansFor(situation, staged);
-  const repaired = await repairOnly(situation, plans);
+  const fromBase = base ? await planFromRevision(context, base) : null;
+  if (base ? !fromBase : await isSettled(context, staged)) return nothingToSign(context, base);
+  const plans = fromBase ? [fromBase] : await plansFor(context, staged);
+  const repaired = await repairOnly(context, plans);
   if (repaired) return repaired;
   const useful = plans.filter(({ changes, supersedes }) => changes.length + supersedes.length > 0);
-  if (useful.length === 0) throw await situation.whyRefused(staged);
-  return signPlan(situation, terminal, useful, options);
+  if (useful.length === 0) throw await context.whyRefused(staged);
+  return signPlan(context, terminal, useful, options);
 }

@@ -2,29 +2,29 @@ import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
+import type { ApprovalContext } from '../../review/approval-context.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import { type Examined, examine } from '../../review/proposal-review.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { missingWith, signersOf } from '../../review/signer.ts';
-import type { Situation } from '../../review/situation.ts';
 import { EXIT, type Report } from '../command.ts';
 import { diffData } from './diff-view.ts';
 import { describePlan } from './signing-prompt.ts';
 import { describeMissing, fields, paragraphs, shortId, wayTo } from './wording.ts';
 
-function standing(situation: Situation, { proposal, plans: [plan], started, refusals }: Examined) {
+function standing(context: ApprovalContext, { proposal, plans: [plan], started, refusals }: Examined) {
   const signers = plan && started ? signersOf(plan, started.keys) : [];
-  const missing = plan && started ? missingWith(situation, plan, started.keys) : [];
+  const missing = plan && started ? missingWith(context, plan, started.keys) : [];
   const open = refusals.length > 0 ? 'refused' : started && missing.length === 0 ? 'signed' : 'waiting';
   return { status: proposal.record.rejected ? 'rejected' : open, signers, missing };
 }
 
 /** A proposal as `--json` prints it. */
-export function proposalData(situation: Situation, examined: Examined): object {
+export function proposalData(context: ApprovalContext, examined: Examined): object {
   const { proposal, plans, evidence, refusals, started } = examined;
   const { created, author, reason, critic, rejected = null } = proposal.record;
-  const { status, signers } = standing(situation, examined);
+  const { status, signers } = standing(context, examined);
   return {
     ...{
       id: proposal.id,
@@ -41,7 +41,7 @@ export function proposalData(situation: Situation, examined: Examined): object {
   };
 }
 
-export async function diffsData({ clone }: Situation, plan: Plan | undefined): Promise<object[]> {
+export async function diffsData({ clone }: ApprovalContext, plan: Plan | undefined): Promise<object[]> {
   return plan ? (await diffRules(plan.base.snapshot, plan.next, clone.reader, plan.changes)).map(diffData) : [];
 }
 
@@ -62,14 +62,14 @@ function criticRows({ proposal, evidence }: Examined, plan: Plan | undefined): A
 
 /** A proposal in full. What it says of itself comes first, and what was computed from it last. */
 export async function describeProposal(
-  situation: Situation,
+  context: ApprovalContext,
   examined: Examined,
   plan: Plan | undefined,
   colours: Colours,
 ): Promise<string> {
   const { proposal, started, refusals, isEdited } = examined;
   const { created, author, reason, rejected } = proposal.record;
-  const { signers, missing } = standing(situation, examined);
+  const { signers, missing } = standing(context, examined);
   const isStale = !started && [...proposal.files.keys()].some((name) => name.endsWith('.sig'));
   const rows = fields([
     ['from', `${author} (as the proposal says), ${created.slice(0, 10)}`],
@@ -81,14 +81,14 @@ export async function describeProposal(
   ]);
   return paragraphs(
     `${colours.bold(`Proposal ${shortId(proposal.id)}${isEdited ? ', as you edited it' : ''}`)}\n${rows}`,
-    plan && (await describePlan(situation, plan, colours)),
+    plan && (await describePlan(context, plan, colours)),
     refusals.map((cause) => `${colours.red('✖')} It cannot be approved: ${visible(cause)}.`).join('\n'),
   );
 }
 
 /** What waits; with `all`, what was rejected too. */
-export async function listReport(situation: Situation, all: boolean, colours: Colours): Promise<Report> {
-  const { clone, pending } = situation;
+export async function listReport(context: ApprovalContext, all: boolean, colours: Colours): Promise<Report> {
+  const { clone, pending } = context;
   const entries: Array<{ text: string; data: object }> = [];
   const proposals = await listProposals(clone, pending.staged.tree);
   for (const proposal of proposals) {
@@ -100,8 +100,8 @@ export async function listReport(situation: Situation, all: boolean, colours: Co
     }
     const { author, created, reason, rejected, critic } = proposal.record;
     if (rejected && !all) continue;
-    const examined = await examine(situation, proposal);
-    const { signers, missing } = standing(situation, examined);
+    const examined = await examine(context, proposal);
+    const { signers, missing } = standing(context, examined);
     const rows = fields([
       ['from', `${author}${critic ? ', by the critic' : ''}, ${created.slice(0, 10)}`],
       ['files', examined.plans[0]?.changes.map(({ path }) => path).join(', ')],
@@ -110,7 +110,7 @@ export async function listReport(situation: Situation, all: boolean, colours: Co
       ['problem', examined.refusals[0]],
     ]);
     const text = `${colours.bold(shortId(id))}  ${visible(reason.slice(0, 200))}\n${rows}`;
-    entries.push({ text, data: proposalData(situation, examined) });
+    entries.push({ text, data: proposalData(context, examined) });
   }
   const next = `To read one: ${invocation(clone.repo.commonDir)} review ID`;
   const others = await proposalsElsewhere(

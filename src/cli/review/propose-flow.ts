@@ -5,8 +5,8 @@ import type { Clone } from '../../clone/clone.ts';
 import type { Runtime } from '../../core/policy/config/guardrails.ts';
 import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
+import { ApprovalContext } from '../../review/approval-context.ts';
 import { proposeStaged } from '../../review/set-aside.ts';
-import { Situation } from '../../review/situation.ts';
 import { EXIT, type Report } from '../command.ts';
 import { renderSummary } from './diff-view.ts';
 import { keptWarnings, paragraphs, shortId } from './wording.ts';
@@ -28,9 +28,9 @@ function saved(clone: Clone, { id, paths, isStaged }: Saved, summary: string, co
 }
 
 export async function proposeChange(clone: Clone, reason: string, colours: Colours): Promise<Report> {
-  const situation = await Situation.of(clone);
-  const { id, rest, kept } = await proposeStaged(situation, reason);
-  const diffs = await diffRules(rest, situation.pending.staged, clone.reader);
+  const context = await ApprovalContext.of(clone);
+  const { id, rest, kept } = await proposeStaged(context, reason);
+  const diffs = await diffRules(rest, context.pending.staged, clone.reader);
   const paths = diffs.map(({ path }) => path);
   return {
     ...saved(clone, { id, paths, isStaged: true }, renderSummary(diffs, colours), colours),

@@ -5,6 +5,7 @@ import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
+import { ApprovalContext } from '../../review/approval-context.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
@@ -14,7 +15,6 @@ import { conclude, type Examined, examine, obstacleTo, statementFor } from '../.
 import { proposalIds, readProposal } from '../../review/proposal-store.ts';
 import { type BrokenProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
 import { chooseSigner, missingWith, type Signer } from '../../review/signer.ts';
-import { Situation } from '../../review/situation.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { askReason } from './approve-flow.ts';
@@ -37,15 +37,15 @@ export interface ReviewOptions extends KeyOptions {
 type Offer =
   { plan: Plan; signer: Signer } | { plan: Plan; signed: Signed } | { plan: Plan | undefined; obstacle: RulesealError };
 
-async function offerFor(situation: Situation, examined: Examined, options: ReviewOptions): Promise<Offer> {
+async function offerFor(context: ApprovalContext, examined: Examined, options: ReviewOptions): Promise<Offer> {
   const { plans, started, refusals } = examined;
   const [plan] = plans;
   if (!plan || refusals.length > 0) return { plan, obstacle: new RulesealError('refused', 'Nothing was signed.') };
-  const obstacle = await obstacleTo(situation, examined);
+  const obstacle = await obstacleTo(context, examined);
   if (obstacle) return { plan, obstacle: new RulesealError('conflict', obstacle) };
-  if (started && missingWith(situation, plan, started.keys).length === 0) return { plan, signed: started };
+  if (started && missingWith(context, plan, started.keys).length === 0) return { plan, signed: started };
   try {
-    const signer = chooseSigner(situation, plans, options, started?.keys);
+    const signer = chooseSigner(context, plans, options, started?.keys);
     return { plan: signer.plan, signer };
   } catch (error) {
     if (error instanceof RulesealError) return { plan, obstacle: error };
@@ -53,36 +53,31 @@ async function offerFor(situation: Situation, examined: Examined, options: Revie
   }
 }
 
-async function reject(situation: Situation, proposal: Proposal | BrokenProposal, reason: string): Promise<Report> {
-  await rejectProposal(situation.clone, situation.pending, proposal, reason);
+async function reject(context: ApprovalContext, proposal: Proposal | BrokenProposal, reason: string): Promise<Report> {
+  await rejectProposal(context.clone, context.pending, proposal, reason);
   const what = proposal.record ? 'is rejected, and the reason is staged' : 'could not be read, and is removed';
   const text = `Proposal ${shortId(proposal.id)} ${what}. Commit as usual.`;
   return { exitCode: EXIT.passed, text, data: { status: 'rejected', id: proposal.id } };
 }
 
 async function accept(
-  situation: Situation,
+  context: ApprovalContext,
   terminal: Terminal,
   examined: Examined,
   offer: Exclude<Offer, { obstacle: RulesealError }>,
   options: ReviewOptions,
 ): Promise<Report> {
   const sign = async (signer: Signer): Promise<Signed> => {
-    const draft = await statementFor(situation, examined, signer, options.reason ?? examined.proposal.record.reason);
+    const draft = await statementFor(context, examined, signer, options.reason ?? examined.proposal.record.reason);
     announceSigning(terminal, signer);
-    return addSignature(situation, draft, signer, options);
+    return addSignature(context, draft, signer, options);
   };
   const signed = 'signer' in offer ? await sign(offer.signer) : offer.signed;
-  return outcomeReport(
-    situation,
-    offer.plan,
-    await conclude(situation, examined, offer.plan, signed),
-    terminal.colours,
-  );
+  return outcomeReport(context, offer.plan, await conclude(context, examined, offer.plan, signed), terminal.colours);
 }
 
 async function converse(
-  situation: Situation,
+  context: ApprovalContext,
   terminal: Terminal,
   first: Examined,
   options: ReviewOptions,
@@ -90,12 +85,12 @@ async function converse(
   const { colours } = terminal;
   for (let examined = first; ; ) {
     const { proposal, moves, started, refusals } = examined;
-    const offer = await offerFor(situation, examined, options);
+    const offer = await offerFor(context, examined, options);
     const hindrance = 'obstacle' in offer &&
       refusals.length === 0 && [messageOf(offer.obstacle), offer.obstacle.next?.split('\n')[0]];
     const shown = paragraphs(
-      await describeProposal(situation, examined, offer.plan, colours),
-      'signer' in offer ? await describeSigner(situation, offer.signer, started?.keys ?? [], colours) : '',
+      await describeProposal(context, examined, offer.plan, colours),
+      'signer' in offer ? await describeSigner(context, offer.signer, started?.keys ?? [], colours) : '',
       hindrance && colours.yellow(`  ! You cannot approve it: ${visible(hindrance.join(' '))}`),
     );
     terminal.say(`\n${shown}\n`);
@@ -104,13 +99,13 @@ async function converse(
     );
     const choice = choose(terminal, choices);
     if (choice === 'edit') {
-      const edited = await editMoves(situation.clone.repo, moves);
-      examined = isDeepStrictEqual(edited, first.moves) ? first : await examine(situation, proposal, edited);
+      const edited = await editMoves(context.clone.repo, moves);
+      examined = isDeepStrictEqual(edited, first.moves) ? first : await examine(context, proposal, edited);
       continue;
     }
-    if (choice === 'approve' && !('obstacle' in offer)) return accept(situation, terminal, examined, offer, options);
+    if (choice === 'approve' && !('obstacle' in offer)) return accept(context, terminal, examined, offer, options);
     const reason = choice === 'reject' ? askReason(terminal) : null;
-    return reason === null ? declined() : reject(situation, proposal, reason);
+    return reason === null ? declined() : reject(context, proposal, reason);
   }
 }
 
@@ -126,7 +121,7 @@ function choose(terminal: Terminal, words: readonly string[]): string | undefine
 
 /** The proposal that an id, or the start of one, names. Throws `usage` unless this branch has exactly one. */
 async function findProposal(
-  { clone: { repo }, pending }: Situation,
+  { clone: { repo }, pending }: ApprovalContext,
   prefix: string,
 ): Promise<Proposal | BrokenProposal> {
   const isMeant = (id: string): boolean => id.startsWith(prefix.toLowerCase());
@@ -166,24 +161,24 @@ export async function review(clone: Clone, options: ReviewOptions, colours: Colo
       '--reject and --reason need the ID of a proposal.',
       '`ruleseal review` lists them.',
     );
-  const situation = await Situation.of(clone);
-  if (!options.id) return listReport(situation, options.all === true, colours);
-  const proposal = await findProposal(situation, options.id);
-  if (options.reject) return reject(situation, proposal, options.reject);
+  const context = await ApprovalContext.of(clone);
+  if (!options.id) return listReport(context, options.all === true, colours);
+  const proposal = await findProposal(context, options.id);
+  if (options.reject) return reject(context, proposal, options.reject);
   if (!proposal.record) {
     const next = `Remove it: ${invocation(clone.repo.commonDir)} review ${shortId(proposal.id)} --reject "unreadable"`;
     throw new RulesealError('format', `Proposal ${shortId(proposal.id)} cannot be read: ${proposal.fault}.`, next);
   }
-  const examined = await examine(situation, proposal);
+  const examined = await examine(context, proposal);
   const terminal = options.json ? null : terminalIfAny();
-  if (terminal) return converse(situation, terminal, examined, options).finally(() => terminal.close());
+  if (terminal) return converse(context, terminal, examined, options).finally(() => terminal.close());
   const [plan] = examined.plans;
   return {
     exitCode: examined.refusals.length > 0 ? EXIT.refused : EXIT.passed,
     text: paragraphs(
-      await describeProposal(situation, examined, plan, colours),
+      await describeProposal(context, examined, plan, colours),
       'Approving it needs a person at a terminal.',
     ),
-    data: { ...proposalData(situation, examined), diffs: await diffsData(situation, plan) },
+    data: { ...proposalData(context, examined), diffs: await diffsData(context, plan) },
   };
 }

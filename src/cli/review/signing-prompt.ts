@@ -3,27 +3,27 @@ import type { Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { PublicKey } from '../../core/ssh/public-key.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
+import type { ApprovalContext } from '../../review/approval-context.ts';
 import { overtakenPaths, type Plan } from '../../review/plan.ts';
 import { missingWith, type Signer } from '../../review/signer.ts';
-import type { Situation } from '../../review/situation.ts';
 import { renderDiffs } from './diff-view.ts';
 import { fields, paragraphs, planHeading, planRows, signerRows, signerWarnings } from './wording.ts';
 
 /** What signing a plan would approve: its diff, and what it does to other approvals. */
-export async function describePlan(situation: Situation, plan: Plan, colours: Colours): Promise<string> {
-  const diffs = await diffRules(plan.base.snapshot, plan.next, situation.clone.reader, plan.changes);
-  return paragraphs(planHeading(situation, plan, colours), renderDiffs(diffs, colours), fields(planRows(plan)));
+export async function describePlan(context: ApprovalContext, plan: Plan, colours: Colours): Promise<string> {
+  const diffs = await diffRules(plan.base.snapshot, plan.next, context.clone.reader, plan.changes);
+  return paragraphs(planHeading(context, plan, colours), renderDiffs(diffs, colours), fields(planRows(plan)));
 }
 
 /** Who would sign, and anything that will make the signature count for less than they expect. */
 export async function describeSigner(
-  situation: Situation,
+  context: ApprovalContext,
   signer: Signer,
   signed: readonly PublicKey[],
   colours: Colours,
 ): Promise<string> {
-  const missing = missingWith(situation, signer.plan, [...signed, signer.key.publicKey]);
-  const { branch, paths } = await overtakenPaths(situation, signer.plan);
+  const missing = missingWith(context, signer.plan, [...signed, signer.key.publicKey]);
+  const { branch, paths } = await overtakenPaths(context, signer.plan);
   const overtaken = paths.map(
     (path) => `${branch} has changed ${path} too. Merge or rebase first, or this will need a second signature.`,
   );

@@ -4,11 +4,11 @@ import { count, shellQuote, visible } from '../../base/text.ts';
 import { holders } from '../../core/approval/holders.ts';
 import { describeShortfall, type Shortfall } from '../../core/approval/quorum.ts';
 import { APPROVALS_DIR } from '../../core/policy/layout.ts';
+import type { ApprovalContext } from '../../review/approval-context.ts';
 import type { Outcome } from '../../review/approve.ts';
 import type { ProposalElsewhere } from '../../review/other-branches.ts';
 import type { Plan } from '../../review/plan.ts';
 import type { Signer } from '../../review/signer.ts';
-import type { Situation } from '../../review/situation.ts';
 import { EXIT, type Report } from '../command.ts';
 
 export const NEEDS_A_PERSON = 'An approver runs this in their own terminal. Anyone else: ruleseal propose --reason "…"';
@@ -30,7 +30,7 @@ export function describeMissing(missing: readonly Shortfall[]): string {
   return missing.map(describeShortfall).join('; ');
 }
 
-export function planHeading({ head }: Situation, { base, changes }: Plan, colours: Colours): string {
+export function planHeading({ head }: ApprovalContext, { base, changes }: Plan, colours: Colours): string {
   const files = count(changes.length, 'rule file');
   if (changes.length === 0) return colours.bold('No rule file changes. This only withdraws other approvals.');
   if (base === head || base.commit === null) return colours.bold(`This changes ${files}`);
@@ -82,9 +82,9 @@ export function declined(): Report {
   return { exitCode: EXIT.refused, text: 'Nothing was signed.', data: { status: 'declined' } };
 }
 
-export function outcomeReport(situation: Situation, plan: Plan, outcome: Outcome, colours: Colours): Report {
+export function outcomeReport(context: ApprovalContext, plan: Plan, outcome: Outcome, colours: Colours): Report {
   const { id, missing, kept } = outcome;
-  const review = `${invocation(situation.clone.repo.commonDir)} review ${shortId(id)}`;
+  const review = `${invocation(context.clone.repo.commonDir)} review ${shortId(id)}`;
   const text =
     missing.length === 0
       ? `${colours.green('✔')} Approval ${shortId(id)} is signed and staged. Commit as usual.`

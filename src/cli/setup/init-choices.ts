@@ -3,7 +3,7 @@ import type { Terminal } from '../../base/terminal.ts';
 import { count } from '../../base/text.ts';
 import { isWithin } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
-import { Draft, slashed } from '../../setup/edit/file-edits.ts';
+import { FileEdits, slashed } from '../../setup/edit/file-edits.ts';
 import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
@@ -52,7 +52,7 @@ export function chooseSetup(
   adopted: boolean,
   terminal: Terminal | null,
 ): { choices: InitChoices; key?: UserKey } {
-  const draft = new Draft(repo);
+  const draft = new FileEdits(repo);
   const named = flags.agents.length > 0 ? parseAgents(flags.agents) : undefined;
   const usual = usualAgents(draft, adopted);
   const asking = adopted ? null : terminal;

@@ -7,9 +7,9 @@ import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
 import { MAX_CONFIG_BYTES, MAX_SIGNERS_BYTES } from '../policy/limits.ts';
 import { ProtectedPaths } from '../policy/protected-paths.ts';
 import { findReached } from '../policy/reach.ts';
-import { checkFileCount, type Found, Survey } from '../policy/survey.ts';
+import { checkFileCount, type Found, RuleFileFinder } from '../policy/rule-file-finder.ts';
 import { type Approver, parseSigners } from '../ssh/allowed-signers.ts';
-import type { Memory } from './memory.ts';
+import type { Cache } from './cache.ts';
 import type { RuleFile, Snapshot } from './snapshot.ts';
 import { Superseded } from './superseded.ts';
 import { approverProblems, attributeProblems, foldProblems, reachProblems } from './tree-problems.ts';
@@ -18,8 +18,8 @@ import { approverProblems, attributeProblems, foldProblems, reachProblems } from
 interface KnownConfig {
   name: string;
   config: Config;
-  survey: Survey;
-  /** The id of the stored tree that the memory holds a survey of. */
+  survey: RuleFileFinder;
+  /** The id of the stored tree that the cache holds a survey of. */
   keptTree?: string;
 }
 
@@ -46,7 +46,7 @@ async function policyFile(tree: Tree, path: string): Promise<FileEntry | null> {
 /** Makes snapshots of one repository's trees. It remembers what it has read, so similar trees cost little. */
 export class SnapshotReader implements BlobSource {
   readonly #source: ObjectSource;
-  readonly #memory: Memory | undefined;
+  readonly #cache: Cache | undefined;
   readonly #snapshots = new WeakMap<Tree, Promise<Snapshot>>();
   readonly #configs = new Map<string, KnownConfig>();
   readonly #approvers = new Map<string, Approver[]>();
@@ -55,10 +55,10 @@ export class SnapshotReader implements BlobSource {
   #blobBytes = 0;
   readonly #superseded: Superseded;
 
-  constructor(source: ObjectSource, memory?: Memory) {
+  constructor(source: ObjectSource, cache?: Cache) {
     this.#source = source;
-    this.#memory = memory;
-    this.#superseded = new Superseded(source, memory);
+    this.#cache = cache;
+    this.#superseded = new Superseded(source, cache);
   }
 
   /** Content that is at fault gives a snapshot with a `fault`; only a failure to read throws. */
@@ -128,9 +128,9 @@ export class SnapshotReader implements BlobSource {
   #config(path: string, { oid }: FileEntry): Promise<KnownConfig> {
     const name = `${oid}-${path.slice(path.indexOf('/') + 1)}`;
     return remembered(this.#configs, name, async () => {
-      const { config = await this.#parse(path, oid), tree, found } = this.#memory?.recall<KeptConfig>(name) ?? {};
+      const { config = await this.#parse(path, oid), tree, found } = this.#cache?.get<KeptConfig>(name) ?? {};
       const last = tree && found ? { tree: this.#source.tree(tree), found } : undefined;
-      return { name, config, survey: new Survey(new ProtectedPaths(config, path), last), keptTree: tree };
+      return { name, config, survey: new RuleFileFinder(new ProtectedPaths(config, path), last), keptTree: tree };
     });
   }
 
@@ -143,12 +143,12 @@ export class SnapshotReader implements BlobSource {
     const found = await known.survey.of(tree).catch((error: unknown) => {
       // Git may have pruned the tree that the survey starts from.
       if (codeOf(error) !== 'git') throw error;
-      known.survey = new Survey(known.survey.paths);
+      known.survey = new RuleFileFinder(known.survey.paths);
       return known.survey.of(tree);
     });
     if (tree.oid !== null && tree.oid !== known.keptTree) {
       known.keptTree = tree.oid;
-      this.#memory?.keep(known.name, { config: known.config, tree: tree.oid, found } satisfies KeptConfig);
+      this.#cache?.set(known.name, { config: known.config, tree: tree.oid, found } satisfies KeptConfig);
     }
     return found;
   }

@@ -2,7 +2,7 @@ import { codeOf } from '../../base/errors.ts';
 import type { ObjectSource } from '../../git/objects.ts';
 import { Tree } from '../../git/tree.ts';
 import { APPROVALS_DIR } from '../policy/layout.ts';
-import type { Memory } from './memory.ts';
+import type { Cache } from './cache.ts';
 import { readStatement } from './records.ts';
 
 /** For each approval that supersedes any, their ids. */
@@ -11,12 +11,12 @@ type Lists = Array<[id: string, supersedes: string[]]>;
 /** What the approvals of a tree supersede. It reads only those that differ from the tree it saw last. */
 export class Superseded {
   readonly #source: ObjectSource;
-  readonly #memory: Memory | undefined;
+  readonly #cache: Cache | undefined;
   #last: { folder: Tree; lists: Lists } | undefined;
 
-  constructor(source: ObjectSource, memory: Memory | undefined) {
+  constructor(source: ObjectSource, cache: Cache | undefined) {
     this.#source = source;
-    this.#memory = memory;
+    this.#cache = cache;
   }
 
   async in(tree: Tree): Promise<Set<string>> {
@@ -28,13 +28,13 @@ export class Superseded {
       return this.#update(Tree.empty, [], folder);
     });
     if (folder.oid !== null && folder.oid !== last.folder.oid)
-      this.#memory?.keep('superseded', { tree: folder.oid, lists });
+      this.#cache?.set('superseded', { tree: folder.oid, lists });
     this.#last = { folder, lists };
     return new Set(lists.flatMap(([, supersedes]) => supersedes));
   }
 
   #recall(): { folder: Tree; lists: Lists } {
-    const kept = this.#memory?.recall<{ tree: string; lists: Lists }>('superseded');
+    const kept = this.#cache?.get<{ tree: string; lists: Lists }>('superseded');
     return kept ? { folder: this.#source.tree(kept.tree), lists: kept.lists } : { folder: Tree.empty, lists: [] };
   }
 

@@ -19,7 +19,7 @@ export interface Reached {
 }
 
 /** Why a path is being looked up. `readAs` is set when an agent reads the result as the instructions of that name. */
-interface Quest {
+interface Lookup {
   from: string;
   below: boolean;
   readAs?: string;
@@ -55,7 +55,7 @@ class Follower {
   readonly #paths: ProtectedPaths;
   readonly #blobs: BlobSource;
   readonly #done = new Set<string>();
-  readonly #linksMet = new WeakMap<Quest, number>();
+  readonly #linksMet = new WeakMap<Lookup, number>();
   #lookups = 0;
 
   constructor(root: Tree, paths: ProtectedPaths, blobs: BlobSource) {
@@ -65,7 +65,7 @@ class Follower {
   }
 
   /** Follows whatever a protected file leads to. */
-  async leave(path: string, entry: FileEntry, readAs = isInstructionFile(path) ? path : undefined): Promise<void> {
+  async follow(path: string, entry: FileEntry, readAs = isInstructionFile(path) ? path : undefined): Promise<void> {
     if (!this.#first('file', path, readAs)) return;
     if (entry.mode === MODE.link) {
       await this.#walk(
@@ -95,47 +95,47 @@ class Follower {
   }
 
   /** Resolves names as a file system that folds them would, through every link on the way. */
-  async #walk(trail: Trail, [name, ...rest]: readonly string[], quest: Quest, hops: number): Promise<void> {
+  async #walk(trail: Trail, [name, ...rest]: readonly string[], lookup: Lookup, hops: number): Promise<void> {
     if (++this.#lookups > MAX_LOOKUPS || this.found.reaches.length > MAX_REACHED_PATHS) {
       throw new RulesealError(
         'limit',
-        `Links and imports lead to more than ${MAX_REACHED_PATHS} paths, from ${quest.from}.`,
+        `Links and imports lead to more than ${MAX_REACHED_PATHS} paths, from ${lookup.from}.`,
       );
     }
     const folder = trail.at(-1)?.[1] ?? this.#root;
-    if (name === undefined) return this.#arriveAtFolder(pathOf(trail), folder, quest);
-    if (name === '' || name === '.') return this.#walk(trail, rest, quest, hops);
-    if (name === '..') return trail.length > 0 ? this.#walk(trail.slice(0, -1), rest, quest, hops) : undefined;
+    if (name === undefined) return this.#arriveAtFolder(pathOf(trail), folder, lookup);
+    if (name === '' || name === '.') return this.#walk(trail, rest, lookup, hops);
+    if (name === '..') return trail.length > 0 ? this.#walk(trail.slice(0, -1), rest, lookup, hops) : undefined;
     for (const [spelled, entry] of await entriesNamed(folder, name)) {
       const path = pathOf(trail, spelled);
       if (entry instanceof Tree || (rest.length > 0 && isRegularFile(entry))) {
-        await this.#walk([...trail, [spelled, entry instanceof Tree ? entry : Tree.empty]], rest, quest, hops);
-      } else if (this.#note(path, quest)) {
-        await this.#take(path, entry, rest.length === 0 ? quest.readAs : undefined);
+        await this.#walk([...trail, [spelled, entry instanceof Tree ? entry : Tree.empty]], rest, lookup, hops);
+      } else if (this.#note(path, lookup)) {
+        await this.#take(path, entry, rest.length === 0 ? lookup.readAs : undefined);
         if (entry.mode === MODE.link && rest.length > 0 && hops < MAX_LINK_HOPS) {
-          this.#countLink(quest);
-          await this.#walk(trail, [...(await this.#target(path, entry)), ...rest], quest, hops + 1);
+          this.#countLink(lookup);
+          await this.#walk(trail, [...(await this.#target(path, entry)), ...rest], lookup, hops + 1);
         }
       }
     }
   }
 
-  #countLink(quest: Quest): void {
-    const met = (this.#linksMet.get(quest) ?? 0) + 1;
+  #countLink(lookup: Lookup): void {
+    const met = (this.#linksMet.get(lookup) ?? 0) + 1;
     if (met > MAX_LINKS_IN_QUEST)
-      throw new RulesealError('limit', `${quest.from} leads through more than ${MAX_LINKS_IN_QUEST} links.`);
-    this.#linksMet.set(quest, met);
+      throw new RulesealError('limit', `${lookup.from} leads through more than ${MAX_LINKS_IN_QUEST} links.`);
+    this.#linksMet.set(lookup, met);
   }
 
-  async #arriveAtFolder(path: string, folder: Tree, quest: Quest): Promise<void> {
-    if (!this.#note(path, quest) || !quest.below || !this.#first('folder', path)) return;
+  async #arriveAtFolder(path: string, folder: Tree, lookup: Lookup): Promise<void> {
+    if (!this.#note(path, lookup) || !lookup.below || !this.#first('folder', path)) return;
     for (const [file, entry] of await folder.files(path && `${path}/`)) {
       if (!isRecordPath(file) && !this.#paths.isExempt(file)) await this.#take(file, entry);
     }
   }
 
-  /** Records where a quest led. False if that place is not to be protected. */
-  #note(path: string, { from, below }: Quest): boolean {
+  /** Records where a lookup led. False if that place is not to be protected. */
+  #note(path: string, { from, below }: Lookup): boolean {
     const intoRecords = isRecordPath(foldPath(path));
     if (!intoRecords && this.#paths.isExempt(path)) return false;
     if (this.#first('reach', path, String(below)))
@@ -145,7 +145,7 @@ class Follower {
 
   async #take(path: string, entry: FileEntry, readAs?: string): Promise<void> {
     this.found.files.set(path, entry);
-    await this.leave(path, entry, readAs);
+    await this.follow(path, entry, readAs);
   }
 }
 
@@ -157,6 +157,6 @@ export async function findReached(
   blobs: BlobSource,
 ): Promise<Reached> {
   const follower = new Follower(root, paths, blobs);
-  for (const [path, entry] of files) await follower.leave(path, entry);
+  for (const [path, entry] of files) await follower.follow(path, entry);
   return follower.found;
 }

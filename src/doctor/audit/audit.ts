@@ -6,7 +6,7 @@ import type { Snapshot } from '../../core/approval/snapshot.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import { isInstructionFile } from '../../core/policy/imports.ts';
 import { isRegularFile } from '../../git/tree.ts';
-import { loadScene } from '../../guard/load-context.ts';
+import { loadContext } from '../../guard/load-context.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { configuredHook } from '../../setup/agents/inspection.ts';
 import { JOB_PATHS } from '../../setup/ci/job.ts';
@@ -89,7 +89,7 @@ export async function audit(clone: Clone): Promise<Audit> {
   const scripts = [...texts].flatMap(([path, text]) =>
     mayLaunch(path) ? orWarn(path, () => launchedScripts(path, text, root, policy.paths)) : [],
   );
-  const scene = await loadScene({ cwd: root });
-  const rules = await Promise.all(instructions.map((rule) => auditRule(rule, scene, layers)));
+  const context = await loadContext({ cwd: root });
+  const rules = await Promise.all(instructions.map((rule) => auditRule(rule, context, layers)));
   return { layers, runtimes, rules, scripts, warnings };
 }

@@ -1,5 +1,5 @@
 import { type Action, judgeAction } from '../../guard/actions.ts';
-import type { Scene } from '../../guard/context.ts';
+import type { GuardContext } from '../../guard/context.ts';
 import type { Instruction } from './instructions.ts';
 import { type Sample, samplesOf } from './samples.ts';
 
@@ -27,24 +27,28 @@ export interface AuditedRule extends Pick<Instruction, 'file' | 'line' | 'text' 
 /** Verdicts that say that a sample made no sense as a command, and not that a rule covers it. */
 const NOT_UNDERSTOOD: ReadonlyArray<string | null> = ['unparsed', 'too-complex'];
 
-async function probe({ kind, text }: Sample, scene: Scene): Promise<Probe> {
+async function probe({ kind, text }: Sample, context: GuardContext): Promise<Probe> {
   if (kind === 'secret') return { kind, text, layers: ['commit-gate'], guard: null };
   const action: Action = kind === 'command' ? { kind: 'shell', command: text } : { kind, path: text };
-  const { decision, ruleId } = await judgeAction(action, scene);
+  const { decision, ruleId } = await judgeAction(action, context);
   const stopped = decision.verdict !== 'ALLOW' && !NOT_UNDERSTOOD.includes(ruleId);
   const layers: Layer[] = stopped ? ['tool-guard'] : [];
   const isOutside = /^[~/]|^\.\.\//.test(text);
-  if (kind === 'write' && !isOutside && scene.protectedPaths.protectionOf(text)) {
+  if (kind === 'write' && !isOutside && context.protectedPaths.protectionOf(text)) {
     layers.push('sandbox', 'commit-gate', 'verifier');
-  } else if (kind === 'write' && scene.guardrails.read_only) layers.push('sandbox');
+  } else if (kind === 'write' && context.guardrails.read_only) layers.push('sandbox');
   else if (kind === 'read' && isOutside && ruleId === 'credential-read') layers.push('sandbox');
   return { kind, text, layers, guard: stopped ? (decision.verdict === 'NEVER' ? 'denies' : 'asks') : null };
 }
 
 /** Puts actions that would break the rule to the engine. `active` are the layers that this clone has set up. */
-export async function auditRule(rule: Instruction, scene: Scene, active: readonly Layer[]): Promise<AuditedRule> {
+export async function auditRule(
+  rule: Instruction,
+  context: GuardContext,
+  active: readonly Layer[],
+): Promise<AuditedRule> {
   const tried = await Promise.all(
-    samplesOf(rule).map(async (sample) => ({ sample, result: await probe(sample, scene) })),
+    samplesOf(rule).map(async (sample) => ({ sample, result: await probe(sample, context) })),
   );
   const kept = tried.filter(({ sample, result }) => !sample.doubtful || result.layers.length > 0);
   const probes = kept.map(({ result }) => result);

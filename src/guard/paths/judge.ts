@@ -7,7 +7,7 @@ import { APPROVALS_DIR, isWithin } from '../../core/policy/layout.ts';
 import { describeProtection, type Protection } from '../../core/policy/protected-paths.ts';
 import { type Access, type Files, isChange, isRead } from '../../shell/files.ts';
 import { askFirst, type Finding, findingOf } from '../../shell/rule.ts';
-import type { Scene } from '../context.ts';
+import type { GuardContext } from '../context.ts';
 import { type Place, placesOf, relativeTo } from './checkouts.ts';
 import { Disk, portable } from './disk.ts';
 import { isEnvFile, machineRuleOf } from './machine.ts';
@@ -48,20 +48,20 @@ export class PathJudge implements Files {
   readonly gitDir: string;
   readonly commonDir: string;
   readonly checks: PathCheck[] = [];
-  readonly #scene: Scene;
+  readonly #context: GuardContext;
   readonly #disk = new Disk();
   readonly #anchor: string;
   readonly #approverKey: string | undefined;
 
-  constructor(scene: Scene) {
+  constructor(context: GuardContext) {
     const real = (path: string): string => this.#disk.realPath(portable(path));
-    this.#scene = scene;
-    this.home = real(scene.home);
-    this.workspace = real(scene.workspace);
-    this.gitDir = real(scene.gitDir ?? `${scene.workspace}/.git`);
-    this.commonDir = scene.commonDir ? real(scene.commonDir) : this.gitDir;
+    this.#context = context;
+    this.home = real(context.home);
+    this.workspace = real(context.workspace);
+    this.gitDir = real(context.gitDir ?? `${context.workspace}/.git`);
+    this.commonDir = context.commonDir ? real(context.commonDir) : this.gitDir;
     this.#anchor = portable(anchorPaths(this.commonDir).root);
-    this.#approverKey = scene.approverKey && foldPath(real(scene.approverKey).replace(/\.pub$/, ''));
+    this.#approverKey = context.approverKey && foldPath(real(context.approverKey).replace(/\.pub$/, ''));
   }
 
   get judgesNames(): boolean {
@@ -102,7 +102,7 @@ export class PathJudge implements Files {
   ruleFilesIn(folder: string): string[] {
     const relative = relativeTo(this.workspace, this.realPath(folder));
     if (relative === undefined) return [];
-    return this.#scene.ruleFiles.flatMap((file) => relativeTo(`/${relative}`, `/${file}`) || []);
+    return this.#context.ruleFiles.flatMap((file) => relativeTo(`/${relative}`, `/${file}`) || []);
   }
 
   assumeLink(path: string, target: string): void {
@@ -121,7 +121,7 @@ export class PathJudge implements Files {
   #hardLinksOf(path: string): string[] {
     const stats = this.#disk.stat(path);
     if (!stats?.isFile() || stats.nlink < 2) return [];
-    return this.#scene.ruleFiles
+    return this.#context.ruleFiles
       .map((file) => `${this.workspace}/${file}`)
       .filter((file) => this.#disk.stat(file)?.ino === stats.ino && this.#disk.stat(file)?.dev === stats.dev);
   }
@@ -163,7 +163,7 @@ export class PathJudge implements Files {
 
   #protectionFinding(access: Access, { relative }: Place, reason: string): Finding | undefined {
     if (relative === '') return undefined;
-    const { protectedPaths, ruleFiles } = this.#scene;
+    const { protectedPaths, ruleFiles } = this.#context;
     const own = access === 'link' ? protectedPaths.protectionOfLink(relative) : protectedPaths.protectionOf(relative);
     if (own) return this.#protected(own, reason);
     if (access !== 'delete-tree') return undefined;
@@ -178,12 +178,12 @@ export class PathJudge implements Files {
     const name = posix.basename(path);
     if (!/\.md$/i.test(name) || relativeTo(posix.dirname(path), this.workspace) === undefined) return undefined;
     if (/^(\/private)?\/tmp$/.test(posix.dirname(path))) return undefined;
-    const known = this.#scene.protectedPaths.protectionOf(name)?.kind === 'known';
+    const known = this.#context.protectedPaths.protectionOf(name)?.kind === 'known';
     return known ? findingOf('agent-settings', PATH_RULES['agent-settings'], reason) : undefined;
   }
 
   #protected(protection: Protection, reason: string): Finding {
-    const propose = `${this.#scene.invocation ?? 'ruleseal'} propose`;
+    const propose = `${this.#context.invocation ?? 'ruleseal'} propose`;
     const next = `Ask the user to confirm this change, or save it for review with \`${propose}\`.`;
     return findingOf('protected-path', askFirst(describeProtection(protection), next), reason, protection.source);
   }

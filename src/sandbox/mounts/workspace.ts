@@ -6,8 +6,8 @@ import { globsOf } from '../../core/policy/patterns.ts';
 import { resolveLinks } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
 import type { QuickSurvey } from '../quick-survey.ts';
-import { findOtherNames, type Survey } from '../survey.ts';
 import type { Workspace } from '../workspace.ts';
+import { findOtherNames, type WorkspaceScan } from '../workspace-scan.ts';
 import type { MountPlan } from './plan.ts';
 import { reserve } from './reserve.ts';
 
@@ -53,7 +53,7 @@ export async function lockRules(
   placeholders: Placeholders,
   workspace: Workspace,
   surveyor: QuickSurvey,
-): Promise<{ survey: Survey; reserved: string[] }> {
+): Promise<{ survey: WorkspaceScan; reserved: string[] }> {
   const at = (path: string): string => join(workspace.root, path);
   const reserved = reservedPaths(workspace);
   // The folder of proposals stays writable: they are inert, and are how an agent asks for a change.

@@ -1,5 +1,5 @@
 import { guardHandlers } from '../../agents/handlers.ts';
-import { readTemplate } from '../../base/runtime.ts';
+import { readTemplate } from '../../base/bundle.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import type { PlannedFile, ReadFile } from '../edit/file-plan.ts';
 import { JsonFile } from '../edit/json-file.ts';

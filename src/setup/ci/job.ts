@@ -1,5 +1,5 @@
+import { readTemplate } from '../../base/bundle.ts';
 import { RulesealError } from '../../base/errors.ts';
-import { readTemplate } from '../../base/runtime.ts';
 import { DEFAULTS } from '../../core/policy/config/defaults.ts';
 import { CONFIG_PATH } from '../../core/policy/layout.ts';
 import { ProtectedPaths } from '../../core/policy/protected-paths.ts';

@@ -23,7 +23,7 @@ function followLinks(path: string): string {
 }
 
 /** The working tree with planned edits on top. Nothing is written until `apply`, so a bad file stops all of them. */
-export class Draft {
+export class FileEdits {
   readonly #repo: Repository;
   readonly #edits = new Map<string, PlannedFile>();
 

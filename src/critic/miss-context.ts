@@ -24,7 +24,7 @@ export interface Miss {
 export type SpecFile = Pick<TextFile, 'names' | 'path' | 'bytes' | 'text'>;
 
 /** A miss with all that HEAD says about it. Its text has no secret, since it is sent out and committed. */
-export interface Inquiry {
+export interface MissContext {
   clone: Clone;
   head: Snapshot;
   miss: string;
@@ -46,7 +46,7 @@ function specsFor(
   configured: readonly string[],
   present: readonly SpecFile[],
   wanted: string | undefined,
-): Inquiry['specs'] {
+): MissContext['specs'] {
   const absent = configured.map((path) => ({ names: [path], path, bytes: Buffer.alloc(0), text: '' }));
   const candidates = present.length > 0 ? present : absent.slice(0, 1);
   const [first, ...rest] = wanted
@@ -72,7 +72,7 @@ function caseOf({ action, recipient, expect }: Miss): BoundaryCase | null {
   );
 }
 
-export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): Promise<Inquiry> {
+export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): Promise<MissContext> {
   if (head.fault) throw head.fault;
   if (!head.policy)
     throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');

@@ -14,7 +14,7 @@ import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
 import { openPending } from './staging.ts';
 
 /** What an approver would sign, as far as the step check cares. */
-export type Draft = Pick<Statement, 'changes' | 'supersedes' | 'created'>;
+export type UnsignedStatement = Pick<Statement, 'changes' | 'supersedes' | 'created'>;
 
 const REPLAY_CODES: ReadonlyArray<Problem['code']> = [
   'stale-approval',
@@ -24,7 +24,7 @@ const REPLAY_CODES: ReadonlyArray<Problem['code']> = [
 ];
 
 /** A clone's pending commit, with the trees that will judge it. */
-export class Situation {
+export class ApprovalContext {
   readonly clone: Clone;
   readonly pending: PendingCommit;
   /** HEAD, or if its policy is broken, the last commit whose policy was not. */
@@ -40,7 +40,7 @@ export class Situation {
   private constructor(
     clone: Clone,
     pending: PendingCommit,
-    { head, upstream, tip, defaults }: Pick<Situation, 'head' | 'upstream' | 'tip' | 'defaults'>,
+    { head, upstream, tip, defaults }: Pick<ApprovalContext, 'head' | 'upstream' | 'tip' | 'defaults'>,
   ) {
     this.clone = clone;
     this.pending = pending;
@@ -52,13 +52,13 @@ export class Situation {
   }
 
   /** Throws if the staged policy is broken: nothing can be signed or proposed until it is repaired. */
-  static async of(clone: Clone): Promise<Situation> {
+  static async of(clone: Clone): Promise<ApprovalContext> {
     const pending = await openPending(clone);
     if (pending.staged.fault) throw pending.staged.fault;
     const head = await clone.lastSound(pending.head);
     const upstream = await upstreamOf(clone, pending);
     const tip = upstream && (await clone.base(upstream.name));
-    return new Situation(clone, pending, { head, upstream, tip, defaults: await mergedDefaults(clone, pending) });
+    return new ApprovalContext(clone, pending, { head, upstream, tip, defaults: await mergedDefaults(clone, pending) });
   }
 
   /** The trees that the gate accepts a step from. */
@@ -116,7 +116,7 @@ export class Situation {
   }
 
   /** What the step from `base` would still be refused for, once `draft` is signed and added to `next`. */
-  async simulate(base: Base, next: Snapshot, draft: Draft): Promise<Problem[]> {
+  async simulate(base: Base, next: Snapshot, draft: UnsignedStatement): Promise<Problem[]> {
     const step = await this.step(base, next);
     const live = step.approvals.filter(({ id, superseded }) => !superseded && !draft.supersedes.includes(id));
     const signed = live.flatMap(({ id, statement, problem }) => (statement && !problem ? [{ id, statement }] : []));

@@ -22,7 +22,7 @@ export function checkFileCount(protectedFiles: number): void {
 }
 
 /** Finds the files that one policy protects by name. It looks only at what differs from the tree it saw last. */
-export class Survey {
+export class RuleFileFinder {
   readonly paths: ProtectedPaths;
   #last: Surveyed;
 

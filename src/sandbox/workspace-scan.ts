@@ -9,7 +9,7 @@ import { onDisk, statsOf } from './paths.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The rule files that are on disk, tracked or not. Paths start at the root of the workspace. */
-export interface Survey {
+export interface WorkspaceScan {
   /** Where guarding starts (true), or stops again (false). Links are not among them. */
   borders: Map<string, boolean>;
   /** Guarded files and links, and the folders that are guarded without a look inside. */
@@ -63,9 +63,9 @@ function suspectNames({ config, reached }: Workspace): (name: string, path: stri
 export function startSurvey(
   workspace: Workspace,
   canWait: (folder: string) => boolean,
-): { survey: Survey; finish(): boolean } {
+): { survey: WorkspaceScan; finish(): boolean } {
   const { root, paths, ruleFiles } = workspace;
-  const survey: Survey = { borders: new Map(), files: new Map(), folders: new Map(), others: [] };
+  const survey: WorkspaceScan = { borders: new Map(), files: new Map(), folders: new Map(), others: [] };
   // A rule file of HEAD's that is a folder here.
   const submodules = new Set(ruleFiles);
   const isSuspect = suspectNames(workspace);
@@ -118,14 +118,14 @@ export function startSurvey(
   return { survey, finish };
 }
 
-export function surveyWorkspace(workspace: Workspace): Survey {
+export function surveyWorkspace(workspace: Workspace): WorkspaceScan {
   return startSurvey(workspace, () => false).survey;
 }
 
 const identity = (stats: Stats): string => `${stats.dev} ${stats.ino} ${stats.birthtimeMs}`;
 
 /** The unguarded paths that are hard links to a guarded file. */
-export function findOtherNames(root: string, { files, others }: Survey): string[] {
+export function findOtherNames(root: string, { files, others }: WorkspaceScan): string[] {
   const shared = new Set([...files.values()].filter((stats) => stats.isFile() && stats.nlink > 1).map(identity));
   if (shared.size === 0) return [];
   return others.filter((path) => {
@@ -139,7 +139,7 @@ function stateOf(stats: Stats): string {
 }
 
 /** What differs between two surveys, apart from what only someone outside the sandbox can have done. */
-export function changesBetween(before: Survey, after: Survey): RuleFileChange[] {
+export function changesBetween(before: WorkspaceScan, after: WorkspaceScan): RuleFileChange[] {
   const borderOf = (path: string): string =>
     before.borders.has(path) || !path.includes('/') ? path : borderOf(path.slice(0, path.lastIndexOf('/')));
   const stayedLocked = (path: string): boolean => {

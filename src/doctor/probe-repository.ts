@@ -33,7 +33,7 @@ export function isolation(): Record<string, string | undefined> {
  * Runs a job in a throwaway repository that is at the same commit, and has a copy of the clone's installed hooks,
  * runtime and caches, faults and all. A probe there can't write to the clone or start one of the user's own hooks.
  */
-export function withTwin<T>(repo: Repository, commit: string, job: (twin: Repository) => T): T {
+export function withProbeRepository<T>(repo: Repository, commit: string, job: (probeRepo: Repository) => T): T {
   return withFolder((folder) => {
     const env = isolation();
     runGit(['init', '-q', '--template=', `--object-format=${repo.objectFormat}`], { cwd: folder, env });
@@ -45,9 +45,9 @@ export function withTwin<T>(repo: Repository, commit: string, job: (twin: Reposi
     for (const part of COPIED) {
       if (existsSync(real[part])) cpSync(real[part], copy[part], { recursive: true, dereference: true });
     }
-    const twin = new Repository(folder, env);
-    twin.run(['update-ref', '--no-deref', 'HEAD', commit]);
-    twin.run(['config', 'core.hooksPath', copy.hooks]);
-    return job(twin);
+    const probeRepo = new Repository(folder, env);
+    probeRepo.run(['update-ref', '--no-deref', 'HEAD', commit]);
+    probeRepo.run(['config', 'core.hooksPath', copy.hooks]);
+    return job(probeRepo);
   });
 }

@@ -9,22 +9,20 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
-import { runtimeDir, runtimeId } from '../base/runtime.ts';
 import { type AnchorPaths, anchorPaths } from './paths.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
-function runtimeFiles(): string[] {
-  const names = readdirSync(runtimeDir, { recursive: true, encoding: 'utf8' });
-  return names.filter((name) => statSync(join(runtimeDir, name)).isFile());
+function bundleFiles(): string[] {
+  const names = readdirSync(bundleDir, { recursive: true, encoding: 'utf8' });
+  return names.filter((name) => statSync(join(bundleDir, name)).isFile());
 }
 
 /** Whether a folder holds every file of the running runtime, byte for byte. */
-export function matchesRuntime(folder: string): boolean {
-  return runtimeFiles().every((name) =>
-    readIfPresent(join(folder, name))?.equals(readFileSync(join(runtimeDir, name))),
-  );
+export function matchesBundle(folder: string): boolean {
+  return bundleFiles().every((name) => readIfPresent(join(folder, name))?.equals(readFileSync(join(bundleDir, name))));
 }
 
 /** Writes one of the anchor's files in one step, unless it is already right. Returns whether it wrote. */
@@ -35,12 +33,12 @@ export function placeFile(anchor: AnchorPaths, path: string, content: string | B
   return true;
 }
 
-function placeRuntime(anchor: AnchorPaths, target: string): boolean {
-  if (matchesRuntime(target)) return false;
+function placeBundle(anchor: AnchorPaths, target: string): boolean {
+  if (matchesBundle(target)) return false;
   mkdirSync(anchor.scratch, { recursive: true });
   mkdirSync(anchor.runtimes, { recursive: true });
   const holder = mkdtempSync(join(anchor.scratch, 'runtime-'));
-  const files = runtimeFiles().map((name) => ({ name, bytes: readFileSync(join(runtimeDir, name)) }));
+  const files = bundleFiles().map((name) => ({ name, bytes: readFileSync(join(bundleDir, name)) }));
   try {
     for (const { name, bytes } of files) {
       mkdirSync(dirname(join(holder, 'copy', name)), { recursive: true });
@@ -70,13 +68,13 @@ function removeEntries(folder: string, doomed: (name: string, age: number) => bo
  * Puts this runtime, the path of this Node and the launchers into the anchor, and makes the runtime current. A hook
  * that runs meanwhile sees the old runtime or the new one, whole. Returns whether anything changed.
  */
-export function copyRuntime(commonDir: string): boolean {
+export function copyBundle(commonDir: string): boolean {
   const anchor = anchorPaths(commonDir);
-  const id = runtimeId();
+  const id = bundleId();
   const previous = readIfPresent(anchor.current)?.toString().trim();
-  const launcher = readFileSync(join(runtimeDir, 'hooks', 'launcher'));
+  const launcher = readFileSync(join(bundleDir, 'hooks', 'launcher'));
   const changes = [
-    placeRuntime(anchor, join(anchor.runtimes, id)),
+    placeBundle(anchor, join(anchor.runtimes, id)),
     placeFile(anchor, anchor.node, `${process.execPath}\n`),
     placeFile(anchor, anchor.launcher, launcher, true),
     placeFile(anchor, join(dirname(anchor.launcher), 'gate'), launcher, true),
