@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { longHistory } from '../../test/core/history/long-history.js';
 import { BIN, must } from '../../test/support/machine.js';
-import { longHistory } from '../../test/verify/long-history.js';
 import { NODE_START, ratio } from '../support/bench.js';
 
 export const about = 'verifying all of a long history, and one pull request on top of it';

@@ -26,7 +26,7 @@ export interface Plan {
   passesFrom: Base[];
 }
 
-type Outline = Omit<Plan, 'judges'>;
+type Outline = Omit<Plan, 'passesFrom'>;
 
 async function idsIn(...bases: Base[]): Promise<Set<string>> {
   const folders = await Promise.all(bases.map(({ snapshot }) => approvalsIn(snapshot.tree)));

@@ -53,8 +53,8 @@ export async function findWithdrawn(context: ApprovalContext, prefix: string): P
 export async function planWithdrawal(context: ApprovalContext, supersedes: string[]): Promise<Plan> {
   const next = context.pending.staged;
   const created = await context.timeAfter(next, supersedes, Date.now());
-  const judges = await basesThatPass(context, next, { changes: [], supersedes, created }, context.bases);
-  if (judges.length > 0) return { base: context.head, changes: [], supersedes, repairs: [], next, passesFrom };
+  const passesFrom = await basesThatPass(context, next, { changes: [], supersedes, created }, context.bases);
+  if (passesFrom.length > 0) return { base: context.head, changes: [], supersedes, repairs: [], next, passesFrom };
   const cause = 'A rule change is staged that would have no approval beside this withdrawal.';
   throw new RulesealError('refused', cause, 'Unstage it, and withdraw again.');
 }

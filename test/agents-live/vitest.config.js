@@ -5,5 +5,10 @@ import base from '../../vitest.config.js';
 export default {
   ...base,
   root: fileURLToPath(new URL('../..', import.meta.url)),
-  test: { ...base.test, include: ['test/agents/real-clients.test.js', 'test/agents-live/*.live.js'] },
+  test: {
+    ...base.test,
+    projects: undefined,
+    globalSetup: 'test/support/global-setup.js',
+    include: ['test/agents/real-clients.test.js', 'test/agents-live/*.live.js'],
+  },
 };

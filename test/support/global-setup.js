@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 
 /** Builds the bundle that the tests run, and makes the one folder that holds everything they write. */
 export default function setup() {
+  // Each vitest project that needs the build calls this, and the first call serves them all.
+  if (process.env.RULESEAL_TEST_DIR) return undefined;
   execFileSync(process.execPath, [fileURLToPath(new URL('../../scripts/build.js', import.meta.url))], {
     stdio: 'inherit',
   });

@@ -1,6 +1,6 @@
-import { verifyAll, verifyBase, verifyRange } from '../../src/core/history/verify.ts';
-import { Repository } from '../../src/git/repository.ts';
-import { makeKey } from '../support/keys.js';
+import { verifyAll, verifyBase, verifyRange } from '../../../src/core/history/verify.ts';
+import { Repository } from '../../../src/git/repository.ts';
+import { makeKey } from '../../support/keys.js';
 
 export const RULES = '.agents/AGENTS.md';
 export const SIGNERS = '.ruleseal/allowed_signers';

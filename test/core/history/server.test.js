@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installServerHook, uninstallServerHook } from '../../src/setup/server-hook.ts';
-import { adoptedRepo, CONFIG, makeRepo } from '../support/repo.js';
+import { installServerHook, uninstallServerHook } from '../../../src/setup/server-hook.ts';
+import { adoptedRepo, CONFIG, makeRepo } from '../../support/repo.js';
 import { CONFIG_FILE, inRepository, keyOf, onBranch, RULES, signersOf } from './support.js';
 
 const [lead, heir] = ['lead', 'heir'].map(keyOf);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
-import { importsOf } from '../../src/core/policy/imports.ts';
-import { ProtectedPaths } from '../../src/core/policy/protected-paths.ts';
+import { DEFAULTS } from '../../../src/core/policy/config/defaults.ts';
+import { importsOf } from '../../../src/core/policy/imports.ts';
+import { ProtectedPaths } from '../../../src/core/policy/protected-paths.ts';
 
 const policy = (config) => new ProtectedPaths({ ...DEFAULTS, ...config }, 'config.yaml');
 const kindOf = (path, config) => policy(config).protectionOf(path)?.kind ?? null;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { sign } from '../support/keys.js';
-import { must } from '../support/machine.js';
-import { adoptedRepo, REPO_ID } from '../support/repo.js';
+import { sign } from '../../support/keys.js';
+import { must } from '../../support/machine.js';
+import { adoptedRepo, REPO_ID } from '../../support/repo.js';
 
 const RULES = '.agents/AGENTS.md';
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { PROJECT, temporaryFolder } from '../support/machine.js';
+import { PROJECT, temporaryFolder } from '../../support/machine.js';
 import { Team } from './model.js';
 
 const SEEDS = Array.from({ length: Number(process.env.MODEL_SEEDS ?? 4) }, (_, index) => index + 1);

@@ -1,7 +1,7 @@
 import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { outcomes, useProject } from './guard.js';
+import { outcomes, useProject } from '../shell/guard.js';
 
 const { project, guard } = useProject();
 const { write, read, remove, run } = guard();

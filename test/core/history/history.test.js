@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { ruleLog } from '../../src/cli/verify/rule-log.ts';
-import { adoptedRepo, CONFIG } from '../support/repo.js';
+import { ruleLog } from '../../../src/cli/verify/rule-log.ts';
+import { adoptedRepo, CONFIG } from '../../support/repo.js';
 import {
   CONFIG_FILE,
   codes,

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SnapshotReader } from '../../src/core/approval/snapshot-reader.ts';
-import { mayMatter } from '../../src/core/policy/relevance.ts';
-import { Repository } from '../../src/git/repository.ts';
-import { MODE, Tree } from '../../src/git/tree.ts';
-import { COMMIT, expectBlocked, guardedRepo, RULES } from '../support/gate.js';
-import { must } from '../support/machine.js';
-import { adoptedRepo } from '../support/repo.js';
+import { SnapshotReader } from '../../../src/core/approval/snapshot-reader.ts';
+import { mayMatter } from '../../../src/core/policy/relevance.ts';
+import { Repository } from '../../../src/git/repository.ts';
+import { MODE, Tree } from '../../../src/git/tree.ts';
+import { COMMIT, expectBlocked, guardedRepo, RULES } from '../../support/gate.js';
+import { must } from '../../support/machine.js';
+import { adoptedRepo } from '../../support/repo.js';
 
 const repo = adoptedRepo({ config: 'protect: ["p/*"]\nexempt: [x/a]\n' });
 const { objects } = new Repository(repo.dir);

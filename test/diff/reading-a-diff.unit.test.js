@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { renderDiffs } from '../../src/cli/review/diff-view.ts';
 import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/diff/rule-diff.ts';
 import { Tree } from '../../src/git/tree.ts';
-import { PLAIN } from './support.js';
+import { PLAIN } from '../review/support.js';
 
 async function diff(before, after, path = 'AGENTS.md') {
   const blobs = { before: Buffer.from(before), after: Buffer.from(after) };

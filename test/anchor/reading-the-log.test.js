@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { appendDecision, MAX_SEGMENT_BYTES, MAX_SEGMENTS } from '../../src/anchor/decision-log.ts';
 import { coloursFor } from '../../src/base/colour.ts';
 import { showDecisions } from '../../src/cli/agents/decisions.ts';
+import { answer, before, decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from '../agents/guarded.js';
 import { makeRepo } from '../support/repo.js';
-import { answer, before, decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from './guarded.js';
 
 const FOLDER = '.git/ruleseal/state/decisions';
 const ENTRY = {

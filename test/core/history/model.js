@@ -1,7 +1,7 @@
 // A team that works on one repository at random, and a model of what its approvers have signed.
 import { readdirSync } from 'node:fs';
-import { seededRandom } from '../../bench/support/statistics.js';
-import { adoptedRepo } from '../support/repo.js';
+import { seededRandom } from '../../../bench/support/statistics.js';
+import { adoptedRepo } from '../../support/repo.js';
 import { keyOf, longRules, RULES, SIGNERS, signersOf } from './support.js';
 
 const FILES = [RULES, 'CLAUDE.md', 'app/AGENTS.md'];

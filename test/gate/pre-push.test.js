@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { RULES } from '../core/history/support.js';
 import { must } from '../support/machine.js';
 import { adoptedRepo, makeRepo, NO_HOOKS } from '../support/repo.js';
-import { RULES } from './support.js';
 
 const SILENT = { status: 0, stderr: '' };
 const push = (repo, ...args) => repo.tryGit('push', '-q', ...args);

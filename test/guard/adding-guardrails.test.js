@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { specRulesOf } from '../../src/boundaries/code-spans.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
 import { parseConfig } from '../../src/core/policy/config/parse.ts';
+import { outcomes, useProject } from '../shell/guard.js';
 import { CONFIG } from '../support/repo.js';
-import { outcomes, useProject } from './guard.js';
 
 const { project, guard } = useProject();
 const guardrailsOf = (yaml) => parseConfig(Buffer.from(CONFIG + yaml), 'config.yaml').guardrails;

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../bench/support/statistics.js';
-import { ruleChanges } from '../../src/core/approval/snapshot.ts';
-import { advance } from '../../src/core/history/advance.ts';
-import { Verifier } from '../../src/core/history/verifier.ts';
-import { chainOf, changesAlong } from '../../src/git/chain.ts';
-import { must } from '../support/machine.js';
-import { adoptedRepo, CONFIG } from '../support/repo.js';
+import { seededRandom } from '../../../bench/support/statistics.js';
+import { ruleChanges } from '../../../src/core/approval/snapshot.ts';
+import { advance } from '../../../src/core/history/advance.ts';
+import { Verifier } from '../../../src/core/history/verifier.ts';
+import { chainOf, changesAlong } from '../../../src/git/chain.ts';
+import { must } from '../../support/machine.js';
+import { adoptedRepo, CONFIG } from '../../support/repo.js';
 import { longHistory } from './long-history.js';
 import { CONFIG_FILE, history, inRepository } from './support.js';
 

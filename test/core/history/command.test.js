@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { describe, expect, test } from 'vitest';
-import { must, temporaryFolder } from '../support/machine.js';
-import { adoptedRepo } from '../support/repo.js';
+import { must, temporaryFolder } from '../../support/machine.js';
+import { adoptedRepo } from '../../support/repo.js';
 import { keyOf, longRules, onBranch, RULES } from './support.js';
 
 /** A clone over a real transport, since a local one ignores --depth and --filter. */

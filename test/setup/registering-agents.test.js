@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
 import { configuredHook } from '../../src/setup/agents/inspection.ts';
 import { detectAgents, planAgentRemoval, planAgents } from '../../src/setup/agents/settings.ts';
-import { asFiles } from './guarded.js';
+import { asFiles } from '../agents/guarded.js';
 
 const CLAUDE = '.claude/settings.json';
 const reading = (files) => (path) => files[path] ?? null;

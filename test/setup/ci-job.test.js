@@ -7,9 +7,9 @@ import { basename, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { JOB_PATHS, planCiJob } from '../../src/setup/ci/job.ts';
+import { onBranch, RULES } from '../core/history/support.js';
 import { makeHome, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo } from '../support/repo.js';
-import { onBranch, RULES } from './support.js';
 
 const COMMIT = 'a'.repeat(40);
 const VENDORED = '.ruleseal/verifier.tgz';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatStatement, parseStatement, statementId } from '../../src/core/approval/statement.ts';
-import { verifySignature } from '../../src/core/ssh/signature.ts';
-import { damaged, outcome } from '../support/damage.js';
-import { makeKey, sign } from '../support/keys.js';
-import { REPO_ID } from '../support/repo.js';
+import { formatStatement, parseStatement, statementId } from '../../../src/core/approval/statement.ts';
+import { verifySignature } from '../../../src/core/ssh/signature.ts';
+import { damaged, outcome } from '../../support/damage.js';
+import { makeKey, sign } from '../../support/keys.js';
+import { REPO_ID } from '../../support/repo.js';
 
 const CHANGE = { path: 'AGENTS.md', from: null, to: `100644 ${'a'.repeat(64)}` };
 const STATEMENT = {

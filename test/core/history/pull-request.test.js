@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { adoptedRepo, CONFIG, makeRepo } from '../support/repo.js';
+import { adoptedRepo, CONFIG, makeRepo } from '../../support/repo.js';
 import {
   CONFIG_FILE,
   codes,

@@ -2,12 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatPublicKey, parsePublicKey } from '../../src/core/ssh/public-key.ts';
-import { verifySignature } from '../../src/core/ssh/signature.ts';
-import { damaged, outcome } from '../support/damage.js';
-import { makeKey, sign } from '../support/keys.js';
-import { must, run, temporaryFolder } from '../support/machine.js';
-import { armor, makeSecurityKey } from '../support/security-key.js';
+import { formatPublicKey, parsePublicKey } from '../../../src/core/ssh/public-key.ts';
+import { verifySignature } from '../../../src/core/ssh/signature.ts';
+import { damaged, outcome } from '../../support/damage.js';
+import { makeKey, sign } from '../../support/keys.js';
+import { must, run, temporaryFolder } from '../../support/machine.js';
+import { armor, makeSecurityKey } from '../../support/security-key.js';
 
 const MESSAGE = Buffer.from('{"a":"statement"}\n');
 const folder = temporaryFolder();

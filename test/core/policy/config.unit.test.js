@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
-import { parseConfig } from '../../src/core/policy/config/parse.ts';
-import { REPO_ID } from '../support/repo.js';
+import { DEFAULTS } from '../../../src/core/policy/config/defaults.ts';
+import { parseConfig } from '../../../src/core/policy/config/parse.ts';
+import { REPO_ID } from '../../support/repo.js';
 
 const REQUIRED = `version: 1\nrepo: ${REPO_ID}\n`;
 const CLEAN = `${REQUIRED}protect: ["docs/policy/**"]\napprovals:\n  threshold: 2\n`;

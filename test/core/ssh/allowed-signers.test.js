@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { shortfalls } from '../../src/core/approval/quorum.ts';
-import { SIGNATURE_FILE } from '../../src/core/policy/layout.ts';
-import { formatSigner, parseSigners, signatureFileName } from '../../src/core/ssh/allowed-signers.ts';
-import { formatPublicKey, parsePublicKey } from '../../src/core/ssh/public-key.ts';
-import { damaged, outcome } from '../support/damage.js';
-import { makeKey } from '../support/keys.js';
-import { makeSecurityKey } from '../support/security-key.js';
+import { shortfalls } from '../../../src/core/approval/quorum.ts';
+import { SIGNATURE_FILE } from '../../../src/core/policy/layout.ts';
+import { formatSigner, parseSigners, signatureFileName } from '../../../src/core/ssh/allowed-signers.ts';
+import { formatPublicKey, parsePublicKey } from '../../../src/core/ssh/public-key.ts';
+import { damaged, outcome } from '../../support/damage.js';
+import { makeKey } from '../../support/keys.js';
+import { makeSecurityKey } from '../../support/security-key.js';
 
 const [lead, second, third] = ['lead@example.com', 'second@example.com', 'third@example.com'].map((name) =>
   makeKey(name),
