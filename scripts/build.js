@@ -13,14 +13,15 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 // A hot path is built by itself, so that it loads one file and no chunk that it shares with the rest.
 const BUILDS = {
-  main: { main: 'src/cli/main.ts', library: 'src/index.ts' },
+  main: {
+    main: 'src/cli/main.ts',
+    library: 'src/index.ts',
+    policy: 'src/cli/agents/policy-entry.ts',
+    sweeper: 'src/sandbox/sweeper.ts',
+  },
   hooks: { 'git-hooks': 'src/cli/gate/entry.ts' },
   guard: { guard: 'src/cli/agents/entry.ts' },
-  policy: { policy: 'src/cli/agents/policy-entry.ts' },
-  run: { run: 'src/cli/sandbox/entry.ts' },
-  sweeper: { sweeper: 'src/sandbox/sweeper.ts' },
-  bin: { ruleseal: 'src/cli/bin.ts' },
-  gate: { gate: 'src/cli/gate/bin.ts' },
+  launchers: { ruleseal: 'src/cli/bin.ts', gate: 'src/cli/gate/bin.ts' },
 };
 
 /**
@@ -40,7 +41,8 @@ async function bundle(name, entryPoints) {
     outExtension: { '.js': '.cjs' },
     chunkNames: `${name}-[name]-[hash]`,
     bundle: true,
-    splitting: true,
+    // A launcher must not need a second file.
+    splitting: name !== 'launchers',
     format: 'esm',
     platform: 'node',
     mainFields: ['module', 'main'],
@@ -79,6 +81,10 @@ const inputs = await Promise.all(Object.entries(BUILDS).map(([name, entries]) =>
 for (const folder of ['hooks', 'templates']) {
   cpSync(join(root, folder), join(runtime, folder), { recursive: true });
 }
+cpSync(join(root, 'src/sandbox/inside'), join(runtime, 'inside'), {
+  recursive: true,
+  filter: (path) => !path.endsWith('.ts'),
+});
 writeFileSync(join(runtime, 'config.schema.json'), await configJsonSchema(root));
 writeFileSync(join(runtime, 'THIRD-PARTY-LICENSES'), licenceNotices(root, inputs.flat()));
 writeFileSync(join(runtime, 'id'), `${hashRuntime()}\n`);

@@ -5,4 +5,4 @@ import { runBundle } from './bundles.ts';
 const words = process.argv.slice(2);
 const isToolCall = words[0] === 'hook' && words.length > 1 && !words.some((word) => word.startsWith('-'));
 
-runBundle(isToolCall ? 'guard' : words[0] === 'run' ? 'run' : 'main', words);
+runBundle(isToolCall ? 'guard' : 'main', words);

@@ -16,9 +16,13 @@ const loaded = new Map<string, { exports: unknown }>();
 const scripts = new Map<string, Script>();
 let isCacheBehind = false;
 
+// V8 does not check the code that it is given, and a damaged byte can abort Node. So a cache file holds the code twice,
+// and is used only if its halves are equal. A checksum would need a module that takes longer to load than the cache saves.
 function recall(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    const twice = readFileSync(path);
+    const code = twice.subarray(0, twice.length / 2);
+    return code.length > 0 && code.equals(twice.subarray(code.length)) ? code : undefined;
   } catch {
     return undefined;
   }
@@ -31,7 +35,8 @@ function keep(path: string, script: Script): void {
     if (!existsSync(RUNTIME_DIR)) return;
     mkdirSync(cacheFolder, { recursive: true });
     try {
-      writeFileSync(draft, script.createCachedData());
+      const code = script.createCachedData();
+      writeFileSync(draft, Buffer.concat([code, code]));
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });

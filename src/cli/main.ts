@@ -35,12 +35,17 @@ async function dispatch([name, ...words]: string[]): Promise<number> {
   return printReport(await command.run(input), json);
 }
 
+/** Whether an error is to be JSON. After `--`, and in `run`, the flag belongs to another program. */
+function asksForJson(words: string[]): boolean {
+  if (COMMANDS.some(({ name, passThrough }) => passThrough && name === words[0])) return false;
+  return (words.includes('--') ? words.slice(0, words.indexOf('--')) : words).includes('--json');
+}
+
 /** Runs one command line. The exit code is 2 until the command has answered, so no early end looks like a pass. */
 export async function main(words: string[]): Promise<void> {
   process.exitCode = EXIT.failed;
   process.stdout.on('error', (error) => {
     if (codeOf(error) !== 'EPIPE') process.exit(printError(error, false));
   });
-  const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
-  process.exitCode = await dispatch(words).catch((error: unknown) => printError(error, own.includes('--json')));
+  process.exitCode = await dispatch(words).catch((error: unknown) => printError(error, asksForJson(words)));
 }

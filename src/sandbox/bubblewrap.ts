@@ -4,8 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { decodePath, encodePath } from '../git/names.ts';
 import { SandboxError, startFailure } from './failure.ts';
-import { PIN_LINKS } from './inside/link-pins.ts';
-import { SUPERVISOR } from './inside/supervisor.ts';
+import { linkPinsProgram, supervisorProgram } from './inside/programs.ts';
 import { mountArguments } from './mounts/arguments.ts';
 import type { MountPlan } from './mounts/plan.ts';
 import { descendantsOf, signalProcess, statusOf } from './processes.ts';
@@ -33,8 +32,6 @@ export interface SandboxSpec {
   links: readonly string[];
   /** For bubblewrap and the supervisor, not for the command. */
   env: NodeJS.ProcessEnv;
-  /** Called when bubblewrap has all that it needs, so that work done now doesn't hold it up. */
-  meanwhile(): void;
 }
 
 // Bubblewrap shares the terminal's process group, and would take the sandbox down with it on Ctrl-C.
@@ -50,12 +47,11 @@ function pinningStage({ bwrap, perl, links }: SandboxSpec): string[] {
     ...[bwrap, '--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'ALL', '--die-with-parent'],
     ...['--dev-bind', '/', '/', '--tmpfs', PIN_FOLDER],
     ...folders.flatMap((folder) => ['--ro-bind', folder, alias(folder)]),
-    ...[perl, '-e', PIN_LINKS, ...links.map((link) => join(alias(dirname(link)), basename(link))), '--'],
+    ...[perl, '-e', linkPinsProgram(), ...links.map((link) => join(alias(dirname(link)), basename(link))), '--'],
   ];
 }
 
-/** `fed` resolves once bubblewrap has been given all its input, or has ended. */
-function spawnSandbox(spec: SandboxSpec): { child: ChildProcess; fed: Promise<unknown> } {
+function spawnSandbox(spec: SandboxSpec): ChildProcess {
   const feeds: Array<Uint8Array | string> = [];
   const feed = (content: Uint8Array | string): string => String(FD.errors + feeds.push(content));
   const options = [
@@ -74,10 +70,9 @@ function spawnSandbox(spec: SandboxSpec): { child: ChildProcess; fed: Promise<un
   });
   const pipes = [child.stdin, ...child.stdio.slice(FD.errors + 1)] as Writable[];
   // If bubblewrap ends without reading, its own error says why.
-  const writes = [SUPERVISOR, ...feeds].map(
-    (content, index) => new Promise<void>((resolve) => pipes[index]?.on('error', () => {}).end(content, resolve)),
-  );
-  return { child, fed: Promise.all(writes) };
+  for (const [index, content] of [supervisorProgram(), ...feeds].entries())
+    pipes[index]?.on('error', () => {}).end(content);
+  return child;
 }
 
 /** A sandbox that the write probe has confirmed, with nothing in it but its supervisor. */
@@ -86,14 +81,13 @@ export class Sandbox {
   /** How the command ended. It resolves once nothing in the sandbox is alive. */
   readonly ended: Promise<Ending>;
   readonly #child: ChildProcess;
-  readonly #fed: Promise<unknown>;
   readonly #probed: Promise<string>;
 
   /** Throws a SandboxError unless the sandbox is confirmed. */
   static async open(spec: SandboxSpec): Promise<Sandbox> {
     const sandbox = new Sandbox(spec);
     try {
-      const [fault] = await Promise.all([sandbox.#probed, sandbox.#fed.then(spec.meanwhile)]);
+      const fault = await sandbox.#probed;
       if (fault === '') return sandbox;
       throw new SandboxError(
         'probe-failed',
@@ -107,8 +101,7 @@ export class Sandbox {
   }
 
   private constructor(spec: SandboxSpec) {
-    const { child, fed } = spawnSandbox(spec);
-    this.#fed = fed;
+    const child = spawnSandbox(spec);
     this.#child = child;
     let stderr = '';
     let ending: Ending = { code: null, signal: 'SIGKILL' };

@@ -12,13 +12,11 @@ import { lockRules } from './mounts/workspace.ts';
 import { ancestorsOf, isInside } from './paths.ts';
 import type { Placeholders } from './placeholders.ts';
 import { findBubblewrap, findPerl, findProgram } from './programs.ts';
-import type { QuickSurvey } from './quick-survey.ts';
 import type { Workspace } from './workspace.ts';
 import type { WorkspaceScan } from './workspace-scan.ts';
 
 export interface LayoutRequest {
   workspace: Workspace;
-  surveyor: QuickSurvey;
   cwd: string;
   env: NodeJS.ProcessEnv;
   program: string | undefined;
@@ -80,7 +78,7 @@ export async function layOut(request: LayoutRequest, placeholders: Placeholders)
   showPrograms(plan, env, program);
 
   if (runtime) await placeholders.hold(filesExpectedBy(runtime, workspace.root, home));
-  const rules = readOnly ? null : await lockRules(plan, placeholders, workspace, request.surveyor);
+  const rules = readOnly ? null : await lockRules(plan, placeholders, workspace);
   if (checkout) {
     await mountGit(plan, placeholders, checkout, { allowCommit, home, trustedPath: request.trustedPath });
     excludeFromGit(plan, checkout, rules?.reserved ?? []);

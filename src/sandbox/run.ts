@@ -62,7 +62,7 @@ async function waitForEnd({ sandbox, timeoutSeconds }: Session): Promise<Ending 
 }
 
 async function unapprovedCommits({ workspace: { commit, checkout }, helperEnv }: Session): Promise<string[]> {
-  const { unapprovedSince } = await import('./later.ts');
+  const { unapprovedSince } = await import('./head.ts');
   return checkout ? unapprovedSince(commit, checkout, helperEnv.PATH) : [];
 }
 

@@ -11,7 +11,6 @@ import { listenAddresses } from './network/hosts.ts';
 import { resolveLinks } from './paths.ts';
 import { Placeholders } from './placeholders.ts';
 import { trustedPath } from './programs.ts';
-import { QuickSurvey } from './quick-survey.ts';
 import { seccompFilter } from './seccomp.ts';
 import { openWorkspace, type Workspace } from './workspace.ts';
 
@@ -94,30 +93,21 @@ export async function withSandbox<T>(options: SandboxOptions, use: (session: Ses
 
   const placeholders = new Placeholders(helperEnv);
   try {
-    const surveyor = new QuickSurvey(workspace);
-    const request = { workspace, surveyor, cwd, env, program, runtime, readOnly, allowCommit, writable, keepEnv };
-    // A second round, with a survey that leaves nothing for later, follows only if the first missed something.
-    for (;;) {
-      const layout = await layOut({ ...request, trustedPath: helperEnv.PATH }, placeholders);
-      let isComplete = false;
-      const { sandbox, unheldLinks } = await openSandbox({
-        ...layout,
-        filter,
-        sharesNetwork: network === 'unrestricted' || network === 'enabled',
-        listen: hosts ? listenAddresses(hosts) : [],
-        links: layout.plan.looseLinks,
-        env: helperEnv,
-        meanwhile: () => {
-          isComplete = surveyor.confirm();
-        },
-      });
-      const timeoutSeconds = guardrails.execution_timeout_sec;
-      try {
-        if (!isComplete) continue;
-        return await use({ ...layout, sandbox, workspace, cwd, hosts, timeoutSeconds, unheldLinks, helperEnv });
-      } finally {
-        await sandbox.close();
-      }
+    const request = { workspace, cwd, env, program, runtime, readOnly, allowCommit, writable, keepEnv };
+    const layout = await layOut({ ...request, trustedPath: helperEnv.PATH }, placeholders);
+    const { sandbox, unheldLinks } = await openSandbox({
+      ...layout,
+      filter,
+      sharesNetwork: network === 'unrestricted' || network === 'enabled',
+      listen: hosts ? listenAddresses(hosts) : [],
+      links: layout.plan.looseLinks,
+      env: helperEnv,
+    });
+    const timeoutSeconds = guardrails.execution_timeout_sec;
+    try {
+      return await use({ ...layout, sandbox, workspace, cwd, hosts, timeoutSeconds, unheldLinks, helperEnv });
+    } finally {
+      await sandbox.close();
     }
   } finally {
     await placeholders.release();

@@ -56,14 +56,7 @@ function suspectNames({ config, reached }: Workspace): (name: string, path: stri
     !/^\w[\w.-]*\w$/.test(name) || names.has(name.toLowerCase()) || protect.find(path) !== undefined;
 }
 
-/**
- * Surveys all but the unguarded folders that `canWait` names. `finish` adds those to the same survey, and returns true
- * if they held anything to guard.
- */
-export function startSurvey(
-  workspace: Workspace,
-  canWait: (folder: string) => boolean,
-): { survey: WorkspaceScan; finish(): boolean } {
+export function surveyWorkspace(workspace: Workspace): WorkspaceScan {
   const { root, paths, ruleFiles } = workspace;
   const survey: WorkspaceScan = { borders: new Map(), files: new Map(), folders: new Map(), others: [] };
   // A rule file of HEAD's that is a folder here.
@@ -78,8 +71,6 @@ export function startSurvey(
     (entry.isSymbolicLink() ? paths.protectionOfLink(path) : paths.protectionOf(path)) !== null ||
     (entry.isDirectory() && submodules.has(path));
 
-  const waiting: Array<[prefix: string, entry: Dirent]> = [];
-  let isFinishing = false;
   const visit = (prefix: string, entries: Dirent[], inGuarded: boolean): void => {
     for (const entry of entries) {
       const { name } = entry;
@@ -90,14 +81,10 @@ export function startSurvey(
       }
       let closed = VERSION_CONTROL.includes(name);
       let guarded = closed || isGuarded(path, entry);
-      if (!isFinishing && !inGuarded && !guarded && entry.isDirectory() && canWait(path)) {
-        waiting.push([prefix, entry]);
-        continue;
-      }
       let inner: ReturnType<typeof entriesOf> = [];
       const isPackages = !guarded && PACKAGE_FOLDERS.includes(name) && !ruleFiles.some((file) => isWithin(file, path));
       if (entry.isDirectory() && !closed && !isPackages && path !== PROPOSALS_DIR) inner = entriesOf(`${root}/${path}`);
-      // Its owner could open it, and nobody knows what is in it.
+      // A folder that cannot be listed may hold rule files, and its owner could open it. So it is guarded whole.
       if (!inner) guarded = closed = true;
       if (guarded !== inGuarded && !entry.isSymbolicLink()) survey.borders.set(path, guarded);
       if (entry.isDirectory() && !closed) {
@@ -109,17 +96,7 @@ export function startSurvey(
   };
   const top = entriesOf(root);
   if (top) visit('', top, false);
-  const finish = (): boolean => {
-    const known = survey.borders.size + survey.files.size;
-    isFinishing = true;
-    for (const [prefix, entry] of waiting.splice(0)) visit(prefix, [entry], false);
-    return survey.borders.size + survey.files.size > known;
-  };
-  return { survey, finish };
-}
-
-export function surveyWorkspace(workspace: Workspace): WorkspaceScan {
-  return startSurvey(workspace, () => false).survey;
+  return survey;
 }
 
 const identity = (stats: Stats): string => `${stats.dev} ${stats.ino} ${stats.birthtimeMs}`;

@@ -32,7 +32,7 @@ async function policyOf(checkout: Checkout, path: string): Promise<HeadPolicy> {
   const stamp = headStamp(checkout);
   const kept = cache.get<{ stamp: string; policy: HeadPolicy }>(CACHE_NAME);
   if (kept && kept.stamp === stamp) return kept.policy;
-  const { readHeadPolicy } = await import('./later.ts');
+  const { readHeadPolicy } = await import('./head.ts');
   const policy = await readHeadPolicy(checkout, path);
   if (stamp !== null && stamp === headStamp(checkout)) cache.set(CACHE_NAME, { stamp, policy });
   return policy;

@@ -1,5 +1,4 @@
-// `node policy.cjs CHECKOUT`: the other half of `compileApart`. It is built by itself, so that the guard shares no chunk
-// with the parsers that it needs.
+// `node policy.cjs CHECKOUT`: the process that `compileApart` starts.
 import { mkdirSync } from 'node:fs';
 import { anchorPaths } from '../../anchor/paths.ts';
 import { messageOf } from '../../base/errors.ts';

@@ -2,7 +2,7 @@ import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
 import { NETWORK_MODES } from '../../core/policy/config/sandbox.ts';
 import { type Command, defineCommand } from '../command.ts';
 
-export const runDefinition = defineCommand({
+const run = defineCommand({
   name: 'run',
   summary: 'Run an agent or a command where it can edit the work and not the rules',
   details:
@@ -44,4 +44,4 @@ export const runDefinition = defineCommand({
   },
 });
 
-export const sandboxCommands: Command[] = [runDefinition];
+export const sandboxCommands: Command[] = [run];

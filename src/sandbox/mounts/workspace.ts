@@ -5,9 +5,8 @@ import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import { globsOf } from '../../core/policy/patterns.ts';
 import { resolveLinks } from '../paths.ts';
 import type { Placeholders } from '../placeholders.ts';
-import type { QuickSurvey } from '../quick-survey.ts';
 import type { Workspace } from '../workspace.ts';
-import { findOtherNames, type WorkspaceScan } from '../workspace-scan.ts';
+import { findOtherNames, surveyWorkspace, type WorkspaceScan } from '../workspace-scan.ts';
 import type { MountPlan } from './plan.ts';
 import { reserve } from './reserve.ts';
 
@@ -52,7 +51,6 @@ export async function lockRules(
   plan: MountPlan,
   placeholders: Placeholders,
   workspace: Workspace,
-  surveyor: QuickSurvey,
 ): Promise<{ survey: WorkspaceScan; reserved: string[] }> {
   const at = (path: string): string => join(workspace.root, path);
   const reserved = reservedPaths(workspace);
@@ -66,7 +64,7 @@ export async function lockRules(
     reserved.map((path) => ({ path: at(path) })),
   );
 
-  const survey = surveyor.take();
+  const survey = surveyWorkspace(workspace);
   for (const [path, guarded] of survey.borders) plan.mounts.set(at(path), { kind: guarded ? 'locked' : 'writable' });
   const links = [...survey.files].flatMap(([path, stats]) => (stats.isSymbolicLink() ? [{ path: at(path) }] : []));
   await reserve(plan, placeholders, links);

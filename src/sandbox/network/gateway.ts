@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
+import { appendDecision } from '../../anchor/decision-log.ts';
 import type { HostRule } from '../../core/policy/config/sandbox.ts';
 import type { Address } from '../protocol.ts';
 import type { Session } from '../session.ts';
 import { forwardedServers, insideAddress, isListed, labelOf } from './hosts.ts';
 import type { HttpProxy } from './proxy.ts';
+import { askPerson } from './question.ts';
 
 /** After this many refusals nobody is asked any more, so that a command cannot wear a person down. */
 const MAX_REFUSALS_ASKED = 20;
@@ -31,7 +33,7 @@ export class Gateway {
         client.allowHalfOpen = true;
         client.on('error', () => client.destroy());
         // Most commands never connect, and shouldn't wait for an HTTP server to load.
-        this.#proxy ??= import('../later.ts').then(({ HttpProxy }) => new HttpProxy((to) => this.#admits(to), env));
+        this.#proxy ??= import('./proxy.ts').then(({ HttpProxy }) => new HttpProxy((to) => this.#admits(to), env));
         const proxy = await this.#proxy;
         if (target) await proxy.forward(client, target);
         else proxy.serve(client);
@@ -58,7 +60,6 @@ export class Gateway {
 
   async #decide(label: string): Promise<boolean> {
     const { sandbox, workspace, helperEnv } = this.#session;
-    const { appendDecision, askPerson } = await import('../later.ts');
     const mayAsk = this.refused.length < MAX_REFUSALS_ASKED && !this.#closing.signal.aborted;
     const answer = mayAsk ? await askPerson(label, sandbox.pid, helperEnv, this.#closing.signal) : null;
     if (answer) return true;

@@ -1,10 +1,6 @@
-import { FD } from '../protocol.ts';
+# The supervisor's end of the protocol in ../protocol.ts.
 
-const SENDMSG = process.arch === 'arm64' ? 211 : 46;
-
-/** Perl: the supervisor's end of the protocol. */
-export const CHANNEL = String.raw`
-open(my $channel, '+<&=', ${FD.channel}) or die "no channel: $!\n";
+open(my $channel, '+<&=', $CHANNEL_FD) or die "no channel: $!\n";
 
 # The words of the next order; none once the run has gone. Lines that are no string are Node's receipts for sockets.
 sub next_order {
@@ -32,6 +28,5 @@ sub hand_over {
   my $iovec = pack 'P Q', $line, length $line;
   my $cmsghdr = pack 'Q i i i x4', 20, $SOL_SOCKET, $SCM_RIGHTS, fileno $socket;
   my $msghdr = pack 'x16 P Q P Q x8', $iovec, 1, $cmsghdr, length $cmsghdr;
-  syscall(${SENDMSG}, ${FD.channel}, $msghdr, 0) == length $line or die "a socket was not handed over: $!\n";
+  syscall($SYS_SENDMSG, $CHANNEL_FD, $msghdr, 0) == length $line or die "a socket was not handed over: $!\n";
 }
-`;

@@ -1,41 +1,32 @@
-// The first process in the sandbox, and the command's parent. Every command waits for it to start. A second Node would
-// take as long as the rest of the start together, and sh can neither listen on a socket nor tell a death by signal from
-// an exit code. So it is Perl, with no modules.
-import { constants } from 'node:os';
-import { FD, RELAYED_SIGNALS } from '../protocol.ts';
-import { CHANNEL } from './channel.ts';
-import { WRITE_PROBE } from './write-probe.ts';
+# The first process in the sandbox. It confirms the sandbox, runs the command and passes signals on to it.
+# A second Node would double the time to start, and sh can neither listen on a socket nor tell a death by signal from an
+# exit code. So this is Perl, with no modules.
 
-const { EACCES, ENOENT } = constants.errno;
-const CLOSE = process.arch === 'arm64' ? 57 : 3;
-/** How far apart the same signal reaches the supervisor and `run`, when it is sent to their whole group. */
-const ECHO_SECONDS = 0.05;
+# How far apart one signal reaches the supervisor and `run`, when it is sent to their whole group.
+my $ECHO_SECONDS = 0.05;
 
-/** Perl: confirms the sandbox from inside, then runs the command and passes signals on to it. */
-export const SUPERVISOR = String.raw`
 sub text_of { local $/; open(my $file, '<', $_[0]) or return ''; scalar readline $file }
 sub now { text_of('/proc/uptime') + 0 }
-sub pause { select undef, undef, undef, ${ECHO_SECONDS / 5} for 1 .. 5 } # A signal cuts one step short.
+sub pause { select undef, undef, undef, $ECHO_SECONDS / 5 for 1 .. 5 } # A signal cuts one step short.
 # The fields after the name: state, parent, group, session, terminal.
 sub status_of { split ' ', text_of("/proc/$_[0]/stat") =~ s/.*\)//sr }
-${CHANNEL}
-${WRITE_PROBE}
+
 # A file that was opened outside could be opened again through /proc, for writing. So it is opened afresh in here,
 # unless it is out of sight, as a here-document is.
 sub take_input {
-  my $given = '/proc/self/fd/${FD.input}';
+  my $given = "/proc/self/fd/$INPUT_FD";
   my $path = readlink $given;
-  my $is_unread = text_of('/proc/self/fdinfo/${FD.input}') =~ /^pos:\s+0$/m;
+  my $is_unread = text_of("/proc/self/fdinfo/$INPUT_FD") =~ /^pos:\s+0$/m;
   return if -f $given && $is_unread && (stat $given)[1] == (stat $path)[1] && open STDIN, '<', $path;
-  open(STDIN, '<&', ${FD.input}) or die "no input: $!\n";
+  open(STDIN, '<&', $INPUT_FD) or die "no input: $!\n";
 }
 
 # A descriptor that the caller left open leads past the mounts.
 sub close_inherited {
   opendir(my $folder, '/proc/self/fd') or die "/proc/self/fd: $!\n";
-  my @open = grep { $_ > ${FD.channel} } readdir $folder;
+  my @open = grep { $_ > $CHANNEL_FD } readdir $folder;
   closedir $folder;
-  syscall(${CLOSE}, $_ + 0) for @open;
+  syscall($SYS_CLOSE, $_ + 0) for @open;
 }
 
 sub give_up {
@@ -54,7 +45,7 @@ sub become_command {
   %ENV = map { split /=/, $_, 2 } @words;
   exec { $command[0] } @command;
   # A search of PATH ends in EACCES if one of its folders is closed to this user.
-  my $is_missing = $! == ${ENOENT} || $! == ${EACCES} && $command[0] !~ m(/);
+  my $is_missing = $! == $ENOENT || $! == $EACCES && $command[0] !~ m(/);
   give_up(126, $command[0], "cannot be run: $!") if !$is_missing;
   my $hint = $command[0] =~ /[\s=|;]/ ? ". For a line of shell, use: sh -c '...'" : '';
   give_up(127, $command[0], "command not found in the sandbox$hint");
@@ -69,11 +60,11 @@ exit 1 if $fault;
 my ($order, @start) = next_order();
 exit 1 if $order ne 'start';
 take_input();
-open(STDERR, '>&', ${FD.errors}) or die "no stderr: $!\n";
+open(STDERR, '>&', $ERRORS_FD) or die "no stderr: $!\n";
 close_inherited();
 
 # What the terminal sends reaches the command by itself, and must not reach it twice.
-my @relayed = qw(${RELAYED_SIGNALS.map((signal) => signal.slice(3)).join(' ')});
+my @relayed = split ' ', $RELAYED_SIGNALS;
 my %heard;
 $SIG{$_} = sub { $heard{$_[0]} = now() } for @relayed;
 my $command = fork // die "fork: $!\n";
@@ -85,7 +76,7 @@ if (!$command) {
 # One process waits for orders and one for the command, so that neither misses its news while waiting for the other.
 if (!(fork // die "fork: $!\n")) {
   while (my (undef, $signal) = next_order()) {
-    my $since = now() - ${10 * ECHO_SECONDS};
+    my $since = now() - 10 * $ECHO_SECONDS;
     pause();
     kill $signal, $command if $heard{$signal} < $since;
   }
@@ -104,4 +95,3 @@ while (waitpid($command, $WUNTRACED) == $command) {
   pause();
   kill 'TSTP', 0 if (status_of($command))[0] eq 'T' && (status_of('self'))[4];
 }
-`;
