@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
+import type { TextChange } from '../base/text-change.ts';
 import type { Access, TraceEntry } from '../shell/files.ts';
 import type { GuardContext } from './context.ts';
 import { Deadline } from './deadline.ts';
@@ -8,8 +9,16 @@ import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
 import * as projectRules from './project-rules.ts';
 
-/** What a tool call does. A path may be relative to the context's `cwd`, or start with `~/`. */
-export type Action = { kind: 'shell'; command: string } | { kind: 'write' | 'delete' | 'read'; path: string };
+export interface PathAction {
+  kind: 'write' | 'delete' | 'read';
+  /** It may be relative to the context's `cwd`, or start with `~/`. */
+  path: string;
+  /** The text that a write puts there, in order, if the call shows it. */
+  changes?: () => TextChange[];
+}
+
+/** What a tool call does. */
+export type Action = { kind: 'shell'; command: string } | PathAction;
 
 export interface Judgement {
   decision: Decision;
@@ -30,7 +39,8 @@ const PASS: Decision = {
 const MAX_PATH = 8192;
 const ACCESS = { read: 'read-tree', write: 'write', delete: 'delete-tree' } as const satisfies Record<string, Access>;
 
-function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge): TraceEntry[] {
+function pathSteps({ kind, path, changes }: PathAction, cwd: string, paths: PathJudge): TraceEntry[] {
+  const access = ACCESS[kind];
   if (path.length > MAX_PATH) throw new RulesealError('limit', `The path has more than ${MAX_PATH} characters.`);
   const named = portable(path).replace(/^~(?=\/|$)/, () => paths.home);
   const absolute = named.startsWith('/') ? named : `${cwd}/${named}`;
@@ -40,7 +50,11 @@ function pathSteps(access: Access, path: string, cwd: string, paths: PathJudge):
     kind: access,
     text: paths.realPath(reading),
     depth: 0,
-    finding: paths.judge(access, reading),
+    finding: strictest(
+      [paths.judge(access, reading), changes && paths.judgeText(reading, changes())].filter(
+        (found) => found !== undefined,
+      ),
+    ),
   }));
 }
 
@@ -71,7 +85,7 @@ export async function prepareJudge(
   return (action) => {
     const paths = new PathJudge(context);
     paths.checks.push(...(own?.pathChecks(context, paths, action.kind === 'shell') ?? []));
-    if (action.kind !== 'shell') return conclude(pathSteps(ACCESS[action.kind], action.path, cwd, paths));
+    if (action.kind !== 'shell') return conclude(pathSteps(action, cwd, paths));
     if (!commands) throw new Error('this judge was prepared without the shell');
     const checks = [
       ...commands.packChecks(context.guardrails.packs ?? [], context.policySource),

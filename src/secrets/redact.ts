@@ -1,6 +1,6 @@
 import { RulesealError } from '../base/errors.ts';
 import { secretMatches } from './matches.ts';
-import { PRIVATE_KEY } from './patterns.ts';
+import { PATTERNS, PRIVATE_KEY } from './patterns.ts';
 import { endOfKey } from './private-key.ts';
 
 export interface Redaction {
@@ -22,4 +22,10 @@ export function redactSecrets(text: string): Redaction {
     done = pattern === PRIVATE_KEY ? endOfKey(text, end) : end;
   }
   return { text: redacted + text.slice(done), patterns: [...patterns] };
+}
+
+/** The masks in a text that `redactSecrets` could have made. Prose such as `[redacted:name]` has none. */
+export function masksIn(text: string): string[] {
+  if (!text.includes('[redacted:')) return [];
+  return PATTERNS.map(({ name }) => `[redacted:${name}]`).filter((mask) => text.includes(mask));
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import type { TextChange } from '../base/text-change.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import { COST, TooComplex } from './budget.ts';
 import { type Access, type Files, isChange } from './files.ts';
 import { matchesOf } from './globs.ts';
-import { isGlob, REMOTE, STAR, UNKNOWN } from './marks.ts';
+import { isGlob, REMOTE, STAR, shown, UNKNOWN } from './marks.ts';
 import { type Finding, findingOf } from './rule.ts';
 import { COMMAND_RULES, type CommandRuleId } from './rules.ts';
 import type { Realm, Scope } from './scope.ts';
@@ -140,9 +141,22 @@ export class Call {
     return this.#session.contents.size > 0 ? this.#session.contents.get(posix.resolve(this.resolve(word))) : undefined;
   }
 
-  write(word: string | undefined, content = UNKNOWN): void {
+  write(word: string | undefined, content = UNKNOWN, append = false): void {
     this.touch('write', word);
-    if (word) this.remember(word, content);
+    if (word) this.fill(word, content, append);
+  }
+
+  /** Judges and remembers the content of a file whose path has been judged. */
+  fill(word: string, content: string, append: boolean): void {
+    this.judgeText(word, { text: content, replaces: append ? '' : undefined });
+    this.remember(word, (append ? (this.written(word) ?? `${UNKNOWN}\n`) : '') + content);
+  }
+
+  judgeText(word: string, change: TextChange): void {
+    const path = this.resolve(word);
+    if (change.text.length <= UNKNOWN.length || this.scope.realm !== 'local' || STREAM.test(path)) return;
+    const finding = this.files.judgeText(path, [{ ...change, text: shown(change.text) }]);
+    if (finding) this.#session.record('write', posix.resolve(path), this.#depth + 1, finding);
   }
 
   remember(word: string, content: string): void {

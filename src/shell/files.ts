@@ -1,3 +1,4 @@
+import type { TextChange } from '../base/text-change.ts';
 import type { Finding } from './rule.ts';
 
 /**
@@ -21,6 +22,8 @@ export interface Files {
   readonly judgesNames: boolean;
   /** The strictest rule that the access meets, if any. `unplaced` says that the path's folder is only a guess. */
   judge(access: Access, path: string, unplaced?: boolean): Finding | undefined;
+  /** The strictest rule that is met by putting this text into the file, if any. */
+  judgeText(path: string, changes: readonly TextChange[]): Finding | undefined;
   /** The path with its symlinks followed, as far as it exists. */
   realPath(path: string): string;
   kindOf(path: string): 'file' | 'folder' | undefined;

@@ -38,10 +38,7 @@ export class Redirects {
 
   /** Sends the command's output to its files. Returns what is left for the pipe. */
   deliver(output: string): string {
-    for (const { path, append, isStdout } of this.#sinks) {
-      const before = append ? (this.#shell.written(path) ?? `${UNKNOWN}\n`) : '';
-      this.#shell.remember(path, before + (isStdout ? output : UNKNOWN));
-    }
+    for (const { path, append, isStdout } of this.#sinks) this.#shell.fill(path, isStdout ? output : UNKNOWN, append);
     return this.#sinks.some(({ isStdout }) => isStdout) ? '' : output;
   }
 

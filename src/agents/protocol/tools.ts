@@ -1,5 +1,6 @@
 import { shellQuote } from '../../base/text.ts';
 import type { Action } from '../../guard/actions.ts';
+import { changesIn } from './edits.ts';
 import { type Fields, isFields, type ToolCall, textAt } from './event.ts';
 import { patchedPaths } from './patch.ts';
 import { badPayload } from './payload.ts';
@@ -74,13 +75,25 @@ function textsAt(input: Fields, keys: readonly string[]): string[] {
     .filter((value): value is string => typeof value === 'string' && value !== '');
 }
 
+const editsIn = (input: Fields): Fields[] =>
+  Object.values(input).flatMap((value) => (Array.isArray(value) ? value.filter(isFields) : []));
+
 /** The paths in the input, and in its lists of edits. */
 function pathsIn(input: Fields, extraKeys: readonly string[] = []): string[] {
-  const edits = Object.values(input).flatMap((value) => (Array.isArray(value) ? value.filter(isFields) : []));
   const urls = textsAt(input, ['url', 'urls', 'uri']).filter((url) => /^file:/i.test(url));
   return [...textsAt(input, [...PATH_KEYS, ...MORE_PATH_KEYS, ...extraKeys]), ...urls].concat(
-    edits.flatMap((edit) => textsAt(edit, PATH_KEYS)),
+    editsIn(input).flatMap((edit) => textsAt(edit, PATH_KEYS)),
   );
+}
+
+/** One write for each file. An edit that names no path is about the file that the input names. */
+function writesIn(input: Fields): Action[] {
+  const isFor = (path: string, edit: Fields): boolean => (textAt(edit, ...PATH_KEYS) ?? path) === path;
+  return [...new Set(pathsIn(input))].map((path) => ({
+    kind: 'write',
+    path,
+    changes: () => [input, ...editsIn(input)].filter((edit) => isFor(path, edit)).flatMap(changesIn),
+  }));
 }
 
 function commandIn(input: Fields, typed: boolean): string | undefined {
@@ -100,7 +113,7 @@ function actionsOf(job: Job, input: Fields): Action[] {
       return command === undefined ? [] : [{ kind: 'shell', command }];
     }
     case 'write':
-      return each('write', pathsIn(input)).concat(textsAt(input, PATCH_KEYS).flatMap(patchedPaths));
+      return writesIn(input).concat(textsAt(input, PATCH_KEYS).flatMap(patchedPaths));
     case 'delete':
       return each('delete', pathsIn(input));
     case 'move':

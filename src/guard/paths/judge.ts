@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { anchorPaths } from '../../anchor/paths.ts';
 import { strictest } from '../../base/decision.ts';
+import { addedLines, type TextChange } from '../../base/text-change.ts';
 import { CORE_PATHS } from '../../core/policy/baseline.ts';
 import { foldPath } from '../../core/policy/fold.ts';
 import { APPROVALS_DIR, isWithin } from '../../core/policy/layout.ts';
@@ -11,6 +12,7 @@ import type { GuardContext } from '../context.ts';
 import { type Place, placesOf, relativeTo } from './checkouts.ts';
 import { Disk, portable } from './disk.ts';
 import { isEnvFile, machineRuleOf } from './machine.ts';
+import { maskCheck } from './masks.ts';
 import { PATH_RULES, type PathRuleId } from './rules.ts';
 
 const VERBS: Record<Access, string> = {
@@ -41,6 +43,23 @@ export interface PathUse {
 /** A further source of path rules. */
 export type PathCheck = (use: PathUse) => Finding | undefined;
 
+/** The text that one tool call or one command puts into one file. Each function does its work only when called. */
+export interface TextWrite {
+  /** Where the path leads, and the shortest way to name that to the user. */
+  path: string;
+  shown: string;
+  changes: readonly TextChange[];
+  /** The path as each checkout around it sees it. */
+  relatives(): string[];
+  /** The file's text on disk; empty if there is none. */
+  before(): string;
+  /** The lines that this call adds to this file. In a command's text, `…` stands for what is not known. */
+  addedLines(): string[];
+}
+
+/** A rule about the text that is written. */
+export type TextCheck = (write: TextWrite) => Finding | undefined;
+
 /** Judges paths by where they lead, and by every name that they pass through on the way. */
 export class PathJudge implements Files {
   readonly home: string;
@@ -48,6 +67,7 @@ export class PathJudge implements Files {
   readonly gitDir: string;
   readonly commonDir: string;
   readonly checks: PathCheck[] = [];
+  readonly textChecks: TextCheck[] = [maskCheck];
   readonly #context: GuardContext;
   readonly #disk = new Disk();
   readonly #anchor: string;
@@ -80,6 +100,21 @@ export class PathJudge implements Files {
       return [...(access === 'name' ? [] : this.#baseline(use, places)), ...this.checks.map((check) => check(use))];
     });
     return strictest(findings.filter((finding) => finding !== undefined));
+  }
+
+  judgeText(named: string, changes: readonly TextChange[]): Finding | undefined {
+    const path = this.realPath(named);
+    let text: string | undefined;
+    const before = (): string => (text ??= this.textOf(path) ?? '');
+    const write: TextWrite = {
+      path,
+      shown: this.show(path),
+      changes,
+      relatives: () => placesOf(path, this.workspace, this.#disk).map(({ relative }) => relative),
+      before,
+      addedLines: () => addedLines(before(), changes),
+    };
+    return strictest(this.textChecks.flatMap((check) => check(write) ?? []));
   }
 
   textOf(path: string): string | undefined {

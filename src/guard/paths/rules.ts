@@ -10,6 +10,10 @@ export const PATH_RULES = {
   'new-approval': askFirst('approvals are written by `ruleseal approve`'),
   'holds-guarded-files': askFirst('removing or replacing a folder that holds guarded files needs a person'),
   'env-file': never('never write a .env file', 'Put the names in .env.example, and ask the user to set the values.'),
+  'secret-mask': never(
+    "never write a secret's mask to a file",
+    'Edit only the other lines, and leave the line with the secret as it is. If it must change, ask the user.',
+  ),
   'credential-write': never('never change a credential store or a login file'),
   'credential-read': never("never read private keys, credentials or the approver's key", SECRET_NEXT),
   'system-accounts': never('never change who can log in or become root'),

@@ -16,6 +16,8 @@ function editAll(call: Call, files: readonly string[], option?: string): string 
 const SED_TEXT =
   /[sy]([/|#,@:!])(?:\\.|(?!\1)[^\\\n]){0,500}\1(?:\\.|(?!\1)[^\\\n]){0,500}\1|\/(?:\\.|[^\\/\n]){0,500}\/(?=[\s,!{a-z=]|$)/g;
 
+const SED_SUBSTITUTION = /s([/|#,@:!])((?:\\.|(?!\1)[^\\\n]){0,500})\1((?:\\.|(?!\1)[^\\\n]){0,500})\1/g;
+
 function sed(call: Call): string {
   // BSD's -i takes its suffix as a word of its own.
   const args = call.args.filter(
@@ -34,7 +36,10 @@ function sed(call: Call): string {
       call.escalations.push(script);
   }
   if (options.has('-f', '--file')) call.escalations.push('-f');
-  return options.has('-i', '--in-place') ? editAll(call, files, '-i') : rewritten(inputOf(call, files));
+  if (!options.has('-i', '--in-place')) return rewritten(inputOf(call, files));
+  for (const [, , replaces, text = ''] of scripts.flatMap((script) => [...script.matchAll(SED_SUBSTITUTION)]))
+    for (const file of files) call.judgeText(file, { text: text.replace(/\\(\W)/g, '$1'), replaces });
+  return editAll(call, files, '-i');
 }
 
 function awk(call: Call): string {
@@ -69,7 +74,8 @@ export const EDITORS: Programs = {
   sed,
   'awk gawk mawk nawk': awk,
   'tee sponge'(call) {
-    for (const file of new Options(call.args).operands) call.write(file, call.stdin);
+    const options = new Options(call.args, '--append');
+    for (const file of options.operands) call.write(file, call.stdin, options.has('-a', '--append'));
     return call.stdin;
   },
   'vi vim nvim nano pico emacs ed ex micro hx sudoedit'(call) {
