@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { appendDecision, type Outcome } from '../anchor/decision-log.ts';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
-import { BASELINE_POLICY, type GuardPolicy, recallPolicy } from '../clone/head-policy.ts';
+import { BASELINE_POLICY, type HeadPolicy, recallPolicy } from '../clone/policy-cache.ts';
 import { type Checkout, findCheckout } from '../git/checkout.ts';
 import type { Deadline } from '../guard/deadline.ts';
 import { makeContext } from '../guard/make-context.ts';
@@ -22,7 +22,7 @@ export interface Host {
   env: NodeJS.ProcessEnv;
   deadline: Deadline;
   /** Reads HEAD's policy when it is not cached. */
-  compile(checkout: Checkout): Promise<GuardPolicy>;
+  compile(checkout: Checkout): Promise<HeadPolicy>;
 }
 
 const UNGUARDED: Decision = {
@@ -86,11 +86,17 @@ class Guard {
     return this.#adapter.pass(this.#event);
   }
 
+  async #policy(): Promise<HeadPolicy> {
+    const [checkout, { deadline, compile }] = [this.#checkout, this.#host];
+    if (!checkout) return BASELINE_POLICY;
+    return (await recallPolicy(checkout, { timeout: deadline.left() })) ?? compile(checkout);
+  }
+
   async #before(call: ToolCall): Promise<object> {
-    const [event, checkout, { env, deadline, compile }] = [this.#event, this.#checkout, this.#host];
+    const [event, checkout, { env, deadline }] = [this.#event, this.#checkout, this.#host];
     const { runtime } = event;
     const use = this.#useOf(call);
-    const policy = checkout ? (recallPolicy(checkout) ?? (await compile(checkout))) : BASELINE_POLICY;
+    const policy = await this.#policy();
     const cwd = resolve(this.#project, event.cwd ?? '');
     const context = makeContext(policy, checkout, { cwd, project: this.#project, runtime });
 

@@ -1,40 +1,49 @@
-import { dirname } from 'node:path';
+import { BASELINE_SOURCE } from '../base/decision.ts';
+import { RulesealError } from '../base/errors.ts';
 import { specRulesOf } from '../boundaries/code-spans.ts';
-import { type Checkout, headStamp, OBJECT_ID } from '../git/checkout.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import { findReached } from '../core/policy/reach.ts';
+import { RuleFileFinder } from '../core/policy/rule-file-finder.ts';
+import { type Checkout, gitVariables, headStamp, OBJECT_ID } from '../git/checkout.ts';
+import type { BlobSource } from '../git/objects.ts';
 import { Repository } from '../git/repository.ts';
 import { Clone } from './clone.ts';
-import { BASELINE_POLICY, type GuardPolicy, keepPolicy } from './head-policy.ts';
-import { readBoundaries } from './specs.ts';
+import { BASELINE_POLICY, type HeadPolicy, keepPolicy } from './policy-cache.ts';
+import { boundariesOf, readSpecs } from './specs.ts';
 
-/** Opens exactly this checkout, whatever the agent's environment points git at. */
-function open({ workTree }: Checkout): Repository {
-  return new Repository(workTree, {
-    GIT_DIR: undefined,
-    GIT_COMMON_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_OBJECT_DIRECTORY: undefined,
-    GIT_CEILING_DIRECTORIES: dirname(workTree),
-  });
+async function readRules(blobs: BlobSource, snapshot: Snapshot): Promise<Partial<HeadPolicy>> {
+  try {
+    const specs = await readSpecs(blobs, snapshot);
+    const { rules } = await boundariesOf(specs);
+    return { specFiles: specs.map(({ path }) => path), specRules: specRulesOf(rules) };
+  } catch (error) {
+    if (!(error instanceof RulesealError) || error.code === 'git') throw error;
+    return { rulesFault: error.message };
+  }
 }
 
-/** Reads HEAD's policy through git, and caches it. With no policy that is the baseline; a broken one throws. */
-export async function compilePolicy(checkout: Checkout): Promise<GuardPolicy> {
+async function policyOf(blobs: BlobSource, snapshot: Snapshot): Promise<HeadPolicy> {
+  const { fault, policy, files, tree } = snapshot;
+  if (fault) throw fault;
+  if (policy) {
+    const { config, configPath: source, paths } = policy;
+    const rules = await readRules(blobs, snapshot);
+    return { ...BASELINE_POLICY, config, source, reached: paths.reached, ruleFiles: [...files.keys()], ...rules };
+  }
+  // With no policy, the baseline still covers what its files link to and import.
+  const baseline = new ProtectedPaths(BASELINE_POLICY.config, BASELINE_SOURCE);
+  const { reaches } = await findReached(tree, await new RuleFileFinder(baseline).of(tree), baseline, blobs);
+  return { ...BASELINE_POLICY, reached: reaches };
+}
+
+/** Reads HEAD's policy through git, and caches it. A broken config throws. */
+export async function compilePolicy(checkout: Checkout, path?: string): Promise<HeadPolicy> {
   const stamp = headStamp(checkout);
-  const clone = new Clone(open(checkout));
+  const clone = new Clone(new Repository(checkout.workTree, gitVariables(checkout, path)));
   try {
     const { commit, snapshot } = await clone.head();
-    if (snapshot.fault) throw snapshot.fault;
-    let policy = BASELINE_POLICY;
-    if (snapshot.policy) {
-      const { rules } = await readBoundaries(clone.reader, snapshot);
-      policy = {
-        config: snapshot.policy.config,
-        source: snapshot.policy.configPath,
-        reached: snapshot.policy.paths.reached,
-        ruleFiles: [...snapshot.files.keys()],
-        specRules: specRulesOf(rules),
-      };
-    }
+    const policy = { ...(await policyOf(clone.reader, snapshot)), commit };
     // HEAD may have moved since the stamp was read.
     if (stamp && stamp === (OBJECT_ID.test(stamp) ? commit : headStamp(checkout))) keepPolicy(checkout, stamp, policy);
     return policy;

@@ -34,6 +34,16 @@ export function findCheckout(start: string): Checkout | null {
   }
 }
 
+/** Variables that make git open exactly this checkout, whatever the environment points it at, and find programs on `path`. */
+export function gitVariables({ workTree }: Checkout, path?: string): NodeJS.ProcessEnv {
+  const unset = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_WORK_TREE', 'GIT_OBJECT_DIRECTORY', 'GIT_CONFIG'];
+  return {
+    ...Object.fromEntries(unset.map((name) => [name, undefined])),
+    GIT_CEILING_DIRECTORIES: dirname(workTree),
+    ...(path === undefined ? {} : { PATH: path }),
+  };
+}
+
 function packedRef(commonDir: string, name: string): string | undefined {
   const refs = readIfPresent(join(commonDir, 'packed-refs'));
   const end = refs?.indexOf(` ${name}\n`) ?? -1;

@@ -8,6 +8,8 @@ export interface GitOptions {
   input?: string | Uint8Array;
   /** Exit codes that are an answer, not a failure. Default: 0 alone. */
   accept?: readonly number[] | 'any';
+  /** Milliseconds after which `runGit` kills git, and throws. */
+  timeout?: number;
 }
 
 export interface GitResult {
@@ -49,10 +51,12 @@ export function gitFailure(args: readonly string[], cause: unknown): RulesealErr
 
 /** Runs git to its end. */
 export function runGit(args: readonly string[], options: GitOptions): GitResult {
-  const { cwd, input, accept = [0] } = options;
+  const { cwd, input, accept = [0], timeout } = options;
   const child = spawnSync('git', [...FIXED_ARGUMENTS, ...args], {
     cwd,
     input,
+    timeout,
+    killSignal: 'SIGKILL',
     env: environment(options),
     maxBuffer: Number.POSITIVE_INFINITY,
   });

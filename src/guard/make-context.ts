@@ -2,7 +2,8 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { invocation } from '../anchor/invocation.ts';
 import { anchorPaths } from '../anchor/paths.ts';
-import type { GuardPolicy } from '../clone/head-policy.ts';
+import { RulesealError } from '../base/errors.ts';
+import type { HeadPolicy } from '../clone/policy-cache.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { type Checkout, textOf } from '../git/checkout.ts';
@@ -18,8 +19,18 @@ export interface ContextOptions {
   runtime?: Runtime;
 }
 
-/** Puts a policy together with the facts of this machine. */
-export function makeContext(policy: GuardPolicy, checkout: Checkout | null, options: ContextOptions): GuardContext {
+export function unusablePolicy(cause: string): RulesealError {
+  return new RulesealError(
+    'config',
+    `The policy at HEAD cannot be used: ${cause}`,
+    'Stop, and tell the user. To get out, a person repairs that file, an approver runs `git ruleseal approve`, and they ' +
+      'commit it. If a teammate has done so already, `git pull` is enough.',
+  );
+}
+
+/** Puts a policy together with the facts of this machine. Throws if its rules cannot be read. */
+export function makeContext(policy: HeadPolicy, checkout: Checkout | null, options: ContextOptions): GuardContext {
+  if (policy.rulesFault) throw unusablePolicy(policy.rulesFault);
   const { cwd, project = cwd, runtime } = options;
   return {
     cwd: resolve(cwd),

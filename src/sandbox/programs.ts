@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import type { Checkout } from '../git/checkout.ts';
+import { join, resolve } from 'node:path';
 import { SandboxError } from './failure.ts';
 import { ancestorsOf, isInside, resolveLinks, statsOf } from './paths.ts';
 
@@ -35,13 +34,6 @@ export function trustedPath(cwd: string, writable: readonly string[], env: NodeJ
   const isTrusted = (folder: string): boolean =>
     folder.startsWith('/') && ![workspace, ...writable].some((root) => isInside(resolveLinks(folder).real, root));
   return [...pathFolders(env).filter(isTrusted), ...SYSTEM_FOLDERS].join(':');
-}
-
-/** Has git find exactly this checkout, and the programs on `path`. */
-export function gitVariables({ workTree }: Checkout, path: string): NodeJS.ProcessEnv {
-  const unset = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_WORK_TREE', 'GIT_OBJECT_DIRECTORY', 'GIT_CONFIG'];
-  const ceiling = { GIT_CEILING_DIRECTORIES: dirname(workTree) };
-  return { ...Object.fromEntries(unset.map((name) => [name, undefined])), ...ceiling, PATH: path };
 }
 
 /** The real path of a program that the sandbox rests on. Throws if a sandboxed command could have replaced it. */

@@ -1,5 +1,5 @@
 import { codeOf } from '../base/errors.ts';
-import type { Config } from '../core/policy/config/types.ts';
+import { headPolicy } from '../clone/head-policy.ts';
 import { splitFields } from '../git/names.ts';
 import { Repository } from '../git/repository.ts';
 import type { ScanOptions } from '../secrets/scan.ts';
@@ -22,13 +22,6 @@ function openRepository(): Repository | null {
   }
 }
 
-async function settingsAtHead(repo: Repository): Promise<Config['secrets'] | undefined> {
-  const { Clone } = await import('../clone/clone.ts');
-  const { snapshot } = await new Clone(repo).head();
-  if (snapshot.fault) throw snapshot.fault;
-  return snapshot.policy?.config.secrets;
-}
-
 /** The untracked files and whole folders that git ignores. */
 function ignoredByGit(repo: Repository): Set<string> {
   const { stdout } = repo.run(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
@@ -39,7 +32,8 @@ function ignoredByGit(repo: Repository): Set<string> {
 export async function loadScanSettings({ gitignore }: { gitignore: boolean }): Promise<ScanSettings> {
   const repo = openRepository();
   if (!repo?.workTree) return OUTSIDE;
-  const { inline_allow = true, ignore = [] } = (await settingsAtHead(repo)) ?? {};
+  const { workTree, gitDir, commonDir } = repo;
+  const { inline_allow, ignore } = (await headPolicy({ workTree, gitDir, commonDir })).config.secrets;
   const { PathPatterns } = await import('../core/policy/patterns.ts');
   const patterns = new PathPatterns(ignore);
   const inside = `${repo.root}/`;

@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkCommand, checkPath } from '../../src/api/guard.ts';
-import { keepPolicy } from '../../src/clone/head-policy.ts';
+import { keepPolicy } from '../../src/clone/policy-cache.ts';
 import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
 import { judgeAction } from '../../src/guard/actions.ts';
 import { Deadline } from '../../src/guard/deadline.ts';
@@ -190,8 +190,8 @@ describe('the policy', () => {
   test('is cached in a bounded number of files, and applies when the cache cannot be written', async () => {
     const project = guardedRepo([], { config: 'protect: [policy]\n' });
     const cache = project.path('.git/ruleseal/cache');
-    for (let commit = 0; commit < 200; commit++)
-      keepPolicy({ commonDir: project.path('.git') }, `commit ${commit}`, {});
+    for (let count = 0; count < 200; count++)
+      keepPolicy({ commonDir: project.path('.git'), gitDir: `worktree ${count}` }, `commit ${count}`, {});
     expect(readdirSync(join(cache, readdirSync(cache)[0])).length).toBeLessThanOrEqual(32);
     rmSync(cache, { recursive: true });
     project.write({ '.git/ruleseal/cache': 'not a folder' });

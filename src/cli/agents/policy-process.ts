@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { bundleDir } from '../../base/bundle.ts';
-import { RulesealError } from '../../base/errors.ts';
-import type { GuardPolicy } from '../../clone/head-policy.ts';
+import type { HeadPolicy } from '../../clone/policy-cache.ts';
 import type { Checkout } from '../../git/checkout.ts';
 import type { Deadline } from '../../guard/deadline.ts';
+import { unusablePolicy } from '../../guard/make-context.ts';
 
 /** What `policy.cjs` prints. */
-export type Compiled = { policy: GuardPolicy } | { fault: string };
+export type Compiled = { policy: HeadPolicy } | { fault: string };
 
 /**
  * Compiles HEAD's policy in another process, since nothing in this one could interrupt a git that hangs. At the
  * deadline it is left to finish, so that in a huge repository a later call finds the cache filled.
  */
-export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<GuardPolicy> {
+export async function compileApart(checkout: Checkout, deadline: Deadline): Promise<HeadPolicy> {
   const { spawn } = await import('node:child_process');
   const left = deadline.left();
   const args = [join(bundleDir, 'policy.cjs'), JSON.stringify(checkout)];
@@ -30,9 +30,5 @@ export async function compileApart(checkout: Checkout, deadline: Deadline): Prom
   });
   const compiled: Compiled = JSON.parse(Buffer.concat(chunks).toString() || '{"fault":"reading it crashed."}');
   if ('policy' in compiled) return compiled.policy;
-  throw new RulesealError(
-    'config',
-    `The policy at HEAD cannot be used: ${compiled.fault}`,
-    'Stop, and ask a person to repair it. `git ruleseal doctor` shows the fault.',
-  );
+  throw unusablePolicy(compiled.fault);
 }
