@@ -1,16 +1,7 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bundleDir, bundleId } from '../base/bundle.ts';
-import { readIfPresent, writeAtomic } from '../base/files.ts';
+import { readIfPresent, withTemporaryFolder, writeAtomic } from '../base/files.ts';
 import { type AnchorPaths, anchorPaths } from './paths.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
@@ -37,9 +28,9 @@ function placeBundle(anchor: AnchorPaths, target: string): boolean {
   if (matchesBundle(target)) return false;
   mkdirSync(anchor.scratch, { recursive: true });
   mkdirSync(anchor.runtimes, { recursive: true });
-  const holder = mkdtempSync(join(anchor.scratch, 'runtime-'));
+  const prefix = join(anchor.scratch, 'runtime-');
   const files = bundleFiles().map((name) => ({ name, bytes: readFileSync(join(bundleDir, name)) }));
-  try {
+  withTemporaryFolder((holder) => {
     for (const { name, bytes } of files) {
       mkdirSync(dirname(join(holder, 'copy', name)), { recursive: true });
       writeFileSync(join(holder, 'copy', name), bytes);
@@ -50,9 +41,7 @@ function placeBundle(anchor: AnchorPaths, target: string): boolean {
       // The folder is there already: damaged, or just put there by another install.
       for (const { name, bytes } of files) placeFile(anchor, join(target, name), bytes);
     }
-  } finally {
-    rmSync(holder, { recursive: true, force: true });
-  }
+  }, prefix);
   return true;
 }
 

@@ -1,8 +1,8 @@
 // Inside `ruleseal run` the git folder is read-only. A proposal can still be made there: it is only files in the
 // working tree, and the objects from which its patch is computed need not be kept.
-import { accessSync, constants, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { withTemporaryFolder } from '../base/files.ts';
 import { Repository } from '../git/repository.ts';
 
 export function isReadOnly(repo: Repository): boolean {
@@ -32,14 +32,13 @@ export class Overlay extends Repository {
   }
 }
 
-export async function withOverlay<T>(repo: Repository, work: (overlay: Overlay) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'ruleseal-'));
-  let overlay: Overlay | undefined;
-  try {
-    overlay = new Overlay(repo, folder);
-    return await work(overlay);
-  } finally {
-    overlay?.objects.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+export function withOverlay<T>(repo: Repository, work: (overlay: Overlay) => Promise<T>): Promise<T> {
+  return withTemporaryFolder(async (folder) => {
+    const overlay = new Overlay(repo, folder);
+    try {
+      return await work(overlay);
+    } finally {
+      overlay.objects.close();
+    }
+  });
 }

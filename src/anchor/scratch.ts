@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import { Repository } from '../git/repository.ts';
 import { Overlay } from './overlay.ts';
 import { anchorPaths } from './paths.ts';
@@ -38,14 +39,11 @@ export function withScratch<T>(repo: Repository, work: (folder: string) => T): T
     const age = Date.now() - (statSync(join(scratch, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
     if (age > ABANDONED_AFTER_MS) rmSync(join(scratch, name), { recursive: true, force: true });
   }
-  const folder = mkdtempSync(join(scratch, PREFIX));
   try {
-    return work(folder);
+    return withTemporaryFolder(work, join(scratch, PREFIX));
   } catch (error) {
     if (codeOf(error) === 'git') checkDiskSpace(repo, messageOf(error));
     throw error;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
 }
 

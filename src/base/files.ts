@@ -1,4 +1,15 @@
-import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { codeOf } from './errors.ts';
 
@@ -37,5 +48,21 @@ export function readIfPresent(path: string): Buffer | null {
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
     throw error;
+  }
+}
+
+/**
+ * Runs `job` with a new, empty folder, and removes the folder when the job, or the promise that it returns, has ended.
+ * The folder's path starts with `prefix`. Default: `ruleseal-` in the system's temporary folder.
+ */
+export function withTemporaryFolder<T>(job: (folder: string) => T, prefix?: string): T {
+  const folder = mkdtempSync(prefix ?? join(realpathSync(tmpdir()), 'ruleseal-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  let result: T | undefined;
+  try {
+    result = job(folder);
+    return result instanceof Promise ? (result.finally(remove) as T) : result;
+  } finally {
+    if (!(result instanceof Promise)) remove();
   }
 }

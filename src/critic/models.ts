@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import type { Client } from './backend-names.ts';
 import { programFailure, runProgram } from './program.ts';
 
@@ -91,8 +91,7 @@ export function clientModel(name: Client, timeoutSeconds: number): Model {
         `The prompt for ${name} has more than ${MAX_PROMPT_BYTES} bytes.`,
         'Name one spec file with --spec, or use --backend command.',
       );
-    const aside = mkdtempSync(join(tmpdir(), 'ruleseal-critic-'));
-    try {
+    return withTemporaryFolder(async (aside) => {
       const cwd = join(aside, 'empty');
       mkdirSync(cwd);
       // Git's variables would lead the client back to the repository.
@@ -103,9 +102,7 @@ export function clientModel(name: Client, timeoutSeconds: number): Model {
       const { text, failed } = answerKey ? unwrap(stdout, answerKey) : { text: stdout, failed: false };
       if (status !== 0 || failed) throw programFailure(name, `${stderr}\n${text}`, status);
       return text;
-    } finally {
-      rmSync(aside, { recursive: true, force: true });
-    }
+    });
   };
   return { name, ask };
 }

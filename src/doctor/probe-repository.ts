@@ -1,7 +1,8 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { anchorPaths } from '../anchor/paths.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import { Repository } from '../git/repository.ts';
 import { runGit } from '../git/run.ts';
 
@@ -11,16 +12,6 @@ export const PROBE_RULE_FILE = '.ruleseal/doctor-probe.md';
 export const NO_TRACES = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.splitIndex=false'];
 
 const COPIED = ['hooks', 'launcher', 'current', 'node', 'runtimes', 'caches'] as const;
-
-/** Runs a job in a temporary folder, and removes it. */
-export function withFolder<T>(job: (folder: string) => T): T {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ruleseal-doctor-')));
-  try {
-    return job(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
 
 /** Added to a program's environment, these keep it from the real repository and from the user's hooks. */
 export function isolation(): Record<string, string | undefined> {
@@ -34,7 +25,7 @@ export function isolation(): Record<string, string | undefined> {
  * runtime and caches, faults and all. A probe there can't write to the clone or start one of the user's own hooks.
  */
 export function withProbeRepository<T>(repo: Repository, commit: string, job: (probeRepo: Repository) => T): T {
-  return withFolder((folder) => {
+  return withTemporaryFolder((folder) => {
     const env = isolation();
     runGit(['init', '-q', '--template=', `--object-format=${repo.objectFormat}`], { cwd: folder, env });
     const gitDir = join(folder, '.git');

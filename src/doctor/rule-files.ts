@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../base/errors.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import { count } from '../base/text.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
@@ -8,7 +9,7 @@ import { judgeCommit, pendingCommit } from '../gate/staged.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Check, fail, notChecked, type Patient, pass, some } from './check.ts';
-import { NO_TRACES, withFolder } from './probe-repository.ts';
+import { NO_TRACES } from './probe-repository.ts';
 
 /** What tools keep beside rule files for themselves. */
 const GENERATED =
@@ -36,7 +37,7 @@ function differingFiles(repo: Repository, { files }: Snapshot, paths: ProtectedP
   const skipped = new Set(sparse ? listFiles(repo, ['-t']).filter((line) => line.startsWith('S ')) : []);
   const isLeftOut = (path: string): boolean =>
     skipped.has(`S ${path}`) && !lstatSync(encodePath(join(repo.root, path)), { throwIfNoEntry: false });
-  return withFolder((folder) => {
+  return withTemporaryFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, 'index') };
     const entries = [...files].map(([path, { entry }]) => encodePath(`${entry.mode} ${entry.oid}\t${path}\0`));
     const settings = [...NO_TRACES, '-c', 'core.ignoreStat=false', '-c', 'core.sparseCheckout=false'];

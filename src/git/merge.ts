@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import { EXACT_DIFF } from './index-tree.ts';
 import { splitFields } from './names.ts';
 import type { Repository } from './repository.ts';
@@ -27,8 +27,7 @@ function fetchChangedBlobs(repo: Repository, forks: readonly string[], sides: re
  * of the head, the working tree or the user, can run a program or steer the result.
  */
 function mergeInIsolation(repo: Repository, base: string, head: string): Merge {
-  const folder = mkdtempSync(join(tmpdir(), 'ruleseal-merge-'));
-  try {
+  return withTemporaryFolder((folder) => {
     mkdirSync(join(folder, 'refs'));
     writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/none\n');
     writeFileSync(join(folder, 'shallow'), [...shallowCommits(repo)].map((commit) => `${commit}\n`).join(''));
@@ -59,9 +58,7 @@ function mergeInIsolation(repo: Repository, base: string, head: string): Merge {
     const [tree, ...conflicts] = splitFields(stdout);
     if (!tree) throw new RulesealError('git', `git merge-tree failed: ${stderr.trim()}`);
     return { tree, conflicts };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** The result of merging `head` into `base`. Throws `history` if the clone lacks what a right answer needs. */

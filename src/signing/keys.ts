@@ -1,17 +1,8 @@
-import {
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
+import { withTemporaryFolder } from '../base/files.ts';
 import { decodeText } from '../base/text.ts';
 import { decodePublicKey, type PublicKey, parsePublicKey } from '../core/ssh/public-key.ts';
 import { WireReader } from '../core/ssh/wire.ts';
@@ -126,8 +117,8 @@ export function agentKeys(): UserKey[] {
 export function createKey(comment: string, file: string = defaultKeyFile()): UserKey {
   if (existsSync(file)) throw new RulesealError('key', `${file} exists already.`, 'Use that key, or move it away.');
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const folder = mkdtempSync(join(dirname(file), '.ruleseal-'));
-  try {
+  const prefix = join(dirname(file), '.ruleseal-');
+  return withTemporaryFolder((folder) => {
     const draft = join(folder, 'key');
     const made = runSsh('ssh-keygen', ['-q', '-t', 'ed25519', '-C', comment, '-f', draft]);
     if (!made.ok) throw new RulesealError('key', `No key was made: ${made.complaint}`);
@@ -139,7 +130,5 @@ export function createKey(comment: string, file: string = defaultKeyFile()): Use
     linkSync(draft, file);
     renameSync(`${draft}.pub`, `${file}.pub`);
     return readKey(file);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  }, prefix);
 }
