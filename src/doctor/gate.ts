@@ -6,7 +6,7 @@ import { RulesealError } from '../base/errors.ts';
 import { readIfPresent } from '../base/files.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
-import { FileEdits } from '../setup/edit/file-edits.ts';
+import { WorkTreeEdits } from '../setup/edit/file-edits.ts';
 import { type HooksState, hooksState } from '../setup/hooks-state.ts';
 import { catchUpCommand, repinArguments } from '../setup/package/npm-pin.ts';
 import { findProject, type Project } from '../setup/package/project.ts';
@@ -30,7 +30,7 @@ function checkHooks({ attached, folder, setting, brokenHooks, runtime }: HooksSt
 /** The project, if npm holds another commit than it names. A package.json that can't be read names none. */
 function staleProject(repo: Repository): Project | null {
   try {
-    const project = findProject(repo, new FileEdits(repo), repo.root);
+    const project = findProject(repo, new WorkTreeEdits(repo), repo.root);
     return project && repinArguments(repo.root, project) && project;
   } catch (error) {
     if (error instanceof RulesealError && error.code !== 'git') return null;

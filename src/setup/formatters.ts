@@ -3,9 +3,10 @@
 import { isScalar, type Scalar } from 'yaml';
 import { POLICY_DIR } from '../core/policy/layout.ts';
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
-import type { FileEdits } from './edit/file-edits.ts';
+import type { WorkTreeEdits } from './edit/file-edits.ts';
 import { JsonFile } from './edit/json-file.ts';
 import { appendLines, lineEndingOf, parseYaml, withLines } from './edit/text-edits.ts';
+import { VENDORED_TARBALL } from './tarball.ts';
 
 const PRETTIER_HEADING = '# Rule files: formatting one after it is signed would void its approval.';
 const EXPRESSION = '^\\.ruleseal/';
@@ -26,7 +27,7 @@ function globsOf(names: readonly string[]): string[] {
   return [`${POLICY_DIR}/`, ...names].map((name) => (name.endsWith('/') ? `${name}**` : `**/${name}`));
 }
 
-function planPrettier(draft: FileEdits, names: readonly string[]): void {
+function planPrettier(draft: WorkTreeEdits, names: readonly string[]): void {
   const configured = draft.list('.').some((name) => /^(?:\.prettier|prettier\.config\.|\.oxfmtrc)/.test(name));
   if (!configured && !/\b(?:prettier|oxfmt)\b/.test(draft.read('package.json') ?? '')) return;
   const [text, records] = [draft.read('.prettierignore'), `/${POLICY_DIR}/`];
@@ -35,7 +36,7 @@ function planPrettier(draft: FileEdits, names: readonly string[]): void {
   draft.write('.prettierignore', withLines(text, [records, ...(isDeclined ? [] : [PRETTIER_HEADING, ...names])]));
 }
 
-function editJson(draft: FileEdits, names: string[], edit: (file: JsonFile) => void): void {
+function editJson(draft: WorkTreeEdits, names: string[], edit: (file: JsonFile) => void): void {
   for (const path of names.filter(draft.exists)) {
     const file = new JsonFile(path, draft.read(path));
     if (!file.content.includes(POLICY_DIR)) edit(file);
@@ -44,7 +45,7 @@ function editJson(draft: FileEdits, names: string[], edit: (file: JsonFile) => v
 }
 
 /** An override, not an exclusion: Biome fails when every file that lint-staged hands it is excluded. */
-function planBiome(draft: FileEdits, globs: readonly string[]): void {
+function planBiome(draft: WorkTreeEdits, globs: readonly string[]): void {
   editJson(draft, ['biome.json', 'biome.jsonc'], (file) => {
     const old =
       /schemas\/1\./.test(file.content) || /"@biomejs\/biome":\s*"\D*1\./.test(draft.read('package.json') ?? '');
@@ -67,7 +68,7 @@ function withExclusion(text: string, exclude: Scalar | undefined): string | null
   return `${before}${body}${lineEndingOf(text)}${indent}|${EXPRESSION}${written.slice(body.length)}${after}`;
 }
 
-function planPreCommit(draft: FileEdits): string[] {
+function planPreCommit(draft: WorkTreeEdits): string[] {
   const path = '.pre-commit-config.yaml';
   const text = draft.read(path);
   if (text === null) return [];
@@ -83,9 +84,13 @@ function planPreCommit(draft: FileEdits): string[] {
  * Keeps git's line-ending conversion and the project's formatters off the records, and the formatters off the rule files
  * that `ruleNames` found. Returns what is left to do.
  */
-export function planFormatterIgnores(draft: FileEdits, names: readonly string[]): string[] {
+export function planFormatterIgnores(draft: WorkTreeEdits, names: readonly string[]): string[] {
   const attributes = `${POLICY_DIR}/.gitattributes`;
   draft.write(attributes, withLines(draft.read(attributes), ['approvals/** -text', 'proposals/** -text']));
+  // A fresh clone and CI read the tarball as git stores it, so Git LFS must not replace it with a pointer.
+  if (draft.paths.some((path) => VENDORED_TARBALL.test(path))) {
+    draft.write(attributes, withLines(draft.read(attributes), ['*.tgz binary -filter']));
+  }
   planPrettier(draft, names);
   planBiome(draft, globsOf(names));
   editJson(draft, ['dprint.json', '.dprint.json', 'dprint.jsonc'], (file) => {

@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { readTemplate } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
@@ -6,7 +5,7 @@ import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgents } from './agents/settings.ts';
 import { type Forge, JOB_PATHS, planCiJob } from './ci/job.ts';
-import { type FileChange, FileEdits, slashed } from './edit/file-edits.ts';
+import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
@@ -19,8 +18,9 @@ import {
   planInstallHint,
   planProtection,
 } from './policy-files.ts';
-import { isInside, isLocal, parseSource, pinSource, type Source, specifierOf } from './source.ts';
+import { isLocal, parseSource, pathIn, pinSource, type Source, specifierOf, TARBALL } from './source.ts';
 import { filesOfAgent, listFiles } from './survey.ts';
+import { isUnsharedTarball, planOldTarballRemoval, planTarballCopy } from './tarball.ts';
 
 export interface InitChoices {
   /** Where the user stands: it picks the package.json, and a path in `from` starts there. */
@@ -32,12 +32,14 @@ export interface InitChoices {
   /** Undefined leaves any job as it is. */
   ci: Forge | 'none' | undefined;
   from: string | undefined;
+  /** Whether to commit a tarball that only this machine has. It is called only if the source is one. */
+  commitsTarball: (file: string) => boolean;
   /** Add a soul.md and the critic's agent definitions, where there are none. */
   starters: boolean;
 }
 
 export interface InitPlan {
-  draft: FileEdits;
+  draft: WorkTreeEdits;
   changes: FileChange[];
   /** The files to stage. */
   paths: string[];
@@ -56,7 +58,7 @@ const CRITICS: Partial<Record<Runtime, [path: string, template: string]>> = {
 
 function chooseSource(
   repo: Repository,
-  draft: FileEdits,
+  draft: WorkTreeEdits,
   project: Project | null,
   choices: InitChoices,
 ): Source | null {
@@ -66,7 +68,12 @@ function chooseSource(
     return hint ? parseSource(hint, repo.root) : undefined;
   };
   const source = choices.from === undefined ? (ownSource() ?? recorded()) : parseSource(choices.from, choices.cwd);
-  return source ? pinSource(source, repo.root) : null;
+  if (!source) return null;
+  const pinned = pinSource(source, repo.root);
+  if (!isUnsharedTarball(repo, pinned)) return pinned;
+  // A project that has recorded this very file has answered the question before.
+  const settled = choices.adopted && choices.from === undefined && recorded()?.location === pinned.location;
+  return !settled && choices.commitsTarball(pinned.location) ? planTarballCopy(repo, draft, pinned) : pinned;
 }
 
 function required(source: Source | null): Source {
@@ -78,7 +85,7 @@ function required(source: Source | null): Source {
   );
 }
 
-function planStarters(draft: FileEdits, spec: readonly string[], agents: readonly Runtime[]): void {
+function planStarters(draft: WorkTreeEdits, spec: readonly string[], agents: readonly Runtime[]): void {
   const hasSoul = draft.list('.').some((name) => name.toLowerCase() === 'soul.md');
   const starters = agents.flatMap((runtime) => (CRITICS[runtime] ? [CRITICS[runtime]] : []));
   if (spec.includes('soul.md') && !hasSoul && !spec.some(draft.exists)) starters.push(['soul.md', 'soul.md']);
@@ -89,21 +96,19 @@ function planStarters(draft: FileEdits, spec: readonly string[], agents: readonl
 }
 
 /** A job that is there may have been edited, so it is written again only when --ci or --from asks for that. */
-function forgesToPlan(draft: FileEdits, { ci, from }: InitChoices): Forge[] {
+function forgesToPlan(draft: WorkTreeEdits, { ci, from }: InitChoices): Forge[] {
   if (ci) return ci === 'none' ? [] : [ci];
   return from ? (['github', 'gitlab'] as const).filter((forge) => draft.exists(JOB_PATHS[forge])) : [];
 }
 
-function sourceWarnings(repo: Repository, draft: FileEdits, source: Source, shared: boolean): string[] {
+function sourceWarnings(repo: Repository, draft: WorkTreeEdits, source: Source, shared: boolean): string[] {
   const stale = Object.entries(JOB_PATHS).filter(
     ([, path]) => source.revision && draft.read(path)?.includes(source.revision) === false,
   );
   return [
     ...(source.scrubbed ? ['The login or query in the source was left out, since the source is committed.'] : []),
-    ...(shared && isLocal(source, repo.root)
-      ? [
-          `Only this machine has ${source.location}. For a team, name a URL, or a tarball in the repository, with --from.`,
-        ]
+    ...((shared && isLocal(source, repo.root)) || isUnsharedTarball(repo, source)
+      ? [`Only this machine has ${source.location}. For a team, name a URL, or a tarball to commit, with --from.`]
       : []),
     ...stale.map(([forge, path]) => `${path} pins another ruleseal. To write it again, add --ci ${forge}.`),
   ];
@@ -111,7 +116,7 @@ function sourceWarnings(repo: Repository, draft: FileEdits, source: Source, shar
 
 /** Works out everything that `init` would write, and writes nothing. A second run plans only what is still missing. */
 export async function planInit(repo: Repository, choices: InitChoices): Promise<InitPlan> {
-  const draft = new FileEdits(repo);
+  const draft = new WorkTreeEdits(repo);
   const project = findProject(repo, draft, choices.cwd);
   const source = chooseSource(repo, draft, project, choices);
   const specifier = source && specifierOf(source, repo.root);
@@ -133,7 +138,8 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
     const job = planCiJob(
       forge,
       {
-        source: specifierOf(required(source), repo.root),
+        source: required(source),
+        root: repo.root,
         defaultBranch: policy.branch,
         isUpgrade: choices.adopted && draft.exists(JOB_PATHS[forge]),
       },
@@ -146,26 +152,24 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
     }
   }
 
+  if (source) planOldTarballRemoval(repo, draft, source, Object.values(JOB_PATHS));
+
   const protectedPaths = new ProtectedPaths(policy.config, policy.path);
   const names = ruleNames([...listFiles(repo, '--cached'), ...draft.paths], protectedPaths);
   notes.unshift(...planFormatterIgnores(draft, names));
 
   const changes = draft.changes();
-  const vendored = source && isInside(source, repo.root) ? [slashed(relative(repo.root, source.location))] : [];
+  const tarball = source && TARBALL.test(source.location) ? pathIn(repo.root, source) : null;
   // Before adoption, a file that is already right may have been left unstaged by a run that was killed.
   const settled = [
     ...choices.agents.flatMap(filesOfAgent),
     ...forges.flatMap((forge) => [JOB_PATHS[forge], ...(forge === 'gitlab' ? ['.gitlab-ci.yml'] : [])]),
   ].filter(draft.exists);
-  const paths = choices.adopted ? changes.map(({ path }) => path) : [...draft.paths, ...settled];
+  const paths = [...changes.map(({ path }) => path), ...(choices.adopted ? [] : [...draft.paths, ...settled])];
   return {
     draft,
     changes,
-    paths: [
-      ...new Set(
-        [...paths, ...vendored.filter((path) => /\.t(?:ar\.)?gz$/.test(path))].map((path) => draft.target(path)),
-      ),
-    ],
+    paths: [...new Set([...paths, ...(tarball ? [tarball] : [])].map((path) => draft.target(path)))],
     project,
     source: specifier,
     notes,

@@ -14,7 +14,10 @@ function stage(repo: Repository, paths: readonly string[]): void {
   const input = paths.map((path) => `./${path}\0`).join('');
   const ignored = splitFields(repo.run(['check-ignore', '-z', '--stdin'], { input, accept: [0, 1] }).stdout);
   const wanted = paths.filter((path) => isWithin(path, POLICY_DIR) || !ignored.includes(`./${path}`));
-  if (wanted.length > 0) repo.run(['--literal-pathspecs', 'add', '--force', '--sparse', '--', ...wanted]);
+  const present = wanted.filter((path) => existsSync(join(repo.root, path)));
+  const removed = wanted.filter((path) => !present.includes(path));
+  if (present.length > 0) repo.run(['--literal-pathspecs', 'add', '--force', '--sparse', '--', ...present]);
+  if (removed.length > 0) repo.run(['update-index', '--force-remove', '--', ...removed]);
 }
 
 /** Attaches the gate, writes the plan and stages it. After a kill at any point, running `init` again finishes the job. */

@@ -12,7 +12,7 @@ import { type Approver, checkApproverName, formatSigner, parseSigners } from '..
 import type { PublicKey } from '../core/ssh/public-key.ts';
 import { currentBranch, findDefaultBranch, trackedRemote } from '../git/branches.ts';
 import type { Repository } from '../git/repository.ts';
-import type { FileEdits } from './edit/file-edits.ts';
+import type { WorkTreeEdits } from './edit/file-edits.ts';
 import { JsonFile } from './edit/json-file.ts';
 import { appendLines, withYamlItem } from './edit/text-edits.ts';
 import { SCHEMA_FILE } from './install.ts';
@@ -38,7 +38,7 @@ export function checkName(name: string): void {
   }
 }
 
-export function planApprover(repo: Repository, draft: FileEdits, approver: ApproverChoice, adopted: boolean): void {
+export function planApprover(repo: Repository, draft: WorkTreeEdits, approver: ApproverChoice, adopted: boolean): void {
   if (approver === 'undecided') {
     draft.write(SIGNERS_PATH, `${draft.read(SIGNERS_PATH) ?? ''}\n`);
     return;
@@ -75,7 +75,7 @@ async function guessDefaultBranch(repo: Repository): Promise<string> {
 /** Writes the config, unless there is one. Returns it, with the branch that rule changes land on. */
 export async function planConfig(
   repo: Repository,
-  draft: FileEdits,
+  draft: WorkTreeEdits,
   adopted: boolean,
 ): Promise<{ path: string; config: Config; branch: string }> {
   const path = CONFIG_PATHS.find(draft.exists);
@@ -104,12 +104,12 @@ export async function planConfig(
 }
 
 /** The specifier that `planInstallHint` wrote, if it is still there. */
-export function hintedSpecifier(draft: FileEdits): string | undefined {
+export function hintedSpecifier(draft: WorkTreeEdits): string | undefined {
   return new RegExp(`^${INSTALL_HINT}'?([^']+?)'? install\\r?$`, 'm').exec(draft.read(CONFIG_PATH) ?? '')?.[1];
 }
 
 /** With no package.json, a comment in the config tells a teammate where ruleseal comes from. */
-export function planInstallHint(draft: FileEdits, specifier: string, isNew: boolean): void {
+export function planInstallHint(draft: WorkTreeEdits, specifier: string, isNew: boolean): void {
   const lines = (draft.read(CONFIG_PATH) ?? '').split('\n');
   const hint = `${INSTALL_HINT}${shellQuote(specifier)} install`;
   const at = lines.findIndex((line) => line.startsWith(INSTALL_HINT));
@@ -119,7 +119,7 @@ export function planInstallHint(draft: FileEdits, specifier: string, isNew: bool
   draft.write(CONFIG_PATH, lines.join('\n'));
 }
 
-export function planProtection(draft: FileEdits, configPath: string, pattern: string): void {
+export function planProtection(draft: WorkTreeEdits, configPath: string, pattern: string): void {
   const text = draft.read(configPath);
   if (configPath === CONFIG_PATH) draft.write(configPath, withYamlItem(text, configPath, 'protect', pattern));
   else {

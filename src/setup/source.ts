@@ -18,7 +18,8 @@ export interface Source {
 }
 
 const FORGES: Record<string, string> = { github: 'github.com', gitlab: 'gitlab.com', bitbucket: 'bitbucket.org' };
-const COMMIT = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+export const COMMIT = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+export const TARBALL = /\.(?:tgz|tar\.gz)$/;
 
 function unusable(cause: string): RulesealError {
   return new RulesealError(
@@ -99,18 +100,20 @@ export function pinSource(source: Source, cwd: string): Source {
   );
 }
 
-export function isInside(source: Source, root: string): boolean {
-  return source.kind === 'path' && !/^\.\.(?:\/|$)|^\w:/.test(slashed(relative(root, source.location)));
+/** The source's path from the root of the repository; null unless it is a file or a folder inside it. */
+export function pathIn(root: string, source: Source): string | null {
+  const path = slashed(relative(root, source.location));
+  return source.kind === 'path' && !/^\.\.(?:\/|$)|^\w:/.test(path) ? path : null;
 }
 
 /** True for a source that a teammate's machine won't have. */
 export function isLocal(source: Source, root: string): boolean {
-  return source.kind === 'path' ? !isInside(source, root) : source.location.startsWith('git+file:');
+  return source.kind === 'path' ? pathIn(root, source) === null : source.location.startsWith('git+file:');
 }
 
 /** The specifier to write in `folder`. A path inside the repository at `root` is relative, so every clone has it. */
 export function specifierOf(source: Source, root: string, folder: string = root): string {
   if (source.kind === 'git') return source.revision ? `${source.location}#${source.revision}` : source.location;
   if (source.kind !== 'path') return source.location;
-  return `file:${slashed(isInside(source, root) ? relative(folder, source.location) || '.' : source.location)}`;
+  return `file:${slashed(pathIn(root, source) === null ? source.location : relative(folder, source.location) || '.')}`;
 }

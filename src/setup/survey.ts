@@ -10,7 +10,7 @@ import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { detectAgents, planAgents } from './agents/settings.ts';
 import type { Forge } from './ci/job.ts';
-import type { FileEdits } from './edit/file-edits.ts';
+import type { WorkTreeEdits } from './edit/file-edits.ts';
 
 export function listFiles(repo: Repository, ...flags: string[]): string[] {
   return splitFields(repo.run(['ls-files', '-z', '--exclude-standard', ...flags]).stdout);
@@ -28,12 +28,12 @@ export function filesOfAgent(runtime: Runtime): string[] {
 }
 
 /** The agents to register when none are named: those in use, or once ruleseal is adopted, those that have the guard. */
-export function usualAgents(draft: FileEdits, adopted: boolean): Runtime[] {
+export function usualAgents(draft: WorkTreeEdits, adopted: boolean): Runtime[] {
   if (!adopted) return detectAgents(draft.exists);
   return RUNTIMES.filter((runtime) => draft.read(filesOfAgent(runtime)[0] ?? '')?.includes('ruleseal/bin/ruleseal'));
 }
 
-export function detectForge(repo: Repository, draft: FileEdits): Forge | null {
+export function detectForge(repo: Repository, draft: WorkTreeEdits): Forge | null {
   const url = repo.setting(`remote.${trackedRemote(repo, undefined) ?? 'origin'}.url`) ?? '';
   if (draft.exists('.gitlab-ci.yml') || /\bgitlab\./.test(url)) return 'gitlab';
   return draft.exists('.github/workflows') || /\bgithub\./.test(url) ? 'github' : null;

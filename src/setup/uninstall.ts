@@ -5,7 +5,7 @@ import { RulesealError } from '../base/errors.ts';
 import { shellQuote } from '../base/text.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgentRemoval } from './agents/settings.ts';
-import { type FileChange, FileEdits } from './edit/file-edits.ts';
+import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
 import { rescueForeignHooks } from './hook-files.ts';
 import { hooksFolders, releaseGit, releaseHusky } from './hooks-path.ts';
 import { huskyFolder, planHuskyRemoval } from './package/husky.ts';
@@ -28,8 +28,11 @@ export interface Removal {
 }
 
 /** Whatever would attach the gate again, or call a launcher that is gone. */
-function planUnwiring(repo: Repository, cwd: string): { draft: FileEdits; idleHusky: boolean; command: string | null } {
-  const draft = new FileEdits(repo);
+function planUnwiring(
+  repo: Repository,
+  cwd: string,
+): { draft: WorkTreeEdits; idleHusky: boolean; command: string | null } {
+  const draft = new WorkTreeEdits(repo);
   if (!repo.workTree) return { draft, idleHusky: false, command: null };
   draft.add(planAgentRemoval(draft.read));
   const idleHusky = planHuskyRemoval(draft, huskyFolder(repo));

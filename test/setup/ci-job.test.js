@@ -7,14 +7,20 @@ import { basename, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { JOB_PATHS, planCiJob } from '../../src/setup/ci/job.ts';
+import { parseSource } from '../../src/setup/source.ts';
 import { onBranch, RULES } from '../core/history/support.js';
 import { makeHome, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo } from '../support/repo.js';
 
 const COMMIT = 'a'.repeat(40);
 const VENDORED = '.ruleseal/verifier.tgz';
+const committed = (digit) => `.ruleseal/ruleseal-0.1.0-${digit.repeat(10)}.tgz`;
 const plan = (forge, source, files = {}, defaultBranch = 'main') =>
-  planCiJob(forge, { source, defaultBranch }, (path) => files[path] ?? null);
+  planCiJob(
+    forge,
+    { source: parseSource(source, '/project'), root: '/project', defaultBranch },
+    (path) => files[path] ?? null,
+  );
 const filesOf = ({ files }) => Object.fromEntries(files.map(({ path, content }) => [path, content]));
 
 let tarball;
@@ -67,7 +73,13 @@ async function runWorkflow(repo, { name, head, before = '', trust = '' }) {
 
 describe('the GitHub job', () => {
   test('passes actionlint with every kind of source, and can only read', () => {
-    const sources = [`github:team/ruleseal#${COMMIT}`, 'https://example.com/ruleseal.tgz', "file:a 'b'.tgz", tarball];
+    const sources = [
+      `github:team/ruleseal#${COMMIT}`,
+      'https://example.com/ruleseal.tgz',
+      "file:a 'b'.tgz",
+      tarball,
+      `file:${committed('a')}`,
+    ];
     for (const source of sources) {
       const input = filesOf(plan('github', source, {}, "it's+main"))[JOB_PATHS.github];
       const linted = run(join(PROJECT, '.tools/bin/actionlint'), ['-shellcheck', 'shellcheck', '-'], { input });
@@ -117,6 +129,17 @@ describe('the GitHub job', () => {
     expect((await runWorkflow(repo, { name: 'push', head: 'main', before })).output).toContain('deleted or altered');
   });
 
+  test('takes the tarball that init committed by the name that it has on the default branch', async () => {
+    const job = filesOf(plan('github', `file:${committed('b')}`));
+    const upgrading = adoptedRepo({ rules: { ...job, [committed('a')]: readFileSync(tarball) } });
+    const event = { name: 'pull_request_target', head: 'main' };
+    expect((await runWorkflow(upgrading, event)).output).toContain('✔ Verified');
+    expect(await runWorkflow(adoptedRepo({ rules: job }), event)).toMatchObject({
+      status: 1,
+      output: expect.stringContaining('no ruleseal tarball'),
+    });
+  });
+
   test('builds the verifier from the pinned commit of a git source', async () => {
     const source = makeRepo();
     const manifest = { name: 'ruleseal', scripts: { build: `tar -xzf ${tarball} --strip-components=1` } };
@@ -154,13 +177,19 @@ describe('the source of the verifier', () => {
     'ruleseal',
     'ruleseal@1.0.0',
     'file:../ruleseal',
-    'file:../ruleseal.tgz',
     'github:team/ruleseal#main',
     'https://example.com/ruleseal.git',
-    `git+https://user:word@example.com/ruleseal.git#${COMMIT}`,
     ['https://example.com/$', '{{ secrets.X }}.tgz'].join(''),
   ])('cannot be %s', (source) => {
-    expect(() => plan('github', source)).toThrow('cannot be pinned');
+    expect(() => plan('github', source)).toThrow(/cannot be (?:pinned|recorded)/);
+  });
+
+  test('never brings a login into the job', () => {
+    const job = filesOf(plan('github', `git+https://user:hunter2@example.com/ruleseal.git#${COMMIT}`))[
+      JOB_PATHS.github
+    ];
+    expect(job).toContain('"https://example.com/ruleseal.git"');
+    expect(job).not.toContain('hunter2');
   });
 
   test('must be protected if it is a file of the repository', () => {

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Repository } from '../../src/git/repository.ts';
-import { FileEdits } from '../../src/setup/edit/file-edits.ts';
+import { WorkTreeEdits } from '../../src/setup/edit/file-edits.ts';
 import { withYamlItem } from '../../src/setup/edit/text-edits.ts';
 import { planFormatterIgnores } from '../../src/setup/formatters.ts';
 import { parseSource, pinSource, specifierOf } from '../../src/setup/source.ts';
@@ -60,7 +60,7 @@ describe('formatters', () => {
   function ignored(files) {
     const repo = makeRepo().write(files);
     for (const expected of [expect.any(Array), []]) {
-      const draft = new FileEdits(new Repository(repo.dir));
+      const draft = new WorkTreeEdits(new Repository(repo.dir));
       expect(planFormatterIgnores(draft, ['.claude/', '.mcp.json'])).toEqual([]);
       expect(draft.changes()).toEqual(expected);
       draft.apply();

@@ -100,13 +100,13 @@ describe.each([
     const bin = findBin();
     const spec = `file:${source.tarball}`;
     const repo = await adopt({ bin, spec, files: { 'package.json': manifest() } });
-    expect(dependency(repo)).toBe(spec);
+    expect(dependency(repo)).toMatch(/^file:\.ruleseal\/ruleseal-.*\.tgz$/);
     joinTeam(repo, bin, ['npm', 'ci']);
 
     const production = onMachine(repo.clone(), bin);
     must(production.run('npm', ['ci', '--omit=dev']));
     expect(production.has('.git/ruleseal')).toBe(false);
-    must(production.write({ '.git': null, '.husky': null, '.ruleseal': null }).run('npm', ['ci']));
+    must(production.write({ '.git': null, '.husky': null }).run('npm', ['ci']));
   });
 });
 

@@ -3,12 +3,12 @@ import type { Terminal } from '../../base/terminal.ts';
 import { count } from '../../base/text.ts';
 import { isWithin } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
-import { FileEdits, slashed } from '../../setup/edit/file-edits.ts';
+import { slashed, WorkTreeEdits } from '../../setup/edit/file-edits.ts';
 import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
 import { isProtected, readKey, type UserKey } from '../../signing/keys.ts';
-import { askAgents, askForge, askKey, askName, askYesOrNo, parseAgents } from './interview.ts';
+import { askAgents, askForge, askKey, askName, askTarball, askYesOrNo, parseAgents } from './interview.ts';
 import { listed } from './wording.ts';
 
 export interface InitFlags {
@@ -19,6 +19,7 @@ export interface InitFlags {
   ci: InitChoices['ci'];
   from: string | undefined;
   starters: boolean;
+  'no-vendor': boolean;
   'no-install': boolean;
   'dry-run': boolean;
 }
@@ -52,7 +53,7 @@ export function chooseSetup(
   adopted: boolean,
   terminal: Terminal | null,
 ): { choices: InitChoices; key?: UserKey } {
-  const draft = new FileEdits(repo);
+  const draft = new WorkTreeEdits(repo);
   const named = flags.agents.length > 0 ? parseAgents(flags.agents) : undefined;
   const usual = usualAgents(draft, adopted);
   const asking = adopted ? null : terminal;
@@ -65,7 +66,9 @@ export function chooseSetup(
   const ci = flags.ci ?? (asking ? askForge(asking, detectForge(repo, draft)) : undefined);
   const offer = "Add a starter soul.md and the critic's agent definitions, where there are none?";
   const starters = flags.starters || (asking !== null && askYesOrNo(asking, offer, 'no'));
-  return { choices: { cwd: process.cwd(), adopted, approver, agents, ci, from: flags.from, starters }, key };
+  const commitsTarball = (file: string): boolean => !flags['no-vendor'] && (!terminal || askTarball(terminal, file));
+  const { from } = flags;
+  return { choices: { cwd: process.cwd(), adopted, approver, agents, ci, from, commitsTarball, starters }, key };
 }
 
 export function keyWarnings(repo: Repository, key: UserKey | undefined): string[] {

@@ -77,6 +77,11 @@ export function askForge(terminal: Terminal, usual: Forge | null): Forge | 'none
   );
 }
 
+export function askTarball(terminal: Terminal, file: string): boolean {
+  terminal.say(`\nruleseal comes from ${visible(file)}, which teammates and CI don't have.`);
+  return askYesOrNo(terminal, 'Commit a copy under .ruleseal/?', 'yes');
+}
+
 export function askYesOrNo(terminal: Terminal, question: string, usual: 'yes' | 'no'): boolean {
   return ask(terminal, `\n${question}`, usual, (answer) => oneOf(answer, ['yes', 'y', 'no', 'n']).startsWith('y'));
 }

@@ -1,6 +1,7 @@
 import { guardHandlers } from '../../agents/handlers.ts';
 import { readTemplate } from '../../base/bundle.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
+import { FileEdits } from '../edit/file-edits.ts';
 import type { PlannedFile, ReadFile } from '../edit/file-plan.ts';
 import { JsonFile } from '../edit/json-file.ts';
 import { type HookSettings, REGISTRATIONS, SERVER_COMMAND, type ServerSettings } from './runtimes.ts';
@@ -8,39 +9,17 @@ import { addTomlServer, removeTomlServer } from './toml-server.ts';
 
 const SERVER_NAME = 'ruleseal';
 
-/** The working tree with planned edits on top, since two runtimes may share a file. */
-class Draft {
-  readonly #read: ReadFile;
-  readonly #edits = new Map<string, string | null>();
+function editJson(draft: FileEdits, path: string, edit: (file: JsonFile) => void): void {
+  const file = new JsonFile(path, draft.read(path));
+  edit(file);
+  draft.write(path, file.content);
+}
 
-  constructor(read: ReadFile) {
-    this.#read = read;
-  }
-
-  read(path: string): string | null {
-    return this.#edits.has(path) ? (this.#edits.get(path) ?? null) : this.#read(path);
-  }
-
-  write(path: string, content: string | null): void {
-    this.#edits.set(path, content);
-  }
-
-  addTo(path: string, edit: (file: JsonFile) => void): void {
-    const file = new JsonFile(path, this.read(path));
-    edit(file);
-    this.write(path, file.content);
-  }
-
-  /** A file that never mentions ruleseal is not even parsed. One that the edit leaves with no setting is deleted. */
-  removeFrom(path: string, edit: (file: JsonFile) => void): void {
-    if (!this.read(path)?.includes('ruleseal')) return;
-    this.addTo(path, edit);
-    if (/^\{("version":1)?\}$/.test(this.read(path)?.replace(/\s/g, '') ?? '')) this.write(path, null);
-  }
-
-  get files(): PlannedFile[] {
-    return [...this.#edits].flatMap(([path, content]) => (content === this.#read(path) ? [] : [{ path, content }]));
-  }
+/** A file that never mentions ruleseal is not parsed. A file that the edit leaves with no setting is deleted. */
+function removeFromJson(draft: FileEdits, path: string, edit: (file: JsonFile) => void): void {
+  if (!draft.read(path)?.includes('ruleseal')) return;
+  editJson(draft, path, edit);
+  if (/^\{("version":1)?\}$/.test(draft.read(path)?.replace(/\s/g, '') ?? '')) draft.write(path, null);
 }
 
 function removeHandlers(file: JsonFile, event?: string): void {
@@ -66,16 +45,16 @@ function pluginText(template: string): string {
   return shared + readTemplate(`agents/${template}`).replace(/^import .*\r?\n/, '');
 }
 
-function addServer(draft: Draft, { paths, json }: ServerSettings): void {
+function addServer(draft: FileEdits, { paths, json }: ServerSettings): void {
   const path = paths.find((candidate) => draft.read(candidate) !== null) ?? paths[0];
-  if (json) draft.addTo(path, (file) => file.add([json.key, SERVER_NAME], json.entry));
+  if (json) editJson(draft, path, (file) => file.add([json.key, SERVER_NAME], json.entry));
   else draft.write(path, addTomlServer(path, draft.read(path), SERVER_COMMAND));
 }
 
-function removeServer(draft: Draft, { paths, json }: ServerSettings): void {
+function removeServer(draft: FileEdits, { paths, json }: ServerSettings): void {
   for (const path of paths) {
     const content = draft.read(path);
-    if (json) draft.removeFrom(path, (file) => file.remove([json.key, SERVER_NAME]));
+    if (json) removeFromJson(draft, path, (file) => file.remove([json.key, SERVER_NAME]));
     else if (content !== null) draft.write(path, removeTomlServer(content));
   }
 }
@@ -90,11 +69,11 @@ export function detectAgents(exists: (path: string) => boolean): Runtime[] {
  * settings keep their bytes, and a file that is already right is left out. Throws `config` for one that doesn't parse.
  */
 export function planAgents(runtimes: readonly Runtime[], read: ReadFile): { files: PlannedFile[]; notes: string[] } {
-  const draft = new Draft(read);
+  const draft = new FileEdits(read);
   const registrations = [...new Set(runtimes)].map((runtime) => REGISTRATIONS[runtime]);
   for (const { hooks, servers } of registrations) {
     if ('template' in hooks) draft.write(hooks.path, pluginText(hooks.template));
-    else draft.addTo(hooks.path, (file) => addHooks(file, hooks));
+    else editJson(draft, hooks.path, (file) => addHooks(file, hooks));
     for (const server of servers) addServer(draft, server);
   }
   return { files: draft.files, notes: registrations.flatMap(({ notes }) => notes) };
@@ -102,10 +81,10 @@ export function planAgents(runtimes: readonly Runtime[], read: ReadFile): { file
 
 /** The edits that take ruleseal out of every runtime's settings, and leave the rest as it is. */
 export function planAgentRemoval(read: ReadFile): PlannedFile[] {
-  const draft = new Draft(read);
+  const draft = new FileEdits(read);
   for (const { hooks, servers } of Object.values(REGISTRATIONS)) {
     if ('template' in hooks) draft.write(hooks.path, null);
-    else draft.removeFrom(hooks.path, (file) => removeHandlers(file));
+    else removeFromJson(draft, hooks.path, (file) => removeHandlers(file));
     for (const server of servers) removeServer(draft, server);
   }
   return draft.files;

@@ -4,6 +4,7 @@ import { DEFAULTS } from '../../core/policy/config/defaults.ts';
 import { CONFIG_PATH } from '../../core/policy/layout.ts';
 import { ProtectedPaths } from '../../core/policy/protected-paths.ts';
 import type { PlannedFile, ReadFile } from '../edit/file-plan.ts';
+import type { Source } from '../source.ts';
 import { includeInPipeline } from './gitlab-pipeline.ts';
 import { verifierSource } from './verifier-source.ts';
 
@@ -70,12 +71,17 @@ function gitlabJob(branch: string, slots: Slots, read: ReadFile): Omit<CiPlan, '
 /** Plans the job that verifies changes to `defaultBranch`. Throws `usage` if `source` doesn't fix the verifier's code. */
 export function planCiJob(
   forge: Forge,
-  { source, defaultBranch, isUpgrade }: { source: string; defaultBranch: string; isUpgrade?: boolean },
+  {
+    source,
+    root,
+    defaultBranch,
+    isUpgrade,
+  }: { source: Source; root: string; defaultBranch: string; isUpgrade?: boolean },
   read: ReadFile,
 ): CiPlan {
   if (/[$\p{Cc}]/u.test(defaultBranch))
     throw new RulesealError('usage', `A CI job cannot name the branch ${defaultBranch}: the forge would expand its $.`);
-  const { variables, script, vendored, notes } = verifierSource(source);
+  const { variables, script, vendored, notes } = verifierSource(source, root);
   const slots = {
     variables: Object.entries({ BASE_BRANCH: defaultBranch, ...variables }).map(
       ([name, value]) => `${name}: ${quoted(value)}`,
@@ -90,6 +96,9 @@ export function planCiJob(
     notes: [
       ...(isUpgrade ? [] : job.notes),
       ...notes,
+      ...(forge === 'gitlab' && vendored && !isUpgrade
+        ? [`The job takes ruleseal from ${defaultBranch}, so it fails until this has landed there.`]
+        : []),
       ...exposed.map((path) => `The job runs ${path}: commit it, and keep it under \`protect\` in ${CONFIG_PATH}.`),
     ],
   };

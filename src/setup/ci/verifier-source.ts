@@ -1,6 +1,6 @@
-import { isAbsolute, posix } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { RulesealError } from '../../base/errors.ts';
+import { COMMIT, gitUrl, pathIn, type Source, TARBALL } from '../source.ts';
+import { VENDORED_TARBALL } from '../tarball.ts';
 
 /** How a CI job gets the verifier into the folder `verifier`. The history is in `history.git`, beside it. */
 export interface VerifierSource {
@@ -12,8 +12,6 @@ export interface VerifierSource {
   notes: string[];
 }
 
-const TARBALL = /\.(?:tgz|tar\.gz)$/;
-const FORGES: Record<string, string> = { github: 'github.com', gitlab: 'gitlab.com', bitbucket: 'bitbucket.org' };
 const UNPACK = ['mkdir verifier', 'tar -xzf verifier.tgz -C verifier --strip-components=1'];
 
 function unusable(cause: string): RulesealError {
@@ -28,14 +26,11 @@ function unreachable(place: string): string {
   return `The job takes ruleseal from ${place}, which only this machine has. For a hosted runner, name a URL with --from.`;
 }
 
-function fromGit(address: string): VerifierSource {
-  const [, location = '', commit] = /^(.*)#([0-9a-f]{40}|[0-9a-f]{64})$/.exec(address) ?? [];
-  if (!commit) throw unusable('a branch, a tag or a short id can come to mean other code');
+function fromGit(source: Source): VerifierSource {
+  const commit = source.revision ?? '';
+  if (!COMMIT.test(commit)) throw unusable('a branch, a tag or a short id can come to mean other code');
   // npm records a public repository on these hosts with SSH, and a runner has no key for that.
-  const url = location
-    .replace(/^git\+/, '')
-    .replace(/^(github|gitlab|bitbucket):/, (_, forge: string) => `https://${FORGES[forge]}/`)
-    .replace(/^ssh:\/\/git@(github\.com|gitlab\.com|bitbucket\.org)[/:]/, 'https://$1/');
+  const url = gitUrl(source).replace(/^ssh:\/\/git@(github\.com|gitlab\.com|bitbucket\.org)\//, 'https://$1/');
   return {
     variables: { VERIFIER_URL: url, VERIFIER_COMMIT: commit },
     script: [
@@ -60,24 +55,29 @@ function fromUrl(url: string): VerifierSource {
   };
 }
 
-function fromFile(path: string): VerifierSource {
-  if (isAbsolute(path)) {
+function fromFile(source: Source, root: string): VerifierSource {
+  const vendored = pathIn(root, source);
+  if (vendored === null) {
     const script = ['cp "$VERIFIER_FILE" verifier.tgz', ...UNPACK];
-    return { variables: { VERIFIER_FILE: path }, script, notes: [unreachable(path)] };
+    return { variables: { VERIFIER_FILE: source.location }, script, notes: [unreachable(source.location)] };
   }
-  const vendored = posix.normalize(path);
-  if (vendored.startsWith('../')) throw unusable(`${path} is outside the repository`);
   const script = ['git -C history.git cat-file blob "origin/$BASE_BRANCH:$VERIFIER_FILE" >verifier.tgz', ...UNPACK];
-  return { variables: { VERIFIER_FILE: vendored }, script, vendored, notes: [] };
+  if (!VENDORED_TARBALL.test(vendored)) return { variables: { VERIFIER_FILE: vendored }, script, vendored, notes: [] };
+  // An upgrade renames the tarball that `init` committed, so the job takes whichever one the default branch has.
+  const list = 'git -C history.git ls-tree --name-only "origin/$BASE_BRANCH" .ruleseal/';
+  const find = [
+    `VERIFIER_FILE=$(${list} | grep -m 1 '^.ruleseal/ruleseal-.*\\.tgz$') ||`,
+    '  { echo "$BASE_BRANCH has no ruleseal tarball in .ruleseal/ yet, so nothing can be verified." >&2; exit 1; }',
+  ];
+  return { variables: {}, script: [...find, ...script], vendored, notes: [] };
 }
 
-/** Reads an npm package specifier. Throws `usage` for one that doesn't fix the code: a name, a folder, a branch. */
-export function verifierSource(source: string): VerifierSource {
-  if (/[$\p{Cc}]/u.test(source)) throw unusable('it has a $ or a control character');
-  if (/^(?:git\+)?https?:\/\/[^/]*@/.test(source)) throw unusable('it holds a login, which would be committed');
-  if (/^(?:git(?:\+(?:https?|ssh|file))?:\/\/|(?:github|gitlab|bitbucket):|https?:\/\/.*\.git(?:#|$))/.test(source))
-    return fromGit(source);
-  if (/^https?:\/\//.test(source)) return fromUrl(source);
-  if (!TARBALL.test(source)) throw unusable(`${source} is neither a git URL nor a tarball`);
-  return fromFile(source.startsWith('file:///') ? fileURLToPath(source) : source.replace(/^file:/, ''));
+/** Throws `usage` for a source that doesn't fix the code: a registry's package, a folder, a branch. */
+export function verifierSource(source: Source, root: string): VerifierSource {
+  const { kind, location } = source;
+  if ((pathIn(root, source) ?? location).includes('$')) throw unusable('the forge would expand its $');
+  if (kind === 'git') return fromGit(source);
+  if (kind === 'url') return fromUrl(location);
+  if (kind !== 'path' || !TARBALL.test(location)) throw unusable(`${location} is neither a git URL nor a tarball`);
+  return fromFile(source, root);
 }

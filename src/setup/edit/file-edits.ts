@@ -22,23 +22,47 @@ function followLinks(path: string): string {
   return join(followLinks(dirname(path)), basename(path));
 }
 
-/** The working tree with planned edits on top. Nothing is written until `apply`, so a bad file stops all of them. */
+/** Text files with planned edits on top, so that each step of a plan reads what the steps before it wrote. */
 export class FileEdits {
-  readonly #repo: Repository;
-  readonly #edits = new Map<string, PlannedFile>();
+  readonly #original: ReadFile;
+  protected readonly edits = new Map<string, PlannedFile>();
 
-  constructor(repo: Repository) {
-    this.#repo = repo;
+  constructor(original: ReadFile) {
+    this.#original = original;
   }
 
   readonly read: ReadFile = (path) => {
-    const edit = this.#edits.get(path);
-    return edit ? edit.content : (this.#onDisk(path)?.toString() ?? null);
+    const edit = this.edits.get(path);
+    return edit ? edit.content : this.#original(path);
   };
 
+  write(path: string, content: string | null): void {
+    this.add([{ path, content }]);
+  }
+
+  add(files: readonly PlannedFile[]): void {
+    for (const file of files) this.edits.set(file.path, file);
+  }
+
+  /** The planned files that differ from the originals. */
+  get files(): PlannedFile[] {
+    return [...this.edits.values()].filter(({ path, content }) => content !== this.#original(path));
+  }
+}
+
+/** Planned edits to the working tree. Nothing is written until `apply`, so one bad file stops all of them. */
+export class WorkTreeEdits extends FileEdits {
+  readonly #repo: Repository;
+  readonly #binaries = new Map<string, Buffer>();
+
+  constructor(repo: Repository) {
+    super((path) => readIfPresent(join(repo.root, path))?.toString() ?? null);
+    this.#repo = repo;
+  }
+
   readonly exists = (path: string): boolean => {
-    const edit = this.#edits.get(path);
-    return edit ? edit.content !== null : existsSync(join(this.#repo.root, path));
+    const edit = this.edits.get(path);
+    return edit ? edit.content !== null : this.#binaries.has(path) || existsSync(join(this.#repo.root, path));
   };
 
   /** The names in a folder of the working tree, as it is on disk. */
@@ -47,38 +71,41 @@ export class FileEdits {
     return existsSync(path) ? readdirSync(path) : [];
   }
 
-  write(path: string, content: string | null): void {
-    this.add([{ path, content }]);
+  /** Plans a file that is not text. `read` does not see it. */
+  writeBinary(path: string, bytes: Buffer): void {
+    this.#binaries.set(path, bytes);
   }
 
-  add(files: readonly PlannedFile[]): void {
-    for (const file of files) this.#edits.set(file.path, file);
-  }
-
-  /** Every file that the plan has a content for, changed or not, as git knows it: behind any links. */
+  /** Every file that the plan has a content for, changed or not, with links followed as git needs them. */
   get paths(): string[] {
-    return [...this.#edits.values()].filter(({ content }) => content !== null).map(({ path }) => this.target(path));
+    return [...this.#binaries.keys(), ...this.edits.keys()].filter(this.exists).map((path) => this.target(path));
   }
 
   /** What `apply` would do. Throws for a file that can't be edited without harm. */
   changes(): FileChange[] {
-    return [...this.#edits.values()].flatMap(({ path, content }): FileChange[] => {
-      const before = this.#onDisk(path);
-      if ((before?.toString() ?? null) === content) return [];
+    const binaries = [...this.#binaries].flatMap(([path, bytes]) => (this.#onDisk(path)?.equals(bytes) ? [] : path));
+    const texts = this.files.map(({ path, content }): FileChange => {
       this.target(path);
+      if (content === null) return { path, action: 'remove' };
+      const before = this.#onDisk(path);
       if (before && (!isUtf8(before) || before.includes(0))) {
         throw new RulesealError('format', `${path} needs an edit, and is not UTF-8.`, 'Save it as UTF-8.');
       }
-      return [{ path, action: content === null ? 'remove' : before ? 'update' : 'create' }];
+      return { path, action: before ? 'update' : 'create' };
     });
+    return [
+      ...binaries.map((path): FileChange => ({ path, action: this.#onDisk(path) ? 'update' : 'create' })),
+      ...texts,
+    ];
   }
 
   /** Makes the changes, each in one step. */
   apply(): void {
     const { scratch } = anchorPaths(this.#repo.commonDir);
     for (const { path } of this.changes()) {
-      const { content = null, executable } = this.#edits.get(path) ?? {};
-      const mode = executable ? 0o755 : undefined;
+      const edit = this.edits.get(path);
+      const content = this.#binaries.get(path) ?? edit?.content ?? null;
+      const mode = edit?.executable ? 0o755 : undefined;
       if (content === null) this.#remove(path);
       else writeAtomic(join(this.#repo.root, this.target(path)), content, { scratch, mode });
     }

@@ -1,13 +1,13 @@
 // A git dependency is built when it is installed, and package managers want the project's permission for that.
 
 import { posix } from 'node:path';
-import type { FileEdits } from '../edit/file-edits.ts';
+import type { WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
 import { parseYaml, withYamlItem } from '../edit/text-edits.ts';
 import { gitUrl, type Source } from '../source.ts';
 import { type Project, runManager } from './project.ts';
 
-function permitNpm(draft: FileEdits, { manifest }: Project, source: Source): void {
+function permitNpm(draft: WorkTreeEdits, { manifest }: Project, source: Source): void {
   const file = new JsonFile(manifest, draft.read(manifest));
   file.add(['allowScripts', `${source.location}#${source.revision}`], true);
   draft.write(manifest, file.content);
@@ -22,7 +22,7 @@ function pnpmKeys(source: Source): string[] {
   );
 }
 
-function permitPnpm(root: string, draft: FileEdits, project: Project, source: Source): void {
+function permitPnpm(root: string, draft: WorkTreeEdits, project: Project, source: Source): void {
   // Before 10.26 pnpm needs no permission, and doesn't know the setting.
   if (/^(?:\d\.|10\.(?:1?\d|2[0-5])\.)/.test(runManager(root, project, ['--version']).output)) return;
   const path = posix.join(project.folder, 'pnpm-workspace.yaml');
@@ -39,7 +39,7 @@ function permitPnpm(root: string, draft: FileEdits, project: Project, source: So
   draft.write(project.manifest, manifest.content);
 }
 
-function permitBerry(root: string, draft: FileEdits, project: Project, source: Source): void {
+function permitBerry(root: string, draft: WorkTreeEdits, project: Project, source: Source): void {
   // A Yarn that doesn't know a setting refuses to start.
   const setting = 'approvedGitRepositories';
   if (!runManager(root, project, ['config', 'get', setting]).ok) return;
@@ -50,7 +50,7 @@ function permitBerry(root: string, draft: FileEdits, project: Project, source: S
 /** Lets the project's package manager build ruleseal from this one source, in place of the `previous` one. */
 export function planBuildPermission(
   root: string,
-  draft: FileEdits,
+  draft: WorkTreeEdits,
   project: Project,
   source: Source,
   previous?: Source,

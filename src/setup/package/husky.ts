@@ -5,7 +5,7 @@ import { readTemplate } from '../../base/bundle.ts';
 import { shellQuote } from '../../base/text.ts';
 import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { FileEdits } from '../edit/file-edits.ts';
+import type { WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
 import { lineEndingOf } from '../edit/text-edits.ts';
 import { HUSKY_LINE, hooksFolders } from '../hooks-path.ts';
@@ -28,7 +28,7 @@ export function huskyFolder(repo: Repository): string {
 }
 
 /** Husky takes over core.hooksPath, so it is never added beside another hook manager, or an older husky. */
-export function huskyRole(repo: Repository, draft: FileEdits, project: Project): 'present' | 'wanted' | 'unwanted' {
+export function huskyRole(repo: Repository, draft: WorkTreeEdits, project: Project): 'present' | 'wanted' | 'unwanted' {
   const manifest = new JsonFile(project.manifest, draft.read(project.manifest));
   const husky = declaredSpecifier(manifest, 'husky');
   if (husky) return /^\D*[0-8](?:\.|$)/.test(husky.specifier) ? 'unwanted' : 'present';
@@ -49,7 +49,7 @@ function withOurLine(script: string): string {
   return head + HUSKY_LINE + lineEndingOf(script) + script.slice(head.length);
 }
 
-export function planHuskyScripts(draft: FileEdits, folder: string, project: Project): void {
+export function planHuskyScripts(draft: WorkTreeEdits, folder: string, project: Project): void {
   const program = `./${posix.join(project.folder, 'node_modules/.bin/ruleseal')}`;
   draft.write(
     `${folder}/${HELPER}`,
@@ -59,7 +59,7 @@ export function planHuskyScripts(draft: FileEdits, folder: string, project: Proj
 }
 
 /** Takes ruleseal out of the scripts. Returns true if that leaves husky with none. */
-export function planHuskyRemoval(draft: FileEdits, folder: string): boolean {
+export function planHuskyRemoval(draft: WorkTreeEdits, folder: string): boolean {
   if (!draft.exists(`${folder}/${HELPER}`)) return false;
   for (const name of SCRIPTS) {
     const lines = draft.read(`${folder}/${name}`)?.split(/(?<=\n)/) ?? [];

@@ -2,7 +2,7 @@
 
 import { join, posix } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
-import type { FileEdits } from '../edit/file-edits.ts';
+import type { WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
 import { replaceJsonValue } from '../edit/text-edits.ts';
 import { parseSource, type Source, specifierOf } from '../source.ts';
@@ -19,7 +19,7 @@ function huskyStep({ folder }: Project): string {
 }
 
 /** The source that the project's package.json names, if it names ruleseal. */
-export function declaredSource(root: string, draft: FileEdits, project: Project): Source | undefined {
+export function declaredSource(root: string, draft: WorkTreeEdits, project: Project): Source | undefined {
   const declared = declaredSpecifier(new JsonFile(project.manifest, draft.read(project.manifest)));
   try {
     return declared ? parseSource(declared.specifier, join(root, project.folder)) : undefined;
@@ -28,7 +28,7 @@ export function declaredSource(root: string, draft: FileEdits, project: Project)
   }
 }
 
-function setValue(draft: FileEdits, { manifest }: Project, path: string[], value: string): void {
+function setValue(draft: WorkTreeEdits, { manifest }: Project, path: string[], value: string): void {
   const file = new JsonFile(manifest, draft.read(manifest));
   file.add(path, value);
   draft.write(manifest, file.get(path) === value ? file.content : replaceJsonValue(file.content, path, value));
@@ -42,7 +42,7 @@ function withSteps(script: string, steps: string[]): string {
 }
 
 /** Adds the dev dependency, husky and the script. Returns what the user must know. */
-export function planPackage(repo: Repository, draft: FileEdits, project: Project, source: Source): string[] {
+export function planPackage(repo: Repository, draft: WorkTreeEdits, project: Project, source: Source): string[] {
   const manifest = new JsonFile(project.manifest, draft.read(project.manifest));
   const previous = declaredSource(repo.root, draft, project);
   const role = huskyRole(repo, draft, project);
@@ -71,7 +71,7 @@ export function planPackage(repo: Repository, draft: FileEdits, project: Project
 }
 
 /** Takes out the script's steps. The dependencies stay, for the package manager to remove with their lockfile entries. */
-export function planScriptRemoval(draft: FileEdits, project: Project, { husky }: { husky: boolean }): void {
+export function planScriptRemoval(draft: WorkTreeEdits, project: Project, { husky }: { husky: boolean }): void {
   for (const event of ['prepare', 'postinstall']) {
     const manifest = new JsonFile(project.manifest, draft.read(project.manifest));
     const script = manifest.get(['scripts', event]);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join, posix, relative } from 'node:path';
 import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
-import { type FileEdits, slashed } from '../edit/file-edits.ts';
+import { slashed, type WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
 
 /** `berry` is Yarn 2 and later. */
@@ -33,7 +33,7 @@ export function declaredSpecifier(
   return section ? { section, specifier: String(manifest.get([section, name])) } : null;
 }
 
-function managerOf(draft: FileEdits, folder: string, manifest: JsonFile): Manager {
+function managerOf(draft: WorkTreeEdits, folder: string, manifest: JsonFile): Manager {
   const has = (name: string): boolean => draft.exists(posix.join(folder, name));
   const [, declared, major] = /^(npm|pnpm|yarn|bun)@(\d+)/.exec(String(manifest.get(['packageManager']))) ?? [];
   const locked = Object.entries(MANAGERS).find(([, { lockfiles }]) => lockfiles.some(has))?.[0];
@@ -45,7 +45,7 @@ function managerOf(draft: FileEdits, folder: string, manifest: JsonFile): Manage
 }
 
 /** The outermost package.json from `cwd` up; failing that, the one that has ruleseal, or the only one a level down. */
-export function findProject(repo: Repository, draft: FileEdits, cwd: string): Project | null {
+export function findProject(repo: Repository, draft: WorkTreeEdits, cwd: string): Project | null {
   const names = slashed(relative(repo.root, cwd)).split('/');
   const above = ['.', ...names.map((_, index) => names.slice(0, index + 1).join('/'))];
   const listing = ['ls-files', '-z', '-co', '--exclude-standard', '--', ':(glob)**/package.json', ':!*node_modules/*'];
