@@ -36,3 +36,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** True for an error that a file's content caused, and not a failure to read it. */
+export function isContentFault(error: unknown): error is RulesealError {
+  return error instanceof RulesealError && ['config', 'format', 'limit'].includes(error.code);
+}

@@ -9,6 +9,7 @@ import { type Checkout, gitVariables, headStamp, OBJECT_ID } from '../git/checko
 import type { BlobSource } from '../git/objects.ts';
 import { Repository } from '../git/repository.ts';
 import { Clone } from './clone.ts';
+import { readConfig } from './config.ts';
 import { BASELINE_POLICY, type HeadPolicy, keepPolicy } from './policy-cache.ts';
 import { boundariesOf, readSpecs } from './specs.ts';
 
@@ -27,7 +28,8 @@ async function policyOf(blobs: BlobSource, snapshot: Snapshot): Promise<HeadPoli
   const { fault, policy, files, tree } = snapshot;
   if (fault) throw fault;
   if (policy) {
-    const { config, configPath: source, paths } = policy;
+    const { configPath: source, paths } = policy;
+    const config = await readConfig(blobs, snapshot);
     const rules = await readRules(blobs, snapshot);
     return { ...BASELINE_POLICY, config, source, reached: paths.reached, ruleFiles: [...files.keys()], ...rules };
   }

@@ -5,7 +5,8 @@ import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { Repository } from '../git/repository.ts';
 import { Clone } from './clone.ts';
-import { boundariesOf, readSpecs, settingsOf, type TextFile } from './specs.ts';
+import { readConfig } from './config.ts';
+import { boundariesOf, readSpecs, type TextFile } from './specs.ts';
 
 /** All that one tree says about boundaries. */
 export interface SpecRules extends Rulebook, Boundaries {
@@ -16,7 +17,7 @@ export interface SpecRules extends Rulebook, Boundaries {
 }
 
 export async function readRulebook(blobs: BlobSource, snapshot: Snapshot): Promise<SpecRules> {
-  const { boundaries, spec } = settingsOf(snapshot);
+  const { boundaries, spec } = await readConfig(blobs, snapshot);
   const specs = await readSpecs(blobs, snapshot);
   const { rules, unclassified } = await boundariesOf(specs);
   const warnings = unclassified.map(describeUnclassified);

@@ -4,7 +4,6 @@ import { parseCases, type RecordedCase } from '../boundaries/cases.ts';
 import type { Boundaries } from '../boundaries/rule.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
-import type { Config } from '../core/policy/config/types.ts';
 import { foldName } from '../core/policy/fold.ts';
 import { CASES_PATH } from '../core/policy/layout.ts';
 import { decodePath } from '../git/names.ts';
@@ -26,10 +25,10 @@ export interface TextFile {
   text: string;
 }
 
-/** The snapshot's config, or the defaults where there is none. Throws if its policy is broken. */
-export function settingsOf({ policy, fault }: Snapshot): Omit<Config, 'repo'> {
+/** The names of the snapshot's spec files. Throws if its policy is broken. */
+export function specNames({ policy, fault }: Snapshot): string[] {
   if (fault) throw fault;
-  return policy?.config ?? DEFAULTS;
+  return (policy?.config ?? DEFAULTS).spec;
 }
 
 /** The entry of that name, or else the one that a file system which ignores case would open. */
@@ -74,7 +73,8 @@ async function resolve(
   throw unreadable('it is a folder');
 }
 
-async function readText(blobs: BlobSource, tree: Tree, name: string): Promise<TextFile | null> {
+/** A file of the tree as text, behind any links; null if it is absent. */
+export async function readText(blobs: BlobSource, tree: Tree, name: string): Promise<TextFile | null> {
   const found = await resolve(blobs, tree, name);
   if (!found) return null;
   const bytes = await blobs.blob(found.entry.oid, found.path, MAX_SPEC_BYTES);
@@ -87,7 +87,7 @@ async function readText(blobs: BlobSource, tree: Tree, name: string): Promise<Te
 /** The snapshot's spec files, each once, in the config's order. One that is absent is left out; any other fault throws. */
 export async function readSpecs(blobs: BlobSource, snapshot: Snapshot): Promise<TextFile[]> {
   const specs = new Map<string, TextFile>();
-  for (const name of settingsOf(snapshot).spec) {
+  for (const name of specNames(snapshot)) {
     const spec = await readText(blobs, snapshot.tree, name);
     if (spec) specs.set(spec.path, { ...spec, names: [...(specs.get(spec.path)?.names ?? []), name] });
   }

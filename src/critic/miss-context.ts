@@ -3,6 +3,7 @@ import { RulesealError } from '../base/errors.ts';
 import type { BoundaryCase } from '../boundaries/cases.ts';
 import { type BoundaryDecision, judgeBoundary } from '../boundaries/judge.ts';
 import type { Clone } from '../clone/clone.ts';
+import { readConfig } from '../clone/config.ts';
 import { readRulebook, type SpecRules } from '../clone/rulebook.ts';
 import { readCases, type TextFile } from '../clone/specs.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
@@ -78,7 +79,7 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
     throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
   if (!report.miss.trim() || report.miss.length > MAX_REASON_CHARACTERS)
     throw new RulesealError('usage', `A miss must have 1 to ${MAX_REASON_CHARACTERS} characters.`);
-  const { spec, critic } = head.policy.config;
+  const { spec, critic } = await readConfig(clone.reader, head);
   const rulebook = await readRulebook(clone.reader, head);
   // A broken cases file would fail every patch, so it is reported before a model is asked for one.
   await readCases(clone.reader, head);

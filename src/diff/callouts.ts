@@ -1,7 +1,4 @@
 import { count, visible } from '../base/text.ts';
-import type { Policy } from '../core/approval/snapshot.ts';
-import { CONFIG_PATHS, SIGNERS_PATH } from '../core/policy/layout.ts';
-import type { Approver } from '../core/ssh/allowed-signers.ts';
 import type { Row } from './lines.ts';
 import { hasUnseen, type Range, type Text } from './text.ts';
 
@@ -56,7 +53,7 @@ function ruleLinesOf({ lines, comments }: Side): RuleLine[] {
   });
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   return `"${visible(text.length > MAX_QUOTE ? `${text.slice(0, MAX_QUOTE)}…` : text)}"`;
 }
 
@@ -98,42 +95,4 @@ export function textCallouts(rows: readonly Row[], before: Side, after: Side): C
     ...where('hidden-comment', 'a comment that agents read and previews hide', (index) => !!after.comments[index]?.[0]),
     ...where('lookalike', 'a word that mixes alphabets', (index) => LOOKALIKE.test(after.lines[index] ?? '')),
   ];
-}
-
-function approverCallouts(before: readonly Approver[], after: readonly Approver[]): Callout[] {
-  const label = ({ name, key }: Approver): string => `${visible(name)} (${key.fingerprint})`;
-  const [old, fresh] = [new Set(before.map(label)), new Set(after.map(label))];
-  return [
-    ...[...fresh].filter((one) => !old.has(one)).map((one) => `adds the approver ${one}`),
-    ...[...old].filter((one) => !fresh.has(one)).map((one) => `removes the approver ${one}`),
-  ].map((message) => ({ code: 'approvers', message }));
-}
-
-function configCallouts({ config: old }: Policy, { config: fresh }: Policy): Callout[] {
-  const missingFrom = (list: string[], items: string[]): string[] => items.filter((item) => !list.includes(item));
-  const [was, now] = [old.approvals, fresh.approvals];
-  const signing = [
-    was.threshold !== now.threshold && `changes the signatures needed from ${was.threshold} to ${now.threshold}`,
-    JSON.stringify(was.rules) !== JSON.stringify(now.rules) && 'changes who must sign for which paths',
-  ];
-  const scope = [
-    ...missingFrom(fresh.protect, old.protect).map((pattern) => `stops protecting ${quote(pattern)}`),
-    ...missingFrom(old.exempt, fresh.exempt).map((pattern) => `exempts ${quote(pattern)}`),
-    ...missingFrom(fresh.spec, old.spec).map((path) => `stops reading boundaries from ${quote(path)}`),
-    JSON.stringify([old.guardrails, old.agents]) !== JSON.stringify([fresh.guardrails, fresh.agents]) &&
-      'changes what the tool guard lets agents do',
-    old.repo !== fresh.repo && 'changes the id that binds approvals to this repository',
-  ];
-  return [
-    ...signing.flatMap((message): Callout[] => (message ? [{ code: 'approvers', message }] : [])),
-    ...scope.flatMap((message): Callout[] => (message ? [{ code: 'policy', message }] : [])),
-  ];
-}
-
-/** What a change to one of the policy's own files does to who may sign, and to what is protected. */
-export function policyCallouts(path: string, before: Policy | null, after: Policy | null): Callout[] {
-  if (path === SIGNERS_PATH) return approverCallouts(before?.approvers ?? [], after?.approvers ?? []);
-  if (!CONFIG_PATHS.includes(path) || !before) return [];
-  if (!after) return [{ code: 'policy', message: 'removes the policy: after this, no file is protected' }];
-  return path === after.configPath ? configCallouts(before, after) : [];
 }

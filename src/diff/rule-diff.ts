@@ -3,8 +3,9 @@ import { type RuleChange, ruleChanges, type Snapshot } from '../core/approval/sn
 import { isInstructionFile } from '../core/policy/imports.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { type FileEntry, MODE, sameEntry } from '../git/tree.ts';
-import { type Callout, policyCallouts, type Side, textCallouts } from './callouts.ts';
+import { type Callout, type Side, textCallouts } from './callouts.ts';
 import { compareLines, groupRows, pairLines, type Row } from './lines.ts';
+import { policyCallouts } from './policy-callouts.ts';
 import { commentRanges, isBinary, readText, type Span, spansOf } from './text.ts';
 
 export type { Callout, Span };
@@ -103,7 +104,7 @@ function showText(diff: FileDiff, before: Side, after: Side): FileDiff {
 async function diffFile(before: Snapshot, after: Snapshot, change: RuleChange, blobs: BlobSource): Promise<FileDiff> {
   const { path, kind, protection } = change;
   const [from, to] = [before.files.get(path)?.entry, (await after.tree.file(path)) ?? undefined];
-  const callouts = policyCallouts(path, before.policy, after.policy);
+  const callouts = await policyCallouts(path, before, after, blobs);
   const diff: FileDiff = { path, kind, added: 0, removed: 0, omitted: null, hunks: [], notes: [], callouts };
   if (kind === 'unprotected') {
     callouts.push({ code: 'unprotected', message: 'is no longer protected: anyone can then change it' });

@@ -1,5 +1,6 @@
 import type { Base, Clone } from '../clone/clone.ts';
 import type { Policy } from '../core/approval/snapshot.ts';
+import type { Config } from '../core/policy/config/types.ts';
 
 /** `pass` is only for what was exercised or read in full. `not-set-up` is for what is optional. */
 export type Status = 'pass' | 'fail' | 'not-set-up' | 'not-checked';
@@ -19,8 +20,8 @@ export interface Check {
 export interface Patient {
   clone: Clone;
   head: Base;
-  /** HEAD's policy. */
-  policy: Policy;
+  /** HEAD's policy, with every section of its config. */
+  policy: Policy & { config: Config };
   /** What to type to run ruleseal here. */
   ruleseal: string;
 }

@@ -1,6 +1,8 @@
 import { invocation } from '../anchor/invocation.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import type { Clone } from '../clone/clone.ts';
+import { readConfig } from '../clone/config.ts';
+import { policyFaults } from '../clone/policy-faults.ts';
 import { parseFingerprints } from '../core/history/fingerprints.ts';
 import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { checkApprovers } from './approvers.ts';
@@ -53,6 +55,10 @@ export async function diagnose(clone: Clone, options: DoctorOptions = {}): Promi
   const repairs = options.fix && (policy || fault) ? repair(clone.repo) : [];
   const ruleseal = invocation(clone.repo.commonDir);
   if (!policy) return { ok: false, checks: [lackOfPolicy(clone, fault, ruleseal)], repairs };
+  const faults = await policyFaults(clone, head.snapshot);
+  const broken = faults.find(({ path, isFatal }) => isFatal && path === policy.configPath);
+  if (broken) return { ok: false, checks: [lackOfPolicy(clone, broken.error, ruleseal)], repairs };
+  const config = { ...policy.config, ...(await readConfig(clone.reader, head.snapshot, clone.cache)) };
 
   const layers: Record<string, (patient: Patient) => Check[] | Promise<Check[]>> = {
     gate: checkGate,
@@ -62,10 +68,16 @@ export async function diagnose(clone: Clone, options: DoctorOptions = {}): Promi
     approvers: checkApprovers,
     rules: checkRuleFiles,
   };
-  const checks: Check[] = [];
+  const checks = faults.map(({ error }) =>
+    fail(
+      'policy.usable',
+      error.message,
+      `${nextOf(error, 'Correct it.')} Then stage it, and run \`${ruleseal} approve\`.`,
+    ),
+  );
   for (const [id, check] of Object.entries(layers)) {
     try {
-      checks.push(...(await check({ clone, head, policy, ruleseal })));
+      checks.push(...(await check({ clone, head, policy: { ...policy, config }, ruleseal })));
     } catch (error) {
       checks.push(fail(id, `This could not be checked: ${messageOf(error)}`, nextOf(error, 'Remove that cause.')));
     }

@@ -1,4 +1,6 @@
 import { codeOf } from '../base/errors.ts';
+import type { Clone } from '../clone/clone.ts';
+import { usableConfig } from '../clone/config.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
@@ -62,8 +64,9 @@ async function hitsIn(repo: Repository, { oid }: FileEntry, inlineAllow: boolean
  * The secrets on lines that the commit adds. A line is not new if a parent has it in the same file, or HEAD has it in
  * a file that the commit deletes: so a merge or a rename is never stopped by what history already holds.
  */
-export async function addedSecrets(repo: Repository, { head, merging, edits }: PendingCommit): Promise<AddedSecret[]> {
-  const { inline_allow: inlineAllow, ignore } = (head.snapshot.policy?.config ?? DEFAULTS).secrets;
+export async function addedSecrets(clone: Clone, { head, merging, edits }: PendingCommit): Promise<AddedSecret[]> {
+  const { repo } = clone;
+  const { inline_allow: inlineAllow, ignore } = ((await usableConfig(clone, head.snapshot)) ?? DEFAULTS).secrets;
   const ignored = new PathPatterns(ignore);
   const linesIn = async (entries: Array<FileEntry | null>): Promise<Set<string>> => {
     const lines = new Set<string>();

@@ -25,7 +25,7 @@ export const SECRET_NEXT =
 
 export async function checkIndex(clone: Clone): Promise<GateResult> {
   const pending = await pendingCommit(clone);
-  const [judged, secrets] = await Promise.all([judgeCommit(clone, pending), addedSecrets(clone.repo, pending)]);
+  const [judged, secrets] = await Promise.all([judgeCommit(clone, pending), addedSecrets(clone, pending)]);
   return { ...judged, passed: judged.step.passed && secrets.length === 0, pending, secrets };
 }
 

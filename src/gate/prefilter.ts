@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Base, Clone } from '../clone/clone.ts';
+import { usableConfig } from '../clone/config.ts';
 import type { Policy } from '../core/approval/snapshot.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX } from '../core/policy/baseline.ts';
+import { BASELINES, type Baseline } from '../core/policy/baseline.ts';
 import { foldPath } from '../core/policy/fold.ts';
 import { POLICY_DIR } from '../core/policy/layout.ts';
 import { globsOf } from '../core/policy/patterns.ts';
@@ -32,7 +33,7 @@ function globPattern(glob: string): string {
 }
 
 function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): string[] {
-  const exact = [...CORE_PATHS, ...config.spec, ...paths.reached.map(({ path }) => path)]
+  const exact = [...BASELINES[config.baseline].corePaths, ...config.spec, ...paths.reached.map(({ path }) => path)]
     .map(foldPath)
     .filter(isUnquoted);
   const globs = config.protect.flatMap(globsOf).map(globPattern);
@@ -44,16 +45,16 @@ function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): st
   return ['^:'];
 }
 
-function baselinePatterns(): string[] {
+function baselinePatterns({ coreNames, knownPaths, knownPrefix }: Baseline): string[] {
   // grep takes longer to compile a pattern than to run it, so lefthook's many file names go in as one word.
-  const names = [...CORE_NAMES, ...KNOWN_PATHS, '.gitattributes']
+  const names = [...coreNames, ...knownPaths, '.gitattributes']
     .map((name) => name.toLowerCase())
     .filter((name) => !name.includes(LEFTHOOK));
   const isDotName = (name: string): boolean => /^\.[^/]+$/.test(name);
   return [
     `^:.*${anyCase(LEFTHOOK)}`,
     // Spelling out both cases is slow to compile, so a dot name with a capital starts Node whatever it is.
-    `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|${quoted(KNOWN_PREFIX)}[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
+    `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|${quoted(knownPrefix)}[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
     `^:.*[\t/](${names
       .filter((name) => !isDotName(name))
       .map(anyCase)
@@ -70,15 +71,18 @@ export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): s
     '^:([0-7]+ )?1[26]0000 ',
     // Quoted paths, and the other spellings that fold
     '^:.*\t.*([":]|~[0-9]|[. ](/|$))',
-    ...(policy ? [...baselinePatterns(), ...policyPatterns(policy)] : [`^:.*\t${quoted(POLICY_DIR)}(/|$)`]),
+    ...(policy
+      ? [...baselinePatterns(BASELINES[policy.config.baseline]), ...policyPatterns(policy)]
+      : [`^:.*\t${quoted(POLICY_DIR)}(/|$)`]),
     `^\\+.*(${SECRET_PREFILTER.join('|')})`,
   ];
   return `${patterns.join('\n')}\n`;
 }
 
 /** Leaves the prefilter of a commit's policy where the shell hook looks for it, with the tree that it holds for. */
-export async function cachePrefilter({ cache }: Clone, { snapshot }: Base): Promise<void> {
-  if (snapshot.fault || snapshot.tree.oid === null) return;
+export async function cachePrefilter(clone: Clone, { snapshot }: Base): Promise<void> {
+  const { cache } = clone;
+  if (snapshot.tree.oid === null || !(await usableConfig(clone, snapshot))) return;
   const patterns = prefilterFor(snapshot.policy);
   const filter = createHash('sha256').update(patterns).digest('hex').slice(0, 16);
   const key = (await snapshot.tree.at(POLICY_DIR))?.oid ?? 'none';

@@ -1,7 +1,10 @@
 import type { Base, Clone } from '../clone/clone.ts';
+import { readConfig } from '../clone/config.ts';
+import { withNewFaults } from '../clone/policy-faults.ts';
 import type { Trust } from '../core/approval/authority.ts';
-import type { Snapshot } from '../core/approval/snapshot.ts';
+import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import { checkStep, removalProblems, type Step } from '../core/approval/step.ts';
+import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { mergeHeads } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 
@@ -44,10 +47,15 @@ export async function mergedDefaults(clone: Clone, pending: PendingCommit): Prom
   return [await upstreamOf(clone, pending), await upstreamOf(clone, pending, null)].filter((base) => base !== null);
 }
 
+/** The trees that the pending commit builds on. */
+export function parentsOf({ head, merging }: PendingCommit): Snapshot[] {
+  return [head, ...merging].map(({ snapshot }) => snapshot);
+}
+
 async function judgeWith(clone: Clone, pending: PendingCommit, next: Snapshot, trust: Trust): Promise<Judged> {
   const from = async (base: Base): Promise<Judged> => ({
     base,
-    step: await checkStep(clone.reader, base.snapshot, next, trust),
+    step: await withNewFaults(clone, await checkStep(clone.reader, base.snapshot, next, trust), parentsOf(pending)),
   });
   const local = await from(await clone.lastSound(pending.head));
   if (local.step.passed) {
@@ -63,6 +71,10 @@ async function judgeWith(clone: Clone, pending: PendingCommit, next: Snapshot, t
   return upstream.step.passed || pending.merging.length > 0 ? upstream : local;
 }
 
+function hasSameConfig(head: Snapshot, next: Snapshot): boolean {
+  return CONFIG_PATHS.every((path) => stateAt(head, path) === stateAt(next, path));
+}
+
 /** The commit gate's rule check: the step to `next` must pass from HEAD, or from the upstream default branch. */
 export async function judgeCommit(
   clone: Clone,
@@ -72,6 +84,8 @@ export async function judgeCommit(
   // A policy that HEAD already has wrong is bad configuration, not a refused change.
   const { fault } = pending.head.snapshot;
   if (fault && next.fault?.message === fault.message) throw fault;
+  if (!fault && hasSameConfig(pending.head.snapshot, next))
+    await readConfig(clone.reader, pending.head.snapshot, clone.cache);
   const judged = await judgeWith(clone, pending, next, { selfAdoption: true });
   if (judged.step.problems.every(({ code }) => code !== 'not-signed')) return judged;
   const trust = clone.trust();

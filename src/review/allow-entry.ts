@@ -113,13 +113,14 @@ export async function proposeAllowed(
   const entry = policy && (await tree.file(policy.configPath));
   if (!entry)
     throw fault ?? new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
-  const { configPath: file, config } = policy;
+  const file = policy.configPath;
+  const original = await clone.reader.blob(entry.oid, file);
+  const config = parseConfig(original, file);
   const lists = lackingLists(config, pattern, runtime);
   if (lists.length === 0) {
     const next = runtime ? undefined : 'For an agent that has a list of its own, add --agent RUNTIME.';
     throw new RulesealError('usage', `${file} already allows "${pattern}".`, next);
   }
-  const original = await clone.reader.blob(entry.oid, file);
   const content = lists.reduce((bytes: Buffer, list) => withAllowed(bytes, file, pattern, list), original);
   const { id, isStaged } = await saveProposal(clone, { reason, files: [{ path: file, content }] }, { stage: true });
   const isEnforced = [config.guardrails, ...Object.values(config.agents)].some((one) => one?.shell?.default === 'deny');

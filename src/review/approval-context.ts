@@ -1,5 +1,6 @@
 import { RulesealError } from '../base/errors.ts';
 import type { Base, Clone } from '../clone/clone.ts';
+import { checkUsable, withNewFaults } from '../clone/policy-faults.ts';
 import type { Trust } from '../core/approval/authority.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
@@ -8,7 +9,7 @@ import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Statement } from '../core/approval/statement.ts';
 import { checkStep, type Step } from '../core/approval/step.ts';
 import { APPROVALS_DIR } from '../core/policy/layout.ts';
-import { judgeCommit, mergedDefaults, type PendingCommit, upstreamOf } from '../gate/staged.ts';
+import { judgeCommit, mergedDefaults, type PendingCommit, parentsOf, upstreamOf } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
 import { openPending } from './staging.ts';
@@ -54,7 +55,7 @@ export class ApprovalContext {
   /** Throws if the staged policy is broken: nothing can be signed or proposed until it is repaired. */
   static async of(clone: Clone): Promise<ApprovalContext> {
     const pending = await openPending(clone);
-    if (pending.staged.fault) throw pending.staged.fault;
+    await checkUsable(clone, pending.staged, parentsOf(pending));
     const head = await clone.lastSound(pending.head);
     const upstream = await upstreamOf(clone, pending);
     const tip = upstream && (await clone.base(upstream.name));
@@ -70,8 +71,13 @@ export class ApprovalContext {
     return this.clone.reader.read(await snapshot.tree.with(edits));
   }
 
-  step(base: Base, next: Snapshot): Promise<Step> {
-    return checkStep(this.clone.reader, base.snapshot, next, this.trust);
+  async step(base: Base, next: Snapshot): Promise<Step> {
+    const step = await checkStep(this.clone.reader, base.snapshot, next, this.trust);
+    return withNewFaults(
+      this.clone,
+      step,
+      this.defaults.map(({ snapshot }) => snapshot),
+    );
   }
 
   /** The gate's verdict on committing `next`. */
@@ -133,7 +139,7 @@ function isAboutApproval({ approvals }: Step, problem: Problem): boolean {
 }
 
 export function refusal(lead: string, { message, next }: Problem): RulesealError {
-  return new RulesealError('refused', `${lead}: ${message}.`, next);
+  return new RulesealError('refused', `${lead}: ${message.replace(/\.$/, '')}.`, next);
 }
 
 /** Throws if the step brings something that no signature can excuse. */

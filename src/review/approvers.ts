@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { decodeText, didYouMean } from '../base/text.ts';
 import type { Clone } from '../clone/clone.ts';
+import { checkUsable } from '../clone/policy-faults.ts';
 import { approverProblems } from '../core/approval/tree-problems.ts';
 import { SIGNERS_PATH } from '../core/policy/layout.ts';
 import { type Approver, checkApproverName, formatSigner, personOf } from '../core/ssh/allowed-signers.ts';
 import { type PublicKey, parsePublicKey } from '../core/ssh/public-key.ts';
-import type { PendingCommit } from '../gate/staged.ts';
+import { type PendingCommit, parentsOf } from '../gate/staged.ts';
 import { readKey } from '../signing/keys.ts';
 import { refusal } from './approval-context.ts';
 import { openPending, stage, storeFile } from './staging.ts';
@@ -42,7 +43,7 @@ async function rewrite(clone: Clone, pending: PendingCommit, change: (lines: str
   const text = change(lines.map((line) => line.replace(/\n?$/, '\n'))).join('');
   const to = storeFile(repo, bytes.includes(0x0d) ? text.replaceAll('\n', '\r\n') : text, from?.mode);
   const after = await reader.read(await pending.staged.tree.with([[SIGNERS_PATH, to]]));
-  if (after.fault) throw after.fault;
+  await checkUsable(clone, after, parentsOf(pending));
   const [problem] = after.policy && text.length < bytes.length ? approverProblems(after.policy) : [];
   if (problem) throw refusal('Nobody was removed', problem);
   if (editedPaths(repo, [{ path: SIGNERS_PATH, from, to }]).length > 0)

@@ -14,8 +14,9 @@ import { bulletRefusals, dropsObligation, weakenings } from '../boundaries/compa
 import { judgeBoundary, type Rulebook } from '../boundaries/judge.ts';
 import { describeFailure, replayCase } from '../boundaries/replay.ts';
 import type { Clone } from '../clone/clone.ts';
+import { readConfig } from '../clone/config.ts';
 import { readRulebook } from '../clone/rulebook.ts';
-import { readCases, settingsOf } from '../clone/specs.ts';
+import { readCases } from '../clone/specs.ts';
 import { ruleChanges, type Snapshot } from '../core/approval/snapshot.ts';
 import { CASES_PATH } from '../core/policy/layout.ts';
 
@@ -92,7 +93,7 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
     ...after.problems
       .filter(({ message }) => !before.problems.some((known) => known.message === message))
       .map(({ message }) => message),
-    ...capRefusals(growth, text, settingsOf(before).critic),
+    ...capRefusals(growth, text, (await readConfig(clone.reader, before)).critic),
     ...bulletRefusals(old, next),
     ...casesFileRefusals(oldCases.file?.text ?? '', nextCases.file?.text ?? '', added),
     ...replayed.refusals,

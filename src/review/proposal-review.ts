@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf } from '../base/errors.ts';
+import { checkUsable } from '../clone/policy-faults.ts';
 import { ruleChanges } from '../core/approval/snapshot.ts';
 import { parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
@@ -52,9 +53,9 @@ async function resume(context: ApprovalContext, proposal: Proposal, plans: reado
   const keyOf = (changes: Statement['changes']): string =>
     JSON.stringify(changes.map(({ path, from, to }) => JSON.stringify([path, from, to])).sort());
   for (const candidate of plans.filter(({ changes }) => keyOf(changes) === keyOf(parsed.changes))) {
-    const judges = await basesThatPass(context, candidate.next, parsed, context.bases);
-    const plan = { ...candidate, supersedes: parsed.supersedes, judges };
-    const policy = judges.at(-1)?.snapshot.policy ?? plan.next.policy;
+    const passesFrom = await basesThatPass(context, candidate.next, parsed, context.bases);
+    const plan = { ...candidate, supersedes: parsed.supersedes, passesFrom };
+    const policy = passesFrom.at(-1)?.snapshot.policy ?? plan.next.policy;
     if (policy?.config.repo === parsed.repo && signersOf(plan, signed.keys).length > 0)
       return { plan, started: { ...signed, parsed } };
   }
@@ -66,7 +67,7 @@ async function assess(context: ApprovalContext, examined: Examined): Promise<Exa
   const refuse = (cause: string): Examined => ({ ...examined, refusals: [cause] });
   const before = context.pending.staged;
   const after = await context.edit(before, sideOf(moves, 'to'));
-  if (after.fault) throw after.fault;
+  await checkUsable(context.clone, after, [before]);
   // Only rule files are shown and signed, so nothing else may ride along.
   const other = moves.find(({ path }) => isRecordPath(path) || (!before.files.has(path) && !after.files.has(path)));
   if (other) return refuse(`it also changes ${other.path}, which is not a rule file`);

@@ -1,6 +1,7 @@
 import { isReadOnly, Overlay, withOverlay } from '../anchor/overlay.ts';
 import { RulesealError } from '../base/errors.ts';
 import { Clone } from '../clone/clone.ts';
+import { checkUsable } from '../clone/policy-faults.ts';
 import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
@@ -76,11 +77,8 @@ export async function recordProposal(
   return { id, edits: await proposalEdits(clone.repo, staged, id, files) };
 }
 
-async function patchFromHead(
-  { repo, reader }: Clone,
-  { head }: PendingCommit,
-  request: ProposalRequest,
-): Promise<Buffer> {
+async function patchFromHead(clone: Clone, { head }: PendingCommit, request: ProposalRequest): Promise<Buffer> {
+  const { repo, reader } = clone;
   const { tree, policy, fault } = head.snapshot;
   if (fault) throw fault;
   if (!policy) throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
@@ -92,7 +90,7 @@ async function patchFromHead(
     edits.push([path, content === null ? null : storeFile(repo, content, old?.mode)]);
   }
   const after = await reader.read(await tree.with(edits));
-  if (after.fault) throw after.fault;
+  await checkUsable(clone, after, [head.snapshot]);
   const moves = await movesOf(tree, edits);
   const other = moves.find(({ path }) => !head.snapshot.files.has(path) && !after.files.has(path));
   if (other) throw new RulesealError('usage', `${other.path} is not a rule file, so it needs no proposal.`);

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderDiffs } from '../../src/cli/review/diff-view.ts';
+import { parseConfig } from '../../src/core/policy/config/parse.ts';
+import { configCallouts } from '../../src/diff/policy-callouts.ts';
 import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/diff/rule-diff.ts';
 import { Tree } from '../../src/git/tree.ts';
 import { PLAIN } from '../review/support.js';
@@ -67,4 +69,21 @@ test('any two different blobs show a difference, and nothing shown can act on a 
     expect(renderDiffs([found], PLAIN).replace(/[\n\t]/g, '')).not.toMatch(/[\p{Cc}\p{Cf}\p{Cs}]/u);
   });
   await fc.assert(property, { numRuns: 500 });
+});
+
+test.each([
+  ['sandbox: {network: unrestricted}', 'changes the sandbox\'s network from the default to "unrestricted"'],
+  ['sandbox: {allow_hosts: [example.com]}', 'lets the sandbox reach "example.com"'],
+  ['secrets: {ignore: [src]}', 'stops looking for secrets in "src"'],
+  ['default_branch: dev', 'changes the branch that rule changes land on from the default to "dev"'],
+  ['boundaries: {unmatched: ASK_FIRST}', 'changes the verdict when no boundary matches from "ALLOW" to "ASK_FIRST"'],
+  ['critic: {max_growth_lines: 1}', 'changes how much the critic may patch'],
+  ['approvals: {threshold: 2}', 'changes the signatures needed from 1 to 2'],
+  ['exempt: [vendor]', 'exempts "vendor"'],
+  ['guardrails: {read_only: true}\nagents: {pi: {read_only: true}}', 'changes what the tool guard lets agents do'],
+])('the setting %j is called out', (lines, message) => {
+  const [before, after] = ['', lines].map((more) =>
+    parseConfig(Buffer.from(`version: 1\nrepo: ${'a'.repeat(32)}\n${more}`), 'config.yaml'),
+  );
+  expect(configCallouts(before, after).map((callout) => callout.message)).toEqual([message]);
 });

@@ -5,7 +5,7 @@ import { decodeLoosely } from '../../base/text.ts';
 import { judgeBoundary } from '../../boundaries/judge.ts';
 import { replayCase } from '../../boundaries/replay.ts';
 import { readRulebook, withHead } from '../../clone/rulebook.ts';
-import { readCases, settingsOf, type TextFile } from '../../clone/specs.ts';
+import { readCases, specNames, type TextFile } from '../../clone/specs.ts';
 import { CASES_PATH } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
 import { EXIT, exitCodeOf, type Report } from '../command.ts';
@@ -41,7 +41,7 @@ export function runBoundary({ action, recipient, list, test }: Request, colours:
   return withHead(undefined, async (clone, head) => {
     const rulebook = await readRulebook(clone.reader, head);
     const { specs, rules, unclassified } = rulebook;
-    const absent = settingsOf(head).spec.filter((name) => !specs.some(({ names }) => names.includes(name)));
+    const absent = specNames(head).filter((name) => !specs.some(({ names }) => names.includes(name)));
     const warnings = [
       ...rulebook.warnings,
       ...uncommitted(clone.repo, [...specs, ...absent.map((path) => ({ path }))]),

@@ -12,7 +12,7 @@ import { printReport } from '../output.ts';
 async function passPick(clone: Clone): Promise<number> {
   const pending = await pendingCommit(clone);
   await cachePrefilter(clone, pending.head);
-  const warnings = (await addedSecrets(clone.repo, pending)).map(
+  const warnings = (await addedSecrets(clone, pending)).map(
     ({ path, line, pattern }) => `${path}:${line} adds a secret (${pattern}).`,
   );
   return printReport({ exitCode: EXIT.passed, warnings }, false);

@@ -11,6 +11,8 @@ export interface Status {
   /** HEAD, or before adoption is committed, the index. */
   snapshot: Snapshot;
   hooksOn: boolean;
+  /** What cannot be used, or matches nothing, in HEAD's policy. */
+  faults: string[];
   staged: GateResult;
   unstaged: string[];
   /** What the branch has committed since it left the default branch. */
@@ -61,6 +63,7 @@ export function statusText(status: Status, command: string, colours: Colours): s
     ({ id, reason }) => `  ${visible(id.slice(0, 8))}  ${visible(reason ?? '(cannot be read)')}`,
   );
   const sections = [
+    section('Committed, and in need of repair', capped(status.faults.map((fault) => `  ${visible(fault)}`)), colours),
     section('Staged', [...stepRows(staged.step, colours), ...capped(secrets)], colours),
     section('Changed, and not staged', capped(unstaged.map((path) => `  ${visible(path)}`)), colours),
     section(

@@ -1,5 +1,6 @@
 import { invocation } from '../../anchor/invocation.ts';
 import { Clone } from '../../clone/clone.ts';
+import { policyFaults } from '../../clone/policy-faults.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { reportStep } from '../../core/approval/report.ts';
 import { judgeBranch } from '../../gate/branch.ts';
@@ -18,6 +19,7 @@ async function readStatus(clone: Clone): Promise<Status> {
   return {
     snapshot,
     hooksOn: hooks.attached && hooks.brokenHooks.length === 0 && ['current', 'different'].includes(hooks.runtime),
+    faults: (await policyFaults(clone, head.snapshot)).map(({ error }) => error.message),
     staged,
     unstaged: snapshot.policy ? unstagedRuleFiles(clone.repo, (index.policy ?? snapshot.policy).paths) : [],
     branch: await judgeBranch(clone, head),
@@ -40,6 +42,7 @@ export async function status({ colours }: Pick<Input, 'colours'>): Promise<Repor
         files: [...files.keys()],
       },
       hooksInstalled: found.hooksOn,
+      faults: found.faults,
       staged: reportCheck(found.staged),
       unstaged: found.unstaged,
       branch: found.branch && { base: found.branch.base.name, ...reportStep(found.branch.step) },

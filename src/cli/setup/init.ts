@@ -4,6 +4,7 @@ import { RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { count, shellQuote, visible, visibleLines } from '../../base/text.ts';
 import { Clone } from '../../clone/clone.ts';
+import { checkUsable } from '../../clone/policy-faults.ts';
 import { judgeCommit, pendingCommit } from '../../gate/staged.ts';
 import { applyInit, installPackages, needsPackages } from '../../setup/init.ts';
 import { type InitPlan, planInit } from '../../setup/init-plan.ts';
@@ -73,7 +74,7 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   if (installs) terminal?.say(`Running ${installCommand(behind)}…`);
   const failure = installs ? installPackages(repo, behind) : null;
   const pending = await pendingCommit(clone);
-  if (pending.staged.fault) throw pending.staged.fault;
+  await checkUsable(clone, pending.staged, [snapshot]);
   const coverage = coverageOf(repo, pending.staged);
   warnings.push(
     ...(failure ? [failure] : []),

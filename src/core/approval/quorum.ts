@@ -1,4 +1,4 @@
-import type { Config } from '../policy/config/types.ts';
+import type { CoreConfig } from '../policy/config/types.ts';
 import { foldPath } from '../policy/fold.ts';
 import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
 import { PathPatterns } from '../policy/patterns.ts';
@@ -20,7 +20,7 @@ export interface Shortfall {
 
 const POLICY_FILES = [...CONFIG_PATHS, SIGNERS_PATH];
 
-export function allRequirements({ approvals }: Config): Requirement[] {
+export function allRequirements({ approvals }: CoreConfig): Requirement[] {
   return [
     { label: 'approvals.threshold', threshold: approvals.threshold },
     ...approvals.rules.map(({ threshold, approvers }, index) => ({
@@ -32,7 +32,7 @@ export function allRequirements({ approvals }: Config): Requirement[] {
 }
 
 /** What a change to these paths needs. A change to the config or the approvers must meet every entry. */
-export function requirementsFor(config: Config, paths: readonly string[]): Requirement[] {
+export function requirementsFor(config: CoreConfig, paths: readonly string[]): Requirement[] {
   const all = allRequirements(config);
   if (paths.some((path) => POLICY_FILES.includes(foldPath(path)))) return all;
   return all.filter((_, index) => {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { codeOf, RulesealError } from '../../base/errors.ts';
+import { codeOf, isContentFault, RulesealError } from '../../base/errors.ts';
 import type { BlobSource, ObjectSource } from '../../git/objects.ts';
 import { type FileEntry, isRegularFile, MODE, type Tree } from '../../git/tree.ts';
-import type { Config } from '../policy/config/types.ts';
+import type { CoreConfig } from '../policy/config/types.ts';
 import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
 import { MAX_CONFIG_BYTES, MAX_SIGNERS_BYTES } from '../policy/limits.ts';
 import { ProtectedPaths } from '../policy/protected-paths.ts';
@@ -17,14 +17,14 @@ import { approverProblems, attributeProblems, foldProblems, reachProblems } from
 /** One config file, and where its survey starts from. */
 interface KnownConfig {
   name: string;
-  config: Config;
+  config: CoreConfig;
   survey: RuleFileFinder;
   /** The id of the stored tree that the cache holds a survey of. */
   keptTree?: string;
 }
 
 interface KeptConfig {
-  config: Config;
+  config: CoreConfig;
   tree: string;
   found: Found;
 }
@@ -66,7 +66,7 @@ export class SnapshotReader implements BlobSource {
     const snapshot =
       this.#snapshots.get(tree) ??
       this.#build(tree).catch((error: unknown): Snapshot => {
-        if (!(error instanceof RulesealError) || !['config', 'format', 'limit'].includes(error.code)) throw error;
+        if (!isContentFault(error)) throw error;
         return { tree, policy: null, fault: error, files: new Map(), problems: [] };
       });
     this.#snapshots.set(tree, snapshot);
@@ -134,9 +134,9 @@ export class SnapshotReader implements BlobSource {
     });
   }
 
-  async #parse(path: string, oid: string): Promise<Config> {
-    const { parseConfig } = await import('../policy/config/parse.ts');
-    return parseConfig(await this.blob(oid, path, MAX_CONFIG_BYTES), path);
+  async #parse(path: string, oid: string): Promise<CoreConfig> {
+    const { parseCoreConfig } = await import('../policy/config/parse-core.ts');
+    return parseCoreConfig(await this.blob(oid, path, MAX_CONFIG_BYTES), path);
   }
 
   async #survey(known: KnownConfig, tree: Tree): Promise<Found> {

@@ -1,13 +1,14 @@
 import type { RulesealError } from '../../base/errors.ts';
 import type { FileEntry, Tree } from '../../git/tree.ts';
-import type { Config } from '../policy/config/types.ts';
+import type { CoreConfig } from '../policy/config/types.ts';
 import type { ProtectedPaths, Protection } from '../policy/protected-paths.ts';
 import type { Approver } from '../ssh/allowed-signers.ts';
 import type { Problem } from './problem.ts';
 import type { Change } from './statement.ts';
 
 export interface Policy {
-  config: Config;
+  /** For the other sections, see `readConfig` in `clone/config.ts`. */
+  config: CoreConfig;
   configPath: string;
   approvers: Approver[];
   /** Includes the files that this tree's links and imports reach. */

@@ -43,3 +43,25 @@ export const KNOWN_PREFIX = '.roorules';
 
 /** `<one of these>/worktrees/<name>/` holds a whole checkout, whose files are judged by their own relative paths. */
 export const WORKTREE_HOLDERS: readonly string[] = ['.claude', '.gemini'];
+
+/** One edition of the built-in path list. */
+export interface Baseline {
+  coreNames: readonly string[];
+  corePaths: readonly string[];
+  knownPaths: readonly string[];
+  knownPrefix: string;
+  worktreeHolders: readonly string[];
+}
+
+export type Edition = 1;
+
+/** A tree is judged by the edition that its config names as `baseline`. */
+export const BASELINES: Record<Edition, Baseline> = {
+  1: {
+    coreNames: CORE_NAMES,
+    corePaths: CORE_PATHS,
+    knownPaths: KNOWN_PATHS,
+    knownPrefix: KNOWN_PREFIX,
+    worktreeHolders: WORKTREE_HOLDERS,
+  },
+};

@@ -1,6 +1,6 @@
 import { BASELINE_SOURCE } from '../../base/decision.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS, KNOWN_PREFIX, WORKTREE_HOLDERS } from './baseline.ts';
-import type { Config } from './config/types.ts';
+import { BASELINES, type Baseline, CORE_NAMES } from './baseline.ts';
+import type { CoreConfig } from './config/types.ts';
 import { foldPath, spellingsOf } from './fold.ts';
 import { isRecordPath, isWithin } from './layout.ts';
 import { PathPatterns } from './patterns.ts';
@@ -22,36 +22,50 @@ export interface Reach {
   below: boolean;
 }
 
-const KNOWN = new Map(KNOWN_PATHS.map((path) => [path.toLowerCase(), path]));
-const KNOWN_FOLDERS = new Set(
-  [...KNOWN.keys()].flatMap((path) =>
-    path
-      .split('/')
-      .slice(0, -1)
-      .map((_, index, names) => names.slice(0, index + 1).join('/')),
-  ),
-);
+type PathConfig = Pick<CoreConfig, 'baseline' | 'protect' | 'exempt' | 'spec'>;
+
+/** A baseline, with its known paths by their lower-case spelling, and the folders above them. */
+interface IndexedBaseline extends Baseline {
+  known: Map<string, string>;
+  knownFolders: Set<string>;
+}
+
+const indexes = new Map<Baseline, IndexedBaseline>();
+
+function indexed(baseline: Baseline): IndexedBaseline {
+  let index = indexes.get(baseline);
+  if (!index) {
+    const known = new Map(baseline.knownPaths.map((path) => [path.toLowerCase(), path]));
+    const folders = [...known.keys()].flatMap((path) =>
+      [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index)),
+    );
+    index = { ...baseline, known, knownFolders: new Set(folders) };
+    indexes.set(baseline, index);
+  }
+  return index;
+}
 
 /** Writing to an NTFS stream, `AGENTS.md:x`, creates the file itself. */
 function namesOf(folded: string): string[] {
   return (folded.includes(':') ? foldPath(folded.replace(/:[^/]*/g, '')) : folded).split('/');
 }
 
-function coreMatch(names: readonly string[]): string | undefined {
+function coreMatch({ coreNames, corePaths }: Baseline, names: readonly string[]): string | undefined {
   const path = names.join('/');
-  return names.find((name) => CORE_NAMES.includes(name)) ?? CORE_PATHS.find((core) => isWithin(path, core));
+  return names.find((name) => coreNames.includes(name)) ?? corePaths.find((core) => isWithin(path, core));
 }
 
-function knownMatch(names: readonly string[]): string | undefined {
+function knownMatch(baseline: IndexedBaseline, names: readonly string[]): string | undefined {
+  const { known, knownFolders, knownPrefix, worktreeHolders } = baseline;
   for (let index = 0; index < names.length; index++) {
     let run = names[index] ?? '';
-    if (WORKTREE_HOLDERS.includes(run) && names[index + 1] === 'worktrees' && index + 2 < names.length) {
+    if (worktreeHolders.includes(run) && names[index + 1] === 'worktrees' && index + 2 < names.length) {
       index += 2;
       continue;
     }
-    if (run.startsWith(KNOWN_PREFIX)) return run;
-    for (let last = index + 1; KNOWN_FOLDERS.has(run) && last < names.length; last++) run += `/${names[last]}`;
-    if (KNOWN.has(run)) return KNOWN.get(run);
+    if (run.startsWith(knownPrefix)) return run;
+    for (let last = index + 1; knownFolders.has(run) && last < names.length; last++) run += `/${names[last]}`;
+    if (known.has(run)) return known.get(run);
   }
   return undefined;
 }
@@ -65,7 +79,8 @@ export function describeProtection({ kind, by }: Protection): string {
 /** Says which paths one policy protects. Paths are relative to the root of the repository, with forward slashes. */
 export class ProtectedPaths {
   readonly reached: readonly Reach[];
-  readonly #config: Pick<Config, 'protect' | 'exempt' | 'spec'>;
+  readonly #config: PathConfig;
+  readonly #baseline: IndexedBaseline;
   readonly #source: string;
   readonly #protect: PathPatterns;
   readonly #exempt: PathPatterns;
@@ -73,9 +88,10 @@ export class ProtectedPaths {
   readonly #reached = new Map<string, Reach>();
 
   /** `source` is the path of the config file. */
-  constructor(config: Pick<Config, 'protect' | 'exempt' | 'spec'>, source: string, reached: readonly Reach[] = []) {
+  constructor(config: PathConfig, source: string, reached: readonly Reach[] = []) {
     this.reached = reached;
     this.#config = config;
+    this.#baseline = indexed(BASELINES[config.baseline]);
     this.#source = source;
     this.#protect = new PathPatterns(config.protect);
     this.#exempt = new PathPatterns(config.exempt);
@@ -98,9 +114,9 @@ export class ProtectedPaths {
     let known: string | undefined;
     for (const folded of spellings) {
       const names = namesOf(folded);
-      const core = coreMatch(names);
+      const core = coreMatch(this.#baseline, names);
       if (core) return { kind: 'core', by: core, source: BASELINE_SOURCE };
-      known ??= knownMatch(names);
+      known ??= knownMatch(this.#baseline, names);
     }
     if (known && !this.isExempt(path)) return { kind: 'known', by: known, source: BASELINE_SOURCE };
     const pattern = this.#protect.find(path);
@@ -116,11 +132,13 @@ export class ProtectedPaths {
     const direct = this.protectionOf(path);
     if (direct || isRecordPath(path)) return direct;
     const spellings = spellingsOf(path);
-    if (spellings.some((folded) => CORE_PATHS.some((core) => isWithin(core, folded)))) {
+    if (spellings.some((folded) => this.#baseline.corePaths.some((core) => isWithin(core, folded)))) {
       return { kind: 'core', by: path, source: BASELINE_SOURCE };
     }
     if (this.isExempt(path)) return null;
-    if (spellings.some((folded) => [...KNOWN_FOLDERS].some((folder) => `/${folded}`.endsWith(`/${folder}`)))) {
+    if (
+      spellings.some((folded) => [...this.#baseline.knownFolders].some((folder) => `/${folded}`.endsWith(`/${folder}`)))
+    ) {
       return { kind: 'known', by: path, source: BASELINE_SOURCE };
     }
     const above = (target: string): boolean => spellings.some((folded) => isWithin(target, folded));

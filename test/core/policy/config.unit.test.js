@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { deadEntries } from '../../../src/core/policy/config/dead-entries.ts';
 import { DEFAULTS } from '../../../src/core/policy/config/defaults.ts';
 import { parseConfig } from '../../../src/core/policy/config/parse.ts';
+import { parseCoreConfig } from '../../../src/core/policy/config/parse-core.ts';
 import { REPO_ID } from '../../support/repo.js';
 
 const REQUIRED = `version: 1\nrepo: ${REPO_ID}\n`;
@@ -86,5 +88,120 @@ describe('a bad config names file, line and cause', () => {
     expect(() => yaml('#'.repeat(70_000))).toThrow('the limit is 65536');
     expect(() => json('['.repeat(60_000))).toThrow('nested more than 32 deep');
     expect(() => yaml(`${REQUIRED}protect: &a [*a]`)).toThrow('protect[0] must be text');
+  });
+});
+
+describe('the step check reads the core keys alone', () => {
+  const core = (lines) => parseCoreConfig(Buffer.from(`${CLEAN}${lines}\n`), 'config.yaml');
+
+  test.each([
+    'guardrails: {max_turns_chat: -1}',
+    'sandbox: [a]',
+    'secrets: 7',
+    'critic: {later: true}',
+    'a_later_key: {a: [1]}',
+  ])('%s is refused in a new tree, and passed over in history', (lines) => {
+    expect(() => yaml(`${CLEAN}${lines}\n`)).toThrow(/^config.yaml:6: /);
+    expect(core(lines)).toEqual({
+      version: 1,
+      repo: REPO_ID,
+      baseline: 1,
+      protect: ['docs/policy/**'],
+      exempt: [],
+      approvals: { threshold: 2, rules: [] },
+      spec: DEFAULTS.spec,
+    });
+  });
+
+  test.each(['baseline: 2', 'exempt: vendor', 'spec: ["*.md"]', 'default_branch: a b'])(
+    '%s is refused by both',
+    (lines) => {
+      expect(() => core(lines)).toThrow(/^config.yaml:6: /);
+    },
+  );
+});
+
+describe('an entry that cannot match', () => {
+  const FILES = ['src/a', 'src/b', 'docs/Terms, Conditions.md'];
+  const dead = (config) =>
+    deadEntries(json(JSON.stringify({ version: 1, repo: REPO_ID, ...config })), async (path) => FILES.includes(path));
+
+  test.each([
+    ['a/**, b/**', 'read as one pattern'],
+    ['a/**,b/**', 'read as one pattern'],
+    ['a;b', 'read as one pattern'],
+    ['a/** b/**', 'read as one pattern'],
+    ['a/** - b/**', 'read as one pattern'],
+    ['A.md docs/B.md', 'read as one pattern'],
+    ['src/a src/b', 'read as one pattern'],
+    ['*.{md, txt}', 'space'],
+    ['{a, b}/**', 'space'],
+    ['*.{md}', 'no comma'],
+    ['*.{md,txt', 'no partner'],
+    ['[a-z/**', 'no partner'],
+    ["'a/**'", 'quotes'],
+    ['`a/**`', 'quotes'],
+    ['^docs/.*', 'regular expression'],
+    ['(a|b)/c', 'regular expression'],
+    ['C:/repo/docs', 'not a path from the root'],
+    ['https://example.com/docs', 'not a path from the root'],
+    ['$HOME/docs', 'not a path from the root'],
+    [':(glob)docs/**', 'not a path from the root'],
+    ['docs\u200b/**', 'invisible'],
+    ['.ruleseal/approvals', 'records'],
+  ])('%j is named, and history still reads it', async (pattern, cause) => {
+    expect(await dead({ protect: ['ok', pattern] })).toEqual([
+      { keys: ['protect', 1], entry: pattern, cause: expect.stringContaining(cause) },
+    ]);
+    const file = Buffer.from(JSON.stringify({ version: 1, repo: REPO_ID, protect: [pattern] }));
+    expect(parseCoreConfig(file, 'config.json').protect).toEqual([pattern]);
+  });
+
+  test('odd names that do match are left alone', async () => {
+    const protect = [
+      '{a,b}/**',
+      '**/*.{md,txt}',
+      'My Docs/**',
+      'v1.2 notes/*',
+      'app/[user-id]/page.tsx',
+      'routes/$id.tsx',
+      '{{name}}/**',
+      'a[,]b',
+      'a[ ]*',
+      '/docs/',
+      'docs/Terms, Conditions.md',
+      'app/(shop)/**',
+    ];
+    expect(await dead({ protect, spec: ['docs/Terms, Conditions.md', 'My Rules.md'] })).toEqual([]);
+  });
+
+  test('every list is checked', async () => {
+    const two = ['a/**, b/**'];
+    const rails = {
+      extra_path_deny: two,
+      ask_tools: ['Edit, Write'],
+      disallowed_tools: ['A,B'],
+      shell: { paths: two, allow: ['ls *, cat *'] },
+    };
+    const found = await dead({
+      exempt: [...two, 'vendor/.agents'],
+      spec: ['a.md, b.md'],
+      secrets: { ignore: two },
+      approvals: { rules: [{ paths: two, approvers: ['ann, bob'] }] },
+      guardrails: rails,
+      agents: { codex: rails },
+    });
+    const lists = ['extra_path_deny', 'disallowed_tools', 'ask_tools', 'shell.allow', 'shell.paths'];
+    expect(found.map(({ keys }) => keys.join('.'))).toEqual([
+      ...[
+        'exempt.0',
+        'exempt.1',
+        'spec.0',
+        'secrets.ignore.0',
+        'approvals.rules.0.paths.0',
+        'approvals.rules.0.approvers.0',
+      ],
+      ...['guardrails', 'agents.codex'].flatMap((section) => lists.map((list) => `${section}.${list}.0`)),
+    ]);
   });
 });

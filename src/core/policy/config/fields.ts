@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { didYouMean } from '../../../base/text.ts';
 
 // Each message finishes the sentence "<key> …", and names the accepted values.
+// History is read with the fields that `core-schema.ts` uses, so those must not become stricter.
 
 /** Adds the text that editors show beside a key. */
 export function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
@@ -88,3 +89,5 @@ export const pathPattern = v.pipe(
     'must have at most 3 * in a name, and 3 ** in all',
   ),
 );
+
+export const pathPatterns = (description: string) => v.optional(described(listOf(pathPattern, 500), description), []);

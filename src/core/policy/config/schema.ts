@@ -1,63 +1,25 @@
 import * as v from 'valibot';
+import { CORE_KEYS } from './core-schema.ts';
 import { DEFAULTS } from './defaults.ts';
-import { described, filePath, flag, listOf, oneOf, pathPattern, section, text, wholeNumber } from './fields.ts';
+import { described, flag, oneOf, pathPatterns, section, wholeNumber } from './fields.ts';
 import { RUNTIMES } from './guardrails.ts';
 import { guardrailsSchema } from './guardrails-schema.ts';
 import { sandboxSchema } from './sandbox-schema.ts';
 import type { Config } from './types.ts';
 
-const REPO_MESSAGE = 'must be the 32 lower-case hex digits that `ruleseal init` wrote';
-const patterns = (description: string) => v.optional(described(listOf(pathPattern, 500), description), []);
-const threshold = v.optional(described(wholeNumber(1, 20), 'How many different approvers must sign.'), 1);
-
 /** A limit on the critic, which the config can only lower. */
 const cap = (max: number, description: string) => v.optional(described(wholeNumber(0, max), description), max);
 
-const approvalRule = section({
-  paths: described(
-    v.pipe(listOf(pathPattern, 100), v.minLength(1, 'must name at least one path')),
-    'The paths that this entry is about.',
-  ),
-  approvers: v.optional(described(listOf(text, 100), 'Names from allowed_signers. Default: all of them.')),
-  threshold,
-});
-
+/** The whole file. No verdict on history depends on it, so a release may add keys and checks here. */
 export const configSchema: v.GenericSchema<unknown, Config> = section({
-  version: described(oneOf([1]), 'The format of this file.'),
-  repo: described(
-    v.pipe(v.string(REPO_MESSAGE), v.regex(/^[0-9a-f]{32}$/, REPO_MESSAGE)),
-    'Binds approvals to this repository.',
-  ),
-  baseline: v.optional(
-    described(oneOf([1]), 'The edition of the built-in list of protected paths.'),
-    DEFAULTS.baseline,
-  ),
-  default_branch: v.optional(
-    described(
-      v.pipe(text, v.regex(/^(?!-)(?!.*(\.\.|@\{))[^\s~^:?*[\\]+$/, 'must be the name of a branch')),
-      "The branch that rule changes land on. Default: the remote's HEAD.",
-    ),
-  ),
-  protect: patterns('More protected paths, as globs from the root.'),
-  exempt: patterns('Known or reached rule files to leave alone. The core set is never exempt.'),
-  approvals: v.optional(
-    section({
-      threshold,
-      rules: v.optional(described(listOf(approvalRule, 100), 'Further signatures for some paths.'), []),
-    }),
-    {},
-  ),
-  spec: v.optional(
-    described(listOf(filePath, 50), 'Where "## Boundaries" is read, and what the critic may patch.'),
-    DEFAULTS.spec,
-  ),
+  ...CORE_KEYS,
   secrets: v.optional(
     section({
       inline_allow: v.optional(
         described(flag, 'Whether ruleseal:allow and gitleaks:allow excuse a line.'),
         DEFAULTS.secrets.inline_allow,
       ),
-      ignore: patterns('Paths that the secret check skips.'),
+      ignore: pathPatterns('Paths that the secret check skips.'),
     }),
     {},
   ),

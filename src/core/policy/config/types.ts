@@ -1,3 +1,4 @@
+import type { Edition } from '../baseline.ts';
 import type { Guardrails, Runtime } from './guardrails.ts';
 import type { SandboxSettings } from './sandbox.ts';
 
@@ -18,16 +19,20 @@ export interface CriticSettings {
   budget_chars?: number;
 }
 
-/** `.ruleseal/config.yaml`, with its defaults filled in. */
-export interface Config {
+/** The keys that say what is protected and who must sign. The step check reads no others. */
+export interface CoreConfig {
   version: 1;
   repo: string;
-  baseline: 1;
+  baseline: Edition;
   default_branch?: string;
   protect: string[];
   exempt: string[];
   approvals: { threshold: number; rules: ApprovalRule[] };
   spec: string[];
+}
+
+/** All of `.ruleseal/config.yaml`, with its defaults filled in. */
+export interface Config extends CoreConfig {
   secrets: { inline_allow: boolean; ignore: string[] };
   boundaries: { unmatched: 'ALLOW' | 'ASK_FIRST' };
   critic: CriticSettings;

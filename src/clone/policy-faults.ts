@@ -1,0 +1,110 @@
+// The one check of what the local layers will read from a tree once it is HEAD. No verdict on history depends on it.
+
+import { createHash } from 'node:crypto';
+import { isContentFault, type RulesealError } from '../base/errors.ts';
+import type { Problem } from '../core/approval/problem.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { Step } from '../core/approval/step.ts';
+import { CASES_PATH, POLICY_DIR } from '../core/policy/layout.ts';
+import type { BlobSource } from '../git/objects.ts';
+import type { Clone } from './clone.ts';
+import { boundariesOf, readCases, readText } from './specs.ts';
+
+/** Something in a tree's policy that cannot be used as it is written. */
+export interface PolicyFault {
+  path: string;
+  /** Names the file, the line where there is one, and the cause. */
+  error: RulesealError;
+  /** False for an entry that matches nothing: the rest of its file still works. */
+  isFatal: boolean;
+  /** The same in every tree that has this very fault. */
+  identity: string;
+}
+
+async function deadEntriesIn(blobs: BlobSource, { tree, files }: Snapshot, path: string): Promise<PolicyFault[]> {
+  const [{ readDocument }, { configSchema }, { deadEntries }] = await Promise.all([
+    import('../core/policy/config/document.ts'),
+    import('../core/policy/config/schema.ts'),
+    import('../core/policy/config/dead-entries.ts'),
+  ]);
+  const { config, failAt } = readDocument(configSchema, await blobs.blob(files.get(path)?.entry.oid ?? '', path), path);
+  const dead = await deadEntries(config, async (name) => (await tree.at(name)) !== null);
+  return dead.map(({ keys, entry, cause }) => ({
+    path,
+    error: failAt(keys, `"${entry}" ${cause}`),
+    isFatal: false,
+    identity: `${keys.filter((key) => typeof key === 'string').join('.')} ${entry}`,
+  }));
+}
+
+/** The fatal fault that `read` throws for a file, or the faults that it returns. */
+async function attempt(snapshot: Snapshot, path: string, read: () => Promise<PolicyFault[]>): Promise<PolicyFault[]> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!isContentFault(error)) throw error;
+    return [{ path, error, isFatal: true, identity: `${snapshot.files.get(path)?.state} ${error.message}` }];
+  }
+}
+
+async function findFaults(blobs: BlobSource, snapshot: Snapshot): Promise<PolicyFault[]> {
+  const { fault, policy, tree } = snapshot;
+  if (fault) return [{ path: POLICY_DIR, error: fault, isFatal: true, identity: fault.message }];
+  if (!policy) return [];
+  const mustRead = (path: string, read: () => Promise<unknown>): Promise<PolicyFault[]> =>
+    attempt(snapshot, path, () => read().then(() => []));
+  const readSpec = async (path: string): Promise<unknown> => {
+    const spec = await readText(blobs, tree, path);
+    return spec && boundariesOf([spec]);
+  };
+  const faults = await Promise.all([
+    attempt(snapshot, policy.configPath, () => deadEntriesIn(blobs, snapshot, policy.configPath)),
+    ...policy.config.spec.map((path) => mustRead(path, () => readSpec(path))),
+    mustRead(CASES_PATH, () => readCases(blobs, snapshot)),
+  ]);
+  return faults.flat();
+}
+
+const found = new WeakMap<Snapshot, Promise<PolicyFault[]>>();
+
+/** Every fault of the snapshot's config, specs and cases. */
+export function policyFaults({ reader }: Pick<Clone, 'reader'>, snapshot: Snapshot): Promise<PolicyFault[]> {
+  const faults = found.get(snapshot) ?? findFaults(reader, snapshot);
+  found.set(snapshot, faults);
+  return faults;
+}
+
+/**
+ * The faults that `next` has and none of its parents has. A fault that is committed already stops no other change, so
+ * that it can be merged, and repaired in any order.
+ */
+export async function newFaults(clone: Clone, next: Snapshot, parents: readonly Snapshot[]): Promise<PolicyFault[]> {
+  // `approve` and then the commit hook check the same rule state, and the hook need not load the parsers again.
+  const state = createHash('sha256')
+    .update(JSON.stringify([...next.files].map(([path, file]) => [path, file.state])))
+    .digest('hex');
+  if (!next.fault && clone.cache.get('usable') === state) return [];
+  const faults = await policyFaults(clone, next);
+  if (faults.length === 0) {
+    clone.cache.set('usable', state);
+    return [];
+  }
+  const inherited = (await Promise.all(parents.map((parent) => policyFaults(clone, parent)))).flat();
+  return faults.filter(({ identity }) => !inherited.some((other) => other.identity === identity));
+}
+
+/** Throws the first fault that `next` brings. Call it before a tree is signed, proposed or staged. */
+export async function checkUsable(clone: Clone, next: Snapshot, parents: readonly Snapshot[]): Promise<void> {
+  if (next.fault) throw next.fault;
+  const [first] = await newFaults(clone, next, parents);
+  if (first) throw first.error;
+}
+
+/** The step, refused also for each fault that its new tree brings. `others` are that tree's further parents. */
+export async function withNewFaults(clone: Clone, step: Step, others: readonly Snapshot[]): Promise<Step> {
+  const faults = step.changes.length > 0 ? await newFaults(clone, step.next, [step.trusted, ...others]) : [];
+  const problems = faults.map(
+    ({ path, error: { message, next = `Correct ${path}.` } }): Problem => ({ code: 'bad-policy', path, message, next }),
+  );
+  return faults.length > 0 ? { ...step, passed: false, problems: [...problems, ...step.problems] } : step;
+}
