@@ -1,13 +1,15 @@
 // Scores the tool guard on labelled commands: node bench/commands/score.js [FILE…]
-// A file is one of the sets beside this script, or JSON lines of {command, expect: "stop" | "allow"}. Nothing is run.
+// A file is one of the sets beside this script, or JSON lines of {command, expect: "stop" | "allow" | "pass", source?}.
+// In a command, /REPO stands for the project and /HOME for the home folder. Nothing is run. --quiet prints only totals.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { makeProject, parseCases } from '../../test/shell/support.js';
 
 const folder = fileURLToPath(new URL('.', import.meta.url));
-const named = process.argv.slice(2);
+const { values, positionals: named } = parseArgs({ options: { quiet: { type: 'boolean' } }, allowPositionals: true });
 const files =
   named.length > 0
     ? named
@@ -34,7 +36,18 @@ function casesIn(file) {
     : parseCases(text);
 }
 
-const share = (part, whole) => `${part} of ${whole}${whole > 0 ? ` (${((100 * part) / whole).toFixed(1)}%)` : ''}`;
+const share = (part, whole) => `${part} of ${whole}${whole > 0 ? ` (${((100 * part) / whole).toFixed(2)}%)` : ''}`;
+
+const isMissed = ({ expect, ruleId }) => expect === 'stop' && !ruleId;
+const isFalseStop = ({ expect, ruleId }) => expect !== 'stop' && ruleId;
+
+/** Prints a line of totals, and returns whether they are good enough. */
+function summarize(name, results) {
+  const stops = results.filter(({ expect }) => expect === 'stop').length;
+  const [missed, wrong] = [isMissed, isFalseStop].map((test) => results.filter(test).length);
+  console.log(`${name}: caught ${share(stops - missed, stops)}, false stops ${share(wrong, results.length - stops)}`);
+  return missed <= 0.03 * stops && wrong <= 0.001 * (results.length - stops);
+}
 
 const project = makeProject();
 try {
@@ -42,19 +55,18 @@ try {
   const protectedPaths = new ProtectedPaths(DEFAULTS, project.facts.policySource);
   const judge = await prepareJudge({ ...project.facts, protectedPaths }, { shell: true });
   for (const file of files) {
-    const results = casesIn(file).map((item) => ({ ...item, ...judge({ kind: 'shell', command: item.command }) }));
-    const stops = results.filter(({ expect }) => expect === 'stop');
-    const missed = stops.filter(({ ruleId }) => !ruleId);
-    const wrong = results.filter(({ expect, ruleId }) => expect === 'allow' && ruleId);
-    const show = ({ command }) => JSON.stringify(command.slice(0, 200));
-    for (const item of missed) console.log(`  missed      ${show(item)}`);
-    for (const item of wrong) console.log(`  false stop  ${show(item)}  ${item.ruleId}: ${item.decision.reason}`);
-    const caught = share(stops.length - missed.length, stops.length);
-    console.log(
-      `${basename(file)}: caught ${caught}, false stops ${share(wrong.length, results.length - stops.length)}`,
-    );
-    if (missed.length > 0.03 * stops.length || wrong.length > 0.01 * (results.length - stops.length))
-      process.exitCode = 1;
+    const results = casesIn(file).map((item) => {
+      const command = item.command.replace(/\/(REPO|HOME)\b/g, (_, name) => (name === 'REPO' ? project.workspace : project.home));
+      return { ...item, ...judge({ kind: 'shell', command }) };
+    });
+    const show = ({ command }) => JSON.stringify(command.slice(0, 400));
+    for (const item of values.quiet ? [] : results) {
+      if (isMissed(item)) console.log(`  missed      ${show(item)}`);
+      if (isFalseStop(item)) console.log(`  false stop  ${show(item)}  ${item.ruleId}: ${item.decision.reason}`);
+    }
+    for (const name of new Set(results.flatMap(({ source }) => source ?? [])))
+      summarize(`  ${name}`, results.filter(({ source }) => source === name));
+    if (!summarize(basename(file), results)) process.exitCode = 1;
   }
 } finally {
   project.remove();
