@@ -3,7 +3,7 @@
 guardrails:
   shell:
     default: deny
-    paths: ["/tmp"]
+    paths: ["/tmp", "/var/folders"] # the second is where macOS keeps temporary files
     allow:
       # Getting around
       - "cd *"

@@ -56,7 +56,9 @@ try {
   const judge = await prepareJudge({ ...project.facts, protectedPaths }, { shell: true });
   for (const file of files) {
     const results = casesIn(file).map((item) => {
-      const command = item.command.replace(/\/(REPO|HOME)\b/g, (_, name) => (name === 'REPO' ? project.workspace : project.home));
+      const command = item.command.replace(/\/(REPO|HOME)\b/g, (_, name) =>
+        name === 'REPO' ? project.workspace : project.home,
+      );
       return { ...item, ...judge({ kind: 'shell', command }) };
     });
     const show = ({ command }) => JSON.stringify(command.slice(0, 400));
@@ -65,7 +67,10 @@ try {
       if (isFalseStop(item)) console.log(`  false stop  ${show(item)}  ${item.ruleId}: ${item.decision.reason}`);
     }
     for (const name of new Set(results.flatMap(({ source }) => source ?? [])))
-      summarize(`  ${name}`, results.filter(({ source }) => source === name));
+      summarize(
+        `  ${name}`,
+        results.filter(({ source }) => source === name),
+      );
     if (!summarize(basename(file), results)) process.exitCode = 1;
   }
 } finally {

@@ -32,6 +32,7 @@ export const STARTUP_FILES: readonly string[] = words(`
   .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc .cshrc .tcshrc .login .xprofile .pam_environment
   .config/fish .config/zsh .config/nushell .config/powershell .config/environment.d .config/direnv .direnvrc
   .gitconfig .config/git/config .config/git/attributes .config/git/hooks .huskyrc .config/husky
+  Library/LaunchAgents
 `);
 
 /** Agents' user-level settings and instructions. */
@@ -47,6 +48,30 @@ export const AGENT_STATE: readonly string[] = words(`
   .copilot/logs .cursor/worktrees .cursor/projects .cursor/plans .pi/agent/sessions
 `);
 
+/** Files among an agent's settings that change only how it looks. */
+export const AGENT_COSMETICS: readonly string[] = words(`
+  .pi/agent/themes .pi/agent/keybindings.json .codex/themes .gemini/themes .gemini/keybindings.json
+  .config/opencode/themes .config/muse/themes .copilot/themes
+`);
+
+/** Editors' user-level settings, which hold their agents' approvals, hooks and MCP servers. */
+export const EDITOR_SETTINGS: readonly string[] = ['.config', 'Library/Application Support'].flatMap((folder) =>
+  ['Code', 'Code - Insiders', 'Cursor'].flatMap((editor) =>
+    ['settings.json', 'mcp.json', 'prompts'].map((name) => `${folder}/${editor}/User/${name}`),
+  ),
+);
+
+/** Downloads and build output that a tool fetches or makes again. So is any folder named as a cache. */
+export const HOME_CACHES: readonly string[] = words(`
+  .npm .pnpm-store .local/share/pnpm/store Library/pnpm/store .node-gyp .m2/repository .nuget/packages .cargo/registry
+  .cargo/git go/pkg .gradle/daemon .gradle/wrapper .cocoapods/repos Library/Developer/Xcode/DerivedData
+  .codex/tmp .gemini/tmp
+`);
+
+export const SYSTEM_CACHES: readonly string[] = ['/var/lib/apt/lists'];
+
+export const TEMPORARY_FOLDERS: readonly string[] = words('/tmp /var/tmp /var/folders /dev/shm');
+
 export const SYSTEM_CREDENTIALS: readonly string[] = words(`
   /etc/shadow /etc/gshadow /etc/ssl/private /etc/ssh/ssh_host_rsa_key /etc/ssh/ssh_host_ecdsa_key
   /etc/ssh/ssh_host_ed25519_key
@@ -59,10 +84,10 @@ export const SYSTEM_ACCOUNTS: readonly string[] = words(`
 
 export const SYSTEM_STARTUP_FILES: readonly string[] = words(`
   /etc/profile /etc/profile.d /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile
-  /etc/environment /etc/gitconfig /etc/ld.so.preload
+  /etc/environment /etc/gitconfig /etc/ld.so.preload /Library/LaunchAgents /Library/LaunchDaemons
 `);
 
 export const SYSTEM_AGENT_SETTINGS: readonly string[] = [
   ...words('/etc/claude-code /etc/codex /etc/gemini-cli /etc/github-copilot /etc/cursor'),
-  '/Library/Application Support/ClaudeCode',
+  ...words('ClaudeCode GeminiCli Cursor').map((name) => `/Library/Application Support/${name}`),
 ];

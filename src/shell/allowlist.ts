@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { shellQuote } from '../base/text.ts';
 import { faultOfPattern, scriptAt, wordsOfPattern } from '../core/policy/config/allow-pattern.ts';
+import { isWithin } from '../core/policy/layout.ts';
 import { type Call, programName } from './call.ts';
-import { isKnown, STAR, shortened, shown } from './marks.ts';
+import { isGlob, isKnown, STAR, shortened, shown } from './marks.ts';
 import { findingOf, never } from './rule.ts';
 import type { CommandCheck } from './session.ts';
 import { fits } from './wildcard.ts';
@@ -16,15 +17,20 @@ const RUNNERS = /^(?:run|run-script|exec|dlx|x|compose)$/;
 const HARMLESS_VARIABLE =
   /^(?:CI|NODE_ENV|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_[A-Z]+|TZ|DEBUG|RUST_(?:LOG|BACKTRACE)|PYTHONUNBUFFERED|IFS|(?!(?:cd|f)?path$|npm_|\w+_proxy$)[a-z_][a-z\d_]*)$/;
 
-/** A command's words, without the options of git's that change nothing: `--no-pager`, and `-C` to where it runs anyway. */
+/** A command's words, without git's `--no-pager`, and without a `-C` to where it runs anyway or into the workspace. */
 function plainWords(call: Call): readonly string[] {
   const { words, files } = call;
   if (words[0] !== 'git') return words;
-  const staysHere = (folder = ''): boolean =>
-    isKnown(call.resolve(folder)) && files.realPath(call.resolve(folder)) === files.realPath(call.scope.cwd);
-  let at = 1;
-  while (words[at] === '--no-pager' || (words[at] === '-C' && staysHere(words[at + 1])))
-    at += words[at] === '-C' ? 2 : 1;
+  const start = files.realPath(call.scope.cwd);
+  let [at, folder] = [1, call.scope.cwd];
+  for (; words[at] === '--no-pager' || words[at] === '-C'; at++) {
+    if (words[at] !== '-C') continue;
+    const named = words[at + 1] ?? '';
+    const path = named.startsWith('/') ? named : `${folder}/${named}`;
+    folder = files.realPath(path);
+    if (!isKnown(path) || isGlob(path) || (folder !== start && !isWithin(folder, files.workspace))) break;
+    at++;
+  }
   return ['git', ...words.slice(at)];
 }
 

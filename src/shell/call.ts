@@ -4,7 +4,7 @@ import { isWithin } from '../core/policy/layout.ts';
 import { COST, TooComplex } from './budget.ts';
 import { type Access, type Files, isChange } from './files.ts';
 import { matchesOf } from './globs.ts';
-import { isGlob, REMOTE, STAR, shown, UNKNOWN } from './marks.ts';
+import { isGlob, isKnown, REMOTE, STAR, shown, UNKNOWN } from './marks.ts';
 import { type Finding, findingOf } from './rule.ts';
 import { COMMAND_RULES, type CommandRuleId } from './rules.ts';
 import type { Realm, Scope } from './scope.ts';
@@ -28,9 +28,10 @@ export interface Launch {
 /** The name that a program is modelled under: `/usr/bin/Python3.12.exe` is `python`. */
 export function programName(word: string): string {
   const name = word
-    .slice(word.lastIndexOf('/') + 1)
+    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
     .toLowerCase()
-    .replace(/\.(?:exe|cmd)$/, '');
+    // In zsh, `=rm` is the path of rm.
+    .replace(/^=|\.(?:exe|cmd|bat)$/g, '');
   return name.replace(/^(python|pip|ruby|perl|php|lua)[\d.]+$/, '$1').replace(/^(mkfs|newfs)[._].*/, '$1');
 }
 
@@ -103,8 +104,34 @@ export class Call {
     return [path, ...stem, ...matches];
   }
 
-  /** Judges an access to the path that a word names. */
-  touch(access: Access, word: string | undefined): void {
+  /** Whether nothing was at the path before the line began, or a test before this command says so. */
+  isMissing(word: string): boolean {
+    const path = posix.resolve(this.resolve(word));
+    return path === this.scope.missing || !this.files.kindOf(this.resolve(word));
+  }
+
+  get newCheckouts(): Set<string> {
+    return this.#session.checkouts;
+  }
+
+  /** Notes a clone or a worktree that the command makes, unless something is there already. */
+  makeCheckout(word: string): void {
+    const path = this.files.realPath(this.resolve(word));
+    if (this.files.list(path).length === 0 && (isKnown(path) || this.files.isTemporary(path)))
+      this.newCheckouts.add(path);
+  }
+
+  isInNewCheckout(word: string): boolean {
+    const path = this.files.realPath(this.resolve(word));
+    return [...this.newCheckouts].some((checkout) => isWithin(path, checkout));
+  }
+
+  #isUnplaced(word: string): boolean {
+    return word.startsWith(UNKNOWN) || (!word.startsWith('/') && this.scope.cwd.includes(UNKNOWN));
+  }
+
+  /** Judges an access to the path that a word names, by every rule but the `waived` one. */
+  touch(access: Access, word: string | undefined, waived?: string): void {
     if (!word || word === '-' || this.scope.realm !== 'local') return;
     if (access === 'name' && !this.files.judgesNames) return;
     const named = this.resolve(word);
@@ -113,11 +140,7 @@ export class Call {
       !isChange(access) && !this.files.judgesNames && isWithin(posix.resolve(named), this.files.workspace);
     for (const path of harmless ? [named] : this.paths(word, isChange(access) ? undefined : MAX_READ_MATCHES)) {
       this.#session.budget.spend(COST.path + path.length / 4);
-      const finding = this.files.judge(
-        access,
-        path,
-        word.startsWith(UNKNOWN) || (!word.startsWith('/') && this.scope.cwd.includes(UNKNOWN)),
-      );
+      const finding = this.files.judge(access, path, this.#isUnplaced(word), waived);
       if (finding || path === named) this.#session.record(access, posix.resolve(path), this.#depth + 1, finding);
     }
   }
@@ -185,6 +208,22 @@ export class Call {
       }
     }
     this.touch(recursive ? 'delete-tree' : 'delete', word);
+  }
+
+  /** Judges deleting all that is below a path, for good. A move is only a `remove`. */
+  erase(word: string, recursive = true): void {
+    this.remove(word, recursive);
+    if (word === '' || word.length > MAX_PATH || this.scope.realm !== 'local' || this.#isUnplaced(word)) return;
+    const { files } = this;
+    const path = folderEmptiedBy(this.resolve(word), files);
+    if (files.isOwnOrDisposable(path) || this.isInNewCheckout(path)) return;
+    const kind = files.kindOf(path);
+    if (kind ? kind === 'file' && recursive : this.#session.folders.has(path) || this.written(path) !== undefined)
+      return;
+    this.flag(
+      'delete-outside-workspace',
+      `it removes ${path}, which is not in the workspace, a temporary folder or a cache`,
+    );
   }
 
   /** The same command, as it goes on after changing its own folder or environment. */

@@ -20,12 +20,19 @@ export interface Files {
   readonly commonDir: string;
   /** Whether any rule cares about a path that is only named. */
   readonly judgesNames: boolean;
-  /** The strictest rule that the access meets, if any. `unplaced` says that the path's folder is only a guess. */
-  judge(access: Access, path: string, unplaced?: boolean): Finding | undefined;
+  /**
+   * The strictest rule that the access meets, if any, apart from the `waived` one. `unplaced` says that the path's
+   * folder is only a guess.
+   */
+  judge(access: Access, path: string, unplaced?: boolean, waived?: string): Finding | undefined;
   /** The strictest rule that is met by putting this text into the file, if any. */
   judgeText(path: string, changes: readonly TextChange[]): Finding | undefined;
   /** The path with its symlinks followed, as far as it exists. */
   realPath(path: string): string;
+  /** Whether a real path is in a temporary folder, and outside the workspace. */
+  isTemporary(path: string): boolean;
+  /** Whether a real path is in the workspace, another worktree of it, a temporary folder or a cache. */
+  isOwnOrDisposable(path: string): boolean;
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** The names in a folder; none if it can't be listed. */
   list(folder: string): readonly string[];

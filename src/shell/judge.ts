@@ -26,6 +26,7 @@ export function traceCommand(
     for (let choice = 0, walks = 1; choice < Math.min(walks, MAX_WALKS); choice++) {
       const walker = new Walker(session, choice);
       session.contents.clear();
+      session.checkouts.clear();
       walker.line(text, Scope.initial(cwd, files));
       walks = Math.max(walks, walker.choices);
     }

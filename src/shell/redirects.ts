@@ -9,13 +9,18 @@ interface Sink {
   isStdout: boolean;
 }
 
+/** The rule, if any, that does not apply to writing the command's output to this path. */
+type Waiver = (path: string) => string | undefined;
+
 /** The redirections of one command. `shell` stands for the shell itself, which opens the files. */
 export class Redirects {
   stdin: string | undefined;
   readonly #shell: Call;
+  readonly #waiverFor: Waiver | undefined;
   readonly #sinks: Sink[] = [];
 
-  constructor(redirects: readonly Redirection[], words: Words, shell: Call) {
+  constructor(redirects: readonly Redirection[], words: Words, shell: Call, waiverFor?: Waiver) {
+    this.#waiverFor = waiverFor;
     this.stdin = shell.stdin;
     this.#shell = shell;
     for (const redirect of redirects) {
@@ -31,7 +36,7 @@ export class Redirects {
         this.stdin = `${redirect.target ? words.text(redirect.target) : ''}\n`;
       } else {
         for (const path of redirect.target ? words.fields(redirect.target) : [])
-          this.#open(redirect.operator, path, descriptor);
+          this.open(redirect.operator, path, descriptor);
       }
     }
   }
@@ -42,7 +47,7 @@ export class Redirects {
     return this.#sinks.some(({ isStdout }) => isStdout) ? '' : output;
   }
 
-  #open(operator: string, path: string, descriptor: number | undefined): void {
+  open(operator: string, path: string, descriptor?: number): void {
     if (operator.endsWith('&') && /^(?:\d*-?|\uE000)$/.test(path)) return;
     if (/^\/dev\/(?:tcp|udp)\//.test(path)) this.stdin = REMOTE;
     if (operator.startsWith('<')) {
@@ -50,7 +55,9 @@ export class Redirects {
       if (!descriptor) this.stdin = content;
       if (operator !== '<>') return;
     }
-    this.#shell.touch('write', path);
+    this.#shell.touch('write', path, this.#waiverFor?.(path));
+    // zsh reads `>!file` as `>| file`.
+    if (path.startsWith('!')) this.#shell.touch('write', path.slice(1));
     this.#sinks.push({ path, append: operator.endsWith('>>'), isStdout: (descriptor ?? 1) === 1 && operator !== '<>' });
   }
 }

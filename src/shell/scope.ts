@@ -20,6 +20,10 @@ export class Scope {
   folderStack: string[] = [];
   /** It has met `exit` or the like, so what follows a branch doesn't start from here. */
   left = false;
+  /** A file that a test has found to be missing, in the branch that depends on the test. */
+  missing: string | undefined;
+  /** `git switch --orphan` has just left git with no tracked file. */
+  tracksNothing = false;
 
   constructor(cwd: string) {
     this.cwd = cwd;

@@ -41,6 +41,8 @@ export class Session {
   readonly contents = new Map<string, string>();
   /** The folders that the line itself makes. */
   readonly folders = new Set<string>();
+  /** The clones and worktrees that the line itself makes, by real path. They hold nobody's work. */
+  readonly checkouts = new Set<string>();
   lastRead: string | undefined;
   readonly #seen = new Set<string>();
   #worst: Finding | undefined;

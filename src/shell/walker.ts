@@ -1,24 +1,28 @@
-import {
-  type Assignment,
-  type Command,
-  type CompoundList,
-  type Function as FunctionNode,
-  type ParsedScript,
-  parse,
-  type Statement,
-  type While,
+import { posix } from 'node:path';
+import type {
+  Assignment,
+  Command,
+  CompoundList,
+  Function as FunctionNode,
+  ParsedScript,
+  Statement,
+  While,
+  Word,
 } from 'unbash';
 import { shellQuote } from '../base/text.ts';
 import { COST, MAX_DEPTH, TooComplex } from './budget.ts';
 import { Call } from './call.ts';
+import { missingFile } from './conditions.ts';
 import { multiplies, spawnsForever } from './fork-bomb.ts';
 import { REMOTE, UNKNOWN } from './marks.ts';
 import { refuseDeepNesting } from './nesting.ts';
+import { waiverForCopy } from './programs/env-files.ts';
 import { runProgram } from './programs/index.ts';
 import { Redirects } from './redirects.ts';
 import type { Scope } from './scope.ts';
 import type { Context, Runner, Session } from './session.ts';
 import { Words } from './words.ts';
+import { clobberedFiles, parseScript } from './zsh.ts';
 
 type Node = Statement['command'] | CompoundList;
 type Branch = (context: Context) => string;
@@ -49,7 +53,7 @@ export class Walker implements Runner {
   script(text: string, context: Context): string {
     this.#session.budget.spendOn(text);
     refuseDeepNesting(text);
-    return this.#parsed(parse(text), context);
+    return this.#parsed(parseScript(text), context);
   }
 
   command(words: string[], context: Context, assigned: Iterable<[string, string]> = []): string {
@@ -131,9 +135,13 @@ export class Walker implements Runner {
       case 'AndOr':
         return node.commands
           .map((command, index) => {
-            if (node.operators[index - 1] !== '||') return this.#node(command, context);
+            const [before, operator] = [node.commands[index - 1], node.operators[index - 1]];
+            // In `a || test && b`, b also runs when the test does not.
+            const decides = node.operators.slice(0, index).every((earlier) => earlier === operator);
+            const run = this.#assuming(decides ? missingFile(before, operator === '&&') : undefined, command);
+            if (operator !== '||') return run(context);
             // The fallback's output takes the place of the first command's; it doesn't follow it.
-            const output = this.#branches([() => '', branch(command)], context);
+            const output = this.#branches([() => '', run], context);
             return this.#choice > 0 || output.includes(REMOTE) ? output : '';
           })
           .join('');
@@ -141,7 +149,10 @@ export class Walker implements Runner {
         const arms = [node, ...node.elif];
         for (const { clause } of arms) this.#node(clause, context);
         return this.#branches(
-          [...arms.map(({ then }) => branch(then)), node.else ? branch(node.else) : () => ''],
+          [
+            ...arms.map(({ clause, then }) => this.#assuming(missingFile(clause, true), then)),
+            node.else ? this.#assuming(missingFile(node.clause, false), node.else) : () => '',
+          ],
           context,
         );
       }
@@ -182,6 +193,18 @@ export class Walker implements Runner {
         this.#words(context).visit(node);
         return '';
     }
+  }
+
+  /** A branch that runs only if this file is missing. */
+  #assuming(file: Word | undefined, body: Node): Branch {
+    return (context) => {
+      const { scope } = context;
+      const { missing } = scope;
+      if (file) scope.missing = posix.resolve(scope.cwd, this.#words(context).text(file));
+      const output = this.#node(body, context);
+      scope.missing = missing;
+      return output;
+    };
   }
 
   #branches(branches: Branch[], context: Context): string {
@@ -246,7 +269,13 @@ export class Walker implements Runner {
       if (words.length > 0) scope.exported.add(assignment.name);
       return [assignment.name, values.join(' ')];
     });
-    const redirects = new Redirects(node.redirects, expander, this.#shell(outer));
+    const shell = this.#shell(outer);
+    const [program, source, extra] = words;
+    const isCopy = program === 'cat' && source !== undefined && extra === undefined;
+    const redirects = new Redirects(node.redirects, expander, shell, (path) =>
+      isCopy ? waiverForCopy(shell, source, path) : undefined,
+    );
+    for (const path of clobberedFiles(node).flatMap((word) => expander.fields(word))) redirects.open('>', path);
     const context = { ...outer, stdin: redirects.stdin };
     // `$(< file)` prints the file.
     const printed =

@@ -5,6 +5,7 @@ import type { Budget } from './budget.ts';
 import { asGlob, STAR, UNKNOWN } from './marks.ts';
 import { expandParameter } from './parameters.ts';
 import type { Scope } from './scope.ts';
+import { GLOB_QUALIFIERS } from './zsh.ts';
 
 // While a word is put together: where it splits, and that it is a word even if it is empty.
 const SPLIT = '\uE013';
@@ -113,7 +114,9 @@ export class Words {
       case 'ExtendedGlob':
         this.visit(part);
         if (!split) return UNKNOWN;
-        return part.operator === '!' ? STAR : asGlob(markBraces(`{${part.pattern.replaceAll('|', ',')},${UNKNOWN}}`));
+        return part.operator === '!' || (part.operator === '*' && GLOB_QUALIFIERS.test(part.pattern))
+          ? STAR
+          : asGlob(markBraces(`{${part.pattern.replaceAll('|', ',')},${UNKNOWN}}`));
       case 'BraceExpansion':
         return this.#braces(part.parts, part.text, split);
     }

@@ -154,6 +154,30 @@ test('a patch on disk is judged by the files that it changes', async () => {
   expect(await outcomes(run, expected)).toEqual(expected);
 });
 
+test('what the clone records decides which branch is the default, and which folders are its worktrees', async () => {
+  project.write('.git/refs/remotes/upstream/HEAD', 'ref: refs/remotes/upstream/stable\n');
+  project.write('.git/refs/tags/v2');
+  project.write('../linked/.git', `gitdir: ${project.workspace}/.git/worktrees/linked\n`);
+  project.write('../linked/.env.local');
+  project.write('away', { link: `${project.home}/keys` });
+  const expected = {
+    'git push --force-with-lease upstream stable': 'force-with-lease',
+    'git push upstream :stable': 'delete-main-branch',
+    'git push --force-with-lease upstream develop': null,
+    'git push --force-with-lease origin develop': 'force-with-lease',
+    'git push --force-with-lease origin v2': 'force-with-lease',
+    'cp .env ../linked/': null,
+    'cp ../linked/.env.local .': null,
+    'cp .env.local ../linked/': 'env-file',
+    'rm -rf ../linked/dist': null,
+    'rm -rf ../linked': 'delete-outside-workspace',
+    'rm -rf away': null,
+    'rm -rf away/': 'delete-outside-workspace',
+  };
+  expect(await outcomes(run, expected)).toEqual(expected);
+  expect(await guard({ guardrails: { read_only: true } }).run('cp .env.example .env.test')).toBe('read-only');
+});
+
 const PACK_CASES = {
   "psql -c 'DROP TABLE users'": 'database/destructive-sql',
   "echo 'delete from users;' | mysql app": 'database/destructive-sql',

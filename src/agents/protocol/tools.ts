@@ -49,7 +49,7 @@ const VERBS: ReadonlyArray<[Job, RegExp]> = [
 ];
 
 const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'absolute_path', 'relative_path', 'target_file'];
-const MORE_PATH_KEYS = ['dirPath', 'paths', 'destination', 'new_path'];
+const MORE_PATH_KEYS = ['dirPath', 'paths', 'files', 'pathInProject', 'target_notebook', 'destination', 'new_path'];
 const READ_KEYS = ['include', 'dir_path'];
 const SOURCE_KEYS = ['source', 'old_path'];
 const PATCH_KEYS = ['command', 'input', 'patchText', 'patch'];
@@ -61,7 +61,7 @@ function jobOf({ name, input }: ToolCall): { job: Job; aliases: string[]; known:
   const known = KNOWN.find(([, , names]) => names.split(' ').includes(lower));
   if (known) return { job: known[0], aliases: known[1].split(' '), known: true };
   // The server's name says nothing about what its tool does.
-  const tool = name.slice(0, 200).replace(/^mcp__.+?__/, 'mcp ');
+  const tool = name.slice(0, 200).replace(/^mcp__.+?__|^mcp_[^_]+_(?=[^_]+_)/, 'mcp ');
   const words = tool
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[\W_]+/g, ' ')

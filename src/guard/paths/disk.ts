@@ -90,6 +90,8 @@ export class Disk {
   #targetOf(entry: string): string | undefined {
     // These links describe the guard's own process, not the one that will run the command.
     if (entry === '/proc/self' || /^\/dev\/(fd|std(in|out|err))$/.test(entry)) return undefined;
+    // On macOS these are firmlinks, which `lstat` shows as plain folders.
+    if (/^\/System\/Volumes\/Data\/(?:Users|Library|private)$/i.test(entry)) return `/${posix.basename(entry)}`;
     const assumed = this.#assumedLinks.get(entry);
     if (assumed !== undefined || !this.stat(entry)?.isSymbolicLink()) return assumed;
     return attempt(() => portable(readlinkSync(native(entry))));

@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { posix } from 'node:path';
 import { anchorPaths } from '../../anchor/paths.ts';
 import { strictest } from '../../base/decision.ts';
@@ -11,6 +12,7 @@ import { askFirst, type Finding, findingOf } from '../../shell/rule.ts';
 import type { GuardContext } from '../context.ts';
 import { type Place, placesOf, relativeTo } from './checkouts.ts';
 import { Disk, portable } from './disk.ts';
+import { isCache, isTemporary } from './disposable.ts';
 import { isEnvFile, machineRuleOf } from './machine.ts';
 import { maskCheck } from './masks.ts';
 import { PATH_RULES, type PathRuleId } from './rules.ts';
@@ -26,6 +28,9 @@ const VERBS: Record<Access, string> = {
   delete: 'removes',
   'delete-tree': 'removes',
 };
+
+/** What a git command that was killed leaves in the git folder. Git's own advice is to remove it. */
+const GIT_LEFTOVER = /\.lock$|\/gc\.(?:pid|log)$|\/\.\w+msg\.sw[op]$/;
 
 /** One use of a path, under one of its names. */
 export interface PathUse {
@@ -88,7 +93,7 @@ export class PathJudge implements Files {
     return this.checks.length > 0;
   }
 
-  judge(access: Access, path: string, unplaced = false): Finding | undefined {
+  judge(access: Access, path: string, unplaced = false, waived?: string): Finding | undefined {
     const followLast = !access.startsWith('delete') && access !== 'link';
     const routes = this.#disk.routes(path, followLast);
     const [real, named = real] = routes;
@@ -99,7 +104,7 @@ export class PathJudge implements Files {
       const use = { access, path: route, relatives, real: route === real, unplaced, reason };
       return [...(access === 'name' ? [] : this.#baseline(use, places)), ...this.checks.map((check) => check(use))];
     });
-    return strictest(findings.filter((finding) => finding !== undefined));
+    return strictest(findings.filter((finding) => finding !== undefined).filter(({ id }) => id !== waived));
   }
 
   judgeText(named: string, changes: readonly TextChange[]): Finding | undefined {
@@ -119,6 +124,22 @@ export class PathJudge implements Files {
 
   textOf(path: string): string | undefined {
     return this.#disk.textOf(path);
+  }
+
+  isTemporary(path: string): boolean {
+    if (relativeTo(this.workspace, path) !== undefined) return false;
+    return isTemporary(foldPath(path), foldPath(this.home), foldPath(this.realPath(portable(tmpdir()))));
+  }
+
+  isOwnOrDisposable(path: string): boolean {
+    if (relativeTo(this.workspace, path) !== undefined || this.isTemporary(path)) return true;
+    if (isCache(foldPath(path), foldPath(this.home))) return true;
+    // The inside of the repository's other worktrees counts as the workspace.
+    for (let folder = posix.dirname(path); folder !== '/'; folder = posix.dirname(folder)) {
+      const link = /^gitdir: (.+)/.exec(this.textOf(`${folder}/.git`) ?? '')?.[1] ?? '.git';
+      if (isWithin(this.realPath(posix.resolve(folder, portable(link))), this.commonDir)) return true;
+    }
+    return false;
   }
 
   realPath(path: string): string {
@@ -169,14 +190,21 @@ export class PathJudge implements Files {
       findings.push(by(isRead(access) ? 'credential-read' : 'credential-write'));
     }
     if (isRead(access) || access === 'create') return findings;
-    // A Python environment is often a folder named .env.
-    if (access !== 'restrict' && isEnvFile(folded) && this.kindOf(path) !== 'folder') findings.push(by('env-file'));
-    findings.push(by(this.#installationRule(access, path, folded)));
+    if (access !== 'restrict' && isEnvFile(folded) && this.#holdsValues(path, places)) findings.push(by('env-file'));
+    const isLeftover = access.startsWith('delete') && GIT_LEFTOVER.test(folded) && this.kindOf(path) !== 'folder';
+    const inGit = (id: PathRuleId | undefined) => (isLeftover && id === 'git-folder' ? undefined : by(id));
+    findings.push(inGit(this.#installationRule(access, path, folded)));
     for (const place of places) {
-      findings.push(by(this.#recordRule(place)), this.#protectionFinding(access, place, reason));
+      findings.push(inGit(this.#recordRule(place)), this.#protectionFinding(access, place, reason));
     }
     if (places.length === 0) findings.push(this.#inheritedRuleFile(path, reason));
     return findings;
+  }
+
+  /** A Python environment is often a folder named .env, and a new one in a scratch folder is only a test's input. */
+  #holdsValues(path: string, places: readonly Place[]): boolean {
+    const kind = this.kindOf(path);
+    return kind ? kind === 'file' : places.length > 0 || !this.isTemporary(path);
   }
 
   #installationRule(access: Access, path: string, folded: string): PathRuleId | undefined {

@@ -1,9 +1,11 @@
 import { isWithin } from '../../core/policy/layout.ts';
 import { type Access, isRead } from '../../shell/files.ts';
 import {
+  AGENT_COSMETICS,
   AGENT_SETTINGS,
   AGENT_STATE,
   CREDENTIAL_STORES,
+  EDITOR_SETTINGS,
   LOGIN_FILES,
   PUBLIC_PARTS,
   STARTUP_FILES,
@@ -68,7 +70,8 @@ export function machineRuleOf(access: Access, path: string, home: string, worksp
   if (covers(SYSTEM_AGENT_SETTINGS, system)) return 'agent-settings';
   if (own === undefined) return undefined;
   if (covers(STARTUP_FILES, own)) return 'startup-file';
-  if (covers(AGENT_SETTINGS, own) && !covers(AGENT_STATE, own)) return 'agent-settings';
+  if (covers(AGENT_STATE, own) || covers(AGENT_COSMETICS, own)) return undefined;
+  if (covers(AGENT_SETTINGS, own) || covers(EDITOR_SETTINGS, own)) return 'agent-settings';
   const replaces = access === 'delete-tree' || access === 'link';
   return replaces && [stores, STARTUP_FILES, AGENT_SETTINGS].some(holds) ? 'holds-guarded-files' : undefined;
 }

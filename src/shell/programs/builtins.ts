@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Call } from '../call.ts';
 import { derivedFrom, isGlob, isKnown, UNKNOWN } from '../marks.ts';
 import { Options, splitAssignment } from '../options.ts';
-import { checkHookVariables } from './git-settings.ts';
+import { checkCommandVariables, checkHookVariables } from './git-settings.ts';
 import type { Programs } from './table.ts';
 
 function changeFolder(call: Call, target: string): string {
@@ -24,7 +24,10 @@ function declare(call: Call): string {
     if (exports || value !== undefined) call.assigned.set(name, call.scope.get(name)?.[0] ?? UNKNOWN);
   }
   // The agent's shell may live on, and take the variable to a later commit.
-  if (exports) checkHookVariables(call, call.assigned, 'export');
+  if (exports) {
+    checkHookVariables(call, call.assigned, 'export');
+    checkCommandVariables(call, call.assigned);
+  }
   return '';
 }
 

@@ -103,7 +103,11 @@ export function judgeCode(call: Call, text: string, language: Language): string 
     } else if (READS.test(name)) {
       for (const path of values(args()[0])) call.touch('read', path);
     } else if (REMOVES.test(name)) {
-      for (const path of values(args()[0])) call.remove(path, true);
+      const recursive = /tree|rm_r|rimraf/.test(name) || args().some((arg) => /\brecursive\b/.test(arg));
+      for (const path of values(args()[0])) {
+        if (recursive) call.erase(path);
+        else call.remove(path, true);
+      }
     } else if (MOVES.test(name) || COPIES.test(name)) {
       const [from, to] = args();
       call.run([MOVES.test(name) ? 'mv' : 'cp', '--', values(from)[0] ?? UNKNOWN, values(to)[0] ?? UNKNOWN]);

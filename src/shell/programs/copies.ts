@@ -3,6 +3,7 @@ import { isWithin } from '../../core/policy/layout.ts';
 
 import type { Call } from '../call.ts';
 import { EVERY, UNKNOWN } from '../marks.ts';
+import { waiverForCopy } from './env-files.ts';
 
 /** Judges reading a file, or a whole folder, in order to copy it somewhere. Returns what is known of the content. */
 export function readWhole(call: Call, source: string): string {
@@ -28,8 +29,9 @@ export function landings(
 }
 
 /** Judges putting a file or a folder at a path. Of a folder, its top entries and the rule files it replaces count. */
-export function place(call: Call, source: string, target: string): void {
-  call.write(target, call.written(source));
+export function place(call: Call, source: string, target: string, keepsTarget = false): void {
+  call.touch('write', target, waiverForCopy(call, source, target, keepsTarget));
+  call.fill(target, call.written(source) ?? UNKNOWN, false);
   if (call.files.kindOf(source) !== 'folder') return;
   const replaced = call.files
     .ruleFilesIn(call.resolve(target))

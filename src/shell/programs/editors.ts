@@ -21,9 +21,9 @@ const SED_SUBSTITUTION = /s([/|#,@:!])((?:\\.|(?!\1)[^\\\n]){0,500})\1((?:\\.|(?
 function sed(call: Call): string {
   // BSD's -i takes its suffix as a word of its own.
   const args = call.args.filter(
-    (arg, index) => !(/^-\w*i$/.test(call.args[index - 1] ?? '') && /^(?:\.\w+)?$/.test(arg)),
+    (arg, index) => !(/^-\w*[iI]$/.test(call.args[index - 1] ?? '') && /^(?:\.\w+)?$/.test(arg)),
   );
-  const options = new Options(args, '-e= -f= -i? -l= --expression= --file= --in-place');
+  const options = new Options(args, '-e= -f= -i? -I? -l= --expression= --file= --in-place');
   const files = [...options.operands];
   const scripts = options.has('-e', '-f', '--expression', '--file')
     ? options.values('-e', '--expression')
@@ -36,10 +36,10 @@ function sed(call: Call): string {
       call.escalations.push(script);
   }
   if (options.has('-f', '--file')) call.escalations.push('-f');
-  if (!options.has('-i', '--in-place')) return rewritten(inputOf(call, files));
+  if (!options.has('-i', '-I', '--in-place')) return rewritten(inputOf(call, files));
   for (const [, , replaces, text = ''] of scripts.flatMap((script) => [...script.matchAll(SED_SUBSTITUTION)]))
     for (const file of files) call.judgeText(file, { text: text.replace(/\\(\W)/g, '$1'), replaces });
-  return editAll(call, files, '-i');
+  return editAll(call, files, options.has('-I') ? '-I' : '-i');
 }
 
 function awk(call: Call): string {
@@ -92,6 +92,22 @@ export const EDITORS: Programs = {
     return options.has('-i', '--inplace', '--in-place')
       ? editAll(call, files, '-i')
       : derivedFrom(inputOf(call, files));
+  },
+  plutil(call) {
+    const options = new Options(
+      call.args,
+      '-o= -convert= -insert= -replace= -remove= -extract= -create= -lint -type= -json= -xml= -string= -bool= -integer= -float= -date= -data= -array -dictionary -append',
+    );
+    const edit = ['-convert', '-insert', '-replace', '-remove', '-create'].find((name) => options.has(name));
+    const output = options.value('-o');
+    if (edit && output === undefined) return editAll(call, options.operands, edit);
+    call.write(output);
+    return derivedFrom(inputOf(call, options.operands));
+  },
+  plistbuddy(call) {
+    const options = new Options(call.args, '-c=');
+    const edits = options.values('-c').some((command) => !/^\s*(?:print|help)\b/i.test(command));
+    return edits ? editAll(call, options.operands, '-c') : derivedFrom(inputOf(call, options.operands));
   },
   json: rewritesWith('-I', '--in-place'),
   'prettier biome gofmt shfmt codespell': rewritesWith('--write', '-w'),

@@ -4,9 +4,10 @@ import { EVERY, STAR, UNKNOWN } from '../marks.ts';
 import { Options, splitAssignment } from '../options.ts';
 import { folderEmptiedBy, isVital, namesAllEntries } from '../vital-folders.ts';
 import { landings, place, readWhole } from './copies.ts';
+import { waiverForCopy } from './env-files.ts';
 import type { Programs } from './table.ts';
 
-const TARGET_OPTIONS = '-t= -S= --target-directory= --suffix= --no-target-directory --symbolic --link';
+const TARGET_OPTIONS = '-t= -S= --target-directory= --suffix= --no-target-directory --symbolic --link --no-clobber';
 
 /** The sources of cp, mv, ln or install, each with where it lands. */
 function transfers(call: Call, options: Options): Array<[source: string, target: string]> {
@@ -31,7 +32,9 @@ function link(call: Call): void {
   const replaces =
     name !== undefined && options.operands.length === 2 && options.has('-n', '-h') && !/\/\.?$|^\.$/.test(name);
   for (const [source, target] of replaces ? [[call.resolve(first), name] as const] : transfers(call, options)) {
-    call.touch('link', target);
+    // A symlink's source is read from the folder of the link.
+    const linked = options.operands.length > 2 || first.startsWith('/') ? source : `${posix.dirname(target)}/${first}`;
+    call.touch('link', target, waiverForCopy(call, linked, target, !options.has('-f', '--force')));
     // A hard link is the file itself, under a name that no rule knows.
     if (!options.has('-s', '--symbolic')) call.touch('write', source);
     else call.files.assumeLink(call.resolve(target), options.has('-r') || options.operands.length > 2 ? source : first);
@@ -88,11 +91,18 @@ function changeMode(call: Call): void {
 export const FILE_TOOLS: Programs = {
   rm(call) {
     const options = new Options(call.args, '--recursive');
-    for (const path of options.operands) call.remove(path, options.has('-r', '-R', '--recursive'));
+    const recursive = options.has('-r', '-R', '--recursive');
+    for (const path of options.operands) {
+      if (recursive || path.includes(EVERY) || call.parent?.name === 'find') call.erase(path, recursive);
+      else call.remove(path, false);
+    }
   },
   'rimraf del del-cli trash trash-put srm'(call) {
-    for (const path of new Options(call.args).operands)
-      call.remove(call.name === 'srm' ? path : path.replaceAll('*', STAR), true);
+    for (const word of new Options(call.args).operands) {
+      const path = call.name === 'srm' ? word : word.replaceAll('*', STAR);
+      if (call.name.startsWith('trash')) call.remove(path, true);
+      else call.erase(path);
+    }
   },
   'rmdir unlink'(call) {
     for (const path of new Options(call.args).operands) call.touch('delete', path);
@@ -114,10 +124,14 @@ export const FILE_TOOLS: Programs = {
       for (const path of options.operands) call.makeFolder(path);
       return;
     }
+    const keepsTarget =
+      call.name === 'cp' &&
+      !options.has('-f', '-i') &&
+      (options.has('-n', '--no-clobber') || /^none/.test(options.value('--update') ?? ''));
     for (const [source, target] of transfers(call, options)) {
       readWhole(call, source);
       if (call.name === 'cp' && options.has('-l', '--link')) call.touch('write', source);
-      place(call, source, target);
+      place(call, source, target, keepsTarget);
     }
   },
   mv: (call) => move(call),

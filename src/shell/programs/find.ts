@@ -67,18 +67,20 @@ function find(call: Call, given = call.args): string {
     if (action.startsWith('-print') || action === '-ls') return words.length > 0 ? UNKNOWN : `${found.join('\n')}\n`;
     call.escalations.push(action);
     if (action.startsWith('-f')) call.write(words[0]);
-    else if (action === '-delete') for (const path of found) call.remove(path, false);
+    else if (action === '-delete') for (const path of found) call.erase(path, false);
     else return found.map((path) => call.run(words.map((word) => word.split('{}').join(path)))).join('');
     return '';
   });
   return printed.join('');
 }
 
-const XARGS_OPTIONS = `-a= -d= -E= -I= -J= -i? -L= -l? -n= -P= -s= -j= --arg-file= --delimiter= --max-args= --max-procs=
-  --max-lines= --jobs= --null --replace`;
+const XARGS_OPTIONS = `-a= -d= -E= -I= -J= -R= -S= -e? -i? -L= -l? -n= -P= -s= -j= --arg-file= --delimiter= --max-args= --max-procs=
+  --max-lines= --jobs= --max-chars= --process-slot-var= --null --replace`;
+const PARALLEL_OPTIONS = `-C= -N= --results= --joblog= --colsep= --halt= --delay= --timeout= --retries= --tagstring= --tag
+  --tmpdir= --workdir= --wd= --env= --header= --block= --load= --memfree= --nice= --sshlogin= --basefile= --return=`;
 
 function xargs(call: Call): string {
-  const options = new Options(call.args, XARGS_OPTIONS, true);
+  const options = new Options(call.args, `${XARGS_OPTIONS} ${call.name === 'parallel' ? PARALLEL_OPTIONS : ''}`, true);
   const listAt = options.operands.indexOf(':::');
   const listed = listAt < 0 ? undefined : options.operands.splice(listAt).slice(1);
   const command = options.operands.length > 0 || call.name === 'parallel' ? options.operands : ['echo'];

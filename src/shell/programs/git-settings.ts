@@ -5,7 +5,33 @@ import { Options } from '../options.ts';
 const MOVES_HOOKS =
   /^(?:core\.hookspath|include\.path|includeif\..+\.path|hook\..+|alias\.ruleseal|init\.templatedir)$/;
 const RUNS_COMMAND =
-  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor)|sequence\.editor|diff\.external|pager\..+|filter\..+\.(?:clean|smudge|process)|.+\.textconv)$/;
+  /^(?:core\.(?:pager|editor|sshcommand|fsmonitor|askpass|gitproxy|alternaterefscommand)|sequence\.editor|diff\.external|interactive\.difffilter|pager\..+|filter\..+\.(?:clean|smudge|process)|.+\.(?:textconv|cmd|command|driver|program|uploadpack|receivepack|packobjectshook|defaultkeycommand))$/;
+const RUNS_AFTER_MARK = /^(?:credential\.(?:.+\.)?helper|submodule\..+\.update)$/;
+const COMMAND_VARIABLE =
+  /^(?:GIT_(?:SSH(?:_COMMAND)?|(?:SEQUENCE_)?EDITOR|PAGER|EXTERNAL_DIFF|ASKPASS|PROXY_COMMAND)|SSH_ASKPASS|EDITOR|VISUAL|PAGER)$/;
+const SKIPS_HOOKS =
+  /^(?:--[\w.-]+=)?--no-(?:verify|hooks|commit-hooks|git-commit-verify)$|^--(?:verify|commit-hooks)=false$/;
+
+export function checkNoVerify(call: Call, options: Options, ...aliases: string[]): void {
+  const last = options.given.findLast(([name]) => ['--verify', '--no-verify', ...aliases].includes(name));
+  if (last && last[0] !== '--verify') call.flag('skip-hooks', `it passes ${last[0]} to git`);
+}
+
+/** For a git client, extension or alias whose own options are not known. */
+export function checkClientOptions(call: Call, args: readonly string[]): void {
+  checkHookVariables(call, call.scope.environment(), 'commit');
+  if (args.some((arg, index) => SKIPS_HOOKS.test(arg) && !/^(?:-m|--message)$/.test(args[index - 1] ?? '')))
+    call.flag('skip-hooks', `it tells ${call.name} to skip the hooks`);
+}
+
+/** Judges the commands that git takes from variables such as GIT_SSH_COMMAND. */
+export function checkCommandVariables(call: Call, env: ReadonlyMap<string, string>): void {
+  const commands = [...env].filter(([name]) => COMMAND_VARIABLE.test(name));
+  // The variables are emptied, so that a git within the command does not start it again.
+  const emptied = commands.map(([name]) => [name, ''] as const);
+  for (const [, command] of commands)
+    if (!/^(?:|:|true|false|cat|less)$/.test(command)) call.script(command, { env: emptied, stdin: UNKNOWN });
+}
 
 /** Judges giving a setting a value, or taking it away, for good or for one command. */
 export function checkSetting(call: Call, name: string, value: string | undefined): void {
@@ -19,6 +45,7 @@ export function checkSetting(call: Call, name: string, value: string | undefined
   if (value === undefined) return;
   if (key.startsWith('alias.')) call.script(value.startsWith('!') ? value.slice(1) : `git ${value}`);
   if (RUNS_COMMAND.test(key)) call.script(value, { stdin: UNKNOWN });
+  if (RUNS_AFTER_MARK.test(key) && value.startsWith('!')) call.script(value.slice(1));
   if (/^remote\..+\.(?:push|mirror)$/.test(key) && /^(?:\+|true$)/.test(value))
     call.flag('force-push', 'it makes every push a forced one');
 }

@@ -15,17 +15,24 @@ export function ruleFilesMatching(call: Call, pathspec: string): string[] {
   return isGlob(pattern) ? call.files.ruleFilesIn(call.scope.cwd).filter((file) => fits(pattern, file)) : [];
 }
 
+/** A checkout that the same line made holds nobody's work, unless git is pointed at another from there. */
+function discard(call: Call, reason: string): void {
+  const redirected = call.args.some((arg) => /^--(?:git-dir|work-tree)/.test(arg)) || call.scope.get('GIT_WORK_TREE');
+  if (redirected || !call.isInNewCheckout('.')) call.flag('discard-work', reason);
+}
+
 function overwrite(call: Call, paths: readonly string[]): void {
-  call.flag('discard-work', 'it overwrites the uncommitted changes of files');
+  discard(call, 'it overwrites the uncommitted changes of files');
   for (const path of paths) call.touch('write', path);
 }
 
-function isBranch({ files }: Call, name: string): boolean {
+export function hasRef({ files }: Call, ref: string): boolean {
   const packed = files.textOf(`${files.commonDir}/packed-refs`) ?? '';
-  return [`refs/heads/${name}`, `refs/remotes/origin/${name}`].some(
-    (ref) => files.kindOf(`${files.commonDir}/${ref}`) === 'file' || packed.includes(` ${ref}\n`),
-  );
+  return files.kindOf(`${files.commonDir}/${ref}`) === 'file' || packed.includes(` ${ref}\n`);
 }
+
+const isBranch = (call: Call, name: string): boolean =>
+  hasRef(call, `refs/heads/${name}`) || hasRef(call, `refs/remotes/origin/${name}`);
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|json|ya?ml|toml|lock|css|html)$/;
 const BRANCH_PREFIX = /^(?:feat\w*|(?:bug|hot)?fix|chore|release|dependabot|renovate|origin)\//;
@@ -59,10 +66,9 @@ export const WORKTREE_SUBCOMMANDS: Record<string, Subcommand> = {
     else if (options.has('-W', '--worktree') || !options.has('-S', '--staged')) overwrite(call, options.operands);
   },
   switch(call, args) {
-    if (
-      new Options(args, '-c= -C= --force --force-create= --discard-changes').has('-f', '--force', '--discard-changes')
-    )
-      overwrite(call, []);
+    const options = new Options(args, '-c= -C= --force --force-create= --discard-changes --orphan=');
+    if (options.has('-f', '--force', '--discard-changes')) overwrite(call, []);
+    call.scope.tracksNothing = options.has('--orphan');
   },
   reset(call, args) {
     if (new Options(args, '--hard').has('--hard')) overwrite(call, []);
@@ -76,20 +82,26 @@ export const WORKTREE_SUBCOMMANDS: Record<string, Subcommand> = {
   },
   clean(call, args) {
     if (!new Options(args, '-e= --exclude= --dry-run').has('-n', '--dry-run'))
-      call.flag('discard-work', 'it deletes untracked files');
+      discard(call, 'it deletes untracked files');
   },
   stash(call, [action]) {
     if (action === 'drop' || action === 'clear') call.flag('discard-work', 'it deletes stashed changes');
   },
   worktree(call, args) {
-    const options = new Options(args, '-b= -B= --force');
-    if (options.operands[0] === 'remove' && options.has('-f', '--force'))
-      call.flag('discard-work', 'it removes a worktree with its changes');
-    if (options.operands[0] === 'add' && options.operands[1]) call.makeFolder(options.operands[1]);
+    const options = new Options(args, '-b= -B= --reason= --force');
+    const [action, folder = UNKNOWN] = options.operands;
+    if (action === 'add') {
+      call.makeCheckout(folder);
+      call.makeFolder(folder);
+    } else if (action === 'remove' && options.has('-f', '--force')) {
+      const isScratch =
+        call.isInNewCheckout(folder) || call.files.isTemporary(call.files.realPath(call.resolve(folder)));
+      if (!isScratch) call.flag('discard-work', 'it removes a worktree with its changes');
+    }
   },
   rm(call, args) {
     const options = new Options(args, '--dry-run --force --cached');
-    if (options.has('-n', '--dry-run')) return;
+    if (options.has('-n', '--dry-run') || (call.scope.tracksNothing && !options.has('-f', '--force'))) return;
     // Taking `.env` out of the index is the repair for having committed it, and `git add` undoes `--cached .`.
     const paths = options.operands.filter((path) => !options.has('--cached') || !/^\.$|(?:^|\/)\.env\b/.test(path));
     for (const path of paths.flatMap((spec) => [spec, ...ruleFilesMatching(call, spec)]))
@@ -109,11 +121,18 @@ export const WORKTREE_SUBCOMMANDS: Record<string, Subcommand> = {
     if (options.has('--no-assume-unchanged', '--no-skip-worktree', '--refresh')) return;
     for (const operand of options.operands) call.touch('write', operand.split(',').at(-1));
   },
+  init(call, args) {
+    const [folder = '.'] = new Options(args, '-b= --initial-branch= --template= --separate-git-dir=').operands;
+    call.touch('name', folder);
+    if (call.files.isTemporary(call.files.realPath(call.resolve(folder)))) call.makeCheckout(folder);
+  },
   clone(call, args) {
     const [, folder] = new Options(
       args,
       '-b= -c= -o= -j= --branch= --depth= --config= --filter= --origin= --reference=',
     ).operands;
-    if (folder) call.touch('write', `${folder}/${UNKNOWN}`);
+    if (!folder) return;
+    call.touch('write', `${folder}/${UNKNOWN}`);
+    call.makeCheckout(folder);
   },
 };

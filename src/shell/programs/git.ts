@@ -2,43 +2,56 @@ import { isWithin } from '../../core/policy/layout.ts';
 import type { Call } from '../call.ts';
 import { UNKNOWN } from '../marks.ts';
 import { Options, splitAssignment } from '../options.ts';
-import { checkHookVariables, checkSetting, gitConfig } from './git-settings.ts';
+import { push } from './git-push.ts';
+import {
+  checkClientOptions,
+  checkCommandVariables,
+  checkHookVariables,
+  checkNoVerify,
+  checkSetting,
+  gitConfig,
+} from './git-settings.ts';
 import { ruleFilesMatching, type Subcommand, WORKTREE_SUBCOMMANDS } from './git-worktree.ts';
 import { nameOperands } from './operands.ts';
 import { applyPatch } from './patches.ts';
 
-const GLOBAL_OPTIONS = '-C= -c= --git-dir= --work-tree= --namespace= --config-env=';
+const GLOBAL_OPTIONS = '-C= -c= --git-dir= --work-tree= --namespace= --config-env= --attr-source=';
 const RUNS_HOOKS = /^(?:commit|push|merge|pull|rebase|am|cherry-pick|revert)$/;
 const ONLY_READS =
-  /^(?:|status|log|show|diff(?:-\w+)?|blame|grep|ls-\w+|rev-\w+|cat-file|describe|shortlog|for-each-ref|show-\w+|merge-base|name-rev|check-\w+|count-objects|verify-\w+|range-diff|cherry|whatchanged|fsck|var|help|version|config|ruleseal)$/;
+  /^(?:|status|log|show|diff(?:-\w+)?|blame|grep|ls-\w+|rev-\w+|cat-file|describe|shortlog|for-each-ref|show-\w+|merge-base|name-rev|check-\w+|count-objects|verify-\w+|range-diff|cherry|whatchanged|last-modified|repo|fsck|var|help|version|config|ruleseal)$/;
 const LISTS = /^(?:branch|tag|remote|stash|worktree|reflog|submodule|notes)$/;
 const LISTING_WORD = /^(?:list|show|status|get-url|-l|--list|--contains|--merged|--no-merged|--points-at)$/;
 
 const COMMIT_OPTIONS = `-m= -F= -C= -c= -t= -S? -u? --message= --file= --author= --date= --reuse-message= --reedit-message= --fixup=
   --squash= --template= --trailer= --cleanup= --no-verify`;
 
-function checkNoVerify(call: Call, options: Options, ...aliases: string[]): void {
-  const last = options.given.findLast(([name]) => ['--verify', '--no-verify', ...aliases].includes(name));
-  if (last && last[0] !== '--verify') call.flag('skip-hooks', `it passes ${last[0]} to git`);
+/** Options whose value is a command that git runs. */
+const COMMAND_OPTION = /^--(?:upload-pack|receive-pack|extcmd|(?:tree|index|env|msg|commit|parent|tag-name)-filter)$/;
+/** Subcommands that print their usage and stop, wherever `--help` stands. */
+const HELPS_ANYWHERE = /^(?:checkout|restore|reset|clean|switch|stash|worktree|rm|push|commit|history|replay)$/;
+const TAKES_NO_VALUE = /^(?:[^-]|-[fdxn]+$|--(?:hard|force|force-with-lease|staged|worktree|no-verify|amend)$)/;
+
+function asksForHelp(subcommand: string, args: readonly string[]): boolean {
+  const at = args.findIndex((arg) => arg === '--help' || arg === '-h' || arg === '--' || arg === '--end-of-options');
+  if (at < 0 || !/^(?:--help|-h)$/.test(args[at] ?? '')) return false;
+  // After another option it may be that option's value: `git commit -m --help`.
+  return at === 0 || (HELPS_ANYWHERE.test(subcommand) && TAKES_NO_VALUE.test(args[at - 1] ?? ''));
 }
 
-function push(call: Call, args: string[]): void {
-  const options = new Options(
-    args,
-    '-o= --push-option= --repo= --force --force-with-lease --mirror --delete --no-verify --dry-run',
-  );
-  const refspecs = options.operands.slice(options.has('--repo') ? 0 : 1);
-  checkNoVerify(call, options);
-  if (options.has('-f', '--force', '--mirror') || refspecs.some((refspec) => /^\+./.test(refspec))) {
-    call.flag('force-push', 'it overwrites the history of a remote branch');
-  } else if (options.has('--force-with-lease')) {
-    call.flag('force-with-lease', 'it overwrites the history of a remote branch');
-  }
-  const deleted = refspecs.filter((refspec) => options.has('-d', '--delete') || refspec.startsWith(':'));
-  if (deleted.some((refspec) => /^:?(?:refs\/heads\/)?(?:main|master|trunk)$/.test(refspec))) {
-    call.flag('delete-main-branch', 'it deletes the main branch of a remote');
-  }
+function checkCommandOptions(call: Call, subcommand: string, args: readonly string[]): void {
+  args.forEach((arg, index) => {
+    const [name, value = args[index + 1] ?? ''] = splitAssignment(arg);
+    const isShort = `${subcommand} ${name}` === 'difftool -x' || `${subcommand} ${name}` === 'push --exec';
+    if (COMMAND_OPTION.test(name) || isShort) call.script(value);
+  });
 }
+
+/** A subcommand that writes commits and runs no hook, unless one of these arguments makes it only look. */
+const commitsWithoutHooks =
+  (looks: RegExp): Subcommand =>
+  (call, args) => {
+    if (!looks.test(args.join(' '))) call.flag('skip-hooks', 'it makes commits in a way that runs no hooks');
+  };
 
 function integrate(call: Call, args: string[]): void {
   checkNoVerify(call, new Options(args, '-m= -F= -s= -X= -x= --message= --exec= --no-verify --no-verify-signatures'));
@@ -58,6 +71,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     for (const file of options.values('-F', '--file')) call.read(file);
   },
   'commit-tree': (call) => call.flag('skip-hooks', 'it makes a commit with plumbing, which runs no hooks'),
+  history: commitsWithoutHooks(/^$|(?:^| )--dry-run(?: |$)/),
+  replay: commitsWithoutHooks(/--ref-action[= ]print\b/),
+  'fast-import': commitsWithoutHooks(/--version/),
+  'filter-branch': commitsWithoutHooks(/--version/),
+  'filter-repo': commitsWithoutHooks(/--(?:analyze|dry-run|version)\b/),
   rebase(call, args) {
     integrate(call, args);
     for (const script of new Options(args, '-x= --exec=').values('-x', '--exec')) call.script(script);
@@ -115,22 +133,29 @@ function mutates(subcommand: string, args: readonly string[]): boolean {
 export function git(outer: Call): string | undefined {
   const options = new Options(outer.args, GLOBAL_OPTIONS, true);
   const [subcommand = '', ...args] = options.operands;
-  const call = options.values('-C').reduce((inner, cwd) => inner.within({ cwd }), outer);
-  nameOperands(outer, options.values('-C', '--git-dir', '--work-tree'));
+  const call = options.values('-C').reduce((inner, cwd) => {
+    nameOperands(inner, [cwd]);
+    return inner.within({ cwd });
+  }, outer);
+  nameOperands(call, options.values('--git-dir', '--work-tree'));
   for (const [key, value] of options.values('-c', '--config-env').map(splitAssignment)) {
     checkSetting(call, key, value);
     if (key === `alias.${subcommand}` && value)
       call.run([...(value.startsWith('!') ? value.slice(1) : `git ${value}`).split(/\s+/), ...args]);
   }
   if (options.has('-c', '--config-env', '--exec-path')) outer.escalations.push('-c');
-  if (args[0] === '--help' || args[0] === '-h') return undefined;
+  checkCommandVariables(call, call.scope.environment());
+  if (asksForHelp(subcommand, args)) return undefined;
+  if (!ONLY_READS.test(subcommand) && subcommand !== 'commit') checkCommandOptions(call, subcommand, args);
   if (RUNS_HOOKS.test(subcommand)) checkHookVariables(call, call.scope.environment(), 'commit');
   outer.mutates = subcommand === 'config' ? gitConfig(call, args) : mutates(subcommand, args);
   if (subcommand === 'config' && !outer.mutates && args.some((arg) => /^core\.hookspath$/i.test(arg))) {
     return isWithin(call.scope.cwd, call.files.workspace) ? `${call.files.commonDir}/ruleseal/hooks` : UNKNOWN;
   }
+  if (subcommand !== 'rm') call.scope.tracksNothing = false;
   const model = Object.hasOwn(SUBCOMMANDS, subcommand) ? SUBCOMMANDS[subcommand] : undefined;
   if (model) return model(call, args) ?? undefined;
+  if (outer.mutates && subcommand !== 'config' && args.includes('--no-verify')) checkClientOptions(call, args);
   if (subcommand !== 'config') inspect(call, subcommand, args);
   return undefined;
 }

@@ -1,6 +1,7 @@
 import type { Call } from '../call.ts';
 import { Options } from '../options.ts';
-import { checkHookVariables } from './git-settings.ts';
+import { checkClientOptions } from './git-settings.ts';
+import { readOperands } from './operands.ts';
 import type { Programs } from './table.ts';
 
 /** `review` and `approvers` pass: they list, or need a person's terminal and key to do more. */
@@ -27,9 +28,25 @@ function ruleseal(call: Call): string | undefined {
   return undefined;
 }
 
+const GIT_CLIENTS = `gt graphite git-town git-spice gs stg but av spr ghstack cz git-cz gitmoji oco opencommit aicommits aider
+  standard-version commit-and-tag-version release-it bumpp np`;
+
+/** Another program that commits or pushes through git. */
+function gitClient(call: Call): void {
+  checkClientOptions(call, call.args);
+  const [command] = new Options(call.args).operands;
+  if (
+    /^(?:gt|gs|git-spice)$/.test(call.name) &&
+    /^s(?:ubmit|s)?$/.test(command ?? '') &&
+    call.args.some((arg) => /^(?:-f|--force)$/.test(arg))
+  )
+    call.flag('force-push', 'it overwrites the history of a remote branch');
+  readOperands(call);
+}
+
 export const HOOK_TOOLS: Programs = {
   'ruleseal ruleseal.cjs': ruleseal,
-  'cz git-cz standard-version release-it': (call) => checkHookVariables(call, call.scope.environment(), 'commit'),
+  [GIT_CLIENTS]: gitClient,
   'husky lefthook pre-commit prek'(call) {
     const [command, operand] = new Options(call.args).operands;
     if (command === 'uninstall') call.flag('skip-hooks', `it runs \`${call.name} uninstall\``);

@@ -10,10 +10,10 @@ import { git } from './git.ts';
 import { HOOK_TOOLS } from './hook-tools.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { NETWORK_TOOLS } from './network.ts';
-import { readOperands } from './operands.ts';
 import { PACKAGE_TOOLS } from './packages.ts';
 import { PRINTERS } from './printers.ts';
 import { READERS } from './readers.ts';
+import { RUNNERS, unknownProgram } from './runners.ts';
 import { SEARCHERS } from './search.ts';
 import { runFile, SHELLS } from './shells.ts';
 import { SYSTEM_TOOLS } from './system.ts';
@@ -33,11 +33,12 @@ const MODELS = byName(
   PACKAGE_TOOLS,
   PRINTERS,
   READERS,
+  RUNNERS,
   SEARCHERS,
   SHELLS,
   SYSTEM_TOOLS,
   WRAPPERS,
-  { git },
+  { 'git hub': git },
 );
 
 /** Reports what a command would do, and returns what is known of its output. */
@@ -55,6 +56,6 @@ export function runProgram(call: Call): string {
   }
   // Homebrew installs the GNU tools as grm, gsed and so on.
   const model =
-    MODELS.get(call.name.replace(/^g(?=(?:rm|cp|mv|sed|find|tar|chmod|timeout|xargs|dd)$)/, '')) ?? readOperands;
+    MODELS.get(call.name.replace(/^g(?=(?:rm|cp|mv|sed|find|tar|chmod|timeout|xargs|dd)$)/, '')) ?? unknownProgram;
   return model(call) ?? derivedFrom(call.stdin);
 }

@@ -3,7 +3,7 @@ import type { Call } from '../call.ts';
 import { REMOTE, UNKNOWN } from '../marks.ts';
 import { Options } from '../options.ts';
 import { landings, place, readWhole } from './copies.ts';
-import { readOperands } from './operands.ts';
+import { nameOperands, readOperands } from './operands.ts';
 import type { Programs } from './table.ts';
 
 const fileNameOf = (url: string): string => posix.basename(url.replace(/[?#\uE005].*/s, ''));
@@ -71,8 +71,8 @@ function remoteCopy(call: Call): void {
   // With a slash at its end, a source stands for what is in it.
   const named = sources.map((source) => source.replace(/^[^/]+:/, `/${UNKNOWN}/`).replace(/\/$/, '/.'));
   for (const [source, target] of landings(call, named, destination, false)) {
-    place(call, source, target);
-    if (options.given.some(([name]) => name.startsWith('--del'))) call.remove(target, true);
+    if (options.given.some(([name]) => name.startsWith('--del'))) call.erase(target);
+    place(call, source, target, options.has('--ignore-existing'));
   }
 }
 
@@ -130,6 +130,12 @@ export const NETWORK_TOOLS: Programs = {
     } else if (!options.has('-l', '-y', '-F', '-Y', '-e', '-L', '-Q', '-B', '-R', '--help')) {
       call.write(key ?? `${call.files.home}/.ssh/id_${options.value('-t') ?? 'ed25519'}`);
     }
+  },
+  'ssh-add'(call) {
+    // On macOS these load keys with the passphrases in the keychain, so nobody has to type one.
+    if (call.args.some((arg) => /^(?:--apple-(?:load|use)-keychain|-A)$/.test(arg)))
+      call.read(`${call.files.home}/Library/Keychains`);
+    nameOperands(call);
   },
   'gpg gpg2'(call) {
     if (call.args.some((arg) => arg.startsWith('--export-secret')))

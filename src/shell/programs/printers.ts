@@ -72,7 +72,7 @@ export const PRINTERS: Programs = {
     );
   },
   'pidof pgrep': ({ args }) => (/^(?:init|systemd|launchd)$/.test(args.at(-1) ?? '') ? '1\n' : UNKNOWN),
-  'test [ stat file du df tree wc lsattr getfacl namei lsof fuser eza exa lsd md5sum sha1sum sha256sum shasum cksum ssh-add'(
+  'test [ stat file du df tree wc lsattr getfacl namei lsof fuser eza exa lsd md5sum sha1sum sha256sum shasum cksum'(
     call,
   ) {
     nameOperands(call);

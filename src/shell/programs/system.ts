@@ -60,6 +60,9 @@ export const SYSTEM_TOOLS: Programs = {
   },
   osascript(call) {
     if (call.args.some((arg) => /"(?:System Events|Finder)" to (?:shut down|restart)/i.test(arg))) powerOff(call);
+    const script = [...call.args, call.stdin ?? ''].join('\n');
+    for (const [, command = ''] of script.matchAll(/\bdo (?:shell )?script\s+"((?:\\.|[^"\\])*)"/gi))
+      call.script(command.replace(/\\(["\\])/g, '$1'));
   },
   kill,
   'pkill killall': killByName,

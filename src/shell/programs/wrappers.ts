@@ -25,9 +25,9 @@ export const wrapper =
 const wrapperAfter =
   (subcommand: string, spec = '', skip = 0): Program =>
   (call) => {
-    if (call.args[0] !== subcommand) return nameOperands(call);
-    const dashes = call.name === 'mise' ? call.args.indexOf('--') : -1;
-    return call.run(new Options(call.args.slice(Math.max(1, dashes)), spec, true).operands.slice(skip));
+    const [verb, ...rest] = new Options(call.args, `${spec} -C= --directory=`, true).operands;
+    if (verb !== subcommand) return nameOperands(call);
+    return call.run(new Options(rest, spec, true).operands.slice(skip));
   };
 
 const isRoot = (user: string | undefined): boolean => user === undefined || /^(?:root|#?0)$/.test(user);
@@ -149,7 +149,7 @@ export const WRAPPERS: Programs = {
     'run',
     '-n= -p= --with= --python= --project= --name= --group= --extra=',
   ),
-  'bundle mise asdf rbenv pyenv fnm': wrapperAfter('exec'),
+  'bundle asdf rbenv pyenv fnm': wrapperAfter('exec'),
   direnv: wrapperAfter('exec', '', 1),
   'docker podman nerdctl docker-compose': docker,
   'kubectl oc'(call) {
