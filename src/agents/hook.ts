@@ -3,6 +3,8 @@ import { appendDecision, type Outcome } from '../anchor/decision-log.ts';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { BASELINE_POLICY, type HeadPolicy, recallPolicy } from '../clone/policy-cache.ts';
 import { type Checkout, findCheckout } from '../git/checkout.ts';
+import { asQuestion } from '../guard/checks/findings.ts';
+import { OrderJournal } from '../guard/checks/order-journal.ts';
 import type { Deadline } from '../guard/deadline.ts';
 import { makeContext } from '../guard/make-context.ts';
 import { judgeCall } from './judge-call.ts';
@@ -94,31 +96,45 @@ class Guard {
 
   async #before(call: ToolCall): Promise<object> {
     const [event, checkout, { env, deadline }] = [this.#event, this.#checkout, this.#host];
-    const { runtime } = event;
+    const { runtime, payload } = event;
     const use = this.#useOf(call);
     const policy = await this.#policy();
     const cwd = resolve(this.#project, event.cwd ?? '');
     const context = makeContext(policy, checkout, { cwd, project: this.#project, runtime });
 
-    const journal = event.kind === 'before-tool' ? this.#journal() : null;
-    const limit = journal && judgeProgress(journal.countCall(), context, () => isHeadless(event, env));
+    const journal = this.#journal();
+    const order = checkout && new OrderJournal(checkout, event.session ?? '');
+    context.memory = {
+      wasReminded: (key) => journal?.wasReminded(key) ?? false,
+      isDue: (name) => order?.isDue(name) ?? false,
+    };
+
+    const progress = event.kind === 'before-tool' ? journal?.countCall() : undefined;
+    const limit = progress && judgeProgress(progress, context, () => isHeadless(event, env));
     if (limit?.verdict === 'NEVER') return this.#stop('halted', limit);
     if (limit && !this.#canAsk()) return this.#stop('denied', limit);
 
-    const decisions = [
-      ...(await judgeCall({ name: call.name, use, runtime }, context, deadline)),
-      ...(limit ? [limit] : []),
-    ];
-    const decision = strictest(decisions) ?? UNGUARDED;
-    if (decision.verdict === 'ALLOW') {
-      if (event.kind === 'before-tool') this.#log('passed', decision);
+    const judged = await judgeCall({ name: call.name, use, runtime }, context, deadline);
+    const all = [...judged.decisions, ...(limit ? [limit] : [])];
+    // With no journal a repeat could not be told from a first call, so a reminder becomes a question.
+    const decisions = journal ? all : all.map(asQuestion);
+    const firm = strictest(decisions.filter(({ reminder }) => !reminder)) ?? UNGUARDED;
+    const others = decisions.filter(({ verdict }) => verdict === 'ASK_FIRST');
+    if (firm.verdict === 'NEVER') return this.#stop('denied', firm);
+    const [reminder] = firm.verdict === 'ALLOW' ? others : [];
+    if (reminder) {
+      for (const key of judged.reminders) journal?.markReminded(key);
+      return this.#stop('denied', reminder, others);
+    }
+    if (firm.verdict === 'ASK_FIRST' && !this.#canAsk())
+      return this.#stop('denied', { ...firm, next: `${firm.next} ${NO_PROMPT}` }, others);
+    if (payload.ruleseal_probe !== true) order?.record(judged.orderEvents);
+    if (firm.verdict === 'ALLOW') {
+      if (event.kind === 'before-tool') this.#log('passed', firm);
       return this.#adapter.pass(event);
     }
-    if (decision.verdict === 'NEVER') return this.#stop('denied', decision);
-    const others = decisions.filter(({ verdict }) => verdict === 'ASK_FIRST');
-    if (!this.#canAsk()) return this.#stop('denied', { ...decision, next: `${decision.next} ${NO_PROMPT}` }, others);
     if (limit) journal?.markAsked();
-    return this.#stop('asked', decision, others);
+    return this.#stop('asked', firm, others);
   }
 
   #canAsk(): boolean {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Decision } from '../base/decision.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
-import { type Action, prepareJudge } from '../guard/actions.ts';
+import { type Action, type Judgement, judgeActions } from '../guard/actions.ts';
 import type { GuardContext } from '../guard/context.ts';
 import type { Deadline } from '../guard/deadline.ts';
 import { pathsMeantBy } from './protocol/spellings.ts';
@@ -13,7 +13,7 @@ export async function judgeCall(
   call: { name: string; use: ToolUse; runtime: Runtime },
   around: GuardContext,
   deadline: Deadline,
-): Promise<Decision[]> {
+): Promise<{ decisions: Decision[] } & Pick<Judgement, 'reminders' | 'orderEvents'>> {
   const { name, use, runtime } = call;
   const folder = use.folder?.replace(/^~(?=\/|$)/, () => around.home);
   const context = folder ? { ...around, cwd: resolve(around.cwd, folder) } : around;
@@ -22,6 +22,10 @@ export async function judgeCall(
       ? [action]
       : pathsMeantBy(action.path, name, runtime, context).map((path) => ({ ...action, path })),
   );
-  const judge = await prepareJudge(context, { shell: actions.some(({ kind }) => kind === 'shell') });
-  return deadline.run(() => [...judgeTool(name, use, context), ...actions.map((action) => judge(action).decision)]);
+  const judged = await judgeActions(actions, context, deadline);
+  return {
+    decisions: [...judgeTool(name, use, context), ...judged.map(({ decision }) => decision)],
+    reminders: judged.flatMap(({ reminders }) => reminders),
+    orderEvents: judged.flatMap(({ orderEvents }) => orderEvents),
+  };
 }

@@ -8,7 +8,7 @@ export interface Progress {
   seconds: number;
 }
 
-type Mark = 'prompt' | 'call' | 'turn-start' | 'turn-end' | 'asked' | 'resumed';
+type Mark = 'prompt' | 'call' | 'turn-start' | 'turn-end' | 'asked' | 'resumed' | 'reminded';
 
 interface Line {
   mark: Mark;
@@ -49,7 +49,7 @@ export class TurnJournal {
   }
 
   restart(): void {
-    this.#sweep();
+    this.#folder.removeOlderThan(KEPT_MS);
     this.#folder.remove(this.#name);
     this.#append('prompt');
   }
@@ -63,7 +63,7 @@ export class TurnJournal {
     const key = `${process.pid}-${Math.random()}`;
     this.#append('call', 0, key);
     const all = this.#read();
-    if (all.length === 1) this.#sweep();
+    if (all.length === 1) this.#folder.removeOlderThan(KEPT_MS);
     const lines = all.slice(0, all.findIndex((line) => line.key === key) + 1);
     const marks = (mark: Mark): number => lines.filter((line) => line.mark === mark).length;
     const { turn } = this.#event.payload;
@@ -91,6 +91,14 @@ export class TurnJournal {
     if (asked) this.#append('resumed', asked.turns);
   }
 
+  markReminded(key: string): void {
+    this.#append('reminded', 0, key);
+  }
+
+  wasReminded(key: string): boolean {
+    return this.#read().some((line) => line.mark === 'reminded' && line.key === key);
+  }
+
   #callKey(): string {
     const { call } = this.#event;
     // The input may hold a secret, so only its size is kept.
@@ -103,12 +111,5 @@ export class TurnJournal {
 
   #read(): Line[] {
     return this.#folder.lines(this.#name).map(parseLine);
-  }
-
-  #sweep(): void {
-    for (const name of this.#folder.names()) {
-      const stats = this.#folder.stat(name);
-      if (stats?.isFile() && Date.now() - stats.mtimeMs > KEPT_MS) this.#folder.remove(name);
-    }
   }
 }

@@ -53,6 +53,13 @@ export class StateFolder {
     rmSync(join(this.#path, name), { force: true });
   }
 
+  removeOlderThan(milliseconds: number): void {
+    for (const name of this.names()) {
+      const stats = this.stat(name);
+      if (stats?.isFile() && Date.now() - stats.mtimeMs > milliseconds) this.remove(name);
+    }
+  }
+
   /** One appending write, so parallel callers never mix. The break comes first: a line cut short spoils no other. */
   append(name: string, line: string): void {
     this.#use(name, O_WRONLY | O_CREAT | O_APPEND, (descriptor) => writeSync(descriptor, `\n${line}`));

@@ -27,9 +27,18 @@ export async function checkCommand(command: string, options: CheckOptions = {}):
   return check({ kind: 'shell', command }, options);
 }
 
+export interface PathOptions extends CheckOptions {
+  /** For a write: the file's whole new content, so that checks on added text apply too. */
+  text?: string;
+}
+
 /** What the tool guard would say to reading, writing or deleting a path. Rejects if the policy is broken. */
-export async function checkPath(path: string, access: PathAccess, options: CheckOptions = {}): Promise<Decision> {
+export async function checkPath(path: string, access: PathAccess, options: PathOptions = {}): Promise<Decision> {
   if (typeof path !== 'string' || path === '') throw new RulesealError('usage', 'The path must be text, not empty.');
   if (!ACCESSES.includes(access)) throw new RulesealError('usage', `The access must be one of ${ACCESSES.join(', ')}.`);
-  return check({ kind: access, path }, options);
+  const { text } = options;
+  if (text === undefined) return check({ kind: access, path }, options);
+  if (typeof text !== 'string' || access !== 'write')
+    throw new RulesealError('usage', 'The option `text` must be text, and goes only with a write.');
+  return check({ kind: access, path, changes: () => [{ text }] }, options);
 }

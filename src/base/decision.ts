@@ -12,6 +12,8 @@ export interface Decision {
   reason: string;
   /** What the caller should do now: go on, revise, ask or stop. It never suggests a way round. */
   next: string;
+  /** It is a reminder: the tool guard stops the call once, and passes it when the agent repeats it. */
+  reminder?: true;
 }
 
 export const BASELINE_SOURCE = 'baseline';

@@ -1,6 +1,7 @@
 import { BASELINE_SOURCE } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { specRulesOf } from '../boundaries/code-spans.ts';
+import { compileCheck } from '../checks/compile.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import { findReached } from '../core/policy/reach.ts';
@@ -8,6 +9,7 @@ import { RuleFileFinder } from '../core/policy/rule-file-finder.ts';
 import { type Checkout, gitVariables, headStamp, OBJECT_ID } from '../git/checkout.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { Repository } from '../git/repository.ts';
+import { readChecks } from './checks.ts';
 import { Clone } from './clone.ts';
 import { readConfig } from './config.ts';
 import { BASELINE_POLICY, type HeadPolicy, keepPolicy } from './policy-cache.ts';
@@ -17,7 +19,8 @@ async function readRules(blobs: BlobSource, snapshot: Snapshot): Promise<Partial
   try {
     const specs = await readSpecs(blobs, snapshot);
     const { rules } = await boundariesOf(specs);
-    return { specFiles: specs.map(({ path }) => path), specRules: specRulesOf(rules) };
+    const checks = (await readChecks(blobs, snapshot)).map(({ name, check }) => compileCheck(name, check));
+    return { specFiles: specs.map(({ path }) => path), specRules: specRulesOf(rules), checks };
   } catch (error) {
     if (!(error instanceof RulesealError) || error.code === 'git') throw error;
     return { rulesFault: error.message };

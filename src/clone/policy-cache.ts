@@ -1,6 +1,7 @@
 import { AnchorCache } from '../anchor/cache.ts';
 import { BASELINE_SOURCE } from '../base/decision.ts';
 import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { CompiledCheck } from '../checks/compile.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
 import type { Config } from '../core/policy/config/types.ts';
 import type { Reach } from '../core/policy/protected-paths.ts';
@@ -18,6 +19,7 @@ export interface HeadPolicy {
   /** Where the specs' text is, behind any links. */
   specFiles: readonly string[];
   specRules: readonly SpecRule[];
+  checks: readonly CompiledCheck[];
   /** Why the rules for tool calls cannot be read. Only the guard needs those, so only the guard refuses. */
   rulesFault?: string;
 }
@@ -30,6 +32,7 @@ export const BASELINE_POLICY: HeadPolicy = {
   ruleFiles: [],
   specFiles: [],
   specRules: [],
+  checks: [],
 };
 
 // Each worktree keeps its last policy in one of a few files, so the cache is bounded and needs no sweeping.

@@ -1,12 +1,12 @@
 import type { Base, Clone } from '../clone/clone.ts';
 import { readConfig } from '../clone/config.ts';
-import { withNewFaults } from '../clone/policy-faults.ts';
 import type { Trust } from '../core/approval/authority.ts';
 import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import { checkStep, removalProblems, type Step } from '../core/approval/step.ts';
 import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { mergeHeads } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
+import { withNewFaults } from './policy-faults.ts';
 
 /** The commit that the index would become. */
 export interface PendingCommit {

@@ -3,11 +3,14 @@ import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { TextChange } from '../base/text-change.ts';
 import type { Access, TraceEntry } from '../shell/files.ts';
+import type { OrderEvent } from './checks/findings.ts';
+import { CheckWatcher } from './checks/watcher.ts';
 import type { GuardContext } from './context.ts';
 import { Deadline } from './deadline.ts';
+import { onDemand, withModules } from './on-demand.ts';
 import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
-import * as projectRules from './project-rules.ts';
+import { pathChecks } from './project-rules.ts';
 
 export interface PathAction {
   kind: 'write' | 'delete' | 'read';
@@ -26,6 +29,10 @@ export interface Judgement {
   ruleId: string | null;
   /** What was looked at, in order. Its text is the caller's: pass it through `visible`, and keep it out of logs. */
   trace: TraceEntry[];
+  /** The keys of the reminders that the action meets for the first time. */
+  reminders: string[];
+  /** What the action would do to order checks, if it ran. */
+  orderEvents: OrderEvent[];
 }
 
 const PASS: Decision = {
@@ -58,52 +65,46 @@ function pathSteps({ kind, path, changes }: PathAction, cwd: string, paths: Path
   }));
 }
 
-function conclude(trace: TraceEntry[]): Judgement {
-  const finding = strictest(trace.flatMap((step) => step.finding ?? []));
-  if (!finding) return { decision: PASS, ruleId: null, trace };
+function conclude(steps: TraceEntry[], watcher: CheckWatcher | undefined): Judgement {
+  const { steps: breaches = [], reminders = [] } = watcher?.conclude() ?? {};
+  const rest = { trace: [...steps, ...breaches], reminders, orderEvents: watcher?.orderEvents ?? [] };
+  const finding = strictest(rest.trace.flatMap((step) => step.finding ?? []));
+  if (!finding) return { decision: PASS, ruleId: null, ...rest };
   const { id, ...decision } = finding;
-  return { decision, ruleId: id, trace };
+  return { decision, ruleId: id, ...rest };
 }
 
-function hasOwnRules({ guardrails, runtimeShell, specRules }: GuardContext): boolean {
-  const { extra_bash_deny, extra_path_deny, read_only, packs, shell } = guardrails;
-  const lists = [extra_bash_deny, extra_path_deny, packs, specRules];
-  return Boolean(read_only || shell || runtimeShell) || lists.some((list) => list?.length);
+const commandLines = onDemand(() => import('./command-line.ts'));
+
+/** Applies the baseline, the guardrails, the spec and the checks. The strictest rule that the action meets decides. */
+function judge(action: Action, context: GuardContext): Judgement {
+  const paths = new PathJudge(context);
+  paths.checks.push(...pathChecks(context, paths, action.kind === 'shell'));
+  const watcher = context.checks?.length ? new CheckWatcher(context, paths) : undefined;
+  const steps =
+    action.kind === 'shell'
+      ? commandLines().traceLine(action.command, context, paths, watcher)
+      : pathSteps(action, portable(context.cwd), paths);
+  return conclude(steps, watcher);
 }
 
-/**
- * Loads only the code that this context needs, and returns a judge that never waits. It applies the baseline, the
- * guardrails and the spec, and the strictest rule that an action meets decides. Without `shell`, it takes no commands.
- */
-export async function prepareJudge(
-  context: GuardContext,
-  { shell }: { shell: boolean },
-): Promise<(action: Action) => Judgement> {
-  const commands = shell ? await import('../shell/judge.ts') : undefined;
-  const own = hasOwnRules(context) ? projectRules : undefined;
-  const cwd = portable(context.cwd);
-  return (action) => {
-    const paths = new PathJudge(context);
-    paths.checks.push(...(own?.pathChecks(context, paths, action.kind === 'shell') ?? []));
-    if (action.kind !== 'shell') return conclude(pathSteps(action, cwd, paths));
-    if (!commands) throw new Error('this judge was prepared without the shell');
-    const checks = [
-      ...commands.packChecks(context.guardrails.packs ?? [], context.policySource),
-      ...(own?.commandChecks(context) ?? []),
-    ];
-    return conclude([
-      ...commands.traceCommand(action.command, paths.realPath(cwd), paths, checks),
-      ...(own?.textSteps(action.command, context) ?? []),
-    ]);
-  };
+/** A judge with no deadline that never waits, for many actions in a context with no checks. */
+export async function prepareJudge(context: GuardContext): Promise<(action: Action) => Judgement> {
+  await withModules(commandLines);
+  return (action) => judge(action, context);
 }
 
-/** Judges one action. Rejects with `limit` at the deadline. */
-export async function judgeAction(
-  action: Action,
+/** Judges each action. Rejects with `limit` at the deadline. */
+export async function judgeActions(
+  actions: readonly Action[],
   context: GuardContext,
   deadline = new Deadline(),
-): Promise<Judgement> {
-  const judge = await prepareJudge(context, { shell: action.kind === 'shell' });
-  return deadline.run(() => judge(action));
+): Promise<Judgement[]> {
+  if (actions.some(({ kind }) => kind === 'shell')) await withModules(commandLines);
+  return withModules(() => deadline.run(() => actions.map((action) => judge(action, context))));
+}
+
+export async function judgeAction(action: Action, context: GuardContext, deadline?: Deadline): Promise<Judgement> {
+  const [judgement] = await judgeActions([action], context, deadline);
+  return judgement as Judgement;
 }

@@ -1,6 +1,8 @@
 import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { CompiledCheck } from '../checks/compile.ts';
 import type { Guardrails, Runtime, ShellSettings } from '../core/policy/config/guardrails.ts';
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import type { RunMemory } from './checks/findings.ts';
 
 /** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */
 export interface GuardContext {
@@ -21,6 +23,11 @@ export interface GuardContext {
   /** `agents.<runtime>.shell`. A command must pass this as well, so a runtime's list can't widen the general one. */
   runtimeShell?: ShellSettings;
   specRules: readonly SpecRule[];
+  checks?: readonly CompiledCheck[];
+  /** Without it, every reminder is a first one, and no file has been edited yet. */
+  memory?: RunMemory;
+  /** For trying a check with no repository: whether a file that is written exists, and the current branch. */
+  assumed?: { exists: boolean; branch: string };
   /** The key that `approve` last signed with. */
   approverKey?: string;
   /** The path of the config file, relative to the workspace. */

@@ -44,6 +44,7 @@ export function makeContext(policy: HeadPolicy, checkout: Checkout | null, optio
     runtime,
     runtimeShell: runtime && policy.config.agents[runtime]?.shell,
     specRules: policy.specRules,
+    checks: policy.checks,
     approverKey: (checkout && textOf(anchorPaths(checkout.commonDir).approverKey)) || undefined,
     policySource: policy.source,
     // It searches PATH, and only a refusal needs it.

@@ -1,6 +1,5 @@
 import { RulesealError } from '../base/errors.ts';
 import type { Base, Clone } from '../clone/clone.ts';
-import { checkUsable, withNewFaults } from '../clone/policy-faults.ts';
 import type { Trust } from '../core/approval/authority.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
@@ -9,6 +8,7 @@ import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Statement } from '../core/approval/statement.ts';
 import { checkStep, type Step } from '../core/approval/step.ts';
 import { APPROVALS_DIR } from '../core/policy/layout.ts';
+import { checkUsable, withNewFaults } from '../gate/policy-faults.ts';
 import { judgeCommit, mergedDefaults, type PendingCommit, parentsOf, upstreamOf } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';

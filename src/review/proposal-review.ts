@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf } from '../base/errors.ts';
-import { checkUsable } from '../clone/policy-faults.ts';
 import { ruleChanges } from '../core/approval/snapshot.ts';
 import { parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
+import { checkUsable } from '../gate/policy-faults.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { ApprovalContext } from './approval-context.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';

@@ -1,8 +1,8 @@
 import { isReadOnly, Overlay, withOverlay } from '../anchor/overlay.ts';
 import { RulesealError } from '../base/errors.ts';
 import { Clone } from '../clone/clone.ts';
-import { checkUsable } from '../clone/policy-faults.ts';
 import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../core/policy/layout.ts';
+import { checkUsable } from '../gate/policy-faults.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';

@@ -18,6 +18,7 @@ export function traceCommand(
   cwd: string,
   files: Files,
   checks: readonly CommandCheck[],
+  beforeWalk?: () => void,
 ): TraceEntry[] {
   const session = new Session(files, checks);
   try {
@@ -27,6 +28,7 @@ export function traceCommand(
       const walker = new Walker(session, choice);
       session.contents.clear();
       session.checkouts.clear();
+      beforeWalk?.();
       walker.line(text, Scope.initial(cwd, files));
       walks = Math.max(walks, walker.choices);
     }

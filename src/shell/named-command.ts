@@ -38,39 +38,102 @@ export function isWord(arg: string, word: string): boolean {
   return fits(pattern, arg) || fits(pattern, arg.replace(/^.*[:=](?:refs\/heads\/)?|^\.\/|\/$/g, ''));
 }
 
+/** A program and its arguments. */
+type Words = readonly [program: string, ...args: string[]];
+
+const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun)$/;
+const INTERPRETER = /^(?:(?:ba|z|da)?sh|python|node|ruby|perl|php|tsx|pwsh)$/;
+/** `npm run publish` is a script of the project, and `npm publish` is not. */
+const OWN_SUBCOMMAND = /^(?:run|install|ci|add|remove|update|upgrade|publish|pack|version|link|audit|init|exec)$/;
+const SAME_SUBCOMMAND: Record<string, string> = { i: 'install', t: 'test', rm: 'remove', uninstall: 'remove' };
+/** Options that stand before a subcommand, and take no value. */
+const BARE_OPTION = /=|^(?:--no-[\w-]+|--(?:silent|quiet|offline|verbose|recursive|bare)|-[qrP])$/;
+
+/** The index of the first word that is neither an option nor an option's value; -1 if there is none. */
+function subcommandAt(args: readonly string[]): number {
+  return args.findIndex((arg, index) => {
+    const before = args[index - 1];
+    return !/^[-+]/.test(arg) && !(before?.startsWith('-') && !BARE_OPTION.test(before));
+  });
+}
+
+/** One spelling for `npm t` and `npm run test`, and for `bash x.sh` and `./x.sh`. */
+function usualSpelling(words: Words): Words {
+  const [program, ...args] = words;
+  const name = programName(program);
+  if (INTERPRETER.test(name) && /^[^-\s]\S*\.\w+$|^[^-\s]\S*\/\S+$/.test(args[0] ?? ''))
+    return args as unknown as Words;
+  const at = SCRIPT_RUNNER.test(name) ? subcommandAt(args) : -1;
+  const word = args[at] ?? '';
+  if (/^run(?:-script)?$/.test(word) && !OWN_SUBCOMMAND.test(args[at + 1] ?? 'run'))
+    return [program, ...args.toSpliced(at, 1)];
+  return Object.hasOwn(SAME_SUBCOMMAND, word) ? [program, ...args.with(at, SAME_SUBCOMMAND[word] ?? word)] : words;
+}
+
+/** The arguments that a rule asks for. Its options may stand anywhere, and its operands in order among others. */
+function hasArguments(args: readonly string[], wanted: readonly string[], startsWithSubcommand: boolean): boolean {
+  let from = 0;
+  for (const word of wanted.filter((other) => !other.startsWith('-'))) {
+    const at = args.findIndex((arg, index) => index >= from && isWord(arg, word));
+    // Only options and their values may come before a subcommand: `git stash push` is no `git push`.
+    const first = startsWithSubcommand && from === 0 && /^[a-z][\w-]*$/.test(word) ? subcommandAt(args) : -1;
+    if (at < 0 || (first >= 0 && first < at)) return false;
+    from = at + 1;
+  }
+  return wanted.every((word) => !word.startsWith('-') || hasOptions(args, word));
+}
+
+/** Build tools take a list of tasks, in any order. */
+const TAKES_TASKS = /^(?:make|gradlew?|mvnw?|rake|sbt)$/;
+
 /** A command as a person names it in a rule: `terraform destroy`, `git push --force`, `--no-verify`. */
 export class NamedCommand {
-  readonly #program: string | undefined;
-  readonly #options: string[];
-  readonly #operands: string[];
+  readonly #words: readonly string[];
+  /** Undefined if it names no program, and so means any. */
+  readonly #spellings: Words[] | undefined;
 
   constructor(text: string) {
-    const words = wordsOfPattern(text.replace(/^\$ /, '')).filter((word) => !PLACEHOLDER.test(word));
+    const written = wordsOfPattern(text.replace(/^\$ /, ''));
+    const words = written.filter((word) => !PLACEHOLDER.test(word));
     if (words[0] === 'sudo' && words.length > 1 && !words[1]?.startsWith('-')) words.shift();
-    this.#program = words[0]?.startsWith('-') ? undefined : programName(words.shift() ?? '');
-    this.#options = words.filter((word) => word.startsWith('-'));
-    this.#operands = words.filter((word) => !word.startsWith('-'));
+    while (words.length > 1 && /^\w+=/.test(words[0] ?? '')) words.shift();
+    this.#words = words;
+    const [program, ...args] = words;
+    const isAny = program === undefined || program.startsWith('-') || written[0] === '*';
+    this.#spellings = isAny ? undefined : [[program, ...args], usualSpelling([program, ...args])];
   }
 
-  /** Its options may stand anywhere, and its operands in order among others. The first must be the subcommand. */
-  matches({ name, args }: Call): boolean {
-    if (
-      this.#program === undefined
-        ? /^(?:echo|printf|grep|rg)$/.test(name)
-        : !fits(this.#program.replaceAll('*', STAR), name)
-    )
-      return false;
-    let from = 0;
-    for (const word of this.#operands) {
-      const at = args.findIndex((arg, index) => index >= from && isWord(arg, word));
-      // Only options and their values may come before a subcommand: `git stash push` is no `git push`.
-      const isLate =
-        from === 0 &&
-        /^[a-z][\w-]*$/.test(word) &&
-        args.slice(0, at).some((arg, index) => !arg.startsWith('-') && !args[index - 1]?.startsWith('-'));
-      if (at < 0 || isLate) return false;
-      from = at + 1;
-    }
-    return this.#options.every((word) => hasOptions(args, word));
+  /** With `exact`, the call may have no further argument. */
+  matches({ name, words, args }: Call, exact = false): boolean {
+    if (!this.#spellings) return !/^(?:echo|printf|grep|rg)$/.test(name) && hasArguments(args, this.#words, false);
+    const given = words as Words;
+    return this.#spellings.some(([program, ...wanted], index) => {
+      const [actual, ...rest] = index === 0 ? given : usualSpelling(given);
+      const actualName = actual === given[0] ? name : programName(actual ?? '');
+      if (!fits(programName(program).replaceAll('*', STAR), actualName)) return false;
+      return (!exact || rest.length === wanted.length) && hasArguments(rest, wanted, !TAKES_TASKS.test(actualName));
+    });
+  }
+
+  /**
+   * Whether the call is this very command, or has these words among its arguments or variables. Here the program must
+   * be spelled the same, so that `bin/rails` does not excuse `rails`.
+   */
+  excuses(call: Call): boolean {
+    const [program = ''] = this.#words;
+    const isSame = `/${call.words[0]}`.endsWith(`/${program.replace(/^\.\//, '')}`);
+    if (isSame && this.matches(call)) return true;
+    const [variable, value] = /^(\w+)=(.*)$/.exec(program)?.slice(1) ?? [];
+    if (variable)
+      return isWord(call.scope.environment().get(variable) ?? '\0', value || '*') || call.args.includes(program);
+    return this.#words.length > 0 && hasArguments(call.args, this.#words, false);
+  }
+
+  /** `npm --version` breaks no rule about npm. */
+  onlyAsksForHelp({ args }: Call): boolean {
+    const asks = (word: string): boolean => /^--(?:help|version)$/.test(word);
+    return (
+      !this.#words.some(asks) && (asks(args.at(-1) ?? '') || (args.length === 1 && /^-[hvV]$/.test(args[0] ?? '')))
+    );
   }
 }

@@ -10,6 +10,7 @@ export const explainCommand = defineCommand({
   flags: {
     command: { value: 'TEXT', help: 'A shell command to judge' },
     write: { value: 'PATH', help: 'A path to judge a write to' },
+    text: { value: 'TEXT', help: 'With --write: the new content of the file' },
     read: { value: 'PATH', help: 'A path to judge a read of' },
     agent: { value: 'RUNTIME', values: RUNTIMES, help: "Apply this runtime's own guardrails too" },
   },

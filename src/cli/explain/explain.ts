@@ -10,14 +10,18 @@ import { describeJudgement } from './wording.ts';
 interface Flags {
   command: string | undefined;
   write: string | undefined;
+  text: string | undefined;
   read: string | undefined;
   agent: Runtime | undefined;
 }
 
-function actionOf({ command, write, read }: Flags): Action {
+function actionOf({ command, write, text, read }: Flags): Action {
+  if (text !== undefined && write === undefined)
+    throw new RulesealError('usage', '--text goes only with --write PATH.', 'See `ruleseal explain --help`.');
+  const changes = text === undefined ? undefined : () => [{ text }];
   const actions: Action[] = [];
   if (command !== undefined) actions.push({ kind: 'shell', command });
-  if (write !== undefined) actions.push({ kind: 'write', path: write });
+  if (write !== undefined) actions.push({ kind: 'write', path: write, changes });
   if (read !== undefined) actions.push({ kind: 'read', path: read });
   const [action] = actions;
   if (action && actions.length === 1 && write !== '' && read !== '') return action;

@@ -1,10 +1,10 @@
 import { invocation } from '../../anchor/invocation.ts';
 import { Clone } from '../../clone/clone.ts';
-import { policyFaults } from '../../clone/policy-faults.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { reportStep } from '../../core/approval/report.ts';
 import { judgeBranch } from '../../gate/branch.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';
+import { policyFaults } from '../../gate/policy-faults.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { hooksState } from '../../setup/hooks-state.ts';
 import { EXIT, type Input, type Report } from '../command.ts';

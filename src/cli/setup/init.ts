@@ -4,7 +4,7 @@ import { RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { count, shellQuote, visible, visibleLines } from '../../base/text.ts';
 import { Clone } from '../../clone/clone.ts';
-import { checkUsable } from '../../clone/policy-faults.ts';
+import { checkUsable } from '../../gate/policy-faults.ts';
 import { judgeCommit, pendingCommit } from '../../gate/staged.ts';
 import { applyInit, installPackages, needsPackages } from '../../setup/init.ts';
 import { type InitPlan, planInit } from '../../setup/init-plan.ts';

@@ -72,6 +72,8 @@ export class PathJudge implements Files {
   readonly gitDir: string;
   readonly commonDir: string;
   readonly checks: PathCheck[] = [];
+  /** These see changes only, so a read or a mention costs nothing. */
+  readonly changeChecks: PathCheck[] = [];
   readonly textChecks: TextCheck[] = [maskCheck];
   readonly #context: GuardContext;
   readonly #disk = new Disk();
@@ -102,7 +104,8 @@ export class PathJudge implements Files {
       const places = isChange(access) || this.judgesNames ? placesOf(route, this.workspace, this.#disk) : [];
       const relatives = places.map(({ relative }) => relative);
       const use = { access, path: route, relatives, real: route === real, unplaced, reason };
-      return [...(access === 'name' ? [] : this.#baseline(use, places)), ...this.checks.map((check) => check(use))];
+      const own = [...this.checks, ...(isChange(access) ? this.changeChecks : [])].map((check) => check(use));
+      return [...(access === 'name' ? [] : this.#baseline(use, places)), ...own];
     });
     return strictest(findings.filter((finding) => finding !== undefined).filter(({ id }) => id !== waived));
   }

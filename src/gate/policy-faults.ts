@@ -1,21 +1,23 @@
 // The one check of what the local layers will read from a tree once it is HEAD. No verdict on history depends on it.
 
 import { createHash } from 'node:crypto';
-import { isContentFault, type RulesealError } from '../base/errors.ts';
+import { isContentFault, RulesealError } from '../base/errors.ts';
+import { CHECKS_DIR, checkPath, isCheckPath } from '../checks/check.ts';
+import { checkPaths, readCheck } from '../clone/checks.ts';
+import type { Clone } from '../clone/clone.ts';
+import { boundariesOf, readCases, readText } from '../clone/specs.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Step } from '../core/approval/step.ts';
 import { CASES_PATH, POLICY_DIR } from '../core/policy/layout.ts';
 import type { BlobSource } from '../git/objects.ts';
-import type { Clone } from './clone.ts';
-import { boundariesOf, readCases, readText } from './specs.ts';
 
 /** Something in a tree's policy that cannot be used as it is written. */
 export interface PolicyFault {
   path: string;
   /** Names the file, the line where there is one, and the cause. */
   error: RulesealError;
-  /** False for an entry that matches nothing: the rest of its file still works. */
+  /** False where the guard still works, as with an entry that matches nothing. */
   isFatal: boolean;
   /** The same in every tree that has this very fault. */
   identity: string;
@@ -47,6 +49,34 @@ async function attempt(snapshot: Snapshot, path: string, read: () => Promise<Pol
   }
 }
 
+async function tryCheck(blobs: BlobSource, snapshot: Snapshot, path: string): Promise<PolicyFault[]> {
+  const { check, failAt } = await readCheck(blobs, snapshot, path);
+  const { findContradiction } = await import('../guard/checks/examples.ts');
+  const found = await findContradiction(check);
+  // The guard runs no examples, so a committed check that contradicts one still works as it is written.
+  return found
+    ? [{ path, error: failAt(...found), isFatal: false, identity: `${snapshot.files.get(path)?.state}` }]
+    : [];
+}
+
+/** A file among the checks, or in a folder named almost so, that would be passed over in silence. */
+function strayChecks({ files }: Snapshot): PolicyFault[] {
+  const isStray = (path: string): boolean =>
+    /^\.ruleseal\/checks?(?:\/|\.ya?ml$|$)/i.test(path) &&
+    !isCheckPath(path) &&
+    !/\/(?:readme\.md|\.git\w+)$/i.test(path);
+  return [...files.keys()].filter(isStray).map((path) => ({
+    path,
+    error: new RulesealError(
+      'config',
+      `${path} is not read as a check.`,
+      `Name it ${checkPath('NAME')}, or remove it.`,
+    ),
+    isFatal: false,
+    identity: path,
+  }));
+}
+
 async function findFaults(blobs: BlobSource, snapshot: Snapshot): Promise<PolicyFault[]> {
   const { fault, policy, tree } = snapshot;
   if (fault) return [{ path: POLICY_DIR, error: fault, isFatal: true, identity: fault.message }];
@@ -61,13 +91,17 @@ async function findFaults(blobs: BlobSource, snapshot: Snapshot): Promise<Policy
     attempt(snapshot, policy.configPath, () => deadEntriesIn(blobs, snapshot, policy.configPath)),
     ...policy.config.spec.map((path) => mustRead(path, () => readSpec(path))),
     mustRead(CASES_PATH, () => readCases(blobs, snapshot)),
+    attempt(snapshot, CHECKS_DIR, async () => {
+      const tried = checkPaths(snapshot).map((path) => attempt(snapshot, path, () => tryCheck(blobs, snapshot, path)));
+      return [...strayChecks(snapshot), ...(await Promise.all(tried)).flat()];
+    }),
   ]);
   return faults.flat();
 }
 
 const found = new WeakMap<Snapshot, Promise<PolicyFault[]>>();
 
-/** Every fault of the snapshot's config, specs and cases. */
+/** Every fault of the snapshot's config, specs, cases and checks. */
 export function policyFaults({ reader }: Pick<Clone, 'reader'>, snapshot: Snapshot): Promise<PolicyFault[]> {
   const faults = found.get(snapshot) ?? findFaults(reader, snapshot);
   found.set(snapshot, faults);

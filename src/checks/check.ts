@@ -1,0 +1,63 @@
+import type { Verdict } from '../base/decision.ts';
+
+export const CHECKS_DIR = '.ruleseal/checks';
+export const MAX_CHECKS = 500;
+export const MAX_CHECK_BYTES = 16 * 1024;
+
+export const FILE_ACCESSES = ['edit', 'create', 'delete', 'read'] as const;
+export type FileAccess = (typeof FILE_ACCESSES)[number];
+export const DEFAULT_ACCESS: readonly FileAccess[] = ['edit', 'create', 'delete'];
+
+/**
+ * A call that a check must stop or pass. Plain text is a command, a path or an added line, as the check's kind has it.
+ * An object has one of `command`, `edit`, `create`, `delete` and `read`; `text` is what an edit or a new file adds.
+ */
+export type Example = string | Partial<Record<FileAccess | 'command' | 'text', string>>;
+
+/** What a check stops. `docs/checks.md` explains each key. A list holds alternatives. */
+export interface Conditions {
+  /** The folder of a nested instruction file. The check holds only there, and its paths start there. */
+  folder?: string;
+  command?: string[];
+  exact?: boolean;
+  branch?: string[];
+  after?: string[];
+  path?: string[];
+  access?: FileAccess[];
+  text?: string[];
+  regex?: string[];
+  line_regex?: string[];
+  skip_comments?: boolean;
+  in?: string[];
+  except?: string[];
+  unless?: string[];
+  unless_regex?: string[];
+}
+
+/** The content of one file of `.ruleseal/checks`. */
+export interface Check extends Conditions {
+  /** The sentence that it enforces, as its source has it. */
+  rule: string;
+  /** The path of the instruction file. */
+  source: string;
+  verdict: Exclude<Verdict, 'ALLOW'>;
+  /** It stops a call once, and passes the same call when that is repeated. Its verdict is ASK_FIRST. */
+  reminder?: boolean;
+  /** What to do instead, as a sentence. */
+  instead?: string;
+  stops: Example[];
+  passes: Example[];
+}
+
+export type CheckKind = 'command' | 'order' | 'path' | 'text';
+
+export function kindOf({ command, after, path }: Conditions): CheckKind {
+  if (command) return after ? 'order' : 'command';
+  return path ? 'path' : 'text';
+}
+
+export const isCheckPath = (path: string): boolean => path.startsWith(`${CHECKS_DIR}/`) && /\.ya?ml$/i.test(path);
+
+export const checkPath = (name: string): string => `${CHECKS_DIR}/${name}.yaml`;
+
+export const checkName = (path: string): string => path.slice(CHECKS_DIR.length + 1).replace(/\.ya?ml$/i, '');

@@ -1,0 +1,48 @@
+import { type Check, type Conditions, DEFAULT_ACCESS, kindOf } from './check.ts';
+
+function either(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? '');
+}
+
+const codes = (texts: readonly string[]): string => either(texts.map((text) => `\`${text}\``));
+
+/** `prefix` and the list, or nothing where there is no list. */
+const part = (prefix: string, texts: readonly string[] | undefined): string =>
+  texts?.length ? `${prefix}${codes(texts)}` : '';
+
+function contents(text: readonly string[] = [], regex: readonly string[] = []): string {
+  return [part('', text), part('a match of ', regex)].filter(Boolean).join(' or ');
+}
+
+const VERBS = { edit: 'editing', create: 'creating', delete: 'deleting', read: 'reading' };
+
+function describeCall(check: Conditions): string {
+  const { command = [], text, regex, unless, unless_regex } = check;
+  const holding = contents(text, regex);
+  const excuse = contents(unless, unless_regex);
+  const places = part(' in ', check.in) + part(' outside ', check.except);
+  const kind = kindOf(check);
+  if (kind === 'path') {
+    const verbs = either((check.access ?? DEFAULT_ACCESS).map((access) => VERBS[access]));
+    return `${verbs} ${codes(check.path ?? [])}${part(', except ', check.except)}${part(', unless by ', unless)}`;
+  }
+  if (kind === 'text') {
+    const line = check.skip_comments ? 'a line of code' : 'a line';
+    return `adding ${line} with ${holding}${places}${excuse && `, unless it also has ${excuse}`}`;
+  }
+  return [
+    `running ${command.includes('*') ? 'any command' : codes(command)}`,
+    check.exact ? ' with no further argument' : '',
+    holding && ` with ${holding}`,
+    part(' in a line that matches ', check.line_regex),
+    part(' on the branch ', check.branch),
+    kind === 'order' ? ` after an edit${places}, until ${codes(check.after ?? [])} has run` : '',
+    excuse && `, unless with ${excuse}`,
+  ].join('');
+}
+
+/** What a check does, as one plain sentence. It holds the check's own text, in backticks. */
+export function describeCheck(check: Omit<Check, 'stops' | 'passes'>): string {
+  const effect = check.reminder ? 'Reminds once before' : check.verdict === 'NEVER' ? 'Stops' : 'Asks before';
+  return `${effect} ${describeCall(check)}${check.folder ? `, under \`${check.folder}\`` : ''}.`;
+}

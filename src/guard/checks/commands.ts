@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import type { CompiledCheck } from '../../checks/compile.ts';
+import { findCheckout } from '../../git/checkout.ts';
+import type { Call } from '../../shell/call.ts';
+import { isKnown, shortened, shown } from '../../shell/marks.ts';
+import { isWord, NamedCommand } from '../../shell/named-command.ts';
+import type { GuardContext } from '../context.ts';
+import { onDemand } from '../on-demand.ts';
+import { relativeTo } from '../paths/checkouts.ts';
+import type { PathJudge } from '../paths/judge.ts';
+import { GitState, readGitCall } from './git-state.ts';
+import { firstMatch, forbiddenIn } from './text.ts';
+import type { CheckWatcher } from './watcher.ts';
+
+const commitLines = onDemand(() => import('./commit-lines.ts'));
+const namedCommands = new Map<string, NamedCommand>();
+
+/** These bring back what git holds, which is no edit by hand. */
+const RESTORES = /^(?:checkout|restore|switch|stash|reset|clean)$/;
+
+function named(text: string): NamedCommand {
+  const command = namedCommands.get(text) ?? new NamedCommand(text);
+  namedCommands.set(text, command);
+  return command;
+}
+
+/** Whether the call, or one that starts it, is or has one of the check's `unless` entries. */
+function isExcused(call: Call | undefined, check: CompiledCheck): boolean {
+  if (!call || !check.unless) return false;
+  return check.unless.some((entry) => named(entry).excuses(call)) || isExcused(call.parent, check);
+}
+
+/** A call as `text` and `regex` see it: its variables and words on one line, then its input. */
+function textOf({ assigned, words, stdin }: Call): string {
+  const line = [...[...assigned].map((pair) => pair.join('=')), ...words].join(' ');
+  return stdin ? `${line}\n${stdin}` : line;
+}
+
+/** Watches the commands of one line for the checks that they break. */
+export class CommandWatcher {
+  readonly #line: string;
+  readonly #context: GuardContext;
+  readonly #paths: PathJudge;
+  readonly #files: CheckWatcher;
+  /** The path checks whose `unless` command is in the line: it may write their files. */
+  readonly #lifted = new Set<CompiledCheck>();
+  #git: GitState;
+  #breachesSeen = 0;
+
+  constructor(line: string, context: GuardContext, paths: PathJudge, files: CheckWatcher) {
+    this.#line = line;
+    this.#context = context;
+    this.#paths = paths;
+    this.#files = files;
+    this.#git = new GitState(context.assumed?.branch);
+  }
+
+  /** The line is about to be walked from its start, again if it has branches. */
+  restart(): void {
+    this.#git = new GitState(this.#context.assumed?.branch);
+    this.#files.orderEvents.length = 0;
+  }
+
+  /** Call it after the command's own uses of files have been judged. */
+  see(call: Call): void {
+    if (call.words.length === 0) return;
+    const { breaches, checks, orderEvents } = this.#files;
+    if (RESTORES.test(readGitCall(call)?.subcommand ?? '')) breaches.length = this.#breachesSeen;
+    for (const check of checks) {
+      if (check.kind === 'path' && isExcused(call, check)) this.#lifted.add(check);
+      if (check.after?.some((text) => named(text).matches(call))) orderEvents.push([check.name, 'ran']);
+      const reason = this.#reasonToStop(call, check);
+      if (reason)
+        breaches.push({
+          check,
+          reason,
+          step: { kind: 'command', text: shown(shortened(call.words.join(' '))) },
+          detail: call.words.join(' '),
+        });
+    }
+    this.#git.follow(call);
+    this.#breachesSeen = breaches.length;
+  }
+
+  /** Call it at the end of the line. */
+  finish(): void {
+    const { breaches, checks } = this.#files;
+    const kept = breaches.filter(({ check }) => !this.#lifted.has(check));
+    breaches.length = 0;
+    for (const breach of kept) breaches.push(breach);
+    if (this.#context.assumed || !checks.some(({ kind }) => kind === 'text')) return;
+    for (const commit of this.#git.commits.slice(0, 10)) {
+      const checkout = findCheckout(commit.cwd);
+      if (!checkout || this.#paths.realPath(checkout.commonDir) !== this.#paths.commonDir) continue;
+      for (const [path, lines] of commitLines().linesToCommit(commit, checkout)) {
+        const file = { shown: path, relatives: () => [path], addedLines: () => lines };
+        this.#files.seeLines(lines.join('\n'), file, 'commits');
+      }
+    }
+  }
+
+  #reasonToStop(call: Call, check: CompiledCheck): string | undefined {
+    const entry = check.command?.find((text) => named(text).matches(call, check.exact));
+    if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
+    if (isExcused(call, check)) return undefined;
+    const text = textOf(call);
+    const holds = forbiddenIn(shown(text), check);
+    if ((check.text || check.regex) && !holds) return undefined;
+    if (check.line_regex && !firstMatch(check.line_regex, this.#line)) return undefined;
+    // Text that is not known until the command runs may well be what the check asks for.
+    if (check.unless_regex && (!call.words.every(isKnown) || firstMatch(check.unless_regex, shown(text))))
+      return undefined;
+    const branches = check.branch && this.#git.branchesOf(call);
+    const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
+    if (check.branch && !branch) return undefined;
+    if (check.after && !this.#files.isDue(check.name)) return undefined;
+    return [
+      `it runs ${entry === '*' ? 'a command' : `\`${entry}\``}`,
+      holds ? ` with ${holds}` : '',
+      branch ? ` on ${branch}` : '',
+      check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',
+    ].join('');
+  }
+
+  /** A command is in a folder when it runs there, or names a path there. */
+  #isInFolder(call: Call, { folder }: CompiledCheck): boolean {
+    if (!folder) return true;
+    const places = ['.', ...call.args.map((arg) => arg.replace(/^--?[\w-]+=/, ''))];
+    const root = `${this.#paths.workspace}/${folder}`;
+    return places.some((word) => relativeTo(root, posix.resolve(call.resolve(word))) !== undefined);
+  }
+}

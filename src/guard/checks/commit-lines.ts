@@ -1,0 +1,69 @@
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parsePatch } from 'diff';
+import { addedLines, changeInPatch } from '../../base/text-change.ts';
+import { type Checkout, gitVariables } from '../../git/checkout.ts';
+import { splitFields } from '../../git/names.ts';
+import { runGit } from '../../git/run.ts';
+import type { PlannedCommit } from './git-state.ts';
+
+const DIFF = ['diff', '-U0', '-M', '--no-color', '--no-ext-diff', '--no-textconv', '--no-prefix', '--no-relative'];
+const DELETED = '/dev/null';
+const MAX_NEW_FILE_BYTES = 1024 * 1024;
+const TIMEOUT_MS = 10_000;
+
+type LinesByPath = Map<string, string[]>;
+
+/** The lines that a patch adds to each file, and the text of the files that it deletes. */
+function readPatch(patch: Buffer): { lines: LinesByPath; deleted: string } {
+  const files = parsePatch(patch.toString()).map(({ newFileName = '', hunks }) => ({
+    path: newFileName,
+    ...changeInPatch(hunks.flatMap(({ lines }) => lines)),
+  }));
+  return {
+    lines: new Map(files.map(({ path, text, replaces = '' }) => [path, addedLines(replaces, [{ text }])])),
+    deleted: files.map(({ path, replaces }) => (path === DELETED ? replaces : '')).join(''),
+  };
+}
+
+function textOfNewFile(path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const text = stats?.isFile() && stats.size <= MAX_NEW_FILE_BYTES ? readFileSync(path, 'utf8') : '';
+  return text.includes('\0') ? '' : text;
+}
+
+/** The lines that a commit would add to each file. A moved file adds none, and in a merge neither side's lines count. */
+export function linesToCommit({ tracked, untracked }: PlannedCommit, checkout: Checkout): LinesByPath {
+  const options = {
+    cwd: checkout.workTree,
+    env: { ...gitVariables(checkout), GIT_INDEX_FILE: undefined },
+    timeout: TIMEOUT_MS,
+  };
+  // A pathspec that git refuses would fail the agent's own `git add` too, so it counts as no files.
+  const git = (...args: string[]): Buffer =>
+    runGit(['-c', 'core.quotePath=false', ...args], { ...options, accept: 'any' }).stdout;
+  const list = (pathspecs: string[], ...flags: string[]): string[] =>
+    pathspecs.length > 0 ? splitFields(git('ls-files', '-z', ...flags, '--', ...pathspecs)) : [];
+  const [changed, created] = [list(tracked, '--modified'), list(untracked, '--others', '--exclude-standard')];
+
+  const against = (parent: string): LinesByPath => {
+    const { lines } = readPatch(git(...DIFF, '--cached', ...(parent === 'HEAD' ? [] : [parent]), '--'));
+    if (changed.length + created.length === 0) return lines;
+    const onDisk = readPatch(git(...DIFF, parent, '--'));
+    for (const path of changed) lines.set(path, onDisk.lines.get(path) ?? []);
+    // Git sees no move to a file that it does not track yet.
+    for (const path of created)
+      lines.set(path, addedLines(onDisk.deleted, [{ text: textOfNewFile(join(checkout.workTree, path)) }]));
+    return lines;
+  };
+
+  const lines = against('HEAD');
+  if (!existsSync(join(checkout.gitDir, 'MERGE_HEAD'))) return lines;
+  const theirs = against('MERGE_HEAD');
+  return new Map(
+    [...lines].map(([path, added]) => {
+      const alsoNew = new Set(theirs.get(path));
+      return [path, added.filter((line) => alsoNew.has(line))];
+    }),
+  );
+}

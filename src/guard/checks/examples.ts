@@ -1,0 +1,63 @@
+import { type Check, type Example, FILE_ACCESSES, kindOf } from '../../checks/check.ts';
+import { compileCheck } from '../../checks/compile.ts';
+import { BASELINE_POLICY } from '../../clone/policy-cache.ts';
+import { type Action, judgeAction } from '../actions.ts';
+import { makeContext } from '../make-context.ts';
+
+/** Examples are tried in a folder that does not exist, so that they hold or fail alike in every clone. */
+const NOWHERE = '/ruleseal-example';
+
+/** A call, and whether the file that it writes is there already. */
+export interface TrialCall {
+  action: Action;
+  exists?: boolean;
+}
+
+function callOf(example: Example, check: Check): TrialCall {
+  if (typeof example !== 'string') {
+    const access = FILE_ACCESSES.find((key) => example[key]);
+    const path = (access && example[access]) ?? '';
+    if (!access) return { action: { kind: 'shell', command: example.command ?? '' } };
+    if (access === 'delete' || access === 'read') return { action: { kind: access, path } };
+    return {
+      action: { kind: 'write', path, changes: () => [{ text: example.text ?? '' }] },
+      exists: access === 'edit',
+    };
+  }
+  const kind = kindOf(check);
+  if (kind === 'path') return callOf({ [check.access?.[0] ?? 'edit']: example }, check);
+  return callOf(kind === 'text' ? { edit: 'example', text: example } : { command: example }, check);
+}
+
+/**
+ * Whether this check alone stops a call that is made in `folder`. The call is taken to follow an edit, on the first
+ * branch that the check names. Nothing is run, and no file of the repository is read.
+ */
+export async function stopsCall(check: Check, { action, exists = true }: TrialCall, folder = ''): Promise<boolean> {
+  const policy = { ...BASELINE_POLICY, checks: [compileCheck('tried', check)] };
+  const context = {
+    ...makeContext(policy, null, { cwd: `${NOWHERE}/${folder}`, project: NOWHERE }),
+    assumed: { exists, branch: check.branch?.[0] ?? '' },
+    memory: { wasReminded: () => false, isDue: () => true },
+  };
+  const { trace } = await judgeAction(action, context);
+  return trace.some(({ finding }) => finding?.id === 'check:tried');
+}
+
+export function stopsExample(check: Check, example: Example): Promise<boolean> {
+  // A bare line names no file, so it is tried as if its file were one that the check covers.
+  const isBareLine = typeof example === 'string' && kindOf(check) === 'text';
+  const tried = isBareLine ? { ...check, in: undefined, except: undefined } : check;
+  return stopsCall(tried, callOf(example, check), check.folder);
+}
+
+/** The first example that the check contradicts: where it is in the file, and the rest of a sentence about it. */
+export async function findContradiction(check: Check): Promise<[keys: [string, number], message: string] | undefined> {
+  for (const key of ['stops', 'passes'] as const) {
+    for (const [index, example] of check[key].entries()) {
+      if ((await stopsExample(check, example)) === (key === 'stops')) continue;
+      return [[key, index], `${JSON.stringify(example)} is ${key === 'stops' ? 'not ' : ''}stopped by this check`];
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { findCheckout, textOf } from '../../git/checkout.ts';
+import type { Call } from '../../shell/call.ts';
+import { isKnown, shown } from '../../shell/marks.ts';
+import { Options } from '../../shell/options.ts';
+
+/** What a `git commit` would take: the index, and what the line adds to it first. Pathspecs are absolute. */
+export interface PlannedCommit {
+  cwd: string;
+  /** Where changes to tracked files are taken from the working tree. */
+  tracked: string[];
+  /** Where untracked files are taken as well. */
+  untracked: string[];
+}
+
+interface GitCall {
+  subcommand: string;
+  options: Options;
+  cwd: string;
+}
+
+const WHOLE_TREE = ':/';
+const VALUES = `-m= -F= -C= -c= -t= -b= -B= -o= --message= --file= --author= --date= --fixup= --squash= --create=
+  --force-create= --orphan= --push-option= --trailer=`;
+
+export function readGitCall(call: Call): GitCall | undefined {
+  if (call.name !== 'git') return undefined;
+  const outer = new Options(call.args, '-C= -c= --git-dir= --work-tree=', true);
+  const [subcommand = '', ...args] = outer.operands;
+  const { scope } = outer.values('-C').reduce((inner, cwd) => inner.within({ cwd }), call);
+  return { subcommand, options: new Options(args, VALUES), cwd: scope.cwd };
+}
+
+/** Follows the git commands of one line: which branch it is on, and what it stages. */
+export class GitState {
+  readonly commits: PlannedCommit[] = [];
+  readonly #assumed: string | undefined;
+  #switchedTo: string | undefined;
+  #staged: Omit<PlannedCommit, 'cwd'> = { tracked: [], untracked: [] };
+
+  /** `assumed` stands in for the branch that is checked out. */
+  constructor(assumed: string | undefined) {
+    this.#assumed = assumed;
+  }
+
+  /** The branches that a command acts on: for a push those that it updates, else the one that is checked out. */
+  branchesOf(call: Call): string[] {
+    const git = readGitCall(call);
+    const current = this.#current(git?.cwd ?? call.scope.cwd);
+    const refspecs = git?.subcommand === 'push' ? git.options.operands.slice(1) : [];
+    if (refspecs.length === 0) return git?.subcommand === 'push' && git.options.has('--tags') ? [] : [current];
+    return refspecs.map((refspec) => {
+      const target = refspec.replace(/^\+|^.*:/g, '').replace(/^refs\/heads\//, '');
+      return target === 'HEAD' ? current : target;
+    });
+  }
+
+  /** Call it once the command has been judged. */
+  follow(call: Call): void {
+    const git = call.scope.realm === 'local' ? readGitCall(call) : undefined;
+    if (!git) return;
+    const { subcommand, options, cwd } = git;
+    const [first] = options.operands;
+    const named = options.operands.filter(isKnown).map((word) => shown(/^[/:]/.test(word) ? word : `${cwd}/${word}`));
+    if (subcommand === 'checkout' || subcommand === 'switch') {
+      const isBranch = options.operands.length === 1 && options.dashesAt === undefined;
+      const existing = isBranch && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
+      const made = options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
+      this.#switchedTo = made ?? (existing ? first : this.#switchedTo);
+    } else if (subcommand === 'add' || subcommand === 'stage') {
+      const places = first === undefined && options.has('-A', '--all', '-u', '--update') ? [WHOLE_TREE] : named;
+      this.#staged.tracked.push(...places);
+      if (!options.has('-u', '--update')) this.#staged.untracked.push(...places);
+    } else if (subcommand === 'commit' && !options.has('--dry-run') && isKnown(cwd)) {
+      const { tracked, untracked } = this.#staged;
+      this.commits.push({
+        cwd,
+        tracked: [...tracked, ...(options.has('-a', '--all') ? [WHOLE_TREE] : named)],
+        untracked,
+      });
+      this.#staged = { tracked: [], untracked: [] };
+    }
+  }
+
+  #current(cwd: string): string {
+    const known = this.#switchedTo ?? this.#assumed;
+    if (known !== undefined) return known;
+    const checkout = findCheckout(cwd);
+    return (checkout && textOf(join(checkout.gitDir, 'HEAD'))?.replace(/^ref: refs\/heads\//, '')) ?? '';
+  }
+}

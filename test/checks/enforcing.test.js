@@ -1,0 +1,159 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { checkCommand, checkPath } from '../../src/api/guard.ts';
+import { answer, before, callRegistered, decisionsOf, guardedRepo, outcomeOf } from '../agents/guarded.js';
+import { checkFiles } from '../support/checks.js';
+import { NO_HOOKS } from '../support/repo.js';
+
+const CHECKS = checkFiles({
+  pnpm: { rule: 'Use pnpm, not npm.', command: 'npm', instead: 'Use `pnpm`.', stops: 'npm i' },
+  japanese: { rule: "Don't edit `docs/ja`.", path: 'docs/ja', instead: 'Run `make ja`.', stops: 'docs/ja/a.md' },
+  log: { rule: 'No console.log outside tests.', regex: 'console\\.log\\(', except: 'test', stops: 'console.log(1)' },
+  lint: { rule: 'Lint before you push.', command: 'git push', after: 'pnpm lint', stops: 'git push' },
+  amend: { rule: 'Avoid amending.', reminder: true, command: 'git commit --amend', stops: 'git commit --amend' },
+  main: { rule: 'Never merge on main.', command: 'git merge', branch: 'main', stops: 'git merge a' },
+});
+
+const patch = (path, text) => `*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch`;
+const session = (id) => ({ session_id: id, sessionId: id, conversation_id: id });
+// For each agent: the words of its hook, its shell call, and its call that writes a file.
+const AGENTS = {
+  claude: [(command) => before('Bash', { command }), (file_path, content) => before('Write', { file_path, content })],
+  codex: [
+    (command) => before('Bash', { command }),
+    (path, text) => before('apply_patch', { command: patch(path, text) }),
+  ],
+  gemini: [
+    (command) => before('run_shell_command', { command }),
+    (file_path, content) => before('write_file', { file_path, content }),
+  ],
+  'copilot preToolUse': [
+    (command) => ({ toolName: 'bash', toolArgs: JSON.stringify({ command }) }),
+    (path, file_text) => ({ toolName: 'create', toolArgs: JSON.stringify({ path, file_text }) }),
+  ],
+  cursor: [(command) => before('Shell', { command }), (file_path, content) => before('Write', { file_path, content })],
+  muse: [(command) => before('bash', { command }), (path, content) => before('write_file', { path, content })],
+  opencode: [(command) => before('bash', { command }), (filePath, content) => before('write', { filePath, content })],
+  pi: [(command) => before('bash', { command }), (path, content) => before('write', { path, content })],
+};
+const [bash, write] = AGENTS.claude;
+
+let repo;
+beforeAll(() => {
+  repo = guardedRepo(['claude'], { rules: CHECKS });
+  repo.commitUnchecked({ 'src/old.js': 'console.log("old");\nrun();\n' });
+});
+
+test.for(Object.entries(AGENTS))('all four kinds and reminders bind %s', async ([words, [shell, edit]]) => {
+  const steps = [
+    [shell('npm i'), /Use pnpm, not npm\..*AGENTS\.md.*Use `pnpm`/],
+    [shell('git push')],
+    [edit('docs/ja/a.md', 'a'), /Don't edit.*Run `make ja`/],
+    [shell('git push')],
+    [edit('src/a.js', 'console.log(1);'), /No console\.log/],
+    [edit('test/a.js', 'console.log(1);')],
+    [shell('git push'), /has not run since the last edit.*Run `pnpm lint` first/],
+    [shell('pnpm lint')],
+    [shell('git push')],
+    [shell('git commit --amend'), /Avoid amending.*make the same call again/],
+    [shell('git commit --amend')],
+  ];
+  for (const [payload, reason] of steps) {
+    const json = await answer(repo, words, { ...payload, ...session(words) });
+    expect(outcomeOf(json), JSON.stringify([payload, json])).toBe(reason ? 'denied' : 'passed');
+    if (reason) expect(JSON.stringify(json)).toMatch(reason);
+  }
+  expect(decisionsOf(repo).slice(-2)).toMatchObject([
+    { verdict: 'ASK_FIRST', outcome: 'denied', rule: 'Avoid amending.' },
+    { verdict: 'ALLOW', outcome: 'passed', rule: 'Avoid amending.' },
+  ]);
+});
+
+describe('a reminder', () => {
+  const call = async (payload, id) => outcomeOf(await answer(repo, 'claude', { ...payload, session_id: id }));
+
+  test('holds again for another call, and after the next prompt', async () => {
+    expect(await call(bash('git commit --amend'), 'r1')).toBe('denied');
+    expect(await call(bash('git commit --amend -m other'), 'r1')).toBe('denied');
+    await call({ hook_event_name: 'UserPromptSubmit' }, 'r1');
+    expect(await call(bash('git commit --amend'), 'r1')).toBe('denied');
+  });
+
+  test('never lets a firmer rule be repeated away', async () => {
+    for (const [more, outcome] of [
+      ['npm i', 'denied'],
+      ['echo >> AGENTS.md', 'asked'],
+    ]) {
+      const both = bash(`git commit --amend; ${more}`);
+      expect([await call(both, 'r2'), await call(both, 'r2')]).toEqual([outcome, outcome]);
+    }
+  });
+
+  test('is a question where no session is named', async () => {
+    expect(await call(bash('git commit --amend'))).toBe('asked');
+  });
+});
+
+test('what a file already had never counts, and an edit that completes the text does', async () => {
+  const outcome = async (payload) => outcomeOf(await answer(repo, 'claude', payload));
+  const replace = (old_string, new_string) => before('Edit', { file_path: 'src/old.js', old_string, new_string });
+  expect(await outcome(write('src/old.js', 'run();\r\nconsole.log("old");\r\n'))).toBe('passed');
+  expect(await outcome(replace('run', 'walk'))).toBe('passed');
+  expect(await outcome(replace('run', 'console.log'))).toBe('denied');
+});
+
+test("an agent's commit is stopped for lines that it wrote out of sight, and a person's is not", async () => {
+  const project = guardedRepo([], { rules: CHECKS });
+  project.commitUnchecked({ 'a.js': 'a();\n', 'old.js': 'console.log(0);\n' });
+  expect(project.ruleseal('install').status).toBe(0);
+  const verdicts = (...commands) =>
+    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
+
+  project.write({ 'old.js': null, 'moved.js': project.read('old.js') });
+  expect(await verdicts('git add -A && git commit -m a')).toEqual(['ALLOW']);
+  project.git('add', '-A');
+  project.write({ 'a.js': 'console.log(1);\n', 'new é/b.js': 'console.log(2);\n' });
+  expect(await verdicts('git commit -m a', 'git add moved.js && git commit -m a')).toEqual(['ALLOW', 'ALLOW']);
+  const taking = ['git commit -am a', 'git commit -m a a.js', 'git add "new é"; git commit'];
+  expect(await verdicts(...taking)).toEqual(['NEVER', 'NEVER', 'NEVER']);
+
+  project.git('add', 'new é');
+  expect((await checkCommand('git commit -m a', { cwd: project.dir })).reason).toMatch(
+    /commits a line .* new é\/b\.js/,
+  );
+  project.write({ 'a.js': 'a();\n', 'new é/b.js': 'b();\n' });
+  expect(await verdicts('git commit -m a', 'git add -A && git commit -m a')).toEqual(['NEVER', 'ALLOW']);
+  expect(project.tryGit('commit', '-m', 'By a person').status).toBe(0);
+
+  project.git('checkout', '-qf', '-b', 'other', 'HEAD^');
+  project.git(...NO_HOOKS, 'merge', '-q', '--no-ff', '--no-commit', 'main');
+  expect(await verdicts('git commit --no-edit', 'git merge a')).toEqual(['ALLOW', 'ALLOW']);
+});
+
+test('explain, the library and the built hook agree', async () => {
+  const cwd = repo.dir;
+  expect(await checkCommand('git merge a', { cwd })).toMatchObject({ verdict: 'NEVER', rule: 'Never merge on main.' });
+  expect(await checkCommand('git commit --amend', { cwd })).toMatchObject({ verdict: 'ASK_FIRST', reminder: true });
+  expect((await checkPath('a.js', 'write', { cwd, text: 'console.log(1)' })).verdict).toBe('NEVER');
+  const explained = repo.ruleseal('explain', '--write', 'a.js', '--text', 'console.log(1)', '--json');
+  expect([explained.status, JSON.parse(explained.stdout).ruleId]).toEqual([1, 'check:log']);
+  const { stdout } = await callRegistered('claude', repo, { ...write('a.js', 'console.log(1)'), cwd });
+  expect(stdout).toContain('No console.log outside tests.');
+});
+
+test('an unsigned edit of a check changes nothing, and a faulty check is refused with its line', async () => {
+  const project = guardedRepo([], { rules: CHECKS });
+  const path = '.ruleseal/checks/pnpm.yaml';
+  const faults = [
+    [
+      { [path]: CHECKS[path].replace('command: npm', 'command: yarn') },
+      /pnpm\.yaml:\d+: stops\[0\] "npm i" is not stopped/,
+    ],
+    [{ [path]: `${CHECKS[path]}exact: maybe\n` }, /pnpm\.yaml:7: exact must be true or false/],
+    [{ [path]: null, '.ruleseal/checks/pnpm.json': '{}' }, /pnpm\.json is not read as a check/],
+  ];
+  for (const [files, message] of faults) {
+    project.stage(files);
+    expect((await checkCommand('npm i', { cwd: project.dir })).verdict).toBe('NEVER');
+    expect(project.ruleseal('propose', '--reason', 'Try').stderr).toMatch(message);
+  }
+});
