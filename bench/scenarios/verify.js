@@ -20,6 +20,10 @@ function history(commits, approvals = commits / COMMITS_PER_APPROVAL) {
       check: ({ status }) => assert.equal(status, 0),
     },
     all: { run: () => repo.ruleseal(...allArguments), check: expecting(`signed in ${approvals + 1} approvals`) },
+    newest: {
+      run: () => repo.ruleseal('log', '--limit', '5', '--head', 'main'),
+      check: expecting(`${approvals - 4} older entries not shown.`),
+    },
     base: {
       run: () => repo.ruleseal('verify', '--base', 'main', '--head', 'topic'),
       check: expecting('1 rule change, signed in 1 approval'),
@@ -28,7 +32,33 @@ function history(commits, approvals = commits / COMMITS_PER_APPROVAL) {
   };
 }
 
+/** Every commit brings an approval, so the list of approvals is as long as the history. */
+async function manyApprovals(bench) {
+  const sizes = [bench.size(750, 150), bench.size(5000, 1000)];
+  const [few, many] = sizes.map((approvals) => history(approvals + 1, approvals));
+  const times = await bench.compare(
+    'verify --all, with an approval in every commit',
+    { [few.label]: few.all, [many.label]: many.all, 'git log, long': many.log, 'log --limit 5, long': many.newest },
+    { rounds: bench.size(3, 1), warmups: 0 },
+  );
+  const growth = ratio(times[many.label], times[few.label]);
+  bench.target(`verify --all, ${sizes[1]} approvals over ${sizes[0]}`, growth, {
+    atMost: Number((sizes[1] / sizes[0]).toFixed(1)),
+  });
+  for (const one of [few, many]) peakTarget(bench, one, 300);
+}
+
+function peakTarget(bench, one, atMost) {
+  const label = `peak memory of verify --all, ${one.label}`;
+  const peak = one.peak(bench);
+  if (peak) one.all.check(peak);
+  if (!peak) bench.unmeasured(label, 'GNU time is missing');
+  else if (atMost) bench.target(label, peak.megabytes, { atMost, unit: ' MB' });
+  else bench.note(`${label}: ${peak.megabytes.toFixed(0)} MB`);
+}
+
 export async function run(bench) {
+  await manyApprovals(bench);
   const commits = bench.size(10_000, 2000);
   const [small, large] = [history(commits), history(10 * commits)];
   const all = await bench.compare(
@@ -44,14 +74,8 @@ export async function run(bench) {
     atMost: 12,
   });
 
-  for (const one of [small, large]) {
-    const label = `peak memory of verify --all, ${one.label}`;
-    const peak = one.peak(bench);
-    if (peak) one.all.check(peak);
-    if (!peak) bench.unmeasured(label, 'GNU time is missing');
-    else if (one === small) bench.target(label, peak.megabytes, { atMost: 200, unit: ' MB' });
-    else bench.note(`${label}: ${peak.megabytes.toFixed(0)} MB`);
-  }
+  peakTarget(bench, small, 200);
+  peakTarget(bench, large);
 
   // A step reads every approval of the trusted tree, since any of them may supersede a new one. Commits it never reads.
   const tiny = history(commits / 10, commits / COMMITS_PER_APPROVAL);

@@ -5,7 +5,7 @@ import { RulesealError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import { type BoundaryDecision, judgeBoundary, type Question } from '../boundaries/judge.ts';
 import { readRulebook, withHead } from '../clone/rulebook.ts';
-import { Repository } from '../git/repository.ts';
+import { openRepository } from '../git/open.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
 export interface BoundaryOptions {
@@ -53,7 +53,7 @@ export function checkBoundary(action: string, { recipient, cwd }: BoundaryOption
 function saveDraft(content: object, { cwd, draftsDir }: GuardSendOptions): string {
   const folder = draftsDir
     ? resolve(cwd ?? '.', draftsDir)
-    : join(anchorPaths(new Repository(cwd).commonDir).state, 'drafts');
+    : join(anchorPaths(openRepository(cwd).commonDir).state, 'drafts');
   const created = new Date().toISOString();
   const path = join(folder, `${created.replaceAll(':', '-')}-${randomBytes(4).toString('hex')}.json`);
   const storable = (_key: string, value: unknown): unknown => {

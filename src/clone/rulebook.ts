@@ -3,7 +3,7 @@ import type { Rulebook } from '../boundaries/judge.ts';
 import { type Boundaries, describeUnclassified } from '../boundaries/rule.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { BlobSource } from '../git/objects.ts';
-import { Repository } from '../git/repository.ts';
+import { withRepository } from '../git/open.ts';
 import { Clone } from './clone.ts';
 import { readConfig } from './config.ts';
 import { boundariesOf, readSpecs, type TextFile } from './specs.ts';
@@ -27,15 +27,10 @@ export async function readRulebook(blobs: BlobSource, snapshot: Snapshot): Promi
   return { rules, unclassified, unmatched: boundaries.unmatched, source, specs, warnings };
 }
 
-/** Opens the clone afresh for one job, so that a long-running caller always sees the newest commit. */
-export async function withHead<T>(
-  cwd: string | undefined,
-  job: (clone: Clone, head: Snapshot) => Promise<T>,
-): Promise<T> {
-  const clone = new Clone(new Repository(cwd));
-  try {
-    return await job(clone, (await clone.head()).snapshot);
-  } finally {
-    clone.repo.objects.close();
-  }
+/** Runs one job on the clone at `cwd`, with its HEAD as it is now. */
+export function withHead<T>(cwd: string | undefined, job: (clone: Clone, head: Snapshot) => Promise<T>): Promise<T> {
+  return withRepository(cwd, async (repo) => {
+    const clone = new Clone(repo);
+    return job(clone, (await clone.head()).snapshot);
+  });
 }

@@ -1,5 +1,6 @@
-import type { Base, Clone } from '../clone/clone.ts';
+import type { Clone } from '../clone/clone.ts';
 import type { Policy } from '../core/approval/snapshot.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import type { Config } from '../core/policy/config/types.ts';
 
 /** `pass` is only for what was exercised or read in full. `not-set-up` is for what is optional. */
@@ -19,7 +20,7 @@ export interface Check {
 /** What the checks look at. */
 export interface Patient {
   clone: Clone;
-  head: Base;
+  head: CommitSnapshot;
   /** HEAD's policy, with every section of its config. */
   policy: Policy & { config: Config };
   /** What to type to run ruleseal here. */

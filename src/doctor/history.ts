@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/text.ts';
+import { configuredTrust } from '../core/history/fingerprints.ts';
 import type { VerifiedStep } from '../core/history/verification.ts';
 import { verifyAll } from '../core/history/verify.ts';
 import { JOB_PATHS } from '../setup/ci/job.ts';
@@ -22,7 +23,7 @@ function checkSteps(steps: readonly VerifiedStep[], ruleseal: string): Check {
 /** With no key named from outside, history is checked against the first approvers, and the report says so. */
 async function checkCommits({ clone, ruleseal }: Patient, named: readonly string[]): Promise<Check[]> {
   const id = 'verifier.adoption';
-  const trust = [...named, ...(clone.trust().keys ?? [])];
+  const trust = [...named, ...configuredTrust(clone.repo)];
   const { steps } = await verifyAll(clone.repo, { trust });
   const adoption = steps.find(({ problems }) => problems.some(({ code }) => code === 'untrusted-adoption'));
   if (!adoption) {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Base, Clone } from '../clone/clone.ts';
+import type { Clone } from '../clone/clone.ts';
 import { usableConfig } from '../clone/config.ts';
 import type { Policy } from '../core/approval/snapshot.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { BASELINES, type Baseline } from '../core/policy/baseline.ts';
 import { foldPath } from '../core/policy/fold.ts';
 import { POLICY_DIR } from '../core/policy/layout.ts';
@@ -80,7 +81,7 @@ export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): s
 }
 
 /** Leaves the prefilter of a commit's policy where the shell hook looks for it, with the tree that it holds for. */
-export async function cachePrefilter(clone: Clone, { snapshot }: Base): Promise<void> {
+export async function cachePrefilter(clone: Clone, { snapshot }: CommitSnapshot): Promise<void> {
   const { cache } = clone;
   if (snapshot.tree.oid === null || !(await usableConfig(clone, snapshot))) return;
   const patterns = prefilterFor(snapshot.policy);

@@ -1,18 +1,18 @@
-import type { Base, Clone } from '../clone/clone.ts';
+import type { Clone } from '../clone/clone.ts';
 import { readConfig } from '../clone/config.ts';
-import type { Trust } from '../core/approval/authority.ts';
 import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
-import { checkStep, removalProblems, type Step } from '../core/approval/step.ts';
+import { removalProblems, type Step } from '../core/approval/step.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { mergeHeads } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import { withNewFaults } from './policy-faults.ts';
+import { judgeStep } from './step.ts';
 
 /** The commit that the index would become. */
 export interface PendingCommit {
-  head: Base;
+  head: CommitSnapshot;
   /** Its other parents, in a merge. */
-  merging: Base[];
+  merging: CommitSnapshot[];
   /** How the index differs from HEAD. */
   edits: FileEdit[];
   staged: Snapshot;
@@ -20,7 +20,7 @@ export interface PendingCommit {
 
 export interface Judged {
   /** The base that passed, or the one whose refusal says most. */
-  base: Base;
+  base: CommitSnapshot;
   step: Step;
 }
 
@@ -32,7 +32,11 @@ export async function pendingCommit(clone: Clone): Promise<PendingCommit> {
 }
 
 /** The upstream commit that the pending commit builds on. With `remote: null`, that of the clone's own default branch. */
-export function upstreamOf(clone: Clone, { head, merging }: PendingCommit, remote?: null): Promise<Base | null> {
+export function upstreamOf(
+  clone: Clone,
+  { head, merging }: PendingCommit,
+  remote?: null,
+): Promise<CommitSnapshot | null> {
   const parents = [head, ...merging];
   const branch = parents.find(({ snapshot }) => snapshot.policy)?.snapshot.policy?.config.default_branch;
   return clone.upstream(
@@ -42,7 +46,7 @@ export function upstreamOf(clone: Clone, { head, merging }: PendingCommit, remot
 }
 
 /** The commits of the default branch that a merge brings in. It must keep their approvals. */
-export async function mergedDefaults(clone: Clone, pending: PendingCommit): Promise<Base[]> {
+export async function mergedDefaults(clone: Clone, pending: PendingCommit): Promise<CommitSnapshot[]> {
   if (pending.merging.length === 0) return [];
   return [await upstreamOf(clone, pending), await upstreamOf(clone, pending, null)].filter((base) => base !== null);
 }
@@ -52,12 +56,12 @@ export function parentsOf({ head, merging }: PendingCommit): Snapshot[] {
   return [head, ...merging].map(({ snapshot }) => snapshot);
 }
 
-async function judgeWith(clone: Clone, pending: PendingCommit, next: Snapshot, trust: Trust): Promise<Judged> {
-  const from = async (base: Base): Promise<Judged> => ({
+async function judgeFromParents(clone: Clone, pending: PendingCommit, next: Snapshot): Promise<Judged> {
+  const from = async (base: CommitSnapshot): Promise<Judged> => ({
     base,
-    step: await withNewFaults(clone, await checkStep(clone.reader, base.snapshot, next, trust), parentsOf(pending)),
+    step: await judgeStep(clone, base, next, parentsOf(pending)),
   });
-  const local = await from(await clone.lastSound(pending.head));
+  const local = await from(await clone.verifier.trusted(pending.head, { orNone: true }));
   if (local.step.passed) {
     // Seen from HEAD, `merge -s ours` changes nothing; seen from the branch it merges, it undoes signed changes.
     for (const base of await mergedDefaults(clone, pending)) {
@@ -86,8 +90,5 @@ export async function judgeCommit(
   if (fault && next.fault?.message === fault.message) throw fault;
   if (!fault && hasSameConfig(pending.head.snapshot, next))
     await readConfig(clone.reader, pending.head.snapshot, clone.cache);
-  const judged = await judgeWith(clone, pending, next, { selfAdoption: true });
-  if (judged.step.problems.every(({ code }) => code !== 'not-signed')) return judged;
-  const trust = clone.trust();
-  return trust.keys?.length ? judgeWith(clone, pending, next, trust) : judged;
+  return judgeFromParents(clone, pending, next);
 }

@@ -44,17 +44,20 @@ export function chainOf(repo: Repository, since: string | null, head: string): s
 
 /**
  * How each commit of the chain differs from the one before it, a batch at a time, from one git process. The first is
- * compared with nothing, since it is always judged. A commit that changes nothing is left out.
+ * compared with nothing, since it is always judged. A commit that changes nothing is left out. What lies directly in
+ * `wholeIn` is listed as one change, even if it is a folder.
  */
 export async function* changesAlong(
   repo: Repository,
   chain: readonly string[],
+  wholeIn: string,
 ): AsyncGenerator<Array<{ commit: string; changes: PathChange[] }>> {
   const input = chain.map((commit, index) => (index > 0 ? `${commit} ${chain[index - 1]}\n` : '')).join('');
   if (!input) return;
-  const command = ['diff-tree', '--stdin', '-r', '--raw', '-z', '--no-abbrev', '--no-renames', ...EXACT_DIFF];
+  const command = ['diff-tree', '--stdin', '-r', '-t', '--raw', '-z', '--no-abbrev', '--no-renames', ...EXACT_DIFF];
   // The output is "<commit>\0", then ":<old mode> <new mode> <old id> <new id> <status>\0<path>\0" for each change.
   const commits: Array<{ commit: string; changes: PathChange[] }> = [];
+  const prefix = `${wholeIn}/`;
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of repo.stream(command, { input, env: { GIT_FLUSH: '0' } })) {
     const bytes = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
@@ -64,8 +67,14 @@ export async function* changesAlong(
         const pathStart = end + 1;
         end = bytes.indexOf(0, pathStart);
         if (end < 0) break;
-        const [before = '', after = '', , oid = ''] = bytes.toString('latin1', start + 1, pathStart).split(' ');
-        commits.at(-1)?.changes.push({ path: decodePath(bytes, pathStart, end), modes: [before, after], oid });
+        // Most folders are of no interest, and are passed over before anything is decoded.
+        const isFolder = bytes[start + 2] === 0x34 || bytes[start + 9] === 0x34;
+        if (!isFolder || bytes[pathStart] === prefix.charCodeAt(0)) {
+          const path = decodePath(bytes, pathStart, end);
+          const isListed = path.startsWith(prefix) ? !path.includes('/', prefix.length) : !isFolder;
+          const [before = '', after = '', , oid = ''] = bytes.toString('latin1', start + 1, pathStart).split(' ');
+          if (isListed) commits.at(-1)?.changes.push({ path, modes: [before, after], oid });
+        }
       } else commits.push({ commit: bytes.toString('latin1', start, end), changes: [] });
       start = end + 1;
     }

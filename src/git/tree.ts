@@ -24,11 +24,45 @@ export type Difference = readonly [name: string, before: Entry | undefined, afte
 export interface Listing {
   items: ReadonlyMap<string, Entry | string>;
   decode(raw: string): Entry;
+  /** Laid over `items`; null hides one. A large folder and its edited copies share their `items` this way. */
+  edits?: ReadonlyMap<string, Entry | null>;
 }
 
-function resolve({ items, decode }: Listing, name: string): Entry | undefined {
-  const item = items.get(name);
-  return typeof item === 'string' ? decode(item) : item;
+function resolve({ items, edits, decode }: Listing, name: string): Entry | undefined {
+  const item = edits?.has(name) ? edits.get(name) : items.get(name);
+  return typeof item === 'string' ? decode(item) : (item ?? undefined);
+}
+
+function allItems({ items, edits }: Listing): Listing['items'] {
+  if (!edits?.size) return items;
+  const all = new Map(items);
+  for (const [name, entry] of edits) {
+    if (entry) all.set(name, entry);
+    else all.delete(name);
+  }
+  return all;
+}
+
+function isEmpty(listing: Listing): boolean {
+  return listing.items.size <= (listing.edits?.size ?? 0) && allItems(listing).size === 0;
+}
+
+/** The names under which the two listings may differ. */
+function candidates(old: Listing, fresh: Listing): string[] {
+  if (old.items === fresh.items) {
+    const edited = new Set([...(fresh.edits?.keys() ?? []), ...(old.edits?.keys() ?? [])]);
+    return [...edited].filter((name) => old.edits?.get(name) !== fresh.edits?.get(name));
+  }
+  const [before, after] = [allItems(old), allItems(fresh)];
+  const names: string[] = [];
+  let shared = 0;
+  after.forEach((item, name) => {
+    const was = before.get(name);
+    if (was !== undefined) shared++;
+    if (was !== item) names.push(name);
+  });
+  if (shared < before.size) for (const name of before.keys()) if (!after.has(name)) names.push(name);
+  return names;
 }
 
 /** A git tree whose folders are read on demand. It never changes: `with` makes a new one, in memory only. */
@@ -63,8 +97,10 @@ export class Tree {
   }
 
   entries(): Promise<ReadonlyMap<string, Entry>> {
-    this.#entries ??= this.#list().then(({ items, decode }) => {
-      return new Map([...items].map(([name, item]) => [name, typeof item === 'string' ? decode(item) : item]));
+    this.#entries ??= this.#list().then((listing) => {
+      return new Map(
+        [...allItems(listing)].map(([name, item]) => [name, typeof item === 'string' ? listing.decode(item) : item]),
+      );
     });
     return this.#entries;
   }
@@ -80,15 +116,7 @@ export class Tree {
   async differencesFrom(before: Tree): Promise<Difference[]> {
     if (sameEntry(before, this)) return [];
     const [old, fresh] = await Promise.all([before.#list(), this.#list()]);
-    const names: string[] = [];
-    let shared = 0;
-    fresh.items.forEach((item, name) => {
-      const was = old.items.get(name);
-      if (was !== undefined) shared++;
-      if (was !== item) names.push(name);
-    });
-    if (shared < old.items.size) for (const name of old.items.keys()) if (!fresh.items.has(name)) names.push(name);
-    return names
+    return candidates(old, fresh)
       .map((name): Difference => [name, resolve(old, name), resolve(fresh, name)])
       .filter(([, was, now]) => !sameEntry(was, now));
   }
@@ -111,8 +139,8 @@ export class Tree {
   async with(edits: readonly TreeEdit[]): Promise<Tree> {
     if (edits.length === 0) return this;
     const listing = await this.#list();
-    const entries = new Map(listing.items);
-    const edited = { items: entries, decode: listing.decode };
+    const entries = new Map(listing.edits);
+    const edited = { ...listing, edits: entries };
     const below = new Map<string, TreeEdit[]>();
     for (const [path, entry] of edits) {
       const slash = path.indexOf('/');
@@ -121,17 +149,23 @@ export class Tree {
         const inside = below.get(name) ?? [];
         inside.push([path.slice(slash + 1), entry]);
         below.set(name, inside);
-      } else if (entry) entries.set(path, entry);
-      else entries.delete(path);
+      } else entries.set(path, entry);
     }
     const editFolder = async ([name, inside]: [string, TreeEdit[]]): Promise<void> => {
       const old = resolve(edited, name);
       const folder = await Tree.of(old).with(inside);
-      if ((await folder.#list()).items.size > 0) entries.set(name, folder);
-      else if (old instanceof Tree) entries.delete(name);
+      if (!isEmpty(await folder.#list())) entries.set(name, folder);
+      else if (old instanceof Tree) entries.set(name, null);
     };
     await Promise.all([...below].map(editFolder));
-    return new Tree(null, async () => edited);
+    // Each edit copies the earlier edits, and merging them copies the folder. This size keeps the sum of both low.
+    const isLong = entries.size ** 2 > 4 * listing.items.size;
+    return Tree.#holding(isLong ? { items: allItems(edited), decode: listing.decode } : edited);
+  }
+
+  /** A closure that was made inside `with` would keep every earlier tree alive. */
+  static #holding(listing: Listing): Tree {
+    return new Tree(null, async () => listing);
   }
 }
 

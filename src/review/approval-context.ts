@@ -1,15 +1,18 @@
 import { RulesealError } from '../base/errors.ts';
-import type { Base, Clone } from '../clone/clone.ts';
+import type { Clone } from '../clone/clone.ts';
 import type { Trust } from '../core/approval/authority.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
 import { replayProblems } from '../core/approval/replay.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Statement } from '../core/approval/statement.ts';
-import { checkStep, type Step } from '../core/approval/step.ts';
+import type { Step } from '../core/approval/step.ts';
+import { configuredTrust } from '../core/history/fingerprints.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { APPROVALS_DIR } from '../core/policy/layout.ts';
-import { checkUsable, withNewFaults } from '../gate/policy-faults.ts';
+import { checkUsable } from '../gate/policy-faults.ts';
 import { judgeCommit, mergedDefaults, type PendingCommit, parentsOf, upstreamOf } from '../gate/staged.ts';
+import { judgeStep } from '../gate/step.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
 import { openPending } from './staging.ts';
@@ -29,14 +32,14 @@ export class ApprovalContext {
   readonly clone: Clone;
   readonly pending: PendingCommit;
   /** HEAD, or if its policy is broken, the last commit whose policy was not. */
-  readonly head: Base;
+  readonly head: CommitSnapshot;
   /** What a pull request would be judged from; null if there is none, or it is HEAD. */
-  readonly upstream: Base | null;
+  readonly upstream: CommitSnapshot | null;
   readonly trust: Trust;
   /** The commits of the default branch that the pending commit builds on. */
-  readonly defaults: Base[];
+  readonly defaults: CommitSnapshot[];
   /** The default branch as it is now; null unless it has moved on since this branch left it. */
-  readonly tip: Base | null;
+  readonly tip: CommitSnapshot | null;
 
   private constructor(
     clone: Clone,
@@ -48,7 +51,7 @@ export class ApprovalContext {
     this.head = head;
     this.upstream = upstream?.commit === head.commit ? null : upstream;
     this.tip = tip?.commit === upstream?.commit ? null : tip;
-    this.trust = clone.trust();
+    this.trust = { keys: configuredTrust(clone.repo) };
     this.defaults = [...(upstream ? [upstream] : []), ...defaults];
   }
 
@@ -56,14 +59,14 @@ export class ApprovalContext {
   static async of(clone: Clone): Promise<ApprovalContext> {
     const pending = await openPending(clone);
     await checkUsable(clone, pending.staged, parentsOf(pending));
-    const head = await clone.lastSound(pending.head);
+    const head = await clone.verifier.trusted(pending.head, { orNone: true });
     const upstream = await upstreamOf(clone, pending);
     const tip = upstream && (await clone.base(upstream.name));
     return new ApprovalContext(clone, pending, { head, upstream, tip, defaults: await mergedDefaults(clone, pending) });
   }
 
   /** The trees that the gate accepts a step from. */
-  get bases(): Base[] {
+  get bases(): CommitSnapshot[] {
     return this.upstream ? [this.head, this.upstream] : [this.head];
   }
 
@@ -71,11 +74,11 @@ export class ApprovalContext {
     return this.clone.reader.read(await snapshot.tree.with(edits));
   }
 
-  async step(base: Base, next: Snapshot): Promise<Step> {
-    const step = await checkStep(this.clone.reader, base.snapshot, next, this.trust);
-    return withNewFaults(
+  step(base: CommitSnapshot, next: Snapshot): Promise<Step> {
+    return judgeStep(
       this.clone,
-      step,
+      base,
+      next,
       this.defaults.map(({ snapshot }) => snapshot),
     );
   }
@@ -95,13 +98,13 @@ export class ApprovalContext {
   }
 
   /** The default branch, if it has this approval already. */
-  async mergedIn(id: string): Promise<Base | undefined> {
+  async mergedIn(id: string): Promise<CommitSnapshot | undefined> {
     for (const base of this.defaults) if ((await approvalsIn(base.snapshot.tree)).has(id)) return base;
     return undefined;
   }
 
   /** The edits that bring back what `next` lacks of the approvals of `base` and of the default branch. */
-  async restorations(base: Base, next: Snapshot): Promise<FileEdit[]> {
+  async restorations(base: CommitSnapshot, next: Snapshot): Promise<FileEdit[]> {
     const edits = new Map<string, FileEdit[1]>();
     for (const { snapshot } of [base, ...this.defaults]) {
       for (const path of await lostApprovalFiles(snapshot.tree, next.tree))
@@ -122,7 +125,7 @@ export class ApprovalContext {
   }
 
   /** What the step from `base` would still be refused for, once `draft` is signed and added to `next`. */
-  async simulate(base: Base, next: Snapshot, draft: UnsignedStatement): Promise<Problem[]> {
+  async simulate(base: CommitSnapshot, next: Snapshot, draft: UnsignedStatement): Promise<Problem[]> {
     const step = await this.step(base, next);
     const live = step.approvals.filter(({ id, superseded }) => !superseded && !draft.supersedes.includes(id));
     const signed = live.flatMap(({ id, statement, problem }) => (statement && !problem ? [{ id, statement }] : []));

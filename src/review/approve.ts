@@ -10,13 +10,14 @@ import { verifySignature } from '../core/ssh/signature.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type KeyOptions, signWith } from '../signing/sign.ts';
 import { type ApprovalContext, refusal } from './approval-context.ts';
-import type { Plan } from './plan.ts';
+import { isSettled, type Plan, planFromRevision, plansFor } from './plan.ts';
 import { checkReason } from './proposal-format.ts';
 import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
 import { newRecord, proposalFiles } from './proposals.ts';
 import { type SetAside, setAside } from './set-aside.ts';
 import { missingWith, type Signer } from './signer.ts';
 import { stage } from './staging.ts';
+import { findWithdrawn, planWithdrawal, type Withdrawn } from './withdrawal.ts';
 
 /** A statement, with the signatures that it has so far. */
 export interface Signed {
@@ -33,6 +34,45 @@ export interface Outcome {
   missing: Shortfall[];
   /** Files whose working copies have edits of their own, and were left as they are. */
   kept: string[];
+}
+
+export interface ApprovalRequest {
+  /** Approve the net change since the merge base with this revision. */
+  base?: string;
+  /** The ids of unmerged approvals to withdraw, instead of approving a change. */
+  withdraw?: readonly string[];
+}
+
+/** What there is to sign. `repair`: the rules are as they were signed, and only the staged approvals need putting right. */
+export type Prepared =
+  { kind: 'nothing' } | { kind: 'repair'; plan: Plan } | { kind: 'sign'; plans: Plan[]; withdrawn: Withdrawn[] };
+
+/** Works out what `approve` would do. It changes and prints nothing, and throws if no signature can help. */
+export async function prepareApproval(
+  context: ApprovalContext,
+  { base, withdraw = [] }: ApprovalRequest = {},
+): Promise<Prepared> {
+  if (base && withdraw.length > 0) throw new RulesealError('usage', '--withdraw cannot be combined with --base.');
+  const { staged } = context.pending;
+  if (!staged.policy && context.bases.every(({ snapshot }) => !snapshot.policy))
+    throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
+  if (withdraw.length > 0) {
+    const withdrawn: Withdrawn[] = [];
+    for (const prefix of withdraw) withdrawn.push(await findWithdrawn(context, prefix));
+    const ids = [...new Set(withdrawn.map(({ id }) => id))].sort();
+    return { kind: 'sign', plans: [await planWithdrawal(context, ids)], withdrawn };
+  }
+
+  const fromBase = base ? await planFromRevision(context, base) : null;
+  if (base ? !fromBase : await isSettled(context, staged)) return { kind: 'nothing' };
+  const plans = fromBase ? [fromBase] : await plansFor(context, staged);
+  for (const plan of plans) {
+    if (plan.changes.length === 0 && plan.repairs.length > 0 && (await isSettled(context, plan.next)))
+      return { kind: 'repair', plan };
+  }
+  const useful = plans.filter(({ changes, supersedes }) => changes.length + supersedes.length > 0);
+  if (useful.length === 0) throw await context.whyRefused(staged);
+  return { kind: 'sign', plans: useful, withdrawn: [] };
 }
 
 /** The statement for a plan, not yet signed. With a `seed`, every clone that has the same rules writes the same bytes. */
@@ -97,7 +137,10 @@ export async function stageApproval(
   const id = statementId(signed.statement);
   const all = [...edits, ...plan.repairs, ...folderEdits(clone.repo, `${APPROVALS_DIR}/${id}`, signedFiles(signed))];
   const [problem] = (await context.gate(await context.edit(pending.staged, all))).step.problems;
-  if (problem) throw refusal('The approval was not staged, because the commit would still be refused', problem);
+  if (problem) {
+    const next = problem.next ?? ([...clone.verifier.warnings].join(' ') || undefined);
+    throw refusal('The approval was not staged, because the commit would still be refused', { ...problem, next });
+  }
   return { id, missing: [], kept: await stage(clone, pending, all) };
 }
 

@@ -1,10 +1,10 @@
 import { RulesealError } from '../base/errors.ts';
-import type { Base } from '../clone/clone.ts';
 import { holders } from '../core/approval/holders.ts';
 import { requirementsFor, shortfalls } from '../core/approval/quorum.ts';
 import { approvalsIn } from '../core/approval/records.ts';
 import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import type { StepApproval } from '../core/approval/step.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { RECORD_ID } from '../core/policy/layout.ts';
 import { newestShared } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
@@ -12,8 +12,8 @@ import { type ApprovalContext, checkSignable, removals, type UnsignedStatement }
 
 /** One way to approve a tree with a single statement. */
 export interface Plan {
-  /** What the changes run from. */
-  base: Base;
+  /** The commit whose rule state the statement's `from` values name. */
+  base: CommitSnapshot;
   changes: RuleChange[];
   supersedes: string[];
   /** Removes the uncommitted approvals that this one replaces, and brings back deleted ones. */
@@ -23,12 +23,12 @@ export interface Plan {
   /** The reason that an approver gave for the approval that this one replaces or withdraws. */
   earlierReason?: string;
   /** The bases from which the step will pass once the statement is signed. */
-  passesFrom: Base[];
+  passesFrom: CommitSnapshot[];
 }
 
 type Outline = Omit<Plan, 'passesFrom'>;
 
-async function idsIn(...bases: Base[]): Promise<Set<string>> {
+async function idsIn(...bases: CommitSnapshot[]): Promise<Set<string>> {
   const folders = await Promise.all(bases.map(({ snapshot }) => approvalsIn(snapshot.tree)));
   return new Set(folders.flatMap((approvals) => [...approvals.keys()]));
 }
@@ -37,7 +37,10 @@ function isWithdrawal({ statement, problem }: StepApproval): boolean {
   return !problem && statement?.changes.length === 0;
 }
 
-/** The signed approvals that, each by itself, say exactly what happens to their paths. Nobody need sign those again. */
+/**
+ * The signed approvals whose changes lead exactly from `base` to `next`, and so need no new signature. Example: a.md
+ * is approved and staged, and then b.md is staged. The approval of a.md stays, and the new one covers only b.md.
+ */
 function intactAmong(approvals: readonly StepApproval[], base: Snapshot, next: Snapshot): StepApproval[] {
   const taken = new Set<string>();
   return approvals.filter(({ statement, problem, superseded }) => {
@@ -50,8 +53,13 @@ function intactAmong(approvals: readonly StepApproval[], base: Snapshot, next: S
   });
 }
 
-/** The statement that explains all of `wanted` from `base`, in place of the approvals that `base` doesn't have. */
-async function outlineFrom(context: ApprovalContext, base: Base, wanted: Snapshot): Promise<Outline> {
+/**
+ * One statement for the whole change from `base` to `wanted`. It supersedes the approvals that were committed since
+ * `base`, and the uncommitted ones that no longer fit are removed. Example: a branch and main each changed AGENTS.md
+ * with an approval, and the branch merges main. The statement goes from main's text to the merged text, and supersedes
+ * the branch's approval.
+ */
+async function outlineFrom(context: ApprovalContext, base: CommitSnapshot, wanted: Snapshot): Promise<Outline> {
   const { head, merging } = context.pending;
   const restorations = await context.restorations(base, wanted);
   const restored = await context.edit(wanted, restorations);
@@ -66,7 +74,7 @@ async function outlineFrom(context: ApprovalContext, base: Base, wanted: Snapsho
   const dropped = uncommitted.filter((approval) => !kept.includes(approval));
   const supersedes = new Set([
     ...[...committed].filter((id) => !old.has(id) && !kept.some((approval) => approval.id === id)),
-    // Only what an approver signed is carried on: anyone can stage a statement that lists ids.
+    // A dropped approval passes on its `supersedes` only if it was signed, since anyone can stage a statement.
     ...dropped.flatMap(({ statement, problem }) => (statement && !problem ? statement.supersedes : [])),
   ]);
   const covered = new Set(kept.flatMap(({ statement }) => statement?.changes.map(({ path }) => path) ?? []));
@@ -96,11 +104,11 @@ export async function basesThatPass(
   context: ApprovalContext,
   next: Snapshot,
   draft: UnsignedStatement,
-  bases: Base[],
-): Promise<Base[]> {
-  const judges: Base[] = [];
-  for (const base of bases) if ((await context.simulate(base, next, draft)).length === 0) judges.push(base);
-  return judges;
+  bases: CommitSnapshot[],
+): Promise<CommitSnapshot[]> {
+  const passing: CommitSnapshot[] = [];
+  for (const base of bases) if ((await context.simulate(base, next, draft)).length === 0) passing.push(base);
+  return passing;
 }
 
 async function simulated(context: ApprovalContext, outline: Outline, bases = context.bases): Promise<Plan> {
@@ -127,13 +135,14 @@ export async function plansFor(context: ApprovalContext, wanted: Snapshot, { onT
   }
   for (const base of context.bases) {
     const outline = await outlineFrom(context, base, wanted).catch((error: unknown) => {
-      // What HEAD is refused for, a merge may be bringing from the upstream, and the other way round.
+      // One base may refuse what the other accepts. Example: a merge brings a stray record that the upstream already has.
+      // That step can be signed from the upstream, and not from HEAD.
       const hasOther = base === context.head ? context.pending.merging.length > 0 && context.upstream : outlines[0];
       if (!hasOther || !(error instanceof RulesealError) || error.code !== 'refused') throw error;
       return null;
     });
     const merged = await Promise.all(outline?.supersedes.map((id) => context.mergedIn(id)) ?? []);
-    // In a merge, the step from HEAD would withdraw what the default branch has accepted.
+    // In a merge of the default branch, the plan from HEAD would supersede approvals that have landed. It is left out.
     if (outline && (base === context.bases.at(-1) || !merged.some(Boolean))) outlines.push(outline);
   }
   const plans = await Promise.all(outlines.map((outline) => simulated(context, outline)));
@@ -141,14 +150,14 @@ export async function plansFor(context: ApprovalContext, wanted: Snapshot, { onT
 }
 
 /** The newest commit that this branch shares with a revision, under that revision's name. */
-export async function mergeBase(context: ApprovalContext, revision: string): Promise<Base> {
+export async function mergeBase(context: ApprovalContext, revision: string): Promise<CommitSnapshot> {
   const { clone, pending } = context;
   const tip = await clone.repo.objects.commit(revision);
   if (!tip) throw new RulesealError('usage', `--base ${revision} names no commit.`, 'Run `git fetch`, and try again.');
   const parents = [pending.head, ...pending.merging].flatMap(({ commit }) => commit ?? []);
   const shared = newestShared(clone.repo, tip.oid, parents);
   const base = shared && (await clone.base(shared, revision));
-  if (base) return clone.lastSound(base);
+  if (base) return clone.verifier.trusted(base, { orNone: true });
   const next = 'In a shallow clone, run `git fetch --unshallow`.';
   throw new RulesealError('history', `${revision} and HEAD share no history here.`, next);
 }
@@ -161,7 +170,7 @@ export async function planFromRevision(context: ApprovalContext, revision: strin
   const outline = await outlineFrom(context, base, staged);
   const others = context.bases.filter(({ commit }) => commit !== base.commit);
   const plan = await simulated(context, outline, [base, ...others]);
-  if (plan.passesFrom.some((judge) => context.bases.some(({ commit }) => commit === judge.commit))) return plan;
+  if (plan.passesFrom.some((passing) => context.bases.some(({ commit }) => commit === passing.commit))) return plan;
   const names = context.bases.map(({ name }) => name).join(' or ');
   throw new RulesealError(
     'refused',
@@ -170,7 +179,10 @@ export async function planFromRevision(context: ApprovalContext, revision: strin
   );
 }
 
-/** The changed paths that the base's branch has changed too since this branch left it, so that a merge would be refused. */
+/**
+ * The plan's paths that the base's branch has changed too. Example: this branch left main at A, and main has edited
+ * AGENTS.md since. An approval that starts from A's text is refused once the two are merged.
+ */
 export async function overtakenPaths(
   context: ApprovalContext,
   plan: Pick<Plan, 'base' | 'changes'>,
@@ -186,7 +198,7 @@ export async function overtakenPaths(
 }
 
 /** True if the approvers or thresholds of the base's branch have changed, so that this one's signatures fall short. */
-export async function isOutgrown(context: ApprovalContext, base: Base): Promise<boolean> {
+export async function isOutgrown(context: ApprovalContext, base: CommitSnapshot): Promise<boolean> {
   const policy = (await context.clone.base(base.name))?.snapshot.policy;
   if (!policy) return false;
   const { approvals } = await context.step(base, context.pending.staged);

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { codeOf, messageOf } from '../base/errors.ts';
+import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { ruleChanges } from '../core/approval/snapshot.ts';
 import { parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import type { FileEdit } from '../git/index-tree.ts';
+import type { KeyOptions } from '../signing/sign.ts';
 import type { ApprovalContext } from './approval-context.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
@@ -14,7 +15,7 @@ import { basesThatPass, type Plan, plansFor } from './plan.ts';
 import { formatProposal } from './proposal-format.ts';
 import { type Proposal, proposalEdits } from './proposal-store.ts';
 import { proposalFiles } from './proposals.ts';
-import { missingWith, type Signer, signersOf } from './signer.ts';
+import { chooseSigner, missingWith, type Signer, signersOf } from './signer.ts';
 import { stage } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
 
@@ -101,11 +102,31 @@ export async function examine(context: ApprovalContext, proposal: Proposal, edit
 }
 
 /** What stands in the way in this clone, and is no fault of the proposal; null if nothing does. */
-export async function obstacleTo(context: ApprovalContext, { moves }: Examined): Promise<string | null> {
+async function obstacleTo(context: ApprovalContext, { moves }: Examined): Promise<string | null> {
   if (!(await context.gate(context.pending.staged)).step.passed)
     return 'Another rule change is staged, with no approval. Approve or unstage it first.';
   const [edited] = editedPaths(context.clone.repo, moves);
   return edited ? `${edited} has unstaged edits, which approving would overwrite. Stash or discard them first.` : null;
+}
+
+/** How the proposal can be approved from here: by a signer, or with the signatures that it has. Or why it cannot. */
+export type Offer =
+  { plan: Plan; signer: Signer } | { plan: Plan; signed: Signed } | { plan: Plan | undefined; obstacle: RulesealError };
+
+export async function offerFor(context: ApprovalContext, examined: Examined, options: KeyOptions): Promise<Offer> {
+  const { plans, started, refusals } = examined;
+  const [plan] = plans;
+  if (!plan || refusals.length > 0) return { plan, obstacle: new RulesealError('refused', 'Nothing was signed.') };
+  const obstacle = await obstacleTo(context, examined);
+  if (obstacle) return { plan, obstacle: new RulesealError('conflict', obstacle) };
+  if (started && missingWith(context, plan, started.keys).length === 0) return { plan, signed: started };
+  try {
+    const signer = chooseSigner(context, plans, options, started?.keys);
+    return { plan: signer.plan, signer };
+  } catch (error) {
+    if (error instanceof RulesealError) return { plan, obstacle: error };
+    throw error;
+  }
 }
 
 /**

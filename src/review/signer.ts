@@ -1,10 +1,10 @@
 import { invocation } from '../anchor/invocation.ts';
 import { RulesealError } from '../base/errors.ts';
 import { shellQuote } from '../base/text.ts';
-import type { Base } from '../clone/clone.ts';
 import { holders, isNewTo } from '../core/approval/holders.ts';
 import { requirementsFor, type Shortfall, shortfalls } from '../core/approval/quorum.ts';
 import type { Policy } from '../core/approval/snapshot.ts';
+import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { SIGNERS_PATH } from '../core/policy/layout.ts';
 import type { Approver } from '../core/ssh/allowed-signers.ts';
 import type { PublicKey } from '../core/ssh/public-key.ts';
@@ -21,53 +21,60 @@ export interface Signer {
   /** It counts only because this clone's `ruleseal.trust` names it. */
   isRecovery: boolean;
   /** The upstream, if the approval will not pass as a pull request against it. */
-  refusedBy: Base | null;
+  refusedBy: CommitSnapshot | null;
 }
 
-function policyOf(judge: Base, plan: Plan): Policy | null {
-  return judge.snapshot.policy ?? plan.next.policy;
+/** The policy whose approvers sign a step from `base`. At adoption the base has none, and the new tree's counts. */
+function policyOf(base: CommitSnapshot, plan: Plan): Policy | null {
+  return base.snapshot.policy ?? plan.next.policy;
 }
 
-/** The approver that one of the keys enrols itself as, where this clone trusts it in place of a lost one. */
+/**
+ * The approver that the plan adds with one of these keys, if `ruleseal.trust` names that key. Example: the only key is
+ * lost, and a new key signs the change to `allowed_signers` that adds it.
+ */
 function recoverer(
   { trust }: ApprovalContext,
-  judge: Base,
+  base: CommitSnapshot,
   plan: Plan,
   keys: readonly PublicKey[],
 ): Approver | undefined {
   if (!plan.changes.some(({ path }) => path === SIGNERS_PATH)) return undefined;
   return holders(plan.next.policy, keys).find(
-    ({ key }) => trust.keys?.includes(key.fingerprint) && isNewTo(judge.snapshot.policy, key),
+    ({ key }) => trust.keys?.includes(key.fingerprint) && isNewTo(base.snapshot.policy, key),
   );
 }
 
 /** The approvers who hold these keys, under the policies that will judge the plan. */
 export function signersOf(plan: Plan, keys: readonly PublicKey[]): string[] {
-  return [...new Set(plan.passesFrom.flatMap((judge) => holders(policyOf(judge, plan), keys).map(({ name }) => name)))];
+  return [...new Set(plan.passesFrom.flatMap((base) => holders(policyOf(base, plan), keys).map(({ name }) => name)))];
 }
 
-/** The signatures still lacking once these keys have signed. A judge that knows none of the keys is not waited for. */
+/**
+ * The signatures that the plan still lacks once these keys have signed. A base whose policy has none of the keys is
+ * left out. Example: a key that was added on this branch counts at HEAD, and not yet at the upstream.
+ */
 export function missingWith(context: ApprovalContext, plan: Plan, keys: readonly PublicKey[]): Shortfall[] {
   const paths = plan.changes.map(({ path }) => path);
-  const missing = plan.passesFrom.flatMap((judge) => {
-    const policy = policyOf(judge, plan);
+  const missing = plan.passesFrom.flatMap((base) => {
+    const policy = policyOf(base, plan);
     const signers = holders(policy, keys);
-    if (!policy || signers.length === 0 || recoverer(context, judge, plan, keys)) return [];
+    if (!policy || signers.length === 0 || recoverer(context, base, plan, keys)) return [];
     return shortfalls(requirementsFor(policy.config, paths), signers);
   });
   return [...new Map(missing.map((shortfall) => [JSON.stringify(shortfall), shortfall])).values()];
 }
 
-/** The plans that a key can sign, best first: one that passes as a pull request comes before one that only commits. */
+/** The plans that a key can sign. Those that pass from the upstream come before those that pass only from HEAD. */
 function choicesFor(context: ApprovalContext, plans: readonly Plan[], key: UserKey): Signer[] {
   const { upstream } = context;
   const choices = plans.flatMap((plan): Signer[] => {
-    const standings = plan.passesFrom.flatMap((judge) => {
-      const [known] = holders(policyOf(judge, plan), [key.publicKey]);
-      const approver = known ?? recoverer(context, judge, plan, [key.publicKey]);
-      return approver ? [{ judge, name: approver.name, isRecovery: !known }] : [];
+    const standings = plan.passesFrom.flatMap((base) => {
+      const [known] = holders(policyOf(base, plan), [key.publicKey]);
+      const approver = known ?? recoverer(context, base, plan, [key.publicKey]);
+      return approver ? [{ base, name: approver.name, isRecovery: !known }] : [];
     });
-    const passes = !upstream || standings.some(({ judge }) => judge.commit === upstream.commit);
+    const passes = !upstream || standings.some(({ base }) => base.commit === upstream.commit);
     return standings.slice(-1).map(({ name, isRecovery }) => {
       return { key, name, plan, isRecovery, refusedBy: passes ? null : upstream };
     });
@@ -90,11 +97,9 @@ function noApproverKey(
     const cause = `${newcomer.name} is an approver on ${tip.name}, but was not when this branch left it.`;
     return new RulesealError('key', cause, `Bring the branch up to date first: git merge ${shellQuote(tip.name)}`);
   }
-  const judges = plans.flatMap((plan) => plan.passesFrom.map((judge) => ({ judge, policy: policyOf(judge, plan) })));
-  const names = [...new Set(judges.flatMap(({ policy }) => policy?.approvers.map(({ name }) => name) ?? []))];
-  const where = [...new Set(judges.map(({ judge }) => (judge.snapshot.policy ? judge.name : SIGNERS_PATH)))].join(
-    ' or ',
-  );
+  const bases = plans.flatMap((plan) => plan.passesFrom.map((base) => ({ base, policy: policyOf(base, plan) })));
+  const names = [...new Set(bases.flatMap(({ policy }) => policy?.approvers.map(({ name }) => name) ?? []))];
+  const where = [...new Set(bases.map(({ base }) => (base.snapshot.policy ? base.name : SIGNERS_PATH)))].join(' or ');
   const whose = named ? `${named.file} (${named.publicKey.fingerprint}) is not` : 'None of your keys is';
   const propose = `${invocation(context.clone.repo.commonDir)} propose --reason "…"`;
   return new RulesealError(
@@ -115,7 +120,7 @@ export function chooseSigner(
   signed: readonly PublicKey[] = [],
 ): Signer {
   const keys = candidateKeys(context.clone.repo, options);
-  // After a rotation that has not landed, the key that HEAD has retired comes last.
+  // If this branch replaced a key, the upstream still accepts the old one. The new one is tried first.
   const isRetired = ({ key }: Signer): boolean => !holders(context.head.snapshot.policy, [key.publicKey])[0];
   const choices = keys
     .flatMap((key) => choicesFor(context, plans, key).slice(0, 1))

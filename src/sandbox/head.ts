@@ -1,8 +1,7 @@
 import { Clone } from '../clone/clone.ts';
-import { checkStep } from '../core/approval/step.ts';
+import { Verifier } from '../core/history/verifier.ts';
 import { type Checkout, gitVariables } from '../git/checkout.ts';
 import { Repository } from '../git/repository.ts';
-import { Tree } from '../git/tree.ts';
 
 async function withClone<T>(checkout: Checkout, path: string, use: (clone: Clone) => Promise<T>): Promise<T> {
   const clone = new Clone(new Repository(checkout.workTree, gitVariables(checkout, path)));
@@ -18,8 +17,9 @@ export function unapprovedSince(commit: string | null, checkout: Checkout, path:
   return withClone(checkout, path, async (clone) => {
     const now = await clone.head();
     if (now.commit === commit) return [];
-    const then = (commit && (await clone.base(commit))?.snapshot) || (await clone.reader.read(Tree.empty));
-    const { problems } = await checkStep(clone.reader, then, now.snapshot);
+    const then = (commit && (await clone.base(commit))) || (await clone.verifier.at(null));
+    // Without the clone's trust in a first adoption, which the sandboxed command could have made itself.
+    const { problems } = await new Verifier(clone.repo, {}).step(then, now.snapshot);
     return problems.map(({ message }) => message);
   });
 }

@@ -132,6 +132,20 @@ test('the way out of a lost key, as the manual gives it', async () => {
   expect(verify(repo)).toBe(0);
 });
 
+test('a removed approver cannot enrol again through ruleseal.trust, at the gate as in the verifier', async () => {
+  const repo = adoptedRepo({ keys: [lead, second] });
+  const file = '.ruleseal/allowed_signers';
+  repo.commitSigned({ [file]: lead.line });
+  repo.git('config', '--add', 'ruleseal.trust', second.fingerprint);
+  repo.stage({ [file]: lead.line + second.line });
+  await expect(approve(repo, { key: second })).rejects.toThrow('would still be refused');
+  repo.signChange([file], { keys: [second] });
+  expect(repo.ruleseal('check')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('cannot enrol itself again'),
+  });
+});
+
 test('a new approver on an older branch is told to merge, and can then sign', async () => {
   const repo = adoptedRepo();
   const newcomer = makeKey('new@example.com');

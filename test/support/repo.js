@@ -161,20 +161,22 @@ export function makeRepo(...flags) {
 
 /**
  * A repository whose one commit adopts ruleseal, with no hooks installed. `rules` are its rule files, `files` the
- * others, and `config` more lines for the config. `repo.key` is the first approver's key.
+ * others, and `config` more lines for the config. `repo.key` is the first approver's key. `listed` are approvers
+ * who don't sign the adoption.
  */
 export function adoptedRepo({
   rules = { '.agents/AGENTS.md': '# Rules\n\nNever push to main.\n' },
   files = { 'README.md': '# Project\n' },
   config = '',
   keys = [makeKey('lead@example.com')],
+  listed = [],
   init = [],
 } = {}) {
   const repo = makeRepo(...init);
   repo.key = keys[0];
   const policy = {
     '.ruleseal/config.yaml': CONFIG + config,
-    '.ruleseal/allowed_signers': keys.map((key) => key.line).join(''),
+    '.ruleseal/allowed_signers': [...keys, ...listed].map((key) => key.line).join(''),
   };
   repo.write(files).commitSigned({ ...policy, ...rules }, { keys, from: null, reason: 'Adopt ruleseal' });
   return repo;

@@ -56,10 +56,12 @@ async function lineCounts(clone: Clone, step: Step, colours: Colours): Promise<M
 async function ruleRefusal(clone: Clone, result: GateResult, title: string, colours: Colours): Promise<string> {
   const { step, base } = result;
   const [changes = [], problems = [], rule = []] = refusalBlocks(step, colours, await lineCounts(clone, step, colours));
-  const spent = capped((await spentApprovals(clone.reader, step)).map((note) => `  ${visible(note)}`));
+  const notes = capped(
+    [...(await spentApprovals(clone.reader, step)), ...clone.verifier.warnings].map((note) => `  ${visible(note)}`),
+  );
   const from = base.name === 'HEAD' ? '' : `, seen from ${visible(base.name)}`;
   const headline = `${colours.red('✖')} ${colours.bold(`${title}: ${visible(refusalHeadline(step))}${from}`)}`;
-  return paragraphs([headline], changes, [...problems, ...spent], rule, nextSteps(clone, result, colours));
+  return paragraphs([headline], changes, [...problems, ...notes], rule, nextSteps(clone, result, colours));
 }
 
 function secretRefusal({ secrets }: GateResult, title: string, colours: Colours): string {

@@ -1,35 +1,30 @@
-import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { ruleChanges } from '../../core/approval/snapshot.ts';
 import { ApprovalContext } from '../../review/approval-context.ts';
-import { addSignature, draftStatement, prepareWait, stageApproval, stageWaiting } from '../../review/approve.ts';
 import {
-  isOutgrown,
-  isSettled,
-  mergeBase,
-  overtakenPaths,
-  type Plan,
-  planFromRevision,
-  plansFor,
-} from '../../review/plan.ts';
+  type ApprovalRequest,
+  addSignature,
+  draftStatement,
+  prepareApproval,
+  prepareWait,
+  stageApproval,
+  stageWaiting,
+} from '../../review/approve.ts';
+import { isOutgrown, mergeBase, overtakenPaths, type Plan } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { chooseSigner } from '../../review/signer.ts';
 import { stage } from '../../review/staging.ts';
-import { findWithdrawn, planWithdrawal } from '../../review/withdrawal.ts';
+import type { Withdrawn } from '../../review/withdrawal.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { announceSigning, describePlan, describeSigner } from './signing-prompt.ts';
 import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';
 
-export interface ApproveOptions extends KeyOptions {
+export interface ApproveOptions extends KeyOptions, ApprovalRequest {
   reason?: string;
-  /** Approve the net change since the merge base with this revision. */
-  base?: string;
-  /** The ids of unmerged approvals to withdraw, instead of approving a change. */
-  withdraw?: readonly string[];
 }
 
 /** A pull request is refused when its base has changed the same file or who signs, and no signature on the branch as it is can help. */
@@ -57,16 +52,10 @@ async function nothingToSign(context: ApprovalContext, base: string | undefined)
   return { exitCode: EXIT.passed, text, data: { status: 'nothing' }, warnings };
 }
 
-/** Sometimes the rules are as they were signed, and only the approvals beside them are out of order. */
-async function repairOnly(context: ApprovalContext, plans: readonly Plan[]): Promise<Report | null> {
-  for (const plan of plans) {
-    if (plan.changes.length > 0 || plan.repairs.length === 0 || !(await isSettled(context, plan.next))) continue;
-    await stage(context.clone, context.pending, plan.repairs);
-    const rows = fields(planRows({ ...plan, supersedes: [] }));
-    const text = paragraphs('Nothing to sign. The staged approvals are in order again; commit as usual.', rows);
-    return { exitCode: EXIT.passed, text, data: { status: 'repaired' } };
-  }
-  return null;
+function repaired(plan: Plan): Report {
+  const rows = fields(planRows({ ...plan, supersedes: [] }));
+  const text = paragraphs('Nothing to sign. The staged approvals are in order again; commit as usual.', rows);
+  return { exitCode: EXIT.passed, text, data: { status: 'repaired' } };
 }
 
 async function signPlan(
@@ -101,42 +90,24 @@ export function askReason(terminal: Terminal, earlier?: string): string | null {
   return reason;
 }
 
-async function withdrawalPlan(
-  context: ApprovalContext,
-  terminal: Terminal,
-  prefixes: readonly string[],
-): Promise<Plan> {
-  const ids = new Set<string>();
-  for (const prefix of prefixes) {
-    const { id, statement } = await findWithdrawn(context, prefix);
-    ids.add(id);
-    const rows = fields([
-      ['reason', statement?.reason ?? 'unknown: no branch of this clone has it'],
-      ['files', statement?.changes.map(({ path }) => path).join(', ')],
-    ]);
-    terminal.say(`\nApproval ${shortId(id)}\n${rows}`);
-  }
-  return planWithdrawal(context, [...ids].sort());
+function describeWithdrawn({ id, statement }: Withdrawn): string {
+  const rows = fields([
+    ['reason', statement?.reason ?? 'unknown: no branch of this clone has it'],
+    ['files', statement?.changes.map(({ path }) => path).join(', ')],
+  ]);
+  return `\nApproval ${shortId(id)}\n${rows}`;
 }
 
 /** Shows the staged rule change, asks, signs, and stages the approval. Declining is exit code 1. */
 export async function approveStaged(clone: Clone, terminal: Terminal, options: ApproveOptions = {}): Promise<Report> {
-  const { base, withdraw = [] } = options;
   if (options.reason !== undefined) checkReason(options.reason);
-  if (base && withdraw.length > 0) throw new RulesealError('usage', '--withdraw cannot be combined with --base.');
   const context = await ApprovalContext.of(clone);
-  const { staged } = context.pending;
-  if (!staged.policy && context.bases.every(({ snapshot }) => !snapshot.policy))
-    throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
-  if (withdraw.length > 0)
-    return signPlan(context, terminal, [await withdrawalPlan(context, terminal, withdraw)], options);
-
-  const fromBase = base ? await planFromRevision(context, base) : null;
-  if (base ? !fromBase : await isSettled(context, staged)) return nothingToSign(context, base);
-  const plans = fromBase ? [fromBase] : await plansFor(context, staged);
-  const repaired = await repairOnly(context, plans);
-  if (repaired) return repaired;
-  const useful = plans.filter(({ changes, supersedes }) => changes.length + supersedes.length > 0);
-  if (useful.length === 0) throw await context.whyRefused(staged);
-  return signPlan(context, terminal, useful, options);
+  const prepared = await prepareApproval(context, options);
+  if (prepared.kind === 'nothing') return nothingToSign(context, options.base);
+  if (prepared.kind === 'repair') {
+    await stage(clone, context.pending, prepared.plan.repairs);
+    return repaired(prepared.plan);
+  }
+  for (const withdrawn of prepared.withdrawn) terminal.say(describeWithdrawn(withdrawn));
+  return signPlan(context, terminal, prepared.plans, options);
 }

@@ -9,12 +9,11 @@ import { ApprovalContext } from '../../review/approval-context.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
-import type { Plan } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
-import { conclude, type Examined, examine, obstacleTo, statementFor } from '../../review/proposal-review.ts';
+import { conclude, type Examined, examine, type Offer, offerFor, statementFor } from '../../review/proposal-review.ts';
 import { proposalIds, readProposal } from '../../review/proposal-store.ts';
 import { type BrokenProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
-import { chooseSigner, missingWith, type Signer } from '../../review/signer.ts';
+import type { Signer } from '../../review/signer.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { askReason } from './approve-flow.ts';
@@ -31,26 +30,6 @@ export interface ReviewOptions extends KeyOptions {
   reject?: string;
   /** Only show it. */
   json?: boolean;
-}
-
-/** How the proposal can be approved from here: by a signer, or with the signatures that it has. Or why it cannot. */
-type Offer =
-  { plan: Plan; signer: Signer } | { plan: Plan; signed: Signed } | { plan: Plan | undefined; obstacle: RulesealError };
-
-async function offerFor(context: ApprovalContext, examined: Examined, options: ReviewOptions): Promise<Offer> {
-  const { plans, started, refusals } = examined;
-  const [plan] = plans;
-  if (!plan || refusals.length > 0) return { plan, obstacle: new RulesealError('refused', 'Nothing was signed.') };
-  const obstacle = await obstacleTo(context, examined);
-  if (obstacle) return { plan, obstacle: new RulesealError('conflict', obstacle) };
-  if (started && missingWith(context, plan, started.keys).length === 0) return { plan, signed: started };
-  try {
-    const signer = chooseSigner(context, plans, options, started?.keys);
-    return { plan: signer.plan, signer };
-  } catch (error) {
-    if (error instanceof RulesealError) return { plan, obstacle: error };
-    throw error;
-  }
 }
 
 async function reject(context: ApprovalContext, proposal: Proposal | BrokenProposal, reason: string): Promise<Report> {

@@ -39,7 +39,7 @@ export async function runLog({ flags, operands: [typed], colours }: LogInput): P
   }
   const path = typed && pathFromRoot(repo, typed);
   const trust = [...flags.trust, ...configuredTrust(repo)];
-  const { entries, total, warnings } = await withProgress((onProgress) =>
+  const { entries, total, since, warnings } = await withProgress((onProgress) =>
     ruleLog(repo, { head: flags.head, trust, path, limit, onProgress }),
   );
   const verifier = new Verifier(repo, {});
@@ -48,7 +48,7 @@ export async function runLog({ flags, operands: [typed], colours }: LogInput): P
   return {
     exitCode: EXIT.passed,
     text: logText(shown, total, path, colours),
-    data: { entries: shown.map(stepData), total },
+    data: { entries: shown.map(stepData), total, since },
     warnings,
   };
 }

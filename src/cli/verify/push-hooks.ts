@@ -1,7 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { invocation } from '../../anchor/invocation.ts';
 import { coloursFor } from '../../base/colour.ts';
-import { Clone } from '../../clone/clone.ts';
 import { configuredTrust } from '../../core/history/fingerprints.ts';
 import { judgeIncoming } from '../../core/history/pre-receive.ts';
 import { type PushFinding, parseUpdates } from '../../core/history/push.ts';
@@ -24,9 +23,9 @@ function report(findings: readonly PushFinding[], { warnings }: Verifier, comman
 export async function prePush([remote = 'origin']: readonly string[]): Promise<number> {
   const updates = parseUpdates(await text(process.stdin), { after: -3, ref: -2, before: -1 });
   if (updates.length === 0) return EXIT.passed;
-  const clone = new Clone();
-  const verifier = new Verifier(clone.repo, clone.trust());
-  return report(await judgeOutgoing(verifier, remote, updates), verifier, invocation(clone.repo.commonDir));
+  const repo = new Repository();
+  const verifier = new Verifier(repo, { keys: configuredTrust(repo), selfAdoption: true });
+  return report(await judgeOutgoing(verifier, remote, updates), verifier, invocation(repo.commonDir));
 }
 
 /** Git passes a line "<old id> <new id> <ref>" for each ref. */

@@ -87,7 +87,7 @@ export class SnapshotReader implements BlobSource {
   }
 
   /** The ids that the tree's approvals list as superseded. */
-  supersededIn(tree: Tree): Promise<Set<string>> {
+  supersededIn(tree: Tree): Promise<ReadonlySet<string>> {
     return this.#superseded.in(tree);
   }
 

@@ -45,14 +45,17 @@ async function newApprovals(
   );
   if (fresh.length === 0) return [];
   const policies = { trusted: trusted.policy, next: next.policy };
-  const [superseded, ...approvals] = await Promise.all([
+  const [earlier, ...approvals] = await Promise.all([
     reader.supersededIn(trusted.tree),
     ...fresh.map((approval) => judgeApproval(approval, policies, trust, reader)),
   ]);
-  for (const { statement, problem } of approvals) {
-    for (const id of statement && !problem ? statement.supersedes : []) superseded.add(id);
-  }
-  return approvals.map((approval) => ({ ...approval, superseded: superseded.has(approval.id) }));
+  const listed = new Set(
+    approvals.flatMap(({ statement, problem }) => (statement && !problem ? statement.supersedes : [])),
+  );
+  return approvals.map((approval) => ({
+    ...approval,
+    superseded: earlier.has(approval.id) || listed.has(approval.id),
+  }));
 }
 
 /** What the new tree brings that no signature can excuse. */

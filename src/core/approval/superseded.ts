@@ -12,14 +12,14 @@ type Lists = Array<[id: string, supersedes: string[]]>;
 export class Superseded {
   readonly #source: ObjectSource;
   readonly #cache: Cache | undefined;
-  #last: { folder: Tree; lists: Lists } | undefined;
+  #last: { folder: Tree; lists: Lists; ids?: ReadonlySet<string> } | undefined;
 
   constructor(source: ObjectSource, cache: Cache | undefined) {
     this.#source = source;
     this.#cache = cache;
   }
 
-  async in(tree: Tree): Promise<Set<string>> {
+  async in(tree: Tree): Promise<ReadonlySet<string>> {
     const folder = Tree.of(await tree.at(APPROVALS_DIR));
     const last = this.#last ?? this.#recall();
     const lists = await this.#update(last.folder, last.lists, folder).catch((error: unknown) => {
@@ -29,8 +29,10 @@ export class Superseded {
     });
     if (folder.oid !== null && folder.oid !== last.folder.oid)
       this.#cache?.set('superseded', { tree: folder.oid, lists });
-    this.#last = { folder, lists };
-    return new Set(lists.flatMap(([, supersedes]) => supersedes));
+    const kept = lists === this.#last?.lists ? this.#last.ids : undefined;
+    const ids = kept ?? new Set(lists.flatMap(([, supersedes]) => supersedes));
+    this.#last = { folder, lists, ids };
+    return ids;
   }
 
   #recall(): { folder: Tree; lists: Lists } {
@@ -38,14 +40,16 @@ export class Superseded {
     return kept ? { folder: this.#source.tree(kept.tree), lists: kept.lists } : { folder: Tree.empty, lists: [] };
   }
 
+  /** Returns `known` itself if no list has changed. */
   async #update(before: Tree, known: Lists, after: Tree): Promise<Lists> {
-    const lists = new Map(known);
-    const reads = (await after.differencesFrom(before)).map(async ([id, , folder]) => {
-      const supersedes = folder && (await readStatement(id, folder, this.#source)).statement?.supersedes;
-      if (supersedes?.length) lists.set(id, supersedes);
-      else lists.delete(id);
-    });
-    await Promise.all(reads);
-    return [...lists];
+    const differences = await after.differencesFrom(before);
+    const read = await Promise.all(
+      differences.map(async ([id, , folder]): Promise<Lists> => {
+        const supersedes = folder && (await readStatement(id, folder, this.#source)).statement?.supersedes;
+        return supersedes?.length ? [[id, supersedes]] : [];
+      }),
+    );
+    const [added, replaced] = [read.flat(), new Set(differences.flatMap(([id, was]) => (was ? id : [])))];
+    return added.length + replaced.size === 0 ? known : [...known.filter(([id]) => !replaced.has(id)), ...added];
   }
 }

@@ -1,6 +1,6 @@
 import { RulesealError } from '../../base/errors.ts';
 import { newestShared } from '../../git/branches.ts';
-import { recordStep, type VerifiedStep } from './verification.ts';
+import type { VerifiedStep } from './verification.ts';
 import type { Verifier } from './verifier.ts';
 import { walk } from './walk.ts';
 
@@ -57,12 +57,11 @@ export async function refusedOnBranch(
   head: string,
 ): Promise<VerifiedStep[]> {
   const fork = await verifier.trusted(upstream && newestShared(verifier.repo, upstream, [head]));
-  const pushed = await verifier.at(head);
-  const { snapshot } = pushed;
+  const { snapshot } = await verifier.at(head);
   // A branch that adopts ruleseal has no upstream approvers to be judged by, so it is judged commit by commit.
   if (!fork.snapshot.policy) return snapshot.policy || snapshot.fault ? refusedSince(verifier, fork.commit, head) : [];
   const step = await verifier.step(fork, snapshot);
-  return step.passed ? [] : [recordStep(step, fork.commit, pushed)];
+  return step.passed ? [] : [await verifier.record(step, fork.commit, head)];
 }
 
 /** The branch that a commit's policy calls the default one, as a ref. */

@@ -56,21 +56,31 @@ export async function verifyBase(repo: Repository, base: string, options: Verify
   return conclude(verifier, { mode: 'base', base: tip, head }, steps, merged);
 }
 
-async function verifyHistory(repo: Repository, since: string | null, options: VerifyOptions): Promise<Verification> {
+async function verifyHistory(
+  repo: Repository,
+  since: string | null,
+  options: VerifyOptions,
+  audit: boolean,
+): Promise<Verification> {
   const verifier = new Verifier(repo, { keys: parseFingerprints(options.trust ?? []) });
   const base = since === null ? null : await resolveRevision(repo, since);
   const head = await resolveRevision(repo, options.head ?? 'HEAD');
-  const steps = await walk(verifier, base, head, { audit: base === null, onProgress: options.onProgress });
+  const steps = await walk(verifier, base, head, { audit, onProgress: options.onProgress });
   const { snapshot } = await verifier.at(head);
   return conclude(verifier, { mode: base === null ? 'all' : 'since', base, head }, steps, snapshot);
 }
 
 /** Judges the commits that lead from the trusted revision `since` to the head, as a push of them would be judged. */
 export function verifyRange(repo: Repository, since: string, options: VerifyOptions = {}): Promise<Verification> {
-  return verifyHistory(repo, since, options);
+  return verifyHistory(repo, since, options, false);
 }
 
 /** Judges all of the head's history. It reports each change that was never approved, and goes on from it. */
 export function verifyAll(repo: Repository, options: VerifyOptions = {}): Promise<Verification> {
-  return verifyHistory(repo, null, options);
+  return verifyHistory(repo, null, options, true);
+}
+
+/** The steps that `verifyAll` reports after the commit `since`, which is taken on trust. */
+export function auditSince(repo: Repository, since: string | null, options: VerifyOptions): Promise<Verification> {
+  return verifyHistory(repo, since, options, true);
 }

@@ -2,19 +2,21 @@ import { chainOf, changesAlong } from '../../git/chain.ts';
 import { revList } from '../../git/revisions.ts';
 import type { ProblemCode } from '../approval/problem.ts';
 import { ruleChanges, stateAt } from '../approval/snapshot.ts';
-import { advance, protectsTheSame } from './advance.ts';
+import { APPROVALS_DIR } from '../policy/layout.ts';
+import { advance, protectsTheSame, readBesideApprovals } from './advance.ts';
 import { mayOverrule } from './overrule.ts';
-import { isEventful, recordStep, type VerifiedStep } from './verification.ts';
-import type { Point, Verifier } from './verifier.ts';
+import { isEventful, type VerifiedStep } from './verification.ts';
+import type { CommitSnapshot, Verifier } from './verifier.ts';
 
 export interface WalkOptions {
-  /** For all of history: steps that pass after a refused one bind what follows, as if it had been accepted. */
+  /** Set for `--all`. The walk goes on after a refused step, and `mayOverrule` guards the later steps that pass too. */
   audit: boolean;
   onProgress?: (done: number, total: number) => void;
 }
 
-/** How many steps back a commit can still approve or undo an earlier one. It keeps a long history linear. */
-const MAX_STEPS_BACK = 100;
+/** A commit can approve or undo only this many of the latest steps. Without a limit the walk would be quadratic. */
+export const MAX_STEPS_BACK = 100;
+/** How many merges inside each other are followed through their other parents. */
 const MAX_SIDE_DEPTH = 4;
 const UNKNOWN_SIGNER: readonly ProblemCode[] = ['not-signed', 'untrusted-adoption', 'wrong-repo'];
 
@@ -22,8 +24,10 @@ const has = ({ problems }: VerifiedStep, code: ProblemCode): boolean => problems
 const supersededBy = ({ approvals }: VerifiedStep): string[] => approvals.flatMap(({ supersedes }) => supersedes);
 
 /**
- * Moves a checkpoint along a chain of commits. Each commit is judged from the one before it, so that a refusal names
- * its commit. A refusal stands until a later commit passes from the checkpoint that came before the refused one.
+ * Judges each commit of a chain from the commit before it, so that a refusal names the commit at fault. A refused step
+ * stays in `steps` until a later commit passes from a commit before it. docs/formats.md specifies the walk.
+ *
+ * In the examples, A is the trusted start, and later letters are later commits.
  */
 class Walk {
   readonly steps: VerifiedStep[] = [];
@@ -32,19 +36,23 @@ class Walk {
   readonly #chain: readonly string[];
   readonly #options: WalkOptions;
   readonly #depth: number;
-  /** `<path>\0<state>` for each state that some statement so far starts from. */
+  /** Each commit's index in the chain. */
+  readonly #positions: ReadonlyMap<string, number>;
+  /** `<path>\0<state>` for the `from` of every change in the statements seen so far. */
   readonly #signedFrom = new Set<string>();
   /** The last commit judged whose policy can be read. */
-  #last: Point;
-  /** What is wrong with the policy of the commits since then. */
+  #last: CommitSnapshot;
+  /** Why the policy of the commits after `#last` cannot be read. */
   #fault: string | undefined;
+  /** The index in `steps` of the oldest refused step; -1 if all have passed. */
   #firstRefused = -1;
 
-  constructor(verifier: Verifier, start: Point, chain: readonly string[], options: WalkOptions, depth = 0) {
+  constructor(verifier: Verifier, start: CommitSnapshot, chain: readonly string[], options: WalkOptions, depth = 0) {
     this.#verifier = verifier;
     this.#start = start.commit;
     this.#last = start;
     this.#chain = chain;
+    this.#positions = new Map(chain.map((commit, index) => [commit, index]));
     this.#options = options;
     this.#depth = depth;
   }
@@ -54,7 +62,7 @@ class Walk {
     if (first === undefined || head === undefined) return [];
     await this.#judge(await this.#verifier.at(first));
     let done = 1;
-    for await (const batch of changesAlong(this.#verifier.repo, this.#chain)) {
+    for await (const batch of changesAlong(this.#verifier.repo, this.#chain, APPROVALS_DIR)) {
       for (const { commit, changes } of batch) {
         const next = this.#fault ? this.#verifier.at(commit) : advance(this.#verifier, this.#last, commit, changes);
         if (next) await this.#judge(await this.#catchUpTo(await next));
@@ -62,28 +70,32 @@ class Walk {
       done += batch.length;
       this.#options.onProgress?.(done, this.#chain.length);
     }
-    // The verdict on the head never rests on the shortcuts: it is read whole.
+    // `advance` skips commits and builds trees in memory. To be safe, the head's real tree is judged as well.
     if (first !== head) await this.#judge(await this.#verifier.at(head), false);
     return this.steps;
   }
 
-  /** Where other paths become protected, the files that the checkpoint has out of date begin to matter. */
-  async #catchUpTo(next: Point<string>): Promise<Point<string>> {
+  /**
+   * Brings the unprotected files of `#last` up to date when `next` changes what is protected. Example: B adds docs/a.md
+   * and is skipped, and C imports it. The file must be reported as `protected` in C, and not as `added`.
+   */
+  async #catchUpTo(next: CommitSnapshot<string>): Promise<CommitSnapshot<string>> {
     if (this.#fault || protectsTheSame(this.#last.snapshot, next.snapshot)) return next;
-    const previous = await this.#verifier.at(this.#chain[this.#chain.indexOf(next.commit) - 1] ?? null);
+    const parent = this.#chain[(this.#positions.get(next.commit) ?? 0) - 1] ?? null;
+    const previous = await readBesideApprovals(this.#verifier, parent, this.#last.snapshot.tree);
     if (!previous.snapshot.fault && (await ruleChanges(this.#last.snapshot, previous.snapshot)).length === 0)
       this.#last = previous;
     return next;
   }
 
-  async #judge(next: Point<string>, mayRepair = true): Promise<void> {
+  async #judge(next: CommitSnapshot<string>, mayRepair = true): Promise<void> {
     const fault = next.snapshot.fault?.message;
     if (fault !== undefined && fault === this.#fault) return;
     const step = await this.#verifier.step(this.#last, next.snapshot);
     for (const { statement } of step.approvals) {
       for (const { path, from } of statement?.changes ?? []) this.#signedFrom.add(`${path}\0${from}`);
     }
-    const direct = recordStep(step, this.#last.commit, next);
+    const direct = await this.#verifier.record(step, this.#last.commit, next.commit);
     const repaired =
       mayRepair && !fault && ((await this.#fromEarlier(direct, next)) || (await this.#throughSide(direct, next)));
     if (!repaired && isEventful(step)) {
@@ -95,15 +107,18 @@ class Walk {
   }
 
   /**
-   * Tries the commit from an earlier checkpoint: from before a refused step, which it may approve or undo, or from
-   * before an approval that it supersedes. Both are how a branch looks once it is rebased onto the default one.
+   * Judges `next` from the start of an earlier step, and if it passes, replaces the steps since then. A rebased branch
+   * needs this in two cases:
+   * - B edits a rule with no approval, and C signs or undoes the edit. A to C passes, and replaces the refused B.
+   * - B is approved, and C supersedes that approval with one signed from A. B to C is refused, and A to C passes.
    */
-  async #fromEarlier(direct: VerifiedStep, next: Point<string>): Promise<boolean> {
+  async #fromEarlier(direct: VerifiedStep, next: CommitSnapshot<string>): Promise<boolean> {
     if (direct.passed && this.#firstRefused < 0) return false;
-    const recent = [...this.steps.entries()].filter(
-      ([index]) =>
-        index >= this.steps.length - MAX_STEPS_BACK || (!this.#options.audit && index === this.#firstRefused),
-    );
+    const oldest = Math.max(0, this.steps.length - MAX_STEPS_BACK);
+    const recent = this.steps.slice(oldest).map((step, offset) => [oldest + offset, step] as const);
+    const firstRefused = this.steps[this.#firstRefused];
+    if (firstRefused && !this.#options.audit && this.#firstRefused < oldest)
+      recent.unshift([this.#firstRefused, firstRefused]);
     const lastPassed = this.steps.findLastIndex(({ passed }) => passed);
     const withdrawn = direct.passed ? [] : [...this.steps.slice(lastPassed + 1), direct].flatMap(supersededBy);
     for (const [index, earlier] of recent) {
@@ -112,13 +127,21 @@ class Walk {
         : this.#mayRepair(earlier, direct, next);
       if (!promising) continue;
       const step = await this.#verifier.step(await this.#verifier.at(earlier.from), next.snapshot);
-      if (step.passed && (await this.#replace(index, [recordStep(step, earlier.from, next)], next))) return true;
+      if (
+        step.passed &&
+        (await this.#replace(index, [await this.#verifier.record(step, earlier.from, next.commit)], next))
+      )
+        return true;
     }
     return false;
   }
 
-  /** A quick test, which spares checking every signature since the refused step again at every commit. */
-  #mayRepair(refused: VerifiedStep, direct: VerifiedStep, next: Point<string>): boolean {
+  /**
+   * False if `next` cannot pass from the start of the refused step, which saves checking the signatures in between.
+   * Each path that the step changed must be back in its old state, or have a statement that starts from that state.
+   */
+  #mayRepair(refused: VerifiedStep, direct: VerifiedStep, next: CommitSnapshot<string>): boolean {
+    // Example: B is unsigned, and C is signed from B's state. C's approval cannot apply from A.
     const buildsOnIt = direct.passed && direct.approvals.length > 0 && supersededBy(direct).length === 0;
     if (buildsOnIt && has(refused, 'unapproved') && !has(refused, 'approval-removed')) return false;
     return refused.changes.every(
@@ -127,13 +150,14 @@ class Walk {
   }
 
   /**
-   * Tries a merge by way of its other parent. After `git pull` and a push, the default branch's own history lies
-   * there, and keys that it rotated one after another cannot be judged as one step.
+   * Judges a merge that is refused for an unknown signer by walking its other parent. Example: the default branch adds
+   * a key in B, and that key signs C. A developer at A runs `git pull` and pushes the merge M, whose first parent lacks
+   * B. A to M is refused, since A doesn't know the key. The walk A, B, C, M passes, and takes its place.
    */
-  async #throughSide(direct: VerifiedStep, next: Point<string>): Promise<boolean> {
+  async #throughSide(direct: VerifiedStep, next: CommitSnapshot<string>): Promise<boolean> {
     if (this.#depth >= MAX_SIDE_DEPTH || !UNKNOWN_SIGNER.some((code) => has(direct, code))) return false;
     const { repo } = this.#verifier;
-    const position = this.#chain.indexOf(direct.commit);
+    const position = this.#positions.get(direct.commit) ?? 0;
     const [first, ...sides] = repo.text(['rev-parse', `${direct.commit}^@`]).split('\n');
     if (!first || first !== this.#chain[position - 1]) return false;
     for (const side of sides) {
@@ -152,8 +176,8 @@ class Walk {
     return false;
   }
 
-  /** Puts steps that pass in the place of those from `index` on, unless that would escape one that binds. */
-  async #replace(index: number, replacement: VerifiedStep[], next: Point<string>): Promise<boolean> {
+  /** Replaces the steps from `index` on. False if `mayOverrule` forbids that for one of them that had passed. */
+  async #replace(index: number, replacement: VerifiedStep[], next: CommitSnapshot<string>): Promise<boolean> {
     const bindingEnd = this.#options.audit || this.#firstRefused < 0 ? this.steps.length : this.#firstRefused;
     for (const step of this.steps.slice(index, bindingEnd)) {
       if (step.passed && !(await mayOverrule(this.#verifier, step, replacement, next.snapshot))) return false;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { sign } from '../../support/keys.js';
 import { must } from '../../support/machine.js';
+import { memoryKey } from '../../support/memory-keys.js';
 import { adoptedRepo, REPO_ID } from '../../support/repo.js';
 
 const RULES = '.agents/AGENTS.md';
@@ -25,28 +25,31 @@ function approval(key, edition) {
   return [
     file(RULES, rulesAt(edition)),
     file(`${folder}/statement.json`, statement),
-    file(`${folder}/${key.name}.sig`, sign(key, statement)),
+    file(`${folder}/${key.name}.sig`, key.sign(statement)),
   ].join('');
 }
 
 /**
  * A packed repository of `files` source files. Main has `commits` after the adoption, each of which edits two files,
  * with `approvals` signed rule changes spread among them. The branch `topic` is one behind, and has one more approval.
+ * The first commit appends the texts in `unsigned` to their files.
  */
-export function longHistory({ commits, approvals, files = 2000 }) {
-  const repo = adoptedRepo({ rules: { [RULES]: rulesAt(0) } });
+export function longHistory({ commits, approvals, files = 2000, unsigned = {} }) {
+  const key = memoryKey('signer@example.com');
+  const repo = adoptedRepo({ rules: { [RULES]: rulesAt(0) }, listed: [key] });
   const commit = (branch, number, from) =>
     `commit refs/heads/${branch}\nmark :${number}\ncommitter Dev <dev@example.com> ${1_800_000_000 + number} +0000\n` +
     `${data(`Change ${number}`)}${from ? `from ${from}\n` : ''}`;
   const stream = [commit('main', 1, 'refs/heads/main^0')];
   for (let index = 0; index < files; index++) stream.push(file(sourcePath(index), `// ${index}\n`));
+  for (const [path, more] of Object.entries(unsigned)) stream.push(file(path, repo.read(path) + more));
   let edition = 0;
   for (let number = 2; number <= commits; number++) {
     stream.push(commit('main', number));
     for (const prime of [7919, 104_729]) stream.push(file(sourcePath((number * prime) % files), `// ${number}\n`));
-    if (edition < Math.floor(((number + 1) * approvals) / commits)) stream.push(approval(repo.key, ++edition));
+    if (edition < Math.floor(((number + 1) * approvals) / commits)) stream.push(approval(key, ++edition));
   }
-  stream.push(commit('topic', commits + 1, `:${commits - 1}`), approval(repo.key, edition + 1));
+  stream.push(commit('topic', commits + 1, `:${commits - 1}`), approval(key, edition + 1));
   must(repo.run('git', ['fast-import', '--quiet'], { input: stream.join('') }));
   return repo;
 }

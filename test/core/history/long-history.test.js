@@ -1,13 +1,16 @@
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { seededRandom } from '../../../bench/support/statistics.js';
+import { ruleLog } from '../../../src/cli/verify/rule-log.ts';
+import { changedRecords } from '../../../src/core/approval/records.ts';
 import { ruleChanges } from '../../../src/core/approval/snapshot.ts';
 import { advance } from '../../../src/core/history/advance.ts';
 import { Verifier } from '../../../src/core/history/verifier.ts';
+import { BatchReader } from '../../../src/git/batch.ts';
 import { chainOf, changesAlong } from '../../../src/git/chain.ts';
 import { must } from '../../support/machine.js';
 import { adoptedRepo, CONFIG } from '../../support/repo.js';
 import { longHistory } from './long-history.js';
-import { CONFIG_FILE, history, inRepository } from './support.js';
+import { CONFIG_FILE, history, inRepository, RULES, SIGNERS } from './support.js';
 
 /** Commits that put files, links, imports and attributes at a few paths that get in each other's way. */
 function randomCommits(count) {
@@ -16,6 +19,7 @@ function randomCommits(count) {
   const paths = ['docs', 'Docs/a.md', 'docs/a.md', 'docs/b.md', 'docs/sub', 'docs/sub/c.md', 'lib', 'lib/a.md'];
   const put = (mode, path, text) => `M ${mode} inline ${path}\ndata ${text.length}\n${text}\n`;
   const anywhere = () => pick([...paths, ...paths, 'CLAUDE.md', 'lib/AGENTS.md', '.github', '.github/hooks/x']);
+  const approval = () => `.ruleseal/approvals/${pick(['a', 'a/x', 'a/y/z', 'b/x'])}`;
   const edits = [
     (number) => put('100644', anywhere(), `Text ${number}.`),
     (number) => put('100755', pick(paths), `Text ${number}.`),
@@ -24,6 +28,8 @@ function randomCommits(count) {
     () => put('120000', anywhere(), pick([...paths, 'sub', '../lib'])),
     () => `D ${anywhere()}\n`,
     () => put('100644', pick(['.gitattributes', 'docs/.gitattributes']), pick(['*.md ident', '* text'])),
+    (number) => put('100644', approval(), `${number}`),
+    () => `D ${approval()}\n`,
     () => put('100644', CONFIG_FILE, CONFIG + pick(['', '', 'protect: [lib/**]', 'exempt: [docs/b.md]'])),
   ];
   return Array.from({ length: count }, (_, number) => {
@@ -39,14 +45,17 @@ test('skipping commits and folders never hides a rule change: the walk sees what
   await inRepository(repo, async (opened) => {
     const verifier = new Verifier(opened, {});
     const chain = chainOf(opened, null, repo.git('rev-parse', 'main'));
+    const treeOf = vi.spyOn(verifier, 'treeOf');
     let last = await verifier.at(chain[0]);
-    for await (const batch of changesAlong(opened, chain)) {
+    for await (const batch of changesAlong(opened, chain, '.ruleseal/approvals')) {
       for (const { commit, changes } of batch) {
+        treeOf.mockClear();
         const next = await advance(verifier, last, commit, changes);
-        ways[next ? (next.snapshot.tree.oid ? 'read' : 'patched') : 'skipped']++;
+        ways[next ? (treeOf.mock.calls.length > 0 ? 'read' : 'patched') : 'skipped']++;
         last = next ?? last;
         const { snapshot } = await verifier.at(commit);
         expect(await ruleChanges(last.snapshot, snapshot), commit).toEqual([]);
+        expect(await changedRecords('.ruleseal/approvals', last.snapshot.tree, snapshot.tree), commit).toEqual([]);
         expect(last.snapshot.problems, commit).toEqual(snapshot.problems);
       }
     }
@@ -71,4 +80,39 @@ test('a long walk shows its progress on a terminal, and only there', async () =>
   const { output } = await repo.interact(args);
   expect(output).toMatch(/^\rChecking commits: \d+% \(\d+\/1001\)/);
   expect(output.endsWith(`\r\u001b[K${verdict}`)).toBe(true);
+});
+
+describe('a history of many approvals', () => {
+  let repo;
+  beforeAll(() => {
+    repo = longHistory({ commits: 160, approvals: 150, files: 5 });
+  });
+  const log = (options) => inRepository(repo, (opened) => ruleLog(opened, options));
+
+  test('the list of approvals is read at the two ends, and not for each commit', async () => {
+    const lists = new Set(
+      repo.git('log', '-t', '--raw', '--no-abbrev', 'main').match(/\w{40}(?= [AM]\t.ruleseal\/approvals$)/gm),
+    );
+    const read = vi.spyOn(BatchReader.prototype, 'read');
+    const { passed, steps } = await history(repo);
+    const listsRead = read.mock.calls.filter(([name]) => lists.has(name)).length;
+    read.mockRestore();
+    expect([passed, steps.length, lists.size, listsRead]).toEqual([true, 151, 151, 2]);
+  });
+
+  test.each([undefined, RULES])(
+    'log --limit gives the entries of the whole log from a part of it (path: %s)',
+    async (path) => {
+      const [whole, part] = [await log({ path }), await log({ path, limit: 5 })];
+      expect(part.entries).toEqual(whole.entries.slice(0, 5));
+      expect(part.total).toBe(whole.total);
+      expect(repo.git('rev-list', '--count', `${part.since}..main`, '--', '.ruleseal')).toBe('105');
+    },
+  );
+
+  test('log --limit still says that the approvers changed without approval, long before', async () => {
+    const tainted = longHistory({ commits: 120, approvals: 110, files: 5, unsigned: { [SIGNERS]: '# edited\n' } });
+    const { entries, since } = await inRepository(tainted, (opened) => ruleLog(opened, { limit: 1 }));
+    expect([since, entries[0].restsOn]).toEqual([null, tainted.git('rev-list', '-1', 'main', '--', SIGNERS)]);
+  });
 });
