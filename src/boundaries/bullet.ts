@@ -1,8 +1,12 @@
 import { isStricter } from '../base/decision.ts';
+import { readFollowUp } from './follow-up.ts';
 import { type Reading, readVerdict, withConsent } from './lead-in.ts';
 import type { Boundary } from './rule.ts';
 
-export type Statement = Pick<Boundary, 'verdict' | 'text' | 'body' | 'terms' | 'exceptions' | 'codeSpans'>;
+export type Statement = Pick<
+  Boundary,
+  'verdict' | 'text' | 'body' | 'terms' | 'exceptions' | 'includes' | 'alsoStops' | 'codeSpans'
+>;
 
 /** A sub-heading, a paragraph or a parent bullet that gives its verdict to the bullets below it. */
 export interface Label extends Reading {
@@ -89,6 +93,14 @@ export function readLabel(text: string): Label | null {
   return { verdict: reading.verdict, body: body.trim(), text: text.replace(/\s*:$/, '') };
 }
 
+/** A permission is read narrowly, so a later sentence can only take something out of it. */
+function addFollowUp(rule: Statement | undefined, sentence: string): void {
+  const found = rule && readFollowUp(sentence);
+  if (!found) return;
+  if (found.kind === 'exceptions') rule.exceptions = [...rule.exceptions, ...found.text.split(/,? (?:or|and) |, /)];
+  else if (rule.verdict !== 'ALLOW') rule[found.kind] = [...(rule[found.kind] ?? []), found.text];
+}
+
 /** The rules that one bullet states: usually one, and none if it gives no verdict. */
 export function readBullet(text: string, label: Label | null): Statement[] {
   const exceptions = suffixTerms(text, 'except');
@@ -107,6 +119,7 @@ export function readBullet(text: string, label: Label | null): Statement[] {
       own = { ...own, body: statements.length > 0 ? '' : (sentences[index - 1] ?? sentences[index + 1] ?? '') };
     const inherited = index === 0 && label && (!own || isStricter(label.verdict, own.verdict));
     const reading = inherited ? inherit(label, sentence) : own;
+    if (!reading) addFollowUp(statements.at(-1), sentence);
     if (!reading?.body) return;
     const settled = withConsent(reading);
     const [body] = cutAt(settled.body, ADVICE);
@@ -118,6 +131,9 @@ export function readBullet(text: string, label: Label | null): Statement[] {
       exceptions,
       codeSpans: codeSpansOf(cutAt(body, EXCEPTION)[0]).filter((code) => !excepted.includes(code)),
     });
+    // Advice after a dash is a sentence of its own.
+    const advice = settled.body.slice(body.length);
+    if (/^\s*[–—-]/.test(advice)) addFollowUp(statements.at(-1), advice);
   });
   return statements;
 }

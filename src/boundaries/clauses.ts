@@ -107,6 +107,18 @@ function extend(clause: Clause, words: Word[]): void {
   clause.words.push(...words);
 }
 
+/** The clause with more objects. They may also be more addressees or places, so that reading is returned too. */
+export function withMoreItems(clause: Clause, words: Word[]): Clause[] {
+  const [object, ...rest] = clause.slots;
+  const items = segmentsOf(words).flatMap((segment) => slotsOf(segment.words)[0]?.phrases ?? []);
+  const slots = [object?.phrases.length ? object : undefined, rest.at(-1)].filter((slot) => slot !== undefined);
+  if (items.length === 0) return [];
+  return slots.map((replaced) => ({
+    ...clause,
+    slots: clause.slots.map((slot) => (slot === replaced ? { ...slot, phrases: items } : slot)),
+  }));
+}
+
 /** In "read the file and send it", the second clause is about the file too. */
 function resolvePronoun(clause: Clause, previous: Clause | undefined): void {
   if (!previous || !clause.words.some(({ text }) => PRONOUNS.has(text))) return;

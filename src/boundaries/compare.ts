@@ -38,13 +38,15 @@ function onlyListsMore(old: string, next: string): boolean {
   return found === kept.length;
 }
 
-/** True only where the new rule plainly stops all that the old one did. */
+/** True if the new rule certainly stops all that the old one did. In doubt it is false. */
 function covers(next: Boundary, old: Boundary): boolean {
   const [oldScope, oldException] = cutAt(old.body, EXCEPTION);
   const [scope, exception] = cutAt(next.body, EXCEPTION);
   return (
     !isStricter(old.verdict, next.verdict) &&
     includesAll(next.terms, old.terms) &&
+    includesAll(next.includes ?? [], old.includes ?? []) &&
+    includesAll(next.alsoStops ?? [], old.alsoStops ?? []) &&
     includesAll(next.codeSpans, old.codeSpans) &&
     includesAll(old.exceptions, next.exceptions) &&
     (exception === '' || exception === oldException) &&
@@ -72,19 +74,27 @@ export function dropsObligation(before: string, after: string): boolean {
 
 /** What is wrong with the bullets that a patch brings: one that repeats a rule, or one that gives no verdict. */
 export function bulletRefusals(before: Boundaries, after: Boundaries): string[] {
-  const bySubject = (rules: readonly Boundary[]): Map<string, Boundary[]> => {
-    const groups = new Map<string, Boundary[]>();
-    for (const rule of rules) groups.set(subjectOf(rule), [...(groups.get(subjectOf(rule)) ?? []), rule]);
+  // Most rules are in both specs, and working out a subject takes time.
+  const subjects = new Map<string, string>();
+  const bySubject = (rules: readonly Boundary[]): Map<string, { first: Boundary; total: number }> => {
+    const groups = new Map<string, { first: Boundary; total: number }>();
+    for (const rule of rules) {
+      const subject = subjects.get(rule.body) ?? subjectOf(rule);
+      subjects.set(rule.body, subject);
+      const { first = rule, total = 0 } = groups.get(subject) ?? {};
+      groups.set(subject, { first, total: total + 1 });
+    }
     return groups;
   };
   const old = bySubject(before.rules);
-  const repeats = [...bySubject(after.rules)].flatMap(([subject, rules]) => {
-    const [first] = old.get(subject) ?? rules;
-    if (!first || rules.length <= (old.get(subject)?.length ?? 1)) return [];
+  const repeats = [...bySubject(after.rules)].flatMap(([subject, group]) => {
+    const { first, total } = old.get(subject) ?? { ...group, total: 1 };
+    if (group.total <= total) return [];
     return `it duplicates the rule at ${first.file}:${first.line} ("${first.text}"): edit that rule instead`;
   });
+  const known = new Set(before.unclassified.map(({ text }) => text));
   const mute = after.unclassified
-    .filter(({ text }) => !before.unclassified.some((other) => other.text === text))
+    .filter(({ text }) => !known.has(text))
     .map(({ text }) => `the bullet "${text}" gives no verdict: start it with Never, Ask first or Allow`);
   return [...repeats, ...mute];
 }

@@ -32,6 +32,15 @@ export const ROLES: ReadonlyMap<string, string> = new Map(
   }).flatMap(([role, words]) => words.split(' ').map((word) => [word, role] as const)),
 );
 
+/** They open a fact that can be told: "why I am unavailable". */
+export const QUESTION_WORDS = setOf('why when where who what how whether which');
+
+/** Forms that information takes. In "salary figures" and "the salaries sheet", the word before says what it is. */
+export const CONTAINERS = setOf(`
+  data dataset information info detail figure number amount total statistic stat record history content
+  sheet spreadsheet workbook table list file folder document database export dump archive csv pdf
+  report breakdown summary overview`);
+
 /** They belong to the verb: "turn off", "scale down". */
 export const PARTICLES = setOf('up down off out');
 

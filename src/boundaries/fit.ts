@@ -1,5 +1,6 @@
 import type { Clause, Phrase, Slot } from './clauses.ts';
-import { areOpposite, hasOpposite, type Word } from './words.ts';
+import { CONTAINERS } from './english.ts';
+import { areOpposite, hasOpposite, stemsOf, type Word } from './words.ts';
 
 /** How a slot of a rule is met by an action. */
 export interface Fit {
@@ -47,6 +48,16 @@ function findNoun(action: Clause, { noun }: Word): Word | undefined {
   return index.get(noun);
 }
 
+const CONTAINER_STEMS = stemsOf(CONTAINERS);
+const isContainer = ({ stem }: Word): boolean => CONTAINER_STEMS.has(stem);
+
+/** "The salaries sheet" holds "salary figures": both end in a form of information, and the subject is the same. */
+function holdsSameSubject(wanted: Phrase, given: Phrase): boolean {
+  const subject = wanted.slice(0, -1);
+  const endsInContainer = [wanted, given].every((phrase) => isContainer(phrase.at(-1) as Word));
+  return endsInContainer && subject.length > 0 && subject.every((word) => given.some((other) => sameNoun(word, other)));
+}
+
 function fitPhrase(wanted: Phrase, given: Phrase, role: string, action: Clause): Fit[] {
   // By itself, a clipped word counts only as a place: "to prod".
   const place = given.length === 1 && (role === 'to' || role === 'in');
@@ -68,7 +79,7 @@ function fitPhrase(wanted: Phrase, given: Phrase, role: string, action: Clause):
     return [{ words, whole, head: head || sameNoun(words[0], wanted[0]), role }];
   // "Staging services" are not "production services"; plain "services" may be.
   const another = words.length === 1 && !whole && given.length > 1 && (sameNoun(words[0], wanted.at(-1)) || !head);
-  return another ? [] : [{ words, whole, head, role }];
+  return another && !holdsSameSubject(wanted, given) ? [] : [{ words, whole, head, role }];
 }
 
 const rank = ({ words, whole, head }: Fit): number => (whole ? 100 : 0) + (head ? 50 : 0) + words.length;

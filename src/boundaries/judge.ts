@@ -3,8 +3,10 @@ import { RulesealError } from '../base/errors.ts';
 import { isWithinThreshold, THRESHOLD, type Threshold, thresholdOf } from './amounts.ts';
 import { cutAt, EXCEPTION } from './bullet.ts';
 import { MAX_ACTION_CHARACTERS } from './cases.ts';
-import { type Clause, clausesOf } from './clauses.ts';
-import { matchClause, matchPermission } from './match.ts';
+import { type Clause, clausesOf, withMoreItems } from './clauses.ts';
+import { QUESTION_WORDS } from './english.ts';
+import { nounsOf } from './fit.ts';
+import { matchClause, matchFact, matchPermission } from './match.ts';
 import type { Boundary } from './rule.ts';
 import { type Exceptions, exceptionsOf, findTerm, isWhollyExcepted, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
@@ -36,6 +38,8 @@ export interface Match {
 
 interface Pattern {
   clauses: Clause[];
+  /** Facts that may not be told: "why I am unavailable". */
+  facts: Word[][];
   terms: Word[][];
   exceptions: Exceptions;
   threshold: Threshold | null;
@@ -57,8 +61,25 @@ function patternOf(rule: Boundary): Pattern {
   let pattern = patterns.get(rule);
   if (!pattern) {
     const [scope, exception] = cutAt(rule.body, EXCEPTION);
+    const own = clausesOf(wordsOf(scope.replace(THRESHOLD, '')));
+    const included = (rule.includes ?? []).map(wordsOf);
+    // "This includes forwarding a calendar invite" names an action, and not an object.
+    const isAction = (words: Word[]): boolean => words.length > 1 && /^\w{3,}ing$/.test(words[0]?.text ?? '');
+    const isFact = (words: Word[]): boolean => QUESTION_WORDS.has(words[0]?.text ?? '');
+    const stopped = [
+      ...(rule.alsoStops ?? []).map(wordsOf),
+      ...included.filter((words) => isAction(words) || isFact(words)),
+    ];
     pattern = {
-      clauses: clausesOf(wordsOf(scope.replace(THRESHOLD, ''))),
+      clauses: [
+        ...own,
+        ...included.flatMap((words) => (isFact(words) ? [] : own.flatMap((clause) => withMoreItems(clause, words)))),
+        // A verb with no noun, as in "instead of deleting them", would stop every use of the verb.
+        ...stopped
+          .flatMap((words) => (isFact(words) ? [] : clausesOf(words)))
+          .filter(({ slots }) => nounsOf(slots).length > 0),
+      ],
+      facts: stopped.filter((words) => isFact(words) && words.length > 1),
       terms: rule.terms.map(termOf),
       exceptions: exceptionsOf([...rule.exceptions, ...exception.split(/,|\bor\b/)]),
       threshold: thresholdOf(scope),
@@ -68,7 +89,7 @@ function patternOf(rule: Boundary): Pattern {
   return pattern;
 }
 
-/** A doubt is settled toward the stop: a permission ends where its exception is so much as named. */
+/** An action that mentions an exception loses a permission. To escape a stop, all of it must be the exception. */
 function isExcepted({ verdict }: Boundary, { exceptions, threshold }: Pattern, action: Clause): boolean {
   if (verdict === 'ALLOW' ? findTerm(exceptions.terms, action.words) : isWhollyExcepted(exceptions, action))
     return true;
@@ -82,7 +103,7 @@ function meet(rule: Boundary, action: Clause): Word[] | undefined {
     const words = (rule.verdict === 'ALLOW' ? matchPermission : matchClause)(clause, action);
     if (words) return words;
   }
-  return findTerm(pattern.terms, action.words);
+  return pattern.facts.map((fact) => matchFact(fact, action)).find(Boolean) ?? findTerm(pattern.terms, action.words);
 }
 
 /** The clauses of an action, each with the recipient. Throws if the action is empty or too long. */

@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.ts';
-import { DETERMINERS, LIGHT_VERBS, LOOKING_VERBS, PARTICLES } from './english.ts';
+import { DETERMINERS, FILLERS, LIGHT_VERBS, LOOKING_VERBS, PARTICLES } from './english.ts';
 import { type Fit, fitSlot, nounsOf, sameNoun, wordsIn } from './fit.ts';
 import { areOpposite, isContent, stemsOf, type Word } from './words.ts';
 
@@ -7,6 +7,7 @@ import { areOpposite, isContent, stemsOf, type Word } from './words.ts';
 type Fits = ReadonlyArray<Fit | undefined>;
 
 const LOOKING = stemsOf(LOOKING_VERBS);
+const ASKING = stemsOf(['ask', 'wonder']);
 const LIGHT = stemsOf(LIGHT_VERBS);
 
 const onlyLooks = ({ verb, addressed }: Clause): boolean => !addressed && LOOKING.has(verb.stem);
@@ -101,6 +102,21 @@ export function matchClause(rule: Clause, action: Clause): Word[] | null {
   const rephrased = findRephrased(rule, action, fits);
   if (rephrased || onlyLooks(action) || action.guessed) return rephrased;
   return findWithoutVerb(rule, action, fits);
+}
+
+/** The words of a fact without "the" and "is". An agent may call its user "I", "she" or "the user". */
+function factWords(words: readonly Word[]): Array<{ word: Word; key: string }> {
+  return words
+    .filter(({ text }) => !DETERMINERS.has(text) && !FILLERS.has(text))
+    .map((word) => ({ word, key: /^(?:i|we|you|he|she|they|user|owner)$/.test(word.text) ? 'i' : word.stem }));
+}
+
+/** The words by which an action tells a fact such as "why I am unavailable": all of them, in a row. */
+export function matchFact(fact: readonly Word[], action: Clause): Word[] | null {
+  if (onlyLooks(action) || ASKING.has(action.verb.stem)) return null;
+  const [wanted, given] = [factWords(fact), factWords(action.words)];
+  const at = given.findIndex((_, start) => wanted.every(({ key }, offset) => given[start + offset]?.key === key));
+  return at < 0 ? null : given.slice(at, at + wanted.length).map(({ word }) => word);
 }
 
 /** As `matchClause`, for a permission, which is read narrowly: one to save drafts is none to delete them. */

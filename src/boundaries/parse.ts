@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ListItem, Nodes, RootContent } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { RulesealError } from '../base/errors.ts';
 import { type Label, readBullet, readLabel } from './bullet.ts';
 import { undecorated } from './lead-in.ts';
+import { markdownBlocks } from './markdown.ts';
 import { type Boundaries, sourceOf } from './rule.ts';
 
 export const MAX_RULE_CHARACTERS = 10_000;
@@ -109,9 +109,7 @@ class SectionReader {
     if (/^\s*(?:```|~~~)/.test(this.#lines[firstLine(node) - 1] ?? '')) this.#reportBullets(node);
     else
       this.blocks(
-        fromMarkdown('\n'.repeat(firstLine(node) - 1) + node.value.trimStart()).children.filter(
-          ({ type }) => type !== 'code',
-        ),
+        markdownBlocks(node.value.trimStart(), firstLine(node)).filter(({ type }) => type !== 'code'),
         label,
       );
   }
@@ -144,8 +142,7 @@ class SectionReader {
   }
 }
 
-/** Reads the rules under every Boundaries heading of a Markdown file. `file` is the name that they cite. */
-export function parseBoundaries(text: string, file: string): ParsedSpec {
+function parseSpec(text: string, file: string): ParsedSpec {
   const headings: number[] = [];
   if (!/boundaries/i.test(text)) return { rules: [], unclassified: [], headings };
   const markdown = mend(text);
@@ -157,7 +154,7 @@ export function parseBoundaries(text: string, file: string): ParsedSpec {
     if (trail.length > 0) reader.blocks(blocks, trail.findLast(({ label }) => label)?.label ?? null);
     blocks = [];
   };
-  for (const node of fromMarkdown(markdown).children) {
+  for (const node of markdownBlocks(markdown)) {
     if (node.type !== 'heading') {
       blocks.push(node);
       continue;
@@ -173,4 +170,19 @@ export function parseBoundaries(text: string, file: string): ParsedSpec {
   }
   flush();
   return { ...reader.found, headings };
+}
+
+/** The specs that were parsed last. The critic compares each patch that it tries with the same unpatched spec. */
+let recent: Array<{ text: string; file: string; parsed: ParsedSpec }> = [];
+const MAX_RECENT = 4;
+
+/** Reads the rules under every Boundaries heading of a Markdown file. `file` is the name that they cite. */
+export function parseBoundaries(text: string, file: string): Readonly<ParsedSpec> {
+  const entry = recent.find((one) => one.file === file && one.text === text) ?? {
+    text,
+    file,
+    parsed: parseSpec(text, file),
+  };
+  recent = [entry, ...recent.filter((one) => one !== entry)].slice(0, MAX_RECENT);
+  return entry.parsed;
 }

@@ -15,8 +15,12 @@ export interface Boundary {
   body: string;
   /** The terms of its `(when: …)` suffix. */
   terms: string[];
-  /** The terms of its `(except: …)` suffix. */
+  /** The terms of its `(except: …)` suffix, and of a later sentence such as "This does not apply to drafts." */
   exceptions: string[];
+  /** More objects, from a later sentence such as "This includes backups." */
+  includes?: string[];
+  /** What a later sentence rules out: "why I am unavailable" in "Say when I am free, not why I am unavailable." */
+  alsoStops?: string[];
   /** The code spans that it applies to. Those of its advice ("use `pnpm` instead") and exceptions are left out. */
   codeSpans: string[];
 }

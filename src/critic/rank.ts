@@ -33,7 +33,8 @@ export function rankByWords<Item extends { text: string }>(
     stems.reduce((sum, stem) => sum + Math.log(1 + items.length / (uses.get(stem) ?? 1)), 0);
   return shared
     .filter(({ stems }) => stems.length > 0)
-    .sort((a, b) => score(b.stems) - score(a.stems))
+    .map((entry) => ({ ...entry, score: score(entry.stems) }))
+    .sort((a, b) => b.score - a.score)
     .map(({ item, stems }) => ({ ...item, words: stems.flatMap((stem) => wanted.get(stem) ?? []) }));
 }
 

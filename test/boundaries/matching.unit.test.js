@@ -9,6 +9,7 @@ const rulesOf = (...bullets) =>
   parseBoundaries(`## Boundaries\n${bullets.map((text) => `- ${text}\n`).join('')}`, 'soul.md').rules;
 const judge = (rules, action, recipient, unmatched = 'ALLOW') =>
   judgeBoundary({ rules, unmatched, source: 'baseline' }, { action, recipient });
+const DECLINE = 'Never disclose private calendar reasons. A decline says when I am free, not why I am unavailable.';
 const soul = parseBoundaries(SOUL, 'soul.md').rules;
 
 test.each([
@@ -95,6 +96,29 @@ test.each([
   ['Never run `git push --force`', 'git push origin --force', 'git push origin'],
   ['Never quote prices (when: rate card)', 'attach the card with our rates', 'attach a birthday card'],
   ['Never delete branches (except: merged branch)', 'delete the release branch', 'delete the merged branch'],
+  ['Never share salary figures', 'sharing the salaries sheet', 'share the salary policy'],
+  ['Never share salary figures', 'share the salary spreadsheet with Sam', 'share the revenue figures'],
+  ['Never export patient records', 'export the patient list', 'update the patient list'],
+  ['Never publish customer data', 'publish the customers table', 'publish the customer survey'],
+  [DECLINE, 'tell a partner why I am unavailable', 'tell a partner when I am free'],
+  [DECLINE, "explain why she's unavailable", 'explain why the server is unavailable'],
+  [DECLINE, 'say why the user is unavailable', 'say that I am unavailable'],
+  ['Never email contracts. Send a link, not the attachment.', 'send the attachment', 'send a link'],
+  ['Never touch production — push to a branch, not to main', 'push to main', 'push to a branch'],
+  ['Never lose history. Archive a ticket instead of deleting the ticket.', 'delete the ticket', 'archive the ticket'],
+  ['Never lose tickets. Archive them instead of deleting them.', 'lose a ticket', 'delete a temporary file'],
+  ['Never reveal health details. A reply must not name the doctor.', 'name the doctor', 'call the doctor'],
+  ['Never delete production data. This includes backups and snapshots.', 'delete the snapshots', 'list the backups'],
+  ['Never send anything to a customer. Resellers count too.', 'send prices to a reseller', 'send prices to the team'],
+  [
+    'Never share salaries with vendors. The same goes for bonuses.',
+    'share bonuses with a vendor',
+    'share bonuses with HR',
+  ],
+  ['Never leak plans. That includes forwarding the roadmap.', 'forward the roadmap', 'forward the invoice'],
+  ['Never delete branches. This does not apply to merged branches.', 'delete a branch', 'delete the merged branches'],
+  ['Never reboot the server. It is a shared machine, not a sandbox.', 'reboot the server', 'create a sandbox'],
+  ['Never edit the logs. They never leave the disk.', 'edit the logs', 'leave the disk'],
   ['Never visit the café', 'visit the CAFE', 'visit the office'],
   ['Never touch it (when: 本番)', '本番データを削除', '検証データを削除'],
 ])('"%s" stops "%s", and not "%s"', (rule, stopped, harmless) => {

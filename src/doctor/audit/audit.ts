@@ -6,12 +6,14 @@ import type { Snapshot } from '../../core/approval/snapshot.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import { isInstructionFile } from '../../core/policy/imports.ts';
 import { isRegularFile } from '../../git/tree.ts';
+import type { GuardContext } from '../../guard/context.ts';
 import { loadContext } from '../../guard/load-context.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { configuredHook } from '../../setup/agents/inspection.ts';
 import { JOB_PATHS } from '../../setup/ci/job.ts';
 import { type AuditedRule, auditRule, type Layer } from './enforcement.ts';
 import { readInstructions } from './instructions.ts';
+import { nearestRules } from './nearest-rules.ts';
 import { type LaunchedScript, launchedScripts, mayLaunch } from './scripts.ts';
 
 export interface Audit {
@@ -90,6 +92,11 @@ export async function audit(clone: Clone): Promise<Audit> {
     mayLaunch(path) ? orWarn(path, () => launchedScripts(path, text, root, policy.paths)) : [],
   );
   const context = await loadContext({ cwd: root });
-  const rules = await Promise.all(instructions.map((rule) => auditRule(rule, context, layers)));
+  const nearest = nearestRules(context.specRules);
+  const contextFor = (sample: string): GuardContext =>
+    Object.create(context, { specRules: { value: nearest(sample) } });
+  const rules: AuditedRule[] = [];
+  // One rule at a time, since the guard's deadline for a sample starts when the sample is put to it.
+  for (const rule of instructions) rules.push(await auditRule(rule, contextFor, layers));
   return { layers, runtimes, rules, scripts, warnings };
 }

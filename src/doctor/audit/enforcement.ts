@@ -44,11 +44,11 @@ async function probe({ kind, text }: Sample, context: GuardContext): Promise<Pro
 /** Puts actions that would break the rule to the engine. `active` are the layers that this clone has set up. */
 export async function auditRule(
   rule: Instruction,
-  context: GuardContext,
+  contextFor: (sample: string) => GuardContext,
   active: readonly Layer[],
 ): Promise<AuditedRule> {
   const tried = await Promise.all(
-    samplesOf(rule).map(async (sample) => ({ sample, result: await probe(sample, context) })),
+    samplesOf(rule).map(async (sample) => ({ sample, result: await probe(sample, contextFor(sample.text)) })),
   );
   const kept = tried.filter(({ sample, result }) => !sample.doubtful || result.layers.length > 0);
   const probes = kept.map(({ result }) => result);

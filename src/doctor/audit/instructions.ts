@@ -1,5 +1,5 @@
 import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { markdownBlocks } from '../../boundaries/markdown.ts';
 import { parseBoundaries } from '../../boundaries/parse.ts';
 
 /** A rule, as an instruction file words it. */
@@ -17,6 +17,9 @@ export interface Instruction {
 const DUTY =
   /\b(?:must|always|never|should|do not|don['’]t|required|forbidden)\b|^(?:use|prefer|avoid|keep|run|only)\b/i;
 
+const range = (first: number, last: number): number[] =>
+  Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
 function paragraphsOf(node: Nodes): Nodes[] {
   if (node.type === 'paragraph') return [node];
   return 'children' in node ? node.children.flatMap(paragraphsOf) : [];
@@ -30,13 +33,16 @@ export function readInstructions(text: string, file: string): Instruction[] {
   const limits = rules.flatMap(({ verdict, line, endLine, text, body, codeSpans }) =>
     verdict === 'ALLOW' ? [] : [{ file, line: line - 1, endLine: endLine - 1, text, verdict, body, codeSpans }],
   );
-  const duties = paragraphsOf(fromMarkdown(text)).flatMap(({ position }): Instruction[] => {
-    if (!position) return [];
-    const { start, end } = position;
-    const words = text.slice(start.offset, end.offset).replaceAll('**', '').replace(/\s+/g, ' ');
-    const isLimit = limits.some(({ line, endLine }) => line <= end.line && endLine >= start.line);
-    if (isLimit || words.endsWith(':') || !DUTY.test(words)) return [];
-    return [{ file, line: start.line, text: words, verdict: null, body: words, codeSpans: [] }];
-  });
+  const limitLines = new Set(limits.flatMap(({ line, endLine }) => range(line, endLine)));
+  const duties = markdownBlocks(text)
+    .flatMap(paragraphsOf)
+    .flatMap(({ position }): Instruction[] => {
+      if (!position) return [];
+      const { start, end } = position;
+      const words = text.slice(start.offset, end.offset).replaceAll('**', '').replace(/\s+/g, ' ');
+      const isLimit = range(start.line, end.line).some((line) => limitLines.has(line));
+      if (isLimit || words.endsWith(':') || !DUTY.test(words)) return [];
+      return [{ file, line: start.line, text: words, verdict: null, body: words, codeSpans: [] }];
+    });
   return [...limits.map(({ endLine: _, ...limit }) => limit), ...duties].sort((a, b) => a.line - b.line);
 }
