@@ -1,4 +1,5 @@
 import { excerpt } from '../anchor/decision-log.ts';
+import { asTyped } from '../anchor/invocation.ts';
 import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { visible } from '../base/text.ts';
@@ -24,7 +25,7 @@ export function refusalText(stop: Stop, decision: Decision, others: readonly Dec
     ...(unlisted > 0 ? [`  also    ${unlisted} more`] : []),
     `  rule    ${clean(decision.rule)}`,
     `  source  ${clean(decision.source)}`,
-    `  next    ${clean(decision.next)}`,
+    `  next    ${clean(asTyped(decision.next))}`,
   ].join('\n');
 }
 

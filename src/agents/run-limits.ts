@@ -1,7 +1,7 @@
 import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { count } from '../base/text.ts';
 import type { GuardContext } from '../guard/context.ts';
-import { DEFAULT_MAX_TURNS } from '../guard/guardrails.ts';
+import { DEFAULT_MAX_TURNS, turnLimit } from '../guard/guardrails.ts';
 import type { Progress } from './turn-journal.ts';
 
 /**
@@ -14,7 +14,7 @@ export function judgeProgress(
   isHeadless: () => boolean,
 ): Decision | undefined {
   const { guardrails, policySource } = context;
-  const limitOf = (key: 'max_turns_chat' | 'max_turns_task'): number => guardrails[key] ?? DEFAULT_MAX_TURNS;
+  const limitOf = (key: 'max_turns_chat' | 'max_turns_task'): number => turnLimit(guardrails[key]);
   const timeout = guardrails.execution_timeout_sec;
   const late = timeout !== undefined && progress.seconds > timeout;
   if (!late && progress.count <= Math.min(limitOf('max_turns_chat'), limitOf('max_turns_task'))) return undefined;

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { type Colours, coloursFor } from './colour.ts';
 import { RulesealError } from './errors.ts';
@@ -10,6 +11,8 @@ export interface Terminal {
   ask(question: string): string | null;
   /** Only `y` and `yes` agree. */
   confirm(question: string): boolean;
+  /** Shows a long text in the person's pager, or prints it if the pager fails. */
+  page(text: string): void;
   close(): void;
 }
 
@@ -48,6 +51,17 @@ export function openTerminal(next: string): Terminal {
     say: (text) => write(`${text}\n`),
     ask,
     confirm: (question) => /^y(es)?$/i.test(ask(`${question} [y/N]`) ?? ''),
+    page: (text) => {
+      // No git setting picks the pager: a repository's config must not decide what an approver sees.
+      const { GIT_PAGER, PAGER, LESS = 'FRX' } = process.env;
+      const pager = spawnSync(GIT_PAGER || PAGER || 'less', {
+        shell: true,
+        input: `${text}\n`,
+        stdio: ['pipe', output, 'ignore'],
+        env: { ...process.env, LESS },
+      });
+      if (pager.status !== 0 && !pager.signal) write(`${text}\n`);
+    },
     close: () => {
       closeSync(input);
       closeSync(output);

@@ -49,6 +49,6 @@ export function overview(groups: readonly CommandGroup[]): string {
     ...groups.map(
       ({ title, commands }) => `${title}:\n${table(commands.map(({ name, summary }) => [name.padEnd(11), summary]))}`,
     ),
-    'Exit codes: 0 passed, 1 refused, 2 could not run, 3 ask first.\n`ruleseal COMMAND --help` has flags and examples; `ruleseal --version`, the version.',
+    'Exit codes: 0 passed, 1 refused, 2 could not run, 3 ask first.\n`ruleseal help COMMAND` has flags and examples; `ruleseal --version`, the version.',
   ].join('\n\n');
 }

@@ -1,7 +1,8 @@
+import { invocation } from '../anchor/invocation.ts';
 import { version } from '../base/bundle.ts';
 import { coloursFor } from '../base/colour.ts';
 import { codeOf, RulesealError } from '../base/errors.ts';
-import { didYouMean } from '../base/text.ts';
+import { didYouMean, visible } from '../base/text.ts';
 import { parseArguments } from './arguments.ts';
 import { type Command, EXIT, type Input, type Report } from './command.ts';
 import { COMMANDS, GROUPS } from './commands.ts';
@@ -22,14 +23,20 @@ function say(text: string): Report {
   return { exitCode: EXIT.passed, text };
 }
 
+/** Help is the same everywhere, and ends with what to type where `ruleseal` is not on PATH. */
+function help(text: string): Report {
+  const program = invocation();
+  return say(program === 'ruleseal' ? text : `${text}\n\nHere, type \`${visible(program)}\` in place of \`ruleseal\`.`);
+}
+
 async function dispatch([name, ...words]: string[]): Promise<number> {
   if (name === '--version') return printReport(say(version), false);
   if (name === undefined || ['--help', '-h', 'help'].includes(name)) {
-    return printReport(say(words[0] ? commandHelp(findCommand(words[0])) : overview(GROUPS)), false);
+    return printReport(help(words[0] ? commandHelp(findCommand(words[0])) : overview(GROUPS)), false);
   }
   const command = findCommand(name);
   const { flags, operands } = parseArguments(command, words);
-  if (flags.help) return printReport(say(commandHelp(command)), false);
+  if (flags.help) return printReport(help(commandHelp(command)), false);
   const json = flags.json === true;
   const input = { flags, operands, json, colours: coloursFor(process.stdout) } as Input;
   return printReport(await command.run(input), json);

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../agents/hook-command.ts';
+import { isOptedOut } from '../anchor/opt-out.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
 import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
 import type { Repository } from '../git/repository.ts';
@@ -15,6 +16,7 @@ import {
 import { REGISTRATIONS } from '../setup/agents/runtimes.ts';
 import { detectAgents } from '../setup/agents/settings.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
+import { checkHiddenSettings } from './hidden-settings.ts';
 import { offSwitches } from './off-switches.ts';
 import { isolation, PROBE_RULE_FILE, withProbeRepository } from './probe-repository.ts';
 import { readerOf } from './work-tree.ts';
@@ -65,12 +67,18 @@ function checkLoading(runtime: Runtime, repo: Repository): Check[] {
 
 /** For each agent that the project uses: whether its hook stops a call, and what would keep the hook from loading. */
 export function checkGuards({ clone: { repo }, head, ruleseal }: Patient): Check[] {
-  const used = detectAgents((path) => existsSync(join(repo.root, path)));
+  if (isOptedOut(repo.commonDir)) {
+    return [fail('guard', 'A person turned the tool guard off in this clone.', 'Run `ruleseal install`.')];
+  }
+  const detected = detectAgents((path) => existsSync(join(repo.root, path)));
+  const { checks: hidden, absent } = checkHiddenSettings(repo, detected, ruleseal);
+  const used = detected.filter((runtime) => !absent.includes(runtime));
   if (used.length === 0) {
+    if (hidden.length > 0) return hidden;
     const fix = `Run \`${ruleseal} init --agents NAME\`, with any of ${RUNTIMES.join(', ')}.`;
     return [notSetUp('guard', 'No agent has settings in this project.', fix)];
   }
-  return withProbeRepository(repo, head.commit ?? 'HEAD', (probeRepo) =>
+  const probed = withProbeRepository(repo, head.commit ?? 'HEAD', (probeRepo) =>
     used.flatMap((runtime) => {
       const id = `guard.${runtime}`;
       const { title } = REGISTRATIONS[runtime];
@@ -84,4 +92,5 @@ export function checkGuards({ clone: { repo }, head, ruleseal }: Patient): Check
       }
     }),
   );
+  return [...probed, ...hidden];
 }

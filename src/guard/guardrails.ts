@@ -1,7 +1,12 @@
 import type { Guardrails, Runtime } from '../core/policy/config/guardrails.ts';
 import type { Config } from '../core/policy/config/types.ts';
 
+/** For a config that names no limit. `init` writes a higher one. */
 export const DEFAULT_MAX_TURNS = 50;
+
+export function turnLimit(setting: number | 'none' = DEFAULT_MAX_TURNS): number {
+  return setting === 'none' ? Number.POSITIVE_INFINITY : setting;
+}
 
 function union<T>(general: readonly T[] = [], own: readonly T[] = []): T[] {
   return [...new Set([...general, ...own])];
@@ -15,8 +20,8 @@ export function guardrailsFor(config: Pick<Config, 'guardrails' | 'agents'>, run
   const general = config.guardrails;
   const own = runtime && config.agents[runtime];
   if (!own) return general;
-  const turns = (key: 'max_turns_chat' | 'max_turns_task'): number =>
-    Math.min(general[key] ?? DEFAULT_MAX_TURNS, own[key] ?? Number.POSITIVE_INFINITY);
+  const turns = (key: 'max_turns_chat' | 'max_turns_task'): number | 'none' =>
+    turnLimit(own[key] ?? 'none') < turnLimit(general[key]) ? turnLimit(own[key]) : (general[key] ?? DEFAULT_MAX_TURNS);
   const timeouts = [general.execution_timeout_sec, own.execution_timeout_sec].filter((limit) => limit !== undefined);
   return {
     extra_bash_deny: union(general.extra_bash_deny, own.extra_bash_deny),

@@ -1,6 +1,7 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
+import { asTyped } from '../anchor/invocation.ts';
 import { version } from '../base/bundle.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { visibleLines } from '../base/text.ts';
@@ -14,7 +15,7 @@ async function answer(tool: Tool, input: unknown): Promise<CallToolResult> {
     const { text, data, refused = false } = await tool.call(input);
     return { content: [{ type: 'text', text }], structuredContent: { ...data }, isError: refused };
   } catch (error) {
-    const next = error instanceof RulesealError ? error.next : undefined;
+    const next = error instanceof RulesealError && error.next ? asTyped(error.next) : undefined;
     const lines = [messageOf(error), next, tool.readOnly && 'The check did not run, so do not go ahead.'];
     return { content: [{ type: 'text', text: visibleLines(lines.filter(Boolean).join('\n')) }], isError: true };
   }

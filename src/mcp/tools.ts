@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { asTyped } from '../anchor/invocation.ts';
 import { checkBoundary } from '../api/boundaries.ts';
 import { checkCommand, checkPath } from '../api/guard.ts';
 import { type Decision, VERDICTS } from '../base/decision.ts';
@@ -30,7 +31,11 @@ const recipient = v.optional(text('Who receives it, by role: "external customer"
 const cwd = v.optional(text("The folder that it would run in. Default: the server's."));
 
 function guardAnswer(decision: Decision): ToolAnswer {
-  const lines = [...decisionLines(decision), `reason: ${visible(decision.reason)}`, `next: ${visible(decision.next)}`];
+  const lines = [
+    ...decisionLines(decision),
+    `reason: ${visible(decision.reason)}`,
+    `next: ${visible(asTyped(decision.next))}`,
+  ];
   return { text: lines.join('\n'), data: decision };
 }
 
@@ -86,7 +91,9 @@ export const TOOLS: readonly Tool[] = [
         const trial = await tryAnswer(await openInquiry(clone, head, miss), patch, 'mcp', diagnosis);
         const lines = trial.id
           ? [
-              `Saved as proposal ${trial.id}. The rules are unchanged until a person signs it with \`ruleseal review\`.`,
+              asTyped(
+                `Saved as proposal ${trial.id}. The rules are unchanged until a person signs it with \`ruleseal review\`.`,
+              ),
               ...trial.evidence.lines,
             ]
           : ['Refused, and nothing was saved:', ...trial.refusals.map((refusal) => `- ${refusal}`)];

@@ -7,6 +7,7 @@ import { planAgents } from './agents/settings.ts';
 import { type Forge, JOB_PATHS, planCiJob } from './ci/job.ts';
 import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
+import { forceAddCommand, ignoredFiles, requireCheckedOut } from './hidden-files.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
 import { findProject, type Project } from './package/project.ts';
@@ -114,6 +115,16 @@ function sourceWarnings(repo: Repository, draft: WorkTreeEdits, source: Source, 
   ];
 }
 
+function ignoredAgentWarnings(repo: Repository, draft: WorkTreeEdits, agents: readonly Runtime[]): string[] {
+  const files = [...new Set(agents.flatMap(filesOfAgent))].filter(draft.exists).map((path) => draft.target(path));
+  const ignored = ignoredFiles(repo, files);
+  if (ignored.length === 0) return [];
+  return [
+    `Git ignores ${ignored.join(', ')}, so the tool guard is registered in this working tree only: agents run without it in every other clone. ` +
+      `To share it, run \`${forceAddCommand(repo, ignored)}\`, and have that approved.`,
+  ];
+}
+
 /** Works out everything that `init` would write, and writes nothing. A second run plans only what is still missing. */
 export async function planInit(repo: Repository, choices: InitChoices): Promise<InitPlan> {
   const draft = new WorkTreeEdits(repo);
@@ -159,6 +170,10 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
   notes.unshift(...planFormatterIgnores(draft, names));
 
   const changes = draft.changes();
+  requireCheckedOut(
+    repo,
+    changes.map(({ path }) => path),
+  );
   const tarball = source && TARBALL.test(source.location) ? pathIn(repo.root, source) : null;
   // Before adoption, a file that is already right may have been left unstaged by a run that was killed.
   const settled = [
@@ -173,6 +188,9 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
     project,
     source: specifier,
     notes,
-    warnings: source ? sourceWarnings(repo, draft, source, project !== null) : [],
+    warnings: [
+      ...(source ? sourceWarnings(repo, draft, source, project !== null) : []),
+      ...ignoredAgentWarnings(repo, draft, choices.agents),
+    ],
   };
 }

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin, POLICY_DIR } from '../core/policy/layout.ts';
-import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { redactSecrets } from '../secrets/redact.ts';
+import { ignoredFiles } from './hidden-files.ts';
 import type { InitPlan } from './init-plan.ts';
 import { type Installation, installHooks } from './install.ts';
 import { repinArguments } from './package/npm-pin.ts';
 import { installCommand, lockfilesOf, type Project, runManager } from './package/project.ts';
 
-/** Stages the files that git doesn't ignore; and the policy whatever git ignores, since it works only once committed. */
+/** Stages the files that git doesn't ignore. The policy is staged even if ignored, since it works only once committed. */
 function stage(repo: Repository, paths: readonly string[]): void {
-  const input = paths.map((path) => `./${path}\0`).join('');
-  const ignored = splitFields(repo.run(['check-ignore', '-z', '--stdin'], { input, accept: [0, 1] }).stdout);
-  const wanted = paths.filter((path) => isWithin(path, POLICY_DIR) || !ignored.includes(`./${path}`));
+  const ignored = ignoredFiles(repo, paths);
+  const wanted = paths.filter((path) => isWithin(path, POLICY_DIR) || !ignored.includes(path));
   const present = wanted.filter((path) => existsSync(join(repo.root, path)));
   const removed = wanted.filter((path) => !present.includes(path));
   if (present.length > 0) repo.run(['--literal-pathspecs', 'add', '--force', '--sparse', '--', ...present]);

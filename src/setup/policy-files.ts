@@ -7,7 +7,7 @@ import { readIfPresent } from '../base/files.ts';
 import { shellQuote } from '../base/text.ts';
 import { parseConfig } from '../core/policy/config/parse.ts';
 import type { Config } from '../core/policy/config/types.ts';
-import { CONFIG_PATH, CONFIG_PATHS, SIGNERS_PATH } from '../core/policy/layout.ts';
+import { CONFIG_PATH, CONFIG_PATHS, POLICY_DIR, SIGNERS_PATH } from '../core/policy/layout.ts';
 import { type Approver, checkApproverName, formatSigner, parseSigners } from '../core/ssh/allowed-signers.ts';
 import type { PublicKey } from '../core/ssh/public-key.ts';
 import { currentBranch, findDefaultBranch, trackedRemote } from '../git/branches.ts';
@@ -15,15 +15,22 @@ import type { Repository } from '../git/repository.ts';
 import type { WorkTreeEdits } from './edit/file-edits.ts';
 import { JsonFile } from './edit/json-file.ts';
 import { appendLines, withYamlItem } from './edit/text-edits.ts';
+import { requireCheckedOut } from './hidden-files.ts';
 import { SCHEMA_FILE } from './install.ts';
 
 /** Null keeps the approvers that there are. `undecided` is for a plan that is only shown. */
 export type ApproverChoice = { name: string; key: PublicKey } | null | 'undecided';
 
+const RESTORE_POLICY = 'Bring it back: git restore --source=HEAD :/.ruleseal';
 const INSTALL_HINT = '# Attach the gate to a new clone with: npx ';
 
+/** The approvers in the working tree. Throws if the file is committed and not there, which would read as no approver. */
 export function presentApprovers(repo: Repository): Approver[] {
-  return parseSigners(readIfPresent(join(repo.root, SIGNERS_PATH)) ?? Buffer.alloc(0));
+  const bytes = readIfPresent(join(repo.root, SIGNERS_PATH));
+  if (bytes) return parseSigners(bytes);
+  requireCheckedOut(repo, [POLICY_DIR]);
+  if (repo.run(['cat-file', '-e', `HEAD:${SIGNERS_PATH}`], { accept: 'any' }).status !== 0) return [];
+  throw new RulesealError('conflict', `HEAD has ${SIGNERS_PATH}, and the working tree does not.`, RESTORE_POLICY);
 }
 
 export function checkName(name: string): void {
@@ -86,11 +93,7 @@ export async function planConfig(
   }
   if (adopted) {
     // A new config would have a new id, for which no earlier approval counts.
-    throw new RulesealError(
-      'conflict',
-      'HEAD has a ruleseal config, and the working tree has none.',
-      'Bring it back: git restore --source=HEAD .ruleseal',
-    );
+    throw new RulesealError('conflict', 'HEAD has a ruleseal config, and the working tree has none.', RESTORE_POLICY);
   }
   const branch = await guessDefaultBranch(repo);
   const slots: Record<string, string> = {

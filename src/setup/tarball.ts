@@ -7,6 +7,7 @@ import { RulesealError } from '../base/errors.ts';
 import { POLICY_DIR } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
 import type { WorkTreeEdits } from './edit/file-edits.ts';
+import { ignoredFiles } from './hidden-files.ts';
 import { pathIn, type Source, TARBALL } from './source.ts';
 
 /** The name has a hash of the content, since npm and Yarn 1 keep what they have cached for a path. */
@@ -20,9 +21,7 @@ export function isUnsharedTarball(repo: Repository, source: Source): boolean {
   const path = pathIn(repo.root, source);
   if (path === null) return true;
   // `init` stages the policy folder whatever git ignores.
-  return (
-    !path.startsWith(`${POLICY_DIR}/`) && repo.run(['check-ignore', '-q', `./${path}`], { accept: 'any' }).status !== 1
-  );
+  return !path.startsWith(`${POLICY_DIR}/`) && ignoredFiles(repo, [path]).length > 0;
 }
 
 function readTarball(file: string): Buffer {

@@ -1,7 +1,10 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyBundle } from '../anchor/bundle-copy.ts';
+import { isOptedOut, optOutMarker } from '../anchor/opt-out.ts';
 import { anchorPaths } from '../anchor/paths.ts';
 import { RulesealError } from '../base/errors.ts';
+import { writeAtomic } from '../base/files.ts';
 import { shellQuote } from '../base/text.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgentRemoval } from './agents/settings.ts';
@@ -68,4 +71,27 @@ export function uninstallHooks(repo: Repository, { cwd, dryRun }: { cwd: string;
     for (const path of doomed) if (path !== kept) rmSync(path, { recursive: true, force: true });
   }
   return { changed, files, command, hooksFolder: own.folder, kept };
+}
+
+/** Turns the gate and the tool guard off in this clone until `install` is run by hand. It changes no file of the project. */
+export function optOut(repo: Repository, { dryRun }: { dryRun: boolean }): Removal {
+  if (!repo.workTree)
+    throw new RulesealError(
+      'usage',
+      '--clone-only needs a working tree.',
+      'On a server, run `ruleseal uninstall --server`.',
+    );
+  const { own, configured } = hooksFolders(repo);
+  const changed = !isOptedOut(repo.commonDir);
+  if (!dryRun) {
+    // The marker comes last, so that a kill leaves a clone that attaches the gate again.
+    copyBundle(repo.commonDir);
+    rescueForeignHooks(repo, own);
+    // A husky that only ruleseal needed would hide the clone's own hooks.
+    if (configured?.value !== own.setting?.value) releaseHusky(repo);
+    releaseGit(repo);
+    rmSync(anchorPaths(repo.commonDir).hooks, { recursive: true, force: true });
+    writeAtomic(optOutMarker(repo.commonDir), 'ruleseal is off in this clone until a person installs it again.\n');
+  }
+  return { changed, files: [], command: null, hooksFolder: own.folder, kept: null };
 }

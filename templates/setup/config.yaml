@@ -13,3 +13,8 @@ exempt: []
 
 approvals:
   threshold: 1 # how many signatures, from the people in allowed_signers
+
+# How many turns an agent may take after one prompt, in a chat and in a headless task: 1 to 500, or none.
+guardrails:
+  max_turns_chat: 500
+  max_turns_task: 500

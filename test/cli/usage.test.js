@@ -87,7 +87,7 @@ test('the JSON Schema has what the validator has', () => {
     items: { type: 'string' },
     description: expect.any(String),
   });
-  expect(schema.properties.agents.properties.claude.properties.max_turns_chat).toMatchObject({
+  expect(schema.properties.agents.properties.claude.properties.max_turns_chat.anyOf[0]).toMatchObject({
     type: 'integer',
     minimum: 1,
     maximum: 500,

@@ -31,5 +31,5 @@ test('a next step names the command that works in this clone', () => {
   const repo = guardedRepo();
   expect(repo.tryGit('ruleseal', 'check', '--nope').output).toContain('See `git ruleseal check --help`.');
   expect(repo.tryGit('ruleseal', 'nope').output).toContain('See `git ruleseal help`.');
-  expect(repo.ruleseal('nope').output).toContain('See `ruleseal --help`.');
+  expect(repo.ruleseal('nope').output).toContain('See `git ruleseal help`.');
 });

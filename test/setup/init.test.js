@@ -200,6 +200,13 @@ test('a package.json in a subfolder carries the hooks for the whole repository',
 
 test.each([
   ['lefthook', { 'package.json': '{}', 'lefthook.yml': '' }],
+  ["lefthook's installer", { 'package.json': '{"devDependencies": {"@evilmartians/lefthook-installer": "^1"}}' }],
+  ['lefthook in one workspace', { 'package.json': '{}', 'apps/api/.config/lefthook.toml': '' }],
+  ['Vite+', { 'package.json': '{}', '.vite-hooks/pre-commit': 'vp staged\n' }],
+  ['hk', { 'package.json': '{}', 'hk.pkl': '' }],
+  ["yorkie's key", { 'package.json': '{"gitHooks": {"pre-commit": "lint-staged"}}' }],
+  ['hooks that make installs', { 'package.json': '{}', 'scripts/hooks/pre-commit': '#!/bin/sh\n' }],
+  ["pre-commit's hook", { 'package.json': '{}', '.git/hooks/pre-commit': '#!/bin/sh\n# https://pre-commit.com\n' }],
   ['husky 4', { 'package.json': '{"devDependencies": {"husky": "^4.3.8"}}' }],
   ['a hooks folder of its own', { 'package.json': '{"scripts": {"prepare": "git config core.hooksPath .githooks"}}' }],
 ])('a project with %s gets no husky', (_, files) => {
@@ -208,6 +215,16 @@ test.each([
   expect(repo.has('.husky')).toBe(false);
   expect(repo.read('package.json')).toContain(STEP);
   expect(repo.read('package.json')).not.toMatch(/\^9|husky \|\|/);
+});
+
+test("React's hooks and a script named pre-commit are no hook manager", () => {
+  const repo = project({
+    'package.json': '{"scripts": {"pre-commit": "lint"}}',
+    'src/hooks/use-git.js': '',
+    'examples/a/lefthook.yml': '',
+  });
+  must(initYes(repo));
+  expect(repo.has('.husky/ruleseal.sh')).toBe(true);
 });
 
 test('Prettier finds nothing to rewrite in what was signed', async () => {

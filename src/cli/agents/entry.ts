@@ -4,6 +4,8 @@ import { answerEvent } from '../../agents/hook.ts';
 import { ADAPTERS } from '../../agents/protocol/adapters.ts';
 import { kindOf, readEvent } from '../../agents/protocol/payload.ts';
 import { failureDecision, refusalText } from '../../agents/refusal.ts';
+import { asTyped } from '../../anchor/invocation.ts';
+import { isOptedOut } from '../../anchor/opt-out.ts';
 import { didYouMean, visible } from '../../base/text.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import type { Checkout } from '../../git/checkout.ts';
@@ -25,7 +27,7 @@ function usageFault([name = '', event, extra]: string[]): string | undefined {
 export async function runHook(operands: string[], deadlineMs?: number): Promise<number> {
   const fault = usageFault(operands);
   if (fault) {
-    writeLine(2, `✖ ${visible(fault)}\n\n  See \`ruleseal hook --help\`.`);
+    writeLine(2, `✖ ${visible(fault)}\n\n  ${asTyped('See `ruleseal hook --help`.')}`);
     return DENIED;
   }
   const [runtime, named] = operands as [Runtime, string?];
@@ -33,6 +35,10 @@ export async function runHook(operands: string[], deadlineMs?: number): Promise<
   const compile = (checkout: Checkout) => compileApart(checkout, deadline);
   try {
     const event = readEvent(runtime, named, readPayload(deadline));
+    if (isOptedOut()) {
+      writeLine(1, JSON.stringify(ADAPTERS[runtime].pass(event)));
+      return 0;
+    }
     writeLine(1, JSON.stringify(await answerEvent(event, { cwd: process.cwd(), env: process.env, deadline, compile })));
     return 0;
   } catch (error) {

@@ -1,3 +1,4 @@
+import { asTyped } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import type { Check, Status } from '../../doctor/check.ts';
@@ -29,7 +30,7 @@ export function doctorText({ ok, checks, repairs }: Diagnosis, colours: Colours)
     if (titleOf(check) !== titleOf(checks[index - 1])) lines.push('', colours.bold(titleOf(check)));
     const [label, colour] = LABELS[check.status];
     lines.push(`  ${colours[colour](label.padEnd(LABEL_WIDTH))}${visible(check.message)}`);
-    if (check.fix) lines.push(`  ${' '.repeat(LABEL_WIDTH)}${colours.dim('→')} ${visible(check.fix)}`);
+    if (check.fix) lines.push(`  ${' '.repeat(LABEL_WIDTH)}${colours.dim('→')} ${visible(asTyped(check.fix))}`);
   });
   const total = (status: Status): number => checks.filter((check) => check.status === status).length;
   const verdict = ok ? `${colours.green('✔')} No failures` : `${colours.red('✖')} ${count(total('fail'), 'failure')}`;

@@ -1,10 +1,12 @@
 // The bundle behind git's hooks. Whatever it imports statically, each commit that starts Node pays for.
+import { isOptedOut } from '../../anchor/opt-out.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { EXIT } from '../command.ts';
 import { printError } from '../output.ts';
 import { commitHook } from './commit-hook.ts';
 
 async function runHook([hook, ...args]: string[]): Promise<number> {
+  if (isOptedOut()) return EXIT.passed;
   switch (hook) {
     case 'prepare-commit-msg':
     case 'pre-applypatch':

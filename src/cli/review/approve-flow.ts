@@ -20,7 +20,8 @@ import { stage } from '../../review/staging.ts';
 import type { Withdrawn } from '../../review/withdrawal.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
-import { announceSigning, describePlan, describeSigner } from './signing-prompt.ts';
+import { showPlan } from './first-approval.ts';
+import { announceSigning, describeSigner } from './signing-prompt.ts';
 import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';
 
 export interface ApproveOptions extends KeyOptions, ApprovalRequest {
@@ -68,11 +69,11 @@ async function signPlan(
   const signer = chooseSigner(context, plans, options);
   const { plan } = signer;
   const aside = await prepareWait(context, signer);
-  const shown = [await describePlan(context, plan, colours), await describeSigner(context, signer, [], colours)];
-  terminal.say(`\n${paragraphs(...shown)}\n`);
+  const confirm = await showPlan(context, plan, terminal);
+  terminal.say(`\n${await describeSigner(context, signer, [], colours)}\n`);
   // The passphrase always comes right after the yes. A reason asked between them would get it typed into the record.
   const reason = options.reason ?? askReason(terminal, plan.earlierReason);
-  if (reason === null || !terminal.confirm('Sign this?')) return declined();
+  if (reason === null || !confirm('Sign this?')) return declined();
   const draft = await draftStatement(context, plan, reason);
   announceSigning(terminal, signer);
   const signed = addSignature(context, draft, signer, options);

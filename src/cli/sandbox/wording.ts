@@ -11,7 +11,7 @@ function listed(lines: readonly string[]): string {
 
 /** One paragraph for each reason why the run does not count as a success. */
 export function describeFailures({ timedOutAfter, changes, unapproved, source, commonDir }: RunResult): string[] {
-  const ruleseal = (): string => (commonDir ? invocation(commonDir) : 'ruleseal');
+  const ruleseal = (): string => invocation(commonDir ?? undefined);
   const failures: string[] = [];
   if (timedOutAfter !== null) {
     failures.push(

@@ -62,9 +62,17 @@ const uninstall = defineCommand({
     'it back; those edits are left unstaged. The policy, the approvals and the CI job stay.',
   flags: {
     server: { help: 'Take the pre-receive hook out of this bare repository instead' },
+    'clone-only': {
+      help: 'Edit no file: turn the gate and the tool guard off in this clone, until the next `install`',
+    },
     'dry-run': { help: 'Show what would change, and change nothing' },
   },
-  examples: ['ruleseal uninstall --dry-run', 'ruleseal uninstall', 'ruleseal uninstall --server'],
+  examples: [
+    'ruleseal uninstall --dry-run',
+    'ruleseal uninstall',
+    'ruleseal uninstall --clone-only',
+    'ruleseal uninstall --server',
+  ],
   run: async (input) => (await import('./uninstall.ts')).uninstall(input),
 });
 

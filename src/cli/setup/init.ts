@@ -1,4 +1,4 @@
-import { invocation } from '../../anchor/invocation.ts';
+import { asTyped, invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
@@ -33,7 +33,10 @@ function planText({ changes, project, source }: InitPlan, installs: boolean): st
 }
 
 function stepsText(steps: readonly string[]): string | false {
-  return steps.length > 0 && `Next:\n${steps.map((step, index) => `  ${index + 1}. ${visibleLines(step)}`).join('\n')}`;
+  return (
+    steps.length > 0 &&
+    `Next:\n${steps.map((step, index) => `  ${index + 1}. ${visibleLines(asTyped(step))}`).join('\n')}`
+  );
 }
 
 /** The set-up stands whether or not this signs, so a refusal here is only a warning. */
@@ -85,7 +88,7 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   let approved = (await judgeCommit(clone, pending)).step.passed;
   if (terminal && !approved) {
     // These bear on what is about to be signed, so they come first.
-    for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visibleLines(warning)}`);
+    for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visibleLines(asTyped(warning))}`);
     terminal.say('');
     const reason = adopted ? 'Update the ruleseal set-up' : 'Adopt ruleseal';
     warnings.splice(0, warnings.length, ...(await signSetup(clone, terminal, key, reason)));
@@ -98,7 +101,9 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
       : []),
     ...(approved ? [] : [`An approver signs the staged rule files: ${invocation(repo.commonDir)} approve`]),
     ...(pending.edits.length > 0 ? ['Commit: git commit'] : []),
-    ...(!project && source && !adopted ? [`Each teammate runs: npx ${shellQuote(source)} install`] : []),
+    ...(!project && source && !adopted
+      ? [`Each teammate runs, at the top of their clone: npx ${shellQuote(source)} install`]
+      : []),
     ...plan.notes,
   ];
   const approvers = (pending.staged.policy?.approvers ?? []).map(({ name, key }) => ({

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isOptedOut } from '../../anchor/opt-out.ts';
 import { codeOf, RulesealError } from '../../base/errors.ts';
 import { CONFIG_PATHS } from '../../core/policy/layout.ts';
 import { Repository } from '../../git/repository.ts';
@@ -32,7 +33,9 @@ export async function install({ flags, colours }: InstallInput): Promise<Report>
   if (flags.trust.length > 0)
     throw new RulesealError('usage', '--trust goes with --server.', 'See `ruleseal install --help`.');
   const repo = flags.prepare ? adoptedRepository() : new Repository();
-  if (!repo) return { exitCode: EXIT.passed, data: { attached: false, changed: false } };
+  // Scripts run the quiet forms, which must not undo `uninstall --clone-only`.
+  if (!repo || (quiet && isOptedOut(repo.commonDir)))
+    return { exitCode: EXIT.passed, data: { attached: false, changed: false } };
   const installation = installHooks(repo);
   return {
     exitCode: EXIT.passed,

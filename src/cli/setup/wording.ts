@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { asTyped, invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { CONFIG_PATH, POLICY_DIR } from '../../core/policy/layout.ts';
@@ -67,9 +68,20 @@ export function removalText({ changed, files, command, hooksFolder, kept }: Remo
       : `The gate is out of this clone, and git runs the hooks in ${shortPath(hooksFolder)} again.`,
     files.length > 0 && `${dryRun ? 'It would edit' : 'Edited, and not staged'}:\n${changeList(files)}`,
     files.length > 0 &&
-      `While CI or a server verifies, these edits need an approval: stage them, and run \`${visible(command ?? 'ruleseal')} approve\`.\n` +
+      `While CI or a server verifies, these edits need an approval: stage them, and run \`${visible(command ?? invocation())} approve\`.\n` +
         `To remove ruleseal from the project, turn those checks off first; then delete ${POLICY_DIR}/, the CI job and the dependency.`,
+    files.length > 0 &&
+      dryRun &&
+      'To leave the project as it is, and turn ruleseal off for yourself, add --clone-only.',
     kept && `The local records stay in ${shortPath(kept)}.`,
+  );
+}
+
+export function optOutText({ hooksFolder }: Removal, dryRun: boolean): string {
+  return paragraphs(
+    `The gate and the tool guard ${dryRun ? 'would be' : 'are'} off in this clone, and git ${dryRun ? 'would run' : 'runs'} the hooks in ${shortPath(hooksFolder)}.\n` +
+      'No file of the project changes. CI and servers still refuse a rule change that has no approval.',
+    !dryRun && asTyped('To turn them on again, run `ruleseal install`.'),
   );
 }
 

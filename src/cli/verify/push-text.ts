@@ -7,7 +7,7 @@ import { changeList, faultRows, nextStep, refusalSummary } from './step-view.ts'
 
 const MAX_STEPS = 5;
 const TRUST_ON_SERVER =
-  "Have the server's owner confirm that fingerprint, and run there: ruleseal install --server --trust FINGERPRINT";
+  "Have the server's owner confirm that fingerprint, and run in its git folder: ruleseal/bin/ruleseal install --server --trust FINGERPRINT";
 
 /** What a push hook says about one ref. `command` is how the person who pushed runs ruleseal. */
 export function findingText(finding: PushFinding, command: string, colours: Colours): string {

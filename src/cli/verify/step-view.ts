@@ -1,9 +1,11 @@
+import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, shellQuote, visible } from '../../base/text.ts';
 import type { ApprovalReport } from '../../core/approval/report.ts';
 import type { VerifiedStep } from '../../core/history/verification.ts';
 import { shortId } from '../../core/history/verifier.ts';
 import type { FileDiff } from '../../diff/rule-diff.ts';
+import { findCheckout } from '../../git/checkout.ts';
 import { capped, problemRows, ruleRows } from '../gate/step-text.ts';
 import { diffData, renderDiffs } from '../review/diff-view.ts';
 
@@ -89,8 +91,13 @@ export function refusalSummary(steps: readonly VerifiedStep[]): string {
 }
 
 /** The one step that gets a refused branch further. `base` is the branch to sign its net change from. */
-export function nextStep(steps: readonly VerifiedStep[], base: string | null, command = 'git ruleseal'): string {
+export function nextStep(steps: readonly VerifiedStep[], base: string | null, command = readersCommand()): string {
   const remedy = steps.flatMap(({ problems }) => problems).find(({ next }) => next)?.next;
   const approve = `${command} approve${base ? ` --base ${shellQuote(base)}` : ''}`;
   return visible(remedy ?? `Have an approver run this on the branch, and commit the result: ${approve}`);
+}
+
+/** What a CI job or a server prints is acted on in someone else's clone, which has the git alias. */
+export function readersCommand(): string {
+  return process.env.CI || !findCheckout(process.cwd()) ? 'git ruleseal' : invocation();
 }

@@ -9,6 +9,7 @@ import {
   diffRows,
   faultRows,
   nextStep,
+  readersCommand,
   refusalSummary,
   type ShownStep,
 } from './step-view.ts';
@@ -33,14 +34,14 @@ export function advice({ result, baseName }: Outcome): string {
   const refused = result.steps.filter(({ passed }) => !passed);
   const hasRemedy = refused.some(({ problems }) => problems.some(({ next }) => next));
   if (result.mode === 'all' && !hasRemedy)
-    return 'Have an approver read these changes (`ruleseal log --diff`), and sign the undoing of any that must go.';
+    return `Have an approver read these changes (\`${readersCommand()} log --diff\`), and sign the undoing of any that must go.`;
   return nextStep(refused, baseName);
 }
 
 export function leftOut({ result, shown }: Outcome): string | undefined {
   const rest = result.steps.length - shown.length;
   if (rest === 0) return undefined;
-  return `${count(rest, 'step')} not shown here: \`ruleseal log\` and --json have ${rest === 1 ? 'it' : 'them'}.`;
+  return `${count(rest, 'step')} not shown here: \`${readersCommand()} log\` and --json have ${rest === 1 ? 'it' : 'them'}.`;
 }
 
 /** The verdict comes last, where a long diff cannot scroll it away. */

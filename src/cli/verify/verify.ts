@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { asTyped } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import type { Verification } from '../../core/history/verification.ts';
@@ -52,7 +53,7 @@ async function githubReport(flags: VerifyInput['flags'], colours: Colours): Prom
   if (outcome instanceof RulesealError)
     return {
       exitCode: EXIT.failed,
-      text: annotation('error', [outcome.message, outcome.next ?? ''].join('\n').trim()),
+      text: annotation('error', [outcome.message, asTyped(outcome.next ?? '')].join('\n').trim()),
     };
   const { GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, summaryMarkdown(outcome));

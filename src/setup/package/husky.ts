@@ -9,14 +9,12 @@ import type { WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
 import { lineEndingOf } from '../edit/text-edits.ts';
 import { HUSKY_LINE, hooksFolders } from '../hooks-path.ts';
+import { usesAnotherHookManager } from './hook-managers.ts';
 import { declaredSpecifier, type Project } from './project.ts';
 
 export const HUSKY_VERSION = '^9.1.7';
 const HELPER = 'ruleseal.sh';
 const SCRIPTS = ['prepare-commit-msg', 'pre-applypatch', 'pre-push'];
-const OTHER_MANAGERS = /^\.?(?:lefthook|simple-git-hooks|pre-commit-config|overcommit|prek)\b/;
-const OTHER_PACKAGES = ['lefthook', '@evilmartians/lefthook', 'simple-git-hooks', 'pre-commit', 'yorkie', 'ghooks'];
-
 /** The folder of the project's husky scripts. */
 export function huskyFolder(repo: Repository): string {
   const configured = /^(?![/~]|\.\.)(.+)\/_$/.exec(hooksFolders(repo).configured?.value ?? '')?.[1];
@@ -32,14 +30,7 @@ export function huskyRole(repo: Repository, draft: WorkTreeEdits, project: Proje
   const manifest = new JsonFile(project.manifest, draft.read(project.manifest));
   const husky = declaredSpecifier(manifest, 'husky');
   if (husky) return /^\D*[0-8](?:\.|$)/.test(husky.specifier) ? 'unwanted' : 'present';
-  const { configured } = hooksFolders(repo);
-  const rivals = [
-    configured?.scope === 'local' && !configured.value.endsWith('/_'),
-    /hookspath/i.test(JSON.stringify(manifest.get(['scripts']) ?? '')),
-    OTHER_PACKAGES.some((name) => declaredSpecifier(manifest, name)),
-    ['.', '.config', project.folder].some((folder) => draft.list(folder).some((name) => OTHER_MANAGERS.test(name))),
-  ];
-  return rivals.includes(true) ? 'unwanted' : 'wanted';
+  return usesAnotherHookManager(repo, draft) ? 'unwanted' : 'wanted';
 }
 
 /** The line goes before the script's first command, since any of them may end it. */

@@ -18,8 +18,7 @@ export function section<const Entries extends v.ObjectEntries>(entries: Entries)
   });
 }
 
-export function wholeNumber(min: number, max: number) {
-  const message = `must be a whole number from ${min} to ${max}`;
+export function wholeNumber(min: number, max: number, message = `must be a whole number from ${min} to ${max}`) {
   return v.pipe(v.number(message), v.integer(message), v.minValue(min, message), v.maxValue(max, message));
 }
 

@@ -17,8 +17,8 @@ export interface Guardrails {
   extra_path_deny?: string[];
   disallowed_tools?: string[];
   ask_tools?: string[];
-  max_turns_chat?: number;
-  max_turns_task?: number;
+  max_turns_chat?: number | 'none';
+  max_turns_task?: number | 'none';
   execution_timeout_sec?: number;
   read_only?: boolean;
   packs?: Pack[];
