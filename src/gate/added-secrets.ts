@@ -2,6 +2,7 @@ import { codeOf } from '../base/errors.ts';
 import type { Clone } from '../clone/clone.ts';
 import { usableConfig } from '../clone/config.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
+import type { Config } from '../core/policy/config/types.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, isRegularFile, sameEntry } from '../git/tree.ts';
@@ -60,13 +61,17 @@ async function hitsIn(repo: Repository, { oid }: FileEntry, inlineAllow: boolean
   return hits;
 }
 
+export async function secretSettings(clone: Clone, head: PendingCommit['head']): Promise<Config['secrets']> {
+  return ((await usableConfig(clone, head.snapshot)) ?? DEFAULTS).secrets;
+}
+
 /**
  * The secrets on lines that the commit adds. A line is not new if a parent has it in the same file, or HEAD has it in
  * a file that the commit deletes: so a merge or a rename is never stopped by what history already holds.
  */
 export async function addedSecrets(clone: Clone, { head, merging, edits }: PendingCommit): Promise<AddedSecret[]> {
   const { repo } = clone;
-  const { inline_allow: inlineAllow, ignore } = ((await usableConfig(clone, head.snapshot)) ?? DEFAULTS).secrets;
+  const { inline_allow: inlineAllow, ignore } = await secretSettings(clone, head);
   const ignored = new PathPatterns(ignore);
   const linesIn = async (entries: Array<FileEntry | null>): Promise<Set<string>> => {
     const lines = new Set<string>();

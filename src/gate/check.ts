@@ -1,7 +1,8 @@
 import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import type { Clone } from '../clone/clone.ts';
 import { brokenRule, reportStep, type StepReport } from '../core/approval/report.ts';
-import { type AddedSecret, addedSecrets } from './added-secrets.ts';
+import { falseFindingAdvice } from '../secrets/advice.ts';
+import { type AddedSecret, addedSecrets, secretSettings } from './added-secrets.ts';
 import { type Judged, judgeCommit, type PendingCommit, pendingCommit } from './staged.ts';
 
 /** The commit gate's verdict on the index. */
@@ -9,6 +10,8 @@ export interface GateResult extends Judged {
   passed: boolean;
   pending: PendingCommit;
   secrets: AddedSecret[];
+  /** Whether a comment could excuse one of the secrets. */
+  inlineAllow: boolean;
 }
 
 /** A GateResult, as `check --json` and the library give it. */
@@ -23,13 +26,21 @@ export const SECRET_RULE = { rule: 'no secret may be committed', source: BASELIN
 export const SECRET_NEXT =
   'Take it out of the file, and stage the file again. If it is real, replace it: treat it as leaked.';
 
+/** What to do about a real secret, and about a false finding. */
+export function secretAdvice({ inlineAllow }: GateResult): string[] {
+  return [SECRET_NEXT, falseFindingAdvice(inlineAllow)];
+}
+
 export async function checkIndex(clone: Clone): Promise<GateResult> {
   const pending = await pendingCommit(clone);
   const [judged, secrets] = await Promise.all([judgeCommit(clone, pending), addedSecrets(clone, pending)]);
-  return { ...judged, passed: judged.step.passed && secrets.length === 0, pending, secrets };
+  const inlineAllow = secrets.length > 0 && (await secretSettings(clone, pending.head)).inline_allow;
+  return { ...judged, passed: judged.step.passed && secrets.length === 0, pending, secrets, inlineAllow };
 }
 
-function decisionOf({ step, secrets: [secret] }: GateResult): Decision {
+function decisionOf(result: GateResult): Decision {
+  const { step } = result;
+  const [secret] = result.secrets;
   const fixable = step.problems.find(({ next }) => next);
   const [problem] = step.problems;
   if (fixable?.next) return { verdict: 'NEVER', ...brokenRule(step), reason: fixable.message, next: fixable.next };
@@ -38,7 +49,7 @@ function decisionOf({ step, secrets: [secret] }: GateResult): Decision {
       verdict: 'NEVER',
       ...SECRET_RULE,
       reason: `${secret.path}:${secret.line} adds a secret (${secret.pattern})`,
-      next: SECRET_NEXT,
+      next: secretAdvice(result).join(' '),
     };
   if (problem) {
     const next =

@@ -7,7 +7,7 @@ import { BASELINES, type Baseline } from '../core/policy/baseline.ts';
 import { foldPath } from '../core/policy/fold.ts';
 import { POLICY_DIR } from '../core/policy/layout.ts';
 import { globsOf } from '../core/policy/patterns.ts';
-import { SECRET_PREFILTER } from '../secrets/prefilter.ts';
+import { secretPrefilter } from '../secrets/prefilter.ts';
 
 // The prefilter is what `hooks/gate.sh` gives to `grep -E`, over the output of `git diff-index --raw -p`:
 //   :100644 100644 <old id> <new id> M<tab>path
@@ -75,7 +75,8 @@ export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): s
     ...(policy
       ? [...baselinePatterns(BASELINES[policy.config.baseline]), ...policyPatterns(policy)]
       : [`^:.*\t${quoted(POLICY_DIR)}(/|$)`]),
-    `^\\+.*(${SECRET_PREFILTER.join('|')})`,
+    // grep is quicker with these when they are not tied to added lines, so removing a secret starts Node too.
+    secretPrefilter().join('|'),
   ];
   return `${patterns.join('\n')}\n`;
 }

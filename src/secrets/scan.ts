@@ -1,6 +1,6 @@
 import { RulesealError } from '../base/errors.ts';
 import { secretMatches } from './matches.ts';
-import { REACH } from './patterns.ts';
+import { REACH } from './pattern.ts';
 
 export interface SecretFinding {
   /** Counted from 1. A private key is reported on the line of its header. */

@@ -1,50 +1,50 @@
-const WIDTH = 4;
-const LANES = 7;
-const FIRST_BITS = 0x1111111;
-const LAST_BITS = FIRST_BITS << (WIDTH - 1);
+const HASH_BITS = 16;
+
+/** Where three characters, packed into the low bytes of a number, are noted in the table. */
+const slotOf = (triple: number): number => Math.imul(triple << 8, 0x9e3779b1) >>> (32 - HASH_BITS);
+
+const slotAt = (text: string, index: number): number =>
+  slotOf((text.charCodeAt(index) << 16) | (text.charCodeAt(index + 1) << 8) | text.charCodeAt(index + 2));
 
 /**
- * Finds where one of many words may start, several times faster than a regular expression with as many branches.
- * It is the shift-and search, run on each word's first four characters in seven lanes of one integer. Words that share
- * a lane cause false alarms, and never a miss.
+ * Finds where any of many words starts, at a cost that does not grow with their number. It looks every three
+ * characters of the text up in a table of the words' first three, and compares the words only there.
  */
-export class Sieve {
-  /** For each character, bit `4 * lane + n` says that a word of that lane may have it in place `n`. */
-  readonly #places = new Int32Array(256);
+export class Sieve<T extends { words: readonly string[] }> {
+  readonly #marks = new Uint8Array(1 << HASH_BITS);
+  readonly #bySlot = new Map<number, Array<[word: string, owner: T]>>();
 
-  constructor(words: readonly string[]) {
-    const initials = [...new Set(words.map((word) => word[0]))];
-    const places = this.#places;
-    // Past the end of a short word, any character will do.
-    let anything = 0;
-    for (const word of words) {
-      const lane = initials.indexOf(word[0]) % LANES;
-      for (let place = 0; place < WIDTH; place++) {
-        const [code, bit] = [word.charCodeAt(place), 1 << (lane * WIDTH + place)];
-        if (place < word.length) places[code] = (places[code] ?? 0) | bit;
-        else anything |= bit;
+  constructor(owners: readonly T[]) {
+    for (const owner of owners) {
+      for (const word of owner.words) {
+        const slot = slotAt(word, 0);
+        if (this.#marks[slot]) this.#bySlot.get(slot)?.push([word, owner]);
+        else this.#bySlot.set(slot, [[word, owner]]);
+        this.#marks[slot] = 1;
       }
     }
-    places.set(places.map((bits) => bits | anything));
   }
 
-  /** The candidates from `from` up to `to` that have at least four characters left, in order. */
-  candidates(text: string, from: number, to: number): number[] {
+  /** Each place from `from` up to `to` where a word starts, with the word's owner, in order. */
+  find(text: string, from: number, to: number): Array<[index: number, owner: T]> {
     // Bytes are quicker to walk than a string. A wide character keeps its low byte, and so its place.
-    const bytes = Buffer.from(text.slice(from, to + WIDTH - 1), 'latin1');
-    const found: number[] = [];
-    for (let end = this.#nextEnd(bytes, 0); end !== -1; end = this.#nextEnd(bytes, end - WIDTH + 2)) {
-      found.push(from + end - WIDTH + 1);
+    const bytes = Buffer.from(text.slice(from, to + 2), 'latin1');
+    const found: Array<[number, T]> = [];
+    for (let at = this.#next(bytes, 0); at !== -1; at = this.#next(bytes, at + 1)) {
+      const index = from + at;
+      for (const entry of this.#bySlot.get(slotAt(text, index)) ?? [])
+        if (text.startsWith(entry[0], index)) found.push([index, entry[1]]);
     }
     return found;
   }
 
-  #nextEnd(bytes: Uint8Array, from: number): number {
-    const places = this.#places;
-    let state = 0;
-    for (let index = from, { length } = bytes; index < length; index++) {
-      state = ((state << 1) | FIRST_BITS) & (places[bytes[index] as number] as number);
-      if (state & LAST_BITS) return index;
+  #next(bytes: Uint8Array, from: number): number {
+    const marks = this.#marks;
+    if (from + 2 >= bytes.length) return -1;
+    let triple = ((bytes[from] as number) << 8) | (bytes[from + 1] as number);
+    for (let index = from + 2, { length } = bytes; index < length; index++) {
+      triple = (triple << 8) | (bytes[index] as number);
+      if (marks[slotOf(triple)]) return index - 2;
     }
     return -1;
   }

@@ -21,6 +21,7 @@ test('outside a repository it reads folders, binary files and huge lines, and ne
   expect(places(result)).toEqual(['a/odd\n\u001b[31m.txt:2', 'b.bin:1', 'huge.js:1', 'z\udcff:1']);
   expect(result.json).toMatchObject({ ok: false, files: 6, skipped: [{ path: 'a/loop', reason: 'symlink' }] });
   const text = folder.ruleseal('scan', 'a/');
+  expect(text.stdout + text.stderr).toContain('If it is no secret, put `ruleseal:allow`');
   expect([result.status, text.status]).toEqual([1, 1]);
   expect(text.stdout).toContain('a/odd<U+000A><U+001B>[31m.txt:2  github-token');
   expect(text.output + result.output).not.toContain(TOKEN.slice(4, 12));

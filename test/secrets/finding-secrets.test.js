@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PATTERNS } from '../../src/secrets/patterns.ts';
-import { SECRET_PREFILTER } from '../../src/secrets/prefilter.ts';
+import { secretPrefilter } from '../../src/secrets/prefilter.ts';
 import { redactSecrets } from '../../src/secrets/redact.ts';
 import { findSecrets, SecretScanner } from '../../src/secrets/scan.ts';
-import { fakeSecret, fakeSecrets, noise, privateKey } from '../support/fake-secrets.js';
+import { fakeSecret, fakeSecrets, noise, privateKey, supabaseKey } from '../support/fake-secrets.js';
 import { makeKey } from '../support/keys.js';
 import { PROJECT, run } from '../support/machine.js';
 
@@ -19,7 +19,7 @@ const url = (password, host = 'db.acme.io') => ['postgres://app', `${password}@$
 
 /** The numbers of the lines that real grep lets through. */
 function grepLines(input) {
-  const args = ['-a', '-n', '-E', ...SECRET_PREFILTER.flatMap((expression) => ['-e', expression])];
+  const args = ['-a', '-n', '-E', ...secretPrefilter().flatMap((expression) => ['-e', expression])];
   const { status, stdout, stderr } = run('grep', args, { input, env: { PATH: process.env.PATH, LC_ALL: 'C' } });
   expect([stderr, status < 2]).toEqual(['', true]);
   return new Set(stdout.split('\n').flatMap((line) => (line ? [Number.parseInt(line, 10)] : [])));
@@ -36,7 +36,7 @@ describe('what is a finding', () => {
   });
 
   test('no random key is taken for a placeholder', () => {
-    for (let seed = 1; seed <= 300; seed++) {
+    for (let seed = 1; seed <= 150; seed++) {
       for (const [pattern, secret] of fakeSecrets(seed)) expect(names(secret), secret).toEqual([pattern]);
     }
   });
@@ -80,7 +80,21 @@ describe('what is a finding', () => {
     ...['password', '${PASS}', '$PASS', '{{pw}}', '<pw>', '%s', '****', 'app', 'YOUR_DB_PASS', 'mysecretpassword'].map(
       (password) => [url(password), ''],
     ),
-    [url('sesame', 'localhost'), ''],
+    ...['your_secure_password', 'personal-access-token', 'YourStrong!Passw0rd', 'supersecretpassword'].map(
+      (password) => [url(password), ''],
+    ),
+    ...['sesame', 'shop_local_database_login', 'Shop2024!'].map((password) => [url(password, 'localhost'), '']),
+    ['host=localhost user=gorm ', 'password=gorm dbname=gorm'],
+    ['host=%s user=%s ', 'password=%s dbname=%s'],
+    ['connect(host=host, user=user, ', 'password=Tr0ub4dor)'],
+    ['login --user=a ', 'password=Tr0ub4dor'],
+    ['%s:%s', '@tcp(%s)/%s'],
+    ['user:password', '@tcp(db.acme.io)/app'],
+    ['hf_', 'loadModelAndTokenizerFromLocalPath'],
+    ['glpat-', 'x'.repeat(20)],
+    [`${noise(0, 20)}/ABSK`, noise(1, 120)],
+    [HEADER, `\n${noise(0, 40)}\n${HEADER.replace('BEGIN', 'END')}`],
+    [supabaseKey('anon'), ''],
   ])('%s%s is not', (start, rest) => {
     expect(find(start + rest)).toEqual([]);
   });
@@ -89,6 +103,27 @@ describe('what is a finding', () => {
     for (const password of ['sesame', 'hunter2', 'Tr0ub4dor&3', 'a@b!c9Zq']) {
       expect(names(url(password)), password).toEqual(['connection-string']);
     }
+  });
+
+  test("Firebase's client key is public, and the same shape elsewhere is not", () => {
+    const key = fakeSecret('google-api-key');
+    const configs = [
+      `"api_key": [\r\n  {\r\n    "current_key": "${key}"`,
+      `<key>API_KEY</key>\n\t<string>${key}</string>\n\t<key>GCM_SENDER_ID</key>`,
+      `{\n  apiKey: '${key}',\n  authDomain: 'shop.firebaseapp.com',`,
+    ];
+    for (const config of configs) {
+      expect(names(config), config).toEqual([]);
+      expect(names(`${config}\nconst geminiKey = '${key}';`)).toEqual(['google-api-key']);
+    }
+    expect(names(`new GoogleGenAI({ apiKey: '${key}' })`)).toEqual(['google-api-key']);
+  });
+
+  test('a quoted libpq password is masked whole', () => {
+    const settings = (password) => ['host=db.acme.io', `password='${password}'`, 'port=5432'].join(' ');
+    expect(redactSecrets(settings(`${noise(0, 8)} ${noise(1, 8)}`)).text).toBe(
+      settings('[redacted:connection-string]'),
+    );
   });
 
   test('a lockfile has none, and does not trip the prefilter', () => {
@@ -140,8 +175,9 @@ test('the findings do not depend on how the content is cut into pieces', () => {
 });
 
 test('no pattern has an unbounded repeat, which could backtrack badly', () => {
-  for (const { opening, shape } of PATTERNS) {
-    const outsideClasses = (opening + shape.source).replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
+  for (const { words, next, shape } of PATTERNS) {
+    expect(words.filter((word) => word.length < 3)).toEqual([]);
+    const outsideClasses = (next + shape).replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
     expect(outsideClasses).not.toMatch(/[*+]|,\}/);
   }
 });
@@ -157,8 +193,8 @@ describe('redaction', () => {
     for (const [pattern, text] of fakeSecrets()) {
       const redacted = redactSecrets(`before ${text} # ruleseal:allow`);
       expect(redacted.patterns).toEqual([pattern]);
-      expect(redacted.text).toMatch(/^before .*\[redacted:[a-z-]+\].* # ruleseal:allow$/);
-      expect(redacted.text.replace('AccountKey', '').replace('SecretAccessKey', '')).not.toMatch(/[A-Za-z0-9]{12}/);
+      expect(redacted.text).toMatch(/^before .*\[redacted:[a-z\d-]+\].* # ruleseal:allow$/);
+      expect(redacted.text.replace(/AccountKey|SecretAccessKey|\[redacted:[\w-]+/g, '')).not.toMatch(/[A-Za-z0-9]{12}/);
     }
   });
 

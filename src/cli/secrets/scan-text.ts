@@ -1,6 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { type ScanResult, STDIN } from '../../scan/files.ts';
+import { falseFindingAdvice } from '../../secrets/advice.ts';
 
 const SKIPPED = {
   'secrets.ignore': 'under secrets.ignore',
@@ -17,7 +18,11 @@ function skippedNote(skipped: ScanResult['skipped']): string {
   return parts.length > 0 ? ` (left out: ${parts.join(', ')})` : '';
 }
 
-export function scanText({ findings, files, skipped, unreadable }: ScanResult, colours: Colours): string {
+export function scanText(
+  { findings, files, skipped, unreadable }: ScanResult,
+  inlineAllow: boolean,
+  colours: Colours,
+): string {
   const scanned = `${count(files, 'file')} scanned${colours.dim(skippedNote(skipped))}`;
   const blocks: string[] = [];
   if (findings.length > 0) {
@@ -26,7 +31,7 @@ export function scanText({ findings, files, skipped, unreadable }: ScanResult, c
       findings
         .map(({ path, line, pattern }) => `  ${path === STDIN ? '(stdin)' : visible(path)}:${line}  ${pattern}`)
         .join('\n'),
-      '  Take each secret out, and read it from the environment. Revoke any that was ever shared.',
+      `  Take each secret out, and read it from the environment. Revoke any that was ever shared.\n  ${falseFindingAdvice(inlineAllow)}`,
     );
   }
   if (unreadable.length > 0) {

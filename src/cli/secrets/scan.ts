@@ -15,9 +15,15 @@ export async function runScan(paths: string[], options: { gitignore: boolean }, 
       'Name a path, as in `ruleseal scan .`, or pipe text in.',
     );
   }
-  const result = await scanPaths(paths.length > 0 ? paths : [STDIN], await loadScanSettings(options));
+  const settings = await loadScanSettings(options);
+  const result = await scanPaths(paths.length > 0 ? paths : [STDIN], settings);
   const found = result.findings.length > 0 ? EXIT.refused : EXIT.passed;
   const exitCode = result.unreadable.length > 0 ? EXIT.failed : found;
   const warnings = paths.length === 0 && result.bytes === 0 ? ['Standard input was empty, and no path was named.'] : [];
-  return { exitCode, text: scanText(result, colours), data: { ok: exitCode === EXIT.passed, ...result }, warnings };
+  return {
+    exitCode,
+    text: scanText(result, settings.inlineAllow, colours),
+    data: { ok: exitCode === EXIT.passed, ...result },
+    warnings,
+  };
 }
