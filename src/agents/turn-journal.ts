@@ -110,6 +110,8 @@ export class TurnJournal {
   }
 
   #read(): Line[] {
-    return this.#folder.lines(this.#name).map(parseLine);
+    // A damaged line is passed over.
+    const lines = this.#folder.lines(this.#name).map(parseLine);
+    return lines.filter(({ time, turns }) => Number.isFinite(time + turns));
   }
 }

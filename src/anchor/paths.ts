@@ -1,11 +1,16 @@
 import { sep } from 'node:path';
+import { bundleDir } from '../base/bundle.ts';
 
 /** What ruleseal keeps in a clone, under the git folder that all of its worktrees share. */
 export interface AnchorPaths {
   root: string;
+  /** The git settings that the clone's config includes. */
+  settings: string;
   /** The hooks that git runs. */
   hooks: string;
-  /** A shell script that runs the current runtime's command line. */
+  /** The shell scripts that start the current runtime. */
+  bin: string;
+  /** The one of them that runs the command line. */
   launcher: string;
   /** One line: the id of the current runtime. */
   current: string;
@@ -17,8 +22,10 @@ export interface AnchorPaths {
   runtimes: string;
   /** Holds `<runtime id>/`, with whatever that runtime can work out again. */
   caches: string;
-  /** Local records, such as the decision log. */
+  /** Local records, such as the decision log. A sandboxed command can write here, so nothing in it is obeyed. */
   state: string;
+  /** What an interrupted command still has to do. */
+  journals: string;
   /** Files being prepared, before they are renamed into place. */
   scratch: string;
 }
@@ -27,7 +34,9 @@ export function anchorPaths(commonDir: string): AnchorPaths {
   const root = `${commonDir}${sep}ruleseal`;
   return {
     root,
+    settings: `${root}${sep}gitconfig`,
     hooks: `${root}${sep}hooks`,
+    bin: `${root}${sep}bin`,
     launcher: `${root}${sep}bin${sep}ruleseal`,
     current: `${root}${sep}current`,
     node: `${root}${sep}node`,
@@ -35,6 +44,12 @@ export function anchorPaths(commonDir: string): AnchorPaths {
     runtimes: `${root}${sep}runtime`,
     caches: `${root}${sep}cache`,
     state: `${root}${sep}state`,
+    journals: `${root}${sep}journal`,
     scratch: `${root}${sep}scratch`,
   };
+}
+
+/** The anchor whose copy of the runtime is running; null for the package's own. */
+export function runningAnchor(): string | null {
+  return /^(.*[\\/]ruleseal)[\\/]runtime[\\/][0-9a-f]{16}$/.exec(bundleDir)?.[1] ?? null;
 }

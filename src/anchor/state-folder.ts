@@ -12,7 +12,7 @@ import {
   type Stats,
   writeSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf, RulesealError } from '../base/errors.ts';
 import { anchorPaths } from './paths.ts';
 
@@ -75,10 +75,18 @@ export class StateFolder {
     }
   }
 
+  /** The folder's path, for a caller that makes whole files there. Throws `io` if a link stands in its place. */
+  get path(): string {
+    this.#exists();
+    return this.#path;
+  }
+
   #exists(): boolean {
-    const stats = lstatSync(this.#path, { throwIfNoEntry: false });
-    if (stats && !stats.isDirectory()) throw foreign(this.#path);
-    return stats !== undefined;
+    return [dirname(this.#path), this.#path].every((path) => {
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      if (stats && !stats.isDirectory()) throw foreign(path);
+      return stats !== undefined;
+    });
   }
 
   #use<T>(name: string, flags: number, work: (descriptor: number) => T): T {

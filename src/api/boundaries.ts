@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import { anchorPaths } from '../anchor/paths.ts';
+import { StateFolder } from '../anchor/state-folder.ts';
 import { RulesealError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import { type BoundaryDecision, judgeBoundary, type Question } from '../boundaries/judge.ts';
@@ -53,7 +53,7 @@ export function checkBoundary(action: string, { recipient, cwd }: BoundaryOption
 function saveDraft(content: object, { cwd, draftsDir }: GuardSendOptions): string {
   const folder = draftsDir
     ? resolve(cwd ?? '.', draftsDir)
-    : join(anchorPaths(openRepository(cwd).commonDir).state, 'drafts');
+    : new StateFolder(openRepository(cwd).commonDir, 'drafts').path;
   const created = new Date().toISOString();
   const path = join(folder, `${created.replaceAll(':', '-')}-${randomBytes(4).toString('hex')}.json`);
   const storable = (_key: string, value: unknown): unknown => {

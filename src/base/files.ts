@@ -1,7 +1,12 @@
 import {
   chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  fsyncSync,
   mkdirSync,
   mkdtempSync,
+  openSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -20,7 +25,18 @@ export interface WriteOptions {
   scratch?: string;
 }
 
-/** Replaces a file in one step, making its folders. A kill or a full disk leaves the old content or the new. */
+/** Makes a new file, and waits until it is on the disk. Without the wait, a power cut could leave it empty under its new name. */
+function writeNew(path: string, content: string | Uint8Array, mode?: number): void {
+  const descriptor = openSync(path, 'wx', mode);
+  try {
+    writeFileSync(descriptor, content);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Replaces a file in one step, making its folders. A crash or a full disk leaves the old content or the new. */
 export function writeAtomic(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
   const folder = options.scratch ?? dirname(path);
   mkdirSync(folder, { recursive: true });
@@ -30,7 +46,7 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
   );
   const mode = options.mode ?? statSync(path, { throwIfNoEntry: false })?.mode;
   try {
-    writeFileSync(draft, content, { flag: 'wx', mode });
+    writeNew(draft, content, mode);
     if (mode !== undefined) chmodSync(draft, mode);
     mkdirSync(dirname(path), { recursive: true });
     renameSync(draft, path);
@@ -41,13 +57,22 @@ export function writeAtomic(path: string, content: string | Uint8Array, options:
   }
 }
 
-/** A file's bytes, or null if there is no such file. Any other failure is thrown. */
+/** A file's bytes, or null if there is no such file. A pipe or a device reads as empty, so that it cannot hang the caller. */
 export function readIfPresent(path: string): Buffer | null {
+  let descriptor: number;
   try {
-    return readFileSync(path);
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
     throw error;
+  }
+  try {
+    const stats = fstatSync(descriptor);
+    if (stats.isFile()) return readFileSync(descriptor);
+    // Reading a folder throws, with its path in the message.
+    return stats.isDirectory() ? readFileSync(path) : Buffer.alloc(0);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

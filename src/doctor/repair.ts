@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { anchorPaths } from '../anchor/paths.ts';
 import { codeOf } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import type { Repository } from '../git/repository.ts';
+import { firstNonFolder } from '../review/work-tree.ts';
 import { JsonFile } from '../setup/edit/json-file.ts';
 import { installHooks } from '../setup/install.ts';
 import { LOCAL_SETTINGS } from './off-switches.ts';
@@ -11,7 +12,9 @@ import { readerOf } from './work-tree.ts';
 
 function switchHooksOn(repo: Repository, path: string): boolean {
   const file = join(repo.root, path);
-  if (!existsSync(file) || !lstatSync(file).isFile() || repo.text(['ls-files', '--', path]) !== '') return false;
+  // A link, in the path's folder too, could lead to the user's own settings.
+  const found = firstNonFolder(repo.root, path);
+  if (found.path !== path || !found.stats?.isFile() || repo.text(['ls-files', '--', path]) !== '') return false;
   try {
     const settings = new JsonFile(path, readerOf(repo.root)(path));
     if (settings.get(['disableAllHooks']) !== true) return false;

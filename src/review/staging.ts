@@ -1,16 +1,12 @@
-import { createHash } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { isReadOnly } from '../anchor/overlay.ts';
-import { anchorPaths } from '../anchor/paths.ts';
 import { RulesealError } from '../base/errors.ts';
-import { readIfPresent, writeAtomic } from '../base/files.ts';
 import type { Clone } from '../clone/clone.ts';
 import { type PendingCommit, pendingCommit } from '../gate/staged.ts';
 import { type FileEdit, stagedEdits, updateIndex, writeBlob } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { type FileEntry, MODE, sameEntry } from '../git/tree.ts';
-import { type Move, sideOf } from './patch.ts';
+import { sideOf } from './patch.ts';
+import { readJournal, removeJournal, writeJournal } from './staging-journal.ts';
 import { moveFiles } from './work-tree.ts';
 
 /** Writes content to the object store, as the entry of a file. */
@@ -18,24 +14,17 @@ export function storeFile(repo: Repository, content: string | Uint8Array, mode: 
   return { mode, oid: writeBlob(repo, content) };
 }
 
-/** Lists the moves that this worktree's index has made, and its files may not have yet. */
-function journalPath({ commonDir, gitDir }: Repository): string {
-  const worktree = createHash('sha256').update(gitDir).digest('hex').slice(0, 16);
-  return join(anchorPaths(commonDir).state, `staging-${worktree}.json`);
-}
-
 /** The commit in the making. If an earlier run was killed just after it changed the index, its files catch up first. */
 export async function openPending(clone: Clone): Promise<PendingCommit> {
   const { repo } = clone;
-  const journal = repo.root && readIfPresent(journalPath(repo));
+  const moves = repo.root && !isReadOnly(repo) ? readJournal(repo) : null;
   const pending = await pendingCommit(clone);
-  if (!journal || isReadOnly(repo)) return pending;
-  const moves: Move[] = JSON.parse(journal.toString());
+  if (!moves) return pending;
   const inIndex = await Promise.all(
     moves.map(async ({ path, to }) => sameEntry(to, await pending.staged.tree.file(path))),
   );
   if (inIndex.every(Boolean)) moveFiles(repo, moves);
-  rmSync(journalPath(repo), { force: true });
+  removeJournal(repo);
   return pending;
 }
 
@@ -59,10 +48,10 @@ export async function stage(clone: Clone, pending: PendingCommit, edits: readonl
   );
   await checkUnchanged(clone, pending);
   const left = moveFiles(repo, moves, () => {
-    writeAtomic(journalPath(repo), JSON.stringify(moves));
+    writeJournal(repo, moves);
     updateIndex(repo, sideOf(moves, 'to'));
   });
-  rmSync(journalPath(repo), { force: true });
+  removeJournal(repo);
   // Without this, git takes every file that was just written for a modified one until it looks again.
   repo.run(['update-index', '-q', '--refresh'], { accept: 'any' });
   return left;

@@ -24,8 +24,13 @@ export function firstNonFolder(root: string, path: string): { path: string; stat
 /** The paths where the working tree holds exactly that side's entry, as git compares them. */
 function holding(scratch: Repository, moves: readonly Move[], side: 'from' | 'to'): Set<string> {
   updateIndex(scratch, sideOf(moves, side));
-  const modified = new Set(splitFields(scratch.run(['ls-files', '--modified', '-z']).stdout));
-  return new Set(moves.flatMap((move) => (move[side] && !modified.has(move.path) ? [move.path] : [])));
+  // Git leaves out a path that it would never check out, such as `../x`. Each line is a tag, a space and a path.
+  const lines = splitFields(scratch.run(['ls-files', '--cached', '--modified', '-t', '-z']).stdout);
+  const tagged = (tag: string) => new Set(lines.flatMap((line) => (line.startsWith(tag) ? [line.slice(2)] : [])));
+  const [taken, modified] = [tagged('H'), tagged('C')];
+  return new Set(
+    moves.flatMap((move) => (move[side] && taken.has(move.path) && !modified.has(move.path) ? [move.path] : [])),
+  );
 }
 
 /** Sorts moves into those that can be made in the working tree, and those that would overwrite someone's work. */
