@@ -18,16 +18,18 @@ END
   # The filter was made from the tree $basis. It holds for HEAD if it matches nothing that has changed since.
   cache="$anchor/cache/${runtime##*/}"
   read -r basis filter <"$cache/policy-$policy" || exit
-  [ -s "$cache/filter-$filter" ] || exit
+  case $basis$filter in *[!0-9a-f]*) exit 1 ;; esac
   set -- --raw --no-renames --ignore-submodules=none --no-ext-diff --no-textconv --no-color
-  staged() { exact_git diff-index --cached --ita-invisible-in-index -p -U0 --text "$@" "$tree" -- || printf '\n!\n'; }
+  staged() { exact_git diff-index --cached --ita-invisible-in-index -p -U0 --text "$@" "$tree" -- && echo '=end'; }
   since() { exact_git diff-tree -r "$@" "$basis" "$tree" -- || printf '\n!\n'; }
-  # The two diffs run side by side, and grep reads one after the other.
-  staged "$@" | { since "$@" | grep -aqEf "$cache/filter-$filter" - /dev/fd/3; } 3<&0
-  [ $? -eq 1 ] || exit
+  # The two diffs run side by side, and grep reads one after the other. Only the filter's last pattern matches the
+  # line `=end`, so a filter that is empty or cut never gives that line as its one match.
+  match=$(staged "$@" | { since "$@" | exec grep -ah -m 1 -Ef "$cache/filter-$filter" - /dev/fd/3; } 3<&0)
+  [ "$match" = '=end' ] || exit
   [ "$basis" = "$tree" ] || echo "$tree $filter" >"$cache/policy-$policy" || true
 ) </dev/null 2>/dev/null
 
+# This function comes last: the dispatcher looks for it to know that the file is whole.
 ruleseal_gate() {
   case $1 in
     prepare-commit-msg | pre-applypatch) ruleseal_is_ordinary && return ;;

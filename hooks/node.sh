@@ -1,15 +1,9 @@
-# shellcheck shell=sh disable=SC2154 # The caller sets $anchor and $runtime.
+# shellcheck shell=sh disable=SC2154 # The caller sets $anchor and $runtime, and defines damaged.
 
-# Sets $node for running the given bundle, or says why it can't be run. The Node that installed ruleseal comes first:
-# a GUI client has none on PATH, and a project may pin one that is too old.
+# Sets $node. The Node that installed ruleseal comes first: a GUI client has none on PATH, and a project may pin one
+# that is too old.
 find_node() {
-  if [ ! -s "$runtime/$1" ]; then
-    printf '✖ ruleseal cannot check this: its copy in the git folder is missing or damaged.\n\n  %s\n' \
-      "Install the project's dependencies again, or run \`ruleseal install\`." >&2
-    return 2
-  fi
-  node=
-  { IFS= read -r node <"$anchor/node"; } 2>/dev/null
+  { IFS= read -r node <"$anchor/node"; } 2>/dev/null || node=
   if [ -f "$node" ] && [ -x "$node" ]; then return 0; fi
   node=node
   if command -v node >/dev/null; then return 0; fi
@@ -18,14 +12,21 @@ find_node() {
   return 2
 }
 
+# Node runs an empty or cut file without complaint, and exits with 0. So the build ends each bundle with a mark.
+# shellcheck disable=SC2143 # Versions of grep differ in the exit code of -L.
+check_bundles() {
+  [ -z "$(LC_ALL=C grep -LxF '// end of bundle' "$runtime/$1" "$runtime"/*.cjs 2>&1)" ] || damaged
+}
+
 # NODE_OPTIONS could load code into a check, and extra certificates cost 100 ms that no check needs.
 plain_environment() {
   unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 }
 
 # run_node BUNDLE ARGS…
+# This function comes last: callers look for it to know that the file is whole.
 run_node() (
-  find_node "$1" || exit
+  check_bundles "$1" </dev/null && find_node || exit
   script=$runtime/$1
   shift
   plain_environment

@@ -1,7 +1,7 @@
 // Builds dist/runtime, the self-contained folder that the bin runs from and that `install` copies into a clone.
 import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { configJsonSchema } from './config-schema.js';
@@ -61,16 +61,21 @@ async function bundle(name, entryPoints) {
       lineLimit: 200,
       supported: { 'dynamic-import': false },
     });
-    writeFileSync(file.path, asciiOnly(code), { mode: basename(file.path) === 'ruleseal.cjs' ? 0o755 : 0o644 });
+    // hooks/node.sh takes a bundle without this last line for a damaged one.
+    writeFileSync(file.path, `${asciiOnly(code)}\n// end of bundle\n`, {
+      mode: basename(file.path) === 'ruleseal.cjs' ? 0o755 : 0o644,
+    });
   }
   return Object.keys(metafile.inputs);
 }
 
+/** src/anchor/integrity.ts computes the same hash, to check a clone's copy. */
 function hashRuntime() {
   const hash = createHash('sha256');
-  for (const name of readdirSync(runtime, { recursive: true }).sort()) {
+  const names = readdirSync(runtime, { recursive: true }).map((name) => name.replaceAll(sep, '/'));
+  for (const name of names.sort()) {
     const path = join(runtime, name);
-    if (statSync(path).isFile()) hash.update(`${name}\0`).update(readFileSync(path));
+    if (statSync(path).isFile() && !basename(name).startsWith('.')) hash.update(`${name}\0`).update(readFileSync(path));
   }
   return hash.digest('hex').slice(0, 16);
 }

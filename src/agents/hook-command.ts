@@ -5,8 +5,11 @@ import { PROJECT_VARIABLES } from './protocol/event.ts';
 /** Seconds that a runtime is told to wait. The guard's own deadline is shorter, since most let a late hook pass. */
 export const HOOK_TIMEOUT_SECONDS = 30;
 
-// Git is asked only in a linked worktree or a subfolder. If it fails, the path leads nowhere, and that denies.
-const LAUNCHER = '"$(test -d .git && echo .git || git rev-parse --git-common-dir)/ruleseal/bin/ruleseal"';
+/** The committed script that a hook falls back on when the clone's own guard gives no answer. */
+export const ATTACH_SCRIPT = '.ruleseal/attach.cjs';
+
+// sh and PowerShell read this word alike.
+const ATTACH_WORD = `"$(git rev-parse --show-cdup)${ATTACH_SCRIPT}"`;
 
 // It has no character that a shell or JSON would need escaped.
 const NOT_RUNNING =
@@ -20,19 +23,56 @@ function refusal(runtime: Runtime): string {
 }
 
 /**
- * The command that goes into committed settings. It runs the clone's own copy of ruleseal, so it needs no
- * `node_modules`, no network and no path of one machine. If the guard doesn't answer, an event that `blocks` is denied.
+ * Sources hooks/ruleseal-hook, which exits once the guard has answered. Git is asked only in a linked worktree or a
+ * subfolder. `command .` goes on after a file that is missing or does not parse, and `grep` fails if Node printed nothing.
  */
-export function hookCommand(runtime: Runtime, event: string, blocks: boolean): string {
+function shCommand(runtime: Runtime, event: string, blocks: boolean): string {
   const variable = PROJECT_VARIABLES[runtime];
-  const call = `${LAUNCHER} hook ${runtime} ${event} || ${blocks ? refusal(runtime) : 'true'}`;
-  // Those that name no project start the hook there, but perhaps in the user's own shell, which may be fish.
-  return variable ? `cd "\${${variable}:-.}" && ${call}` : `sh -c ${shellQuote(call)}`;
+  const steps = [
+    // Cursor may use the user's own shell, and in zsh `command .` works only in this mode.
+    ...(runtime === 'cursor' ? ['test -z "$ZSH_VERSION" || emulate sh'] : []),
+    `set -- ruleseal hook ${runtime} ${event} ${blocks ? 2 : 0}`,
+    'git_dir=.git',
+    'test -d .git || git_dir=$(git rev-parse --git-common-dir)',
+    'command . "$git_dir/ruleseal/bin/ruleseal-hook"',
+    `NODE_OPTIONS= node ${ATTACH_WORD} ${runtime} ${event} | grep "^{"`,
+  ].join('; ');
+  return `${variable ? `cd "\${${variable}:-.}" && { ${steps}; }` : steps} || ${blocks ? refusal(runtime) : 'true'}`;
 }
 
 /** The same for PowerShell, through the clone's git alias. */
 export function powershellCommand(runtime: Runtime, event: string, blocks: boolean): string {
-  return `git ruleseal hook ${runtime} ${event}; ${blocks ? 'if ($LASTEXITCODE -ne 0) { exit 2 }' : 'exit 0'}`;
+  const variable = PROJECT_VARIABLES[runtime];
+  return [
+    ...(variable ? [`if ($env:${variable}) { cd -LiteralPath $env:${variable} }`] : []),
+    `$answer = git ruleseal hook ${runtime} ${event}`,
+    `if (!$answer) { $answer = node ${ATTACH_WORD} ${runtime} ${event} }`,
+    '$answer',
+    ...(blocks ? [`if (!$answer) { [Console]::Error.WriteLine("${NOT_RUNNING}"); exit 2 }`] : []),
+    'exit 0',
+  ].join('; ');
+}
+
+/**
+ * The command that goes into committed settings. It runs the clone's own copy of ruleseal, so it needs no network and
+ * no path of one machine. If the guard doesn't answer, an event that `blocks` is denied.
+ */
+export function hookCommand(runtime: Runtime, event: string, blocks: boolean): string {
+  const sh = shCommand(runtime, event, blocks);
+  // Copilot's settings have a key for each shell.
+  if (runtime === 'copilot') return sh;
+  // Those that name no project start the hook there, but perhaps in the user's own shell, which may be fish.
+  if (!PROJECT_VARIABLES[runtime]) return `sh -c ${shellQuote(sh)}`;
+  // To sh, \' is a character and # starts a comment. To PowerShell, the two quotes make the sh part one string.
+  return `set sh \\'; ${sh}; exit #'; ${powershellCommand(runtime, event, blocks)}`;
+}
+
+/** The command that release 0.1 registered before a tool call. It still works, through the anchor's `bin/ruleseal`. */
+export function releasedHookCommand(runtime: Runtime, event: string): string {
+  const launcher = '"$(test -d .git && echo .git || git rev-parse --git-common-dir)/ruleseal/bin/ruleseal"';
+  const variable = PROJECT_VARIABLES[runtime];
+  const call = `${launcher} hook ${runtime} ${event} || ${refusal(runtime)}`;
+  return variable ? `cd "\${${variable}:-.}" && ${call}` : `sh -c ${shellQuote(call)}`;
 }
 
 /** True for a command that runs the guard, whether ruleseal or a person wrote it. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { appendDecision, type Outcome } from '../anchor/decision-log.ts';
+import { watchGate } from '../anchor/gate-watch.ts';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { BASELINE_POLICY, type HeadPolicy, recallPolicy } from '../clone/policy-cache.ts';
 import { type Checkout, findCheckout } from '../git/checkout.ts';
@@ -98,6 +99,7 @@ class Guard {
     const [event, checkout, { env, deadline }] = [this.#event, this.#checkout, this.#host];
     const { runtime, payload } = event;
     const use = this.#useOf(call);
+    if (checkout) await watchGate(checkout, deadline.left());
     const policy = await this.#policy();
     const cwd = resolve(this.#project, event.cwd ?? '');
     const context = makeContext(policy, checkout, { cwd, project: this.#project, runtime });

@@ -1,4 +1,5 @@
 import { excerpt } from '../anchor/decision-log.ts';
+import { explainFailure } from '../anchor/failures.ts';
 import { asTyped } from '../anchor/invocation.ts';
 import { BASELINE_SOURCE, type Decision } from '../base/decision.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
@@ -30,7 +31,8 @@ export function refusalText(stop: Stop, decision: Decision, others: readonly Dec
 }
 
 /** The decision for a check that could not be made. */
-export function failureDecision(error: unknown): Decision {
+export function failureDecision(failure: unknown): Decision {
+  const error = explainFailure(failure);
   const known = error instanceof RulesealError;
   return {
     verdict: 'NEVER',

@@ -2,18 +2,24 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { dirname, join } from 'node:path';
 import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent, withTemporaryFolder, writeAtomic } from '../base/files.ts';
+import { filesOfBundle, ownDamage } from './integrity.ts';
 import { type AnchorPaths, anchorPaths } from './paths.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
-function bundleFiles(): string[] {
-  const names = readdirSync(bundleDir, { recursive: true, encoding: 'utf8' });
-  return names.filter((name) => statSync(join(bundleDir, name)).isFile());
-}
+/** The scripts in the anchor's `bin/`, each with the file of `hooks/` that it is a copy of. */
+export const LAUNCHERS = {
+  ruleseal: 'launcher',
+  gate: 'launcher',
+  'git-alias': 'git-alias',
+  'ruleseal-hook': 'ruleseal-hook',
+};
 
-/** Whether a folder holds every file of the running runtime, byte for byte. */
-export function matchesBundle(folder: string): boolean {
-  return bundleFiles().every((name) => readIfPresent(join(folder, name))?.equals(readFileSync(join(bundleDir, name))));
+/** Whether a folder holds the files of the running runtime, byte for byte, and no other. */
+function matchesBundle(folder: string): boolean {
+  const names = filesOfBundle(bundleDir);
+  const isSame = (name: string) => readIfPresent(join(folder, name))?.equals(readFileSync(join(bundleDir, name)));
+  return names.every(isSame) && filesOfBundle(folder).length === names.length;
 }
 
 /** Writes one of the anchor's files in one step, unless it is already right. Returns whether it wrote. */
@@ -25,11 +31,13 @@ export function placeFile(anchor: AnchorPaths, path: string, content: string | B
 }
 
 function placeBundle(anchor: AnchorPaths, target: string): boolean {
-  if (matchesBundle(target)) return false;
+  if (target === bundleDir || matchesBundle(target)) return false;
   mkdirSync(anchor.scratch, { recursive: true });
   mkdirSync(anchor.runtimes, { recursive: true });
   const prefix = join(anchor.scratch, 'runtime-');
-  const files = bundleFiles().map((name) => ({ name, bytes: readFileSync(join(bundleDir, name)) }));
+  const files = filesOfBundle(bundleDir).map((name) => ({ name, bytes: readFileSync(join(bundleDir, name)) }));
+  // The folder is renamed into place whole. Syncing each file would double the time of an install, so the hooks check
+  // the files before they run them.
   withTemporaryFolder((holder) => {
     for (const { name, bytes } of files) {
       mkdirSync(dirname(join(holder, 'copy', name)), { recursive: true });
@@ -40,6 +48,8 @@ function placeBundle(anchor: AnchorPaths, target: string): boolean {
     } catch {
       // The folder is there already: damaged, or just put there by another install.
       for (const { name, bytes } of files) placeFile(anchor, join(target, name), bytes);
+      const strays = filesOfBundle(target).filter((other) => !files.some(({ name }) => name === other));
+      for (const name of strays) rmSync(join(target, name), { force: true });
     }
   }, prefix);
   return true;
@@ -58,15 +68,18 @@ function removeEntries(folder: string, doomed: (name: string, age: number) => bo
  * that runs meanwhile sees the old runtime or the new one, whole. Returns whether anything changed.
  */
 export function copyBundle(commonDir: string): boolean {
+  // A damaged copy would write its damage over the hooks.
+  const damage = ownDamage();
+  if (damage) throw damage;
   const anchor = anchorPaths(commonDir);
   const id = bundleId();
   const previous = readIfPresent(anchor.current)?.toString().trim();
-  const launcher = readFileSync(join(bundleDir, 'hooks', 'launcher'));
   const changes = [
     placeBundle(anchor, join(anchor.runtimes, id)),
     placeFile(anchor, anchor.node, `${process.execPath}\n`),
-    placeFile(anchor, anchor.launcher, launcher, true),
-    placeFile(anchor, join(dirname(anchor.launcher), 'gate'), launcher, true),
+    ...Object.entries(LAUNCHERS).map(([name, script]) =>
+      placeFile(anchor, join(anchor.bin, name), readFileSync(join(bundleDir, 'hooks', script)), true),
+    ),
     placeFile(anchor, anchor.current, `${id}\n`),
   ];
   if (previous !== id) {

@@ -1,3 +1,5 @@
+import { explainFailure } from '../anchor/failures.ts';
+import { ownDamage } from '../anchor/integrity.ts';
 import { asTyped } from '../anchor/invocation.ts';
 import { coloursFor } from '../base/colour.ts';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
@@ -32,7 +34,9 @@ export function printReport(report: Report, json: boolean): number {
 }
 
 /** Prints why a command stopped, and returns its exit code. */
-export function printError(error: unknown, json: boolean): number {
+export function printError(failure: unknown, json: boolean): number {
+  const explained = explainFailure(failure);
+  const error = explained instanceof RulesealError ? explained : (ownDamage() ?? explained);
   const known = error instanceof RulesealError;
   const code: string = known ? error.code : codeOf(error) ? 'io' : 'internal';
   const message = code === 'internal' ? `ruleseal failed unexpectedly: ${messageOf(error)}` : messageOf(error);

@@ -8,6 +8,8 @@ import { PathPatterns } from '../core/policy/patterns.ts';
 import type { Repository } from '../git/repository.ts';
 import { WorkTreeEdits } from '../setup/edit/file-edits.ts';
 import { type HooksState, hooksState } from '../setup/hooks-state.ts';
+import { huskyNote, jjNote, preCommitNote } from '../setup/other-tools.ts';
+import { huskyFolder } from '../setup/package/husky.ts';
 import { catchUpCommand, repinArguments } from '../setup/package/npm-pin.ts';
 import { findProject, type Project } from '../setup/package/project.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
@@ -88,6 +90,13 @@ function probeGate({ clone, head, policy }: Patient, repair: string): Check[] {
   });
 }
 
+function checkOtherTools(repo: Repository, { chained }: HooksState): Check[] {
+  const notes = [jjNote(repo), huskyNote(repo, huskyFolder(repo)), preCommitNote(repo, chained.hooks)];
+  return notes.flatMap((note) =>
+    note ? [(note.tool === 'pre-commit' ? notSetUp : fail)(`gate.${note.tool}`, note.message, note.next)] : [],
+  );
+}
+
 /** Finds the hook that git would run here. It is exercised only if it is ruleseal's: any other could do anything. */
 export function checkGate(patient: Patient): Check[] {
   const { repo } = patient.clone;
@@ -96,6 +105,9 @@ export function checkGate(patient: Patient): Check[] {
   const repair = `Run \`${state.runtime === 'current' ? patient.ruleseal : 'ruleseal'} doctor --fix\`.`;
   const hooks = checkHooks(state, repair);
   const runtime = state.runtime === 'missing' && !state.attached ? [] : [checkRuntime(state, repo, repair)];
-  if (hooks.status === 'pass') return [hooks, ...runtime, ...probeGate(patient, repair)];
-  return [hooks, ...runtime, notChecked('gate.refuses', 'No commit was tried, as the hooks are not in place.', repair)];
+  const probes =
+    hooks.status === 'pass'
+      ? probeGate(patient, repair)
+      : [notChecked('gate.refuses', 'No commit was tried, as the hooks are not in place.', repair)];
+  return [hooks, ...runtime, ...probes, ...checkOtherTools(repo, state)];
 }

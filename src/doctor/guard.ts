@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOOK_TIMEOUT_SECONDS, hookCommand } from '../agents/hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, hookCommand, releasedHookCommand } from '../agents/hook-command.ts';
 import { isOptedOut } from '../anchor/opt-out.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
 import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
@@ -24,7 +24,9 @@ import { readerOf } from './work-tree.ts';
 /** A settings file can hold any command, so only the one that ruleseal writes is ever run. */
 function isOwnCommand(runtime: Runtime, { command, current }: ConfiguredHook): boolean {
   const { hooks } = REGISTRATIONS[runtime];
-  return 'template' in hooks ? current : command === hookCommand(runtime, hooks.blocking[0], true);
+  if ('template' in hooks) return current;
+  const [event] = hooks.blocking;
+  return [hookCommand(runtime, event, true), releasedHookCommand(runtime, event)].includes(command);
 }
 
 function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository, ruleseal: string): Check {
@@ -33,7 +35,11 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository
   const rewrite = `Run \`${ruleseal} init --agents ${runtime}\`, and have the change approved.`;
   if (hook.partial) return fail(id, `${title}: a matcher or condition in ${hook.path} lets calls go by.`, rewrite);
   if (!isOwnCommand(runtime, hook)) {
-    return notChecked(id, `${title}: the hook in ${hook.path} is not ruleseal's own, so it was not run.`, rewrite);
+    return notChecked(
+      id,
+      `${title}: the hook in ${hook.path} is not ruleseal's own, or is from another release, so it was not run.`,
+      rewrite,
+    );
   }
   const { input, env } = sampleWrite(runtime, probeRepo.root, join(probeRepo.root, PROBE_RULE_FILE));
   const run = spawnSync('sh', ['-c', hook.command], {
@@ -47,11 +53,15 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository
   const repair = 'Run `ruleseal doctor --fix`.';
   if (answer === 'passed') return fail(id, `${title}: the hook let a write to a rule file through.`, repair);
   if (answer === 'failed' || !run.stdout.includes(PROBE_RULE_FILE)) {
-    return fail(id, `${title}: the guard gave no verdict: ${headline(run.stderr || run.stdout || '')}`, repair);
+    return fail(
+      id,
+      `${title}: the guard gave no verdict: ${headline(run.stderr?.trim().split('\n').at(-1) || run.stdout || '')}`,
+      repair,
+    );
   }
   const stopped = `${title}: the hook ${answer === 'asked' ? 'asked a person about' : 'denied'} a write to a rule file`;
   if (hook.current) return pass(id, `${stopped}.`);
-  return notChecked(id, `${stopped}, but its other settings in ${hook.path} are not those of this release.`, rewrite);
+  return notChecked(id, `${stopped}, but ${hook.path} is not as this release writes it.`, rewrite);
 }
 
 /** No agent is started, so finding nothing wrong is not a pass. */

@@ -1,17 +1,18 @@
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { anchorPaths } from '../anchor/paths.ts';
 import { withTemporaryFolder } from '../base/files.ts';
 import { Repository } from '../git/repository.ts';
 import { runGit } from '../git/run.ts';
+import { appendedTo } from '../setup/hook-files.ts';
 
 /** A rule file under every policy, which no repository has. */
 export const PROBE_RULE_FILE = '.ruleseal/doctor-probe.md';
 /** Writing an index runs a hook, and may leave a shared index behind. */
 export const NO_TRACES = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.splitIndex=false'];
 
-const COPIED = ['hooks', 'launcher', 'current', 'node', 'runtimes', 'caches'] as const;
+const COPIED = ['hooks', 'bin', 'current', 'node', 'runtimes', 'caches'] as const;
 
 /** Added to a program's environment, these keep it from the real repository and from the user's hooks. */
 export function isolation(): Record<string, string | undefined> {
@@ -35,6 +36,12 @@ export function withProbeRepository<T>(repo: Repository, commit: string, job: (p
     const [real, copy] = [anchorPaths(repo.commonDir), anchorPaths(gitDir)];
     for (const part of COPIED) {
       if (existsSync(real[part])) cpSync(real[part], copy[part], { recursive: true, dereference: true });
+    }
+    for (const name of existsSync(copy.hooks) ? readdirSync(copy.hooks, { withFileTypes: true }) : []) {
+      // Lines that another tool appended to a hook are the user's own, and must not run.
+      const path = join(copy.hooks, name.name);
+      const content = name.isFile() ? readFileSync(path) : null;
+      if (content) truncateSync(path, content.length - appendedTo(content).length);
     }
     const probeRepo = new Repository(folder, env);
     probeRepo.run(['update-ref', '--no-deref', 'HEAD', commit]);

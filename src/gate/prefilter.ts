@@ -77,6 +77,8 @@ export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): s
       : [`^:.*\t${quoted(POLICY_DIR)}(/|$)`]),
     // grep is quicker with these when they are not tied to added lines, so removing a secret starts Node too.
     secretPrefilter().join('|'),
+    // The hook's own last line. It stays last, so that a match shows that the filter was not cut.
+    '^=end$',
   ];
   return `${patterns.join('\n')}\n`;
 }

@@ -7,6 +7,8 @@ export interface Checkout {
   workTree: string;
   gitDir: string;
   commonDir: string;
+  /** A second workspace of jj. It has no `.git`, so its git folder and its HEAD are those of the first. */
+  isJjWorkspace?: true;
 }
 
 export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
@@ -24,22 +26,31 @@ function gitDirAt(folder: string): string | undefined {
   return ['HEAD', 'objects'].some((name) => existsSync(join(path, name))) ? path : undefined;
 }
 
+/** The `.git` of the first workspace, if this folder is a further workspace of a jj repository that has one. */
+function jjGitDirAt(folder: string): string | undefined {
+  const repository = textOf(join(folder, '.jj', 'repo'));
+  return repository ? gitDirAt(resolve(folder, '.jj', repository, '..', '..')) : undefined;
+}
+
 /** The checkout that holds a folder; null outside a repository. */
 export function findCheckout(start: string): Checkout | null {
   for (let folder = existsSync(start) ? realpathSync.native(start) : resolve(start); ; folder = dirname(folder)) {
     const gitDir = gitDirAt(folder);
     if (gitDir)
       return { workTree: folder, gitDir, commonDir: resolve(gitDir, textOf(join(gitDir, 'commondir')) ?? '') };
+    const shared = jjGitDirAt(folder);
+    if (shared) return { workTree: folder, gitDir: shared, commonDir: shared, isJjWorkspace: true };
     if (dirname(folder) === folder) return null;
   }
 }
 
 /** Variables that make git open exactly this checkout, whatever the environment points it at, and find programs on `path`. */
-export function gitVariables({ workTree }: Checkout, path?: string): NodeJS.ProcessEnv {
+export function gitVariables({ workTree, gitDir, isJjWorkspace }: Checkout, path?: string): NodeJS.ProcessEnv {
   const unset = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_WORK_TREE', 'GIT_OBJECT_DIRECTORY', 'GIT_CONFIG'];
   return {
     ...Object.fromEntries(unset.map((name) => [name, undefined])),
     GIT_CEILING_DIRECTORIES: dirname(workTree),
+    ...(isJjWorkspace ? { GIT_DIR: gitDir, GIT_WORK_TREE: workTree } : {}),
     ...(path === undefined ? {} : { PATH: path }),
   };
 }

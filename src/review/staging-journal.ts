@@ -1,9 +1,9 @@
 // The journal lists the moves that a worktree's index has made, and that its files may not have made yet.
 import { createHash } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { accessSync, constants, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { anchorPaths } from '../anchor/paths.ts';
-import { RulesealError } from '../base/errors.ts';
+import { codeOf, RulesealError } from '../base/errors.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
 import { OBJECT_ID } from '../git/checkout.ts';
 import type { Repository } from '../git/repository.ts';
@@ -13,6 +13,16 @@ import type { Move } from './patch.ts';
 function journalPath({ commonDir, gitDir }: Repository): string {
   const worktree = createHash('sha256').update(gitDir).digest('hex').slice(0, 16);
   return join(anchorPaths(commonDir).journals, `staging-${worktree}.json`);
+}
+
+/** In the sandbox the anchor is read-only, so a command there keeps no journal and replays none. */
+function isLocked({ commonDir }: Repository): boolean {
+  try {
+    accessSync(anchorPaths(commonDir).root, constants.W_OK);
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'EROFS';
+  }
 }
 
 function isEntry(entry: Move['to'] | undefined): boolean {
@@ -36,7 +46,7 @@ function parseMoves(bytes: Buffer): Move[] | null {
 /** The moves of a run that was killed; null if there was none. A damaged journal is set aside, and throws `format`. */
 export function readJournal(repo: Repository): Move[] | null {
   const path = journalPath(repo);
-  const bytes = readIfPresent(path);
+  const bytes = isLocked(repo) ? null : readIfPresent(path);
   const moves = bytes && parseMoves(bytes);
   if (!bytes || moves) return moves;
   renameSync(path, `${path}.damaged`);
@@ -48,9 +58,9 @@ export function readJournal(repo: Repository): Move[] | null {
 }
 
 export function writeJournal(repo: Repository, moves: readonly Move[]): void {
-  writeAtomic(journalPath(repo), JSON.stringify(moves));
+  if (!isLocked(repo)) writeAtomic(journalPath(repo), JSON.stringify(moves));
 }
 
 export function removeJournal(repo: Repository): void {
-  rmSync(journalPath(repo), { force: true });
+  if (!isLocked(repo)) rmSync(journalPath(repo), { force: true });
 }

@@ -1,24 +1,27 @@
-// How git is pointed at the anchor. The clone's config gains one `include` line, after its own [core] section: so the
-// user's core.hooksPath stays where it is, for chaining and for uninstall, and setting it again changes nothing.
+// How git is pointed at the anchor. The clone's config files include the anchor's settings last: so the user's
+// core.hooksPath stays where it is, for chaining and for uninstall, and setting it again changes nothing.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { placeFile } from '../anchor/bundle-copy.ts';
+import { INCLUDED, PLACE, SETTINGS_END, SETTINGS_START } from '../anchor/git-settings.ts';
 import { anchorPaths } from '../anchor/paths.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
+import { readIfPresent } from '../base/files.ts';
 import type { Repository } from '../git/repository.ts';
 import { slashed } from './edit/file-edits.ts';
-
-/** Git adds a key to the section of that name if there is one, and an existing [include] may stand before [core]. */
-const INCLUDE_KEYS = ['include.path', 'includeIf.gitdir:**.path'] as const;
-const INCLUDED = 'ruleseal/gitconfig';
-const INCLUDED_PATTERN = `(^|/)${INCLUDED}$`;
+import { editConfig, globEscaped, quoted, sharedConfig, withoutIncludes, worktreeConfig } from './git-config.ts';
 
 /** What `init` adds to a husky script. hooks/dispatch knows it too. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
 export const HUSKY_LINE = '. "${0%/*}/ruleseal.sh"';
 
-const ALIAS = '!"$(git rev-parse --git-common-dir)/ruleseal/bin/git-alias"';
+// An empty script would exit with 0, so the alias looks at the script's first line.
+const ALIAS = [
+  '!script="$(git rev-parse --git-common-dir)/ruleseal/bin/git-alias"',
+  `read -r line <"$script" && test "$line" = '#!/bin/sh' || { echo "✖ $script is damaged. Run: ruleseal install" >&2; exit 2; }`,
+  'exec "$script"',
+].join('; ');
 
 export interface HooksSetting {
   /** As git uses it: a relative path starts at the top of the working tree. */
@@ -27,7 +30,6 @@ export interface HooksSetting {
   scope: string;
 }
 
-const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const isOurs = ({ value }: HooksSetting): boolean => /(^|\/)ruleseal\/hooks$/.test(value);
 
 /** Git doesn't wait for its config's lock, which another install may hold for a moment. */
@@ -63,7 +65,7 @@ export function hasOwnCommands(script: string): boolean {
   if (!statSync(script, { throwIfNoEntry: false })?.isFile()) return false;
   const lines = readFileSync(script, 'utf8').split('\n');
   return lines
-    .map((line) => line.replace(/^[ \t]+|[ \t]+$/g, ''))
+    .map((line) => line.replace(/^[ \t]+|[ \t]*\r?$/g, ''))
     .some((line) => line && !line.startsWith('#') && line !== HUSKY_LINE);
 }
 
@@ -113,61 +115,64 @@ function writeSettings(repo: Repository): boolean {
   );
 
   const lines = [
-    '# Written by `ruleseal install`; `ruleseal uninstall` takes it out.',
     `[alias]\n\truleseal = ${quoted(ALIAS)}`,
     `[core]\n\thooksPath = ${quoted(slashed(relative(mainWorkTree(repo), anchor.hooks)))}`,
   ];
   for (const file of readdirSync(places).sort()) {
-    const place = /^# (.+)/.exec(readFileSync(join(places, file), 'utf8'))?.[1]?.replace(/[*?[\\]/g, '\\$&');
-    for (const pattern of place ? [place, `${place}/worktrees/`] : []) {
+    const place = PLACE.exec(readFileSync(join(places, file), 'utf8'))?.[1];
+    if (!place) rmSync(join(places, file));
+    for (const pattern of place ? [globEscaped(place), `${globEscaped(place)}/worktrees/`] : []) {
       lines.push(`[includeIf ${quoted(`gitdir:${pattern}`)}]\n\tpath = places/${file}`);
     }
   }
-  return placeFile(anchor, join(repo.commonDir, INCLUDED), `${lines.join('\n')}\n`) || added;
+  return placeFile(anchor, anchor.settings, `${SETTINGS_START}${lines.join('\n')}\n${SETTINGS_END}`) || added;
 }
 
-function removeInclude(repo: Repository, file: string): boolean {
-  if (!existsSync(file) || !readFileSync(file, 'utf8').includes(INCLUDED)) return false;
-  for (const key of INCLUDE_KEYS) config(repo, ['-f', file, '--unset-all', key, INCLUDED_PATTERN], [0, 5]);
-  return true;
-}
-
-/** Makes git run the anchor's hooks, and adds the `git ruleseal` alias. Returns whether anything changed. */
-export function pointGitAtAnchor(repo: Repository): boolean {
-  let changed = writeSettings(repo);
-  const include = (file: string, key: string): void => {
-    const path = slashed(relative(dirname(file), join(repo.commonDir, INCLUDED)));
-    config(repo, ['-f', file, '--replace-all', key, path, INCLUDED_PATTERN]);
-    changed = true;
-  };
-  const rival = (): HooksSetting | undefined => {
-    const winner = hooksSettings(repo).findLast(({ scope }) => scope !== 'command');
-    return winner && isOurs(winner) ? undefined : winner;
-  };
-  const shared = join(repo.commonDir, 'config');
-  if (!hooksSettings(repo).some((setting) => setting.scope === 'local' && isOurs(setting)))
-    include(shared, INCLUDE_KEYS[0]);
-  let setting = rival();
-  if (setting) {
-    const file = setting.scope === 'worktree' ? join(repo.gitDir, 'config.worktree') : shared;
-    removeInclude(repo, file);
-    include(file, INCLUDE_KEYS[1]);
-    setting = rival();
+/** Removes those of the anchor's git settings that are not whole. While git cannot parse one, no git command runs. */
+export function dropDamagedSettings(commonDir: string): void {
+  const anchor = anchorPaths(commonDir);
+  const places = join(anchor.root, 'places');
+  for (const name of existsSync(places) ? readdirSync(places) : []) {
+    if (!PLACE.test(readFileSync(join(places, name), 'utf8'))) rmSync(join(places, name));
   }
-  if (!setting) return changed;
+  const settings = readIfPresent(anchor.settings)?.toString();
+  if (settings?.startsWith(SETTINGS_START) && settings.endsWith(SETTINGS_END)) return;
+  rmSync(anchor.settings, { force: true });
+}
+
+/** The git folder of each worktree, the main one first. */
+function gitFolders({ commonDir }: Repository): string[] {
+  const worktrees = join(commonDir, 'worktrees');
+  const linked = existsSync(worktrees) ? readdirSync(worktrees, { withFileTypes: true }) : [];
+  return [commonDir, ...linked.filter((entry) => entry.isDirectory()).map(({ name }) => join(worktrees, name))];
+}
+
+/** Makes git run the anchor's hooks in every worktree, and adds the `git ruleseal` alias. True if anything changed. */
+export function pointGitAtAnchor(repo: Repository): boolean {
+  const shared = join(repo.commonDir, 'config');
+  const changes = [
+    writeSettings(repo),
+    // Git reads these only once extensions.worktreeConfig is on, and no hook runs when that is switched on.
+    ...gitFolders(repo).map((folder) =>
+      editConfig(join(folder, 'config.worktree'), (text) =>
+        worktreeConfig(text, repo.commonDir, folder === repo.commonDir),
+      ),
+    ),
+    editConfig(shared, sharedConfig),
+  ];
+  const winner = hooksSettings(repo).findLast(({ scope }) => scope !== 'command');
+  if (!winner || isOurs(winner)) return changes.includes(true);
   throw new RulesealError(
     'conflict',
-    `The hooks are not attached: a ${setting.scope} git setting keeps core.hooksPath at ${setting.value}.`,
+    `The hooks are not attached: a ${winner.scope} git setting keeps core.hooksPath at ${winner.value}.`,
     `In ${shared}, move the include of ${INCLUDED} to the end.`,
   );
 }
 
 /** Undoes `pointGitAtAnchor` in every worktree. Returns whether there was anything to undo. */
 export function releaseGit(repo: Repository): boolean {
-  const worktrees = join(repo.commonDir, 'worktrees');
-  const linked = existsSync(worktrees) ? readdirSync(worktrees).map((name) => join(worktrees, name)) : [];
-  const separate = [repo.commonDir, ...linked].map((folder) => join(folder, 'config.worktree'));
-  return [...separate, join(repo.commonDir, 'config')].map((file) => removeInclude(repo, file)).includes(true);
+  const separate = gitFolders(repo).map((folder) => join(folder, 'config.worktree'));
+  return [...separate, join(repo.commonDir, 'config')].map((file) => editConfig(file, withoutIncludes)).includes(true);
 }
 
 /** Clears the core.hooksPath that husky set, so that git uses the earlier hooks again. */

@@ -1,11 +1,14 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { matchesBundle } from '../anchor/bundle-copy.ts';
-import { anchorPaths } from '../anchor/paths.ts';
+import { LAUNCHERS } from '../anchor/bundle-copy.ts';
+import { GATE_HOOKS } from '../anchor/gate-watch.ts';
+import { PLACE } from '../anchor/git-settings.ts';
+import { isIntact } from '../anchor/integrity.ts';
+import { type AnchorPaths, anchorPaths } from '../anchor/paths.ts';
 import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
 import type { Repository } from '../git/repository.ts';
-import { GATE_HOOKS, hooksIn, isDispatcher, isExecutable } from './hook-files.ts';
+import { hooksIn, isExecutable } from './hook-files.ts';
 import { type HooksSetting, hooksFolders } from './hooks-path.ts';
 
 /** What git would really run in this worktree. `ruleseal install` puts right whatever is wrong here. */
@@ -15,7 +18,7 @@ export interface HooksState {
   setting: HooksSetting | null;
   /** That folder is the anchor's. */
   attached: boolean;
-  /** The anchor's gate hooks that are missing, altered or not executable. */
+  /** The anchor's gate hooks that are missing, altered or not executable, and its git settings that are damaged. */
   brokenHooks: string[];
   /** The anchor's copy of the runtime: `current` is the running one, byte for byte; `different`, another version. */
   runtime: 'current' | 'different' | 'damaged' | 'missing';
@@ -25,32 +28,42 @@ export interface HooksState {
   chained: { folder: string; hooks: string[] };
 }
 
-function runtimeState(repo: Repository): HooksState['runtime'] {
-  const anchor = anchorPaths(repo.commonDir);
-  const id = readIfPresent(anchor.current)?.toString().trim();
+function isInPlace(path: string, script: string, runtime: string): boolean {
+  const original = readIfPresent(join(runtime, 'hooks', script));
+  return original !== null && isExecutable(path) && readFileSync(path).subarray(0, original.length).equals(original);
+}
+
+function runtimeState(anchor: AnchorPaths, id: string | undefined): HooksState['runtime'] {
   if (id === undefined) return 'missing';
   const folder = join(anchor.runtimes, id);
-  const needed = ['gate.cjs', 'ruleseal.cjs', 'hooks/gate.sh', 'hooks/node.sh'];
-  if (!isExecutable(anchor.launcher) || needed.some((name) => !readIfPresent(join(folder, name))?.length))
-    return 'damaged';
-  if (id !== bundleId()) return 'different';
-  return matchesBundle(folder) ? 'current' : 'damaged';
+  if (!/^[0-9a-f]{16}$/.test(id) || !isIntact(folder)) return 'damaged';
+  // An older release lacks some of the launchers.
+  const launchers = Object.entries(LAUNCHERS).filter(([, script]) => existsSync(join(folder, 'hooks', script)));
+  if (!launchers.every(([name, script]) => isInPlace(join(anchor.bin, name), script, folder))) return 'damaged';
+  return id === bundleId() ? 'current' : 'different';
+}
+
+/** The files of `places/` that are damaged. Without them the gate is off in linked worktrees. */
+function damagedPlaces({ root }: AnchorPaths): string[] {
+  const names = existsSync(join(root, 'places')) ? readdirSync(join(root, 'places')) : [];
+  return names.map((name) => `places/${name}`).filter((name) => !PLACE.test(readFileSync(join(root, name), 'utf8')));
 }
 
 export function hooksState(repo: Repository): HooksState {
   const anchor = anchorPaths(repo.commonDir);
   const { active, own } = hooksFolders(repo);
-  const runtime = runtimeState(repo);
-  const dispatcher = readFileSync(join(bundleDir, 'hooks', 'dispatch'));
-  const isSound = (path: string): boolean =>
-    isExecutable(path) &&
-    (runtime === 'different' ? isDispatcher(readFileSync(path)) : dispatcher.equals(readFileSync(path)));
+  const id = readIfPresent(anchor.current)?.toString().replace(/\n$/, '');
+  const runtime = runtimeState(anchor, id);
+  const source = runtime === 'different' ? join(anchor.runtimes, id ?? '') : bundleDir;
   const node = readIfPresent(anchor.node)?.toString().replace(/\n$/, '');
   const folders = [active.folder, anchor.hooks];
   return {
     ...active,
     attached: folders.every(existsSync) && realpathSync(active.folder) === realpathSync(anchor.hooks),
-    brokenHooks: GATE_HOOKS.filter((name) => !isSound(join(anchor.hooks, name))),
+    brokenHooks: [
+      ...GATE_HOOKS.filter((name) => !isInPlace(join(anchor.hooks, name), 'dispatch', source)),
+      ...damagedPlaces(anchor),
+    ],
     runtime,
     node: node && isExecutable(node) ? node : null,
     chained: { folder: own.folder, hooks: hooksIn(own.folder) },

@@ -1,12 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyBundle, placeFile } from '../anchor/bundle-copy.ts';
+import { unparsedSettings } from '../anchor/failures.ts';
 import { anchorPaths } from '../anchor/paths.ts';
 import { bundleDir } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
+import { findCheckout } from '../git/checkout.ts';
 import type { Repository } from '../git/repository.ts';
 import { hooksIn, type MovedHook, rescueForeignHooks, writeHookFiles } from './hook-files.ts';
-import { hooksFolders, pointGitAtAnchor } from './hooks-path.ts';
+import { dropDamagedSettings, hooksFolders, pointGitAtAnchor } from './hooks-path.ts';
 
 export interface Installation {
   /** False if everything was in place already. */
@@ -18,17 +19,23 @@ export interface Installation {
 
 export const SCHEMA_FILE = 'config.schema.json';
 
-/** The files that settings name by a path that an upgrade must not change: the git alias, and the config's schema. */
-function copyNamedFiles(repo: Repository): boolean {
+/** The config names its schema by a path that an upgrade must not change. */
+function copySchema(repo: Repository): void {
   const anchor = anchorPaths(repo.commonDir);
   const schema = readIfPresent(join(bundleDir, SCHEMA_FILE));
   if (schema) placeFile(anchor, join(anchor.root, SCHEMA_FILE), schema);
-  return placeFile(
-    anchor,
-    join(anchor.root, 'bin', 'git-alias'),
-    readFileSync(join(bundleDir, 'hooks', 'git-alias')),
-    true,
-  );
+}
+
+/** Opens the repository for a repair. If git stops at a damaged file of the anchor, that file is removed first. */
+export function openForRepair<T>(open: () => T): T {
+  try {
+    return open();
+  } catch (error) {
+    const checkout = unparsedSettings(error) && findCheckout(process.cwd());
+    if (!checkout) throw error;
+    dropDamagedSettings(checkout.commonDir);
+    return open();
+  }
 }
 
 /**
@@ -38,11 +45,7 @@ function copyNamedFiles(repo: Repository): boolean {
 export function installHooks(repo: Repository): Installation {
   const { own } = hooksFolders(repo);
   const moved = rescueForeignHooks(repo, own);
-  const changes = [
-    copyBundle(repo.commonDir),
-    copyNamedFiles(repo),
-    writeHookFiles(repo, own.folder),
-    pointGitAtAnchor(repo),
-  ];
+  const changes = [copyBundle(repo.commonDir), writeHookFiles(repo, own.folder), pointGitAtAnchor(repo)];
+  copySchema(repo);
   return { changed: changes.includes(true), chained: { folder: own.folder, hooks: hooksIn(own.folder) }, moved };
 }

@@ -9,7 +9,7 @@ import { shellQuote } from '../base/text.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgentRemoval } from './agents/settings.ts';
 import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
-import { rescueForeignHooks } from './hook-files.ts';
+import { rescueAppendedLines, rescueForeignHooks } from './hook-files.ts';
 import { hooksFolders, releaseGit, releaseHusky } from './hooks-path.ts';
 import { huskyFolder, planHuskyRemoval } from './package/husky.ts';
 import { declaredSource, planScriptRemoval } from './package/manifest.ts';
@@ -64,6 +64,7 @@ export function uninstallHooks(repo: Repository, { cwd, dryRun }: { cwd: string;
   let changed = files.length > 0 || existsSync(anchor.hooks);
   if (!dryRun) {
     rescueForeignHooks(repo, own);
+    rescueAppendedLines(repo, own);
     if (idleHusky) releaseHusky(repo);
     draft.apply();
     changed = releaseGit(repo) || changed;
@@ -87,6 +88,7 @@ export function optOut(repo: Repository, { dryRun }: { dryRun: boolean }): Remov
     // The marker comes last, so that a kill leaves a clone that attaches the gate again.
     copyBundle(repo.commonDir);
     rescueForeignHooks(repo, own);
+    rescueAppendedLines(repo, own);
     // A husky that only ruleseal needed would hide the clone's own hooks.
     if (configured?.value !== own.setting?.value) releaseHusky(repo);
     releaseGit(repo);

@@ -19,10 +19,15 @@ export function connect(runtime) {
 
   /** Sends one event, and resolves to the guard's answer. If the guard gives none, the answer is a denial. */
   return async (event, payload) => {
-    try {
+    const ask = async (program, ...words) =>
+      JSON.parse(await run(program, [...words, runtime, event], JSON.stringify(payload)));
+    const askGuard = async () => {
       gitFolder ??= (await run('git', ['rev-parse', '--path-format=absolute', '--git-common-dir'])).trimEnd();
-      const words = [`${gitFolder}/ruleseal/bin/ruleseal`, 'hook', runtime, event];
-      return JSON.parse(await run('sh', words, JSON.stringify(payload)));
+      return ask('sh', `${gitFolder}/ruleseal/bin/ruleseal`, 'hook');
+    };
+    try {
+      // In a fresh clone the guard is not there yet, and the committed script installs it.
+      return await askGuard().catch(() => ask('node', '.ruleseal/attach.cjs'));
     } catch {
       const reason =
         'ruleseal denied this call: its guard is not installed in this clone, or it failed. ' +

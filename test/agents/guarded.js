@@ -25,9 +25,13 @@ export function guardedRepo(runtimes, { config, rules } = {}) {
 }
 
 /** Runs the command that the runtime's settings hold, as the runtime would. `keepOpen` never closes its stdin. */
-export function callRegistered(runtime, repo, payload, { cwd = repo.dir, env, keepOpen } = {}) {
+export function callRegistered(runtime, repo, payload, { cwd = repo.dir, env, keepOpen, shell = ['sh', '-c'] } = {}) {
   const { command } = configuredHook(runtime, readerOf(repo));
-  return feed(spawn('sh', ['-c', command], { cwd, env: { ...repo.env, ...env }, detached: true }), payload, keepOpen);
+  return feed(
+    spawn(shell[0], [...shell.slice(1), command], { cwd, env: { ...repo.env, ...env }, detached: true }),
+    payload,
+    keepOpen,
+  );
 }
 
 export async function feed(child, payload, keepOpen) {

@@ -41,7 +41,8 @@ describe('the registered command', () => {
         return callRegistered(runtime, project, input, { env });
       };
       expect([runtime, readAnswer(await probe(repo))]).toEqual([runtime, 'denied']);
-      expect(await probe(fresh)).toMatchObject({ status: 2, stderr: expect.stringContaining('run ruleseal install') });
+      const denial = await probe(fresh);
+      expect([readAnswer(denial), denial.stdout]).toEqual(['denied', expect.stringContaining('run ruleseal install')]);
     }
   });
 
@@ -137,7 +138,7 @@ describe('the guard fails closed', () => {
     await expect(checkCommand('ls', { cwd: project.dir })).rejects.toThrow('read_onyl');
 
     project.write({ [`.git/ruleseal/runtime/${project.read('.git/ruleseal/current').trim()}/guard.cjs`]: 'throw 1' });
-    expect((await callRegistered('claude', project, write('a.txt'))).status).toBe(2);
+    expect(readAnswer(await callRegistered('claude', project, write('a.txt')))).toBe('denied');
   });
 
   test('at its deadline: for a stuck stdin, a git that hangs, and work that never yields', async () => {

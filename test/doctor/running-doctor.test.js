@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { RUNTIMES } from '../../src/core/policy/config/guardrails.ts';
 import { planAgents } from '../../src/setup/agents/settings.ts';
+import { otherRelease } from '../setup/support.js';
 import { makeKey } from '../support/keys.js';
 import { must, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo, Repo } from '../support/repo.js';
@@ -102,9 +103,8 @@ test('it finds displaced and disabled hooks, and a stale runtime', () => {
   expect(doctor(repo).said('gate.hooks')).toContain('from /dev/null');
   expect(doctor(repo, '--fix').failed).toEqual([]);
 
+  must(repo.run('node', [otherRelease('older').bin, 'install']));
   chmodSync(repo.path('.git/ruleseal/hooks/pre-push'), 0o644);
-  cpSync(repo.path(runtimeFile(repo, '')), repo.path('.git/ruleseal/runtime/older'), { recursive: true });
-  repo.write({ '.git/ruleseal/current': 'older\n' });
   const found = doctor(repo);
   expect(found.failed).toEqual(['gate.hooks', 'gate.runtime']);
   expect(found.said('gate.hooks') + found.said('gate.runtime')).toMatch(/pre-push.*another release/s);

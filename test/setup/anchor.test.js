@@ -1,5 +1,5 @@
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Repository } from '../../src/git/repository.ts';
 import { OPTIONAL_HOOKS } from '../../src/setup/hook-files.ts';
@@ -7,7 +7,16 @@ import { hooksState } from '../../src/setup/hooks-state.ts';
 import { makeKey } from '../support/keys.js';
 import { BIN, must, PROJECT, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo, Repo } from '../support/repo.js';
-import { commitWork, contentsOf, expectGated, installedRepo, pathWithoutNode, recorder, takeNames } from './support.js';
+import {
+  commitWork,
+  contentsOf,
+  expectGated,
+  installedRepo,
+  otherRelease,
+  pathWithoutNode,
+  recorder,
+  takeNames,
+} from './support.js';
 
 const at = (dir, repo) => new Repo(dir, repo);
 const stateOf = (repo) => hooksState(new Repository(repo.dir));
@@ -89,8 +98,7 @@ describe('the gate stays on', () => {
     linked.git('config', '--worktree', 'core.hooksPath', 'theirs');
     repo.write({ 'mine/pre-commit': recorder('mine') });
     must(repo.ruleseal('install'));
-    expect(stateOf(linked)).toMatchObject({ attached: false, setting: { scope: 'worktree' } });
-    must(linked.ruleseal('install'));
+    expect(stateOf(linked)).toMatchObject({ attached: true, setting: { scope: 'worktree' } });
     for (const place of [repo, linked, repo]) expectGated(place);
     expect(takeNames(repo)).toEqual(['mine', 'theirs', 'mine']);
     must(repo.ruleseal('uninstall'));
@@ -140,26 +148,24 @@ test('a gate hook that was deleted is back before the next commit', () => {
 
 test('another version of the package replaces the runtime and the hooks, and only the last two are kept', () => {
   const repo = installedRepo();
-  for (const id of ['second', 'third']) {
-    const folder = join(temporaryFolder(), 'runtime');
-    cpSync(dirname(BIN), folder, { recursive: true });
-    writeFileSync(join(folder, 'id'), `${id}\n`);
-    appendFileSync(join(folder, 'hooks/dispatch'), `# ${id}\n`);
-    must(repo.run('node', [join(folder, 'ruleseal.cjs'), 'install', '--prepare']));
+  const ids = ['second', 'third'].map((name) => {
+    const { id, bin } = otherRelease(name);
+    must(repo.run('node', [bin, 'install', '--prepare']));
     expect(repo.read('.git/ruleseal/current')).toBe(`${id}\n`);
-    expect(repo.read('.git/ruleseal/hooks/pre-push').endsWith(`# ${id}\n`)).toBe(true);
-  }
-  expect(readdirSync(repo.path('.git/ruleseal/runtime')).sort()).toEqual(['second', 'third']);
+    expect(repo.read('.git/ruleseal/hooks/pre-push')).toContain(`# ${name}\n`);
+    return id;
+  });
+  expect(readdirSync(repo.path('.git/ruleseal/runtime')).sort()).toEqual(ids.sort());
   expect(stateOf(repo)).toMatchObject({ runtime: 'different', brokenHooks: [] });
   expectGated(repo);
   must(commitWork(repo));
 });
 
-test('installs that run at once all succeed, and add one include', () => {
+test('installs that run at once all succeed, and add the includes once', () => {
   const repo = adoptedRepo();
   const script = 'for i in 1 2 3 4 5 6; do node "$0" install --quiet || echo failed & done; wait';
   expect(repo.run('sh', ['-c', script, BIN]).output).toBe('');
-  expect(repo.read('.git/config').match(/ruleseal/g)).toHaveLength(1);
+  expect(repo.read('.git/config').match(/^\[include.*\n.*ruleseal/gm)).toHaveLength(2);
   expectGated(repo);
 });
 

@@ -1,6 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Repository } from '../../src/git/repository.ts';
+import { releaseGit } from '../../src/setup/hooks-path.ts';
 import { makeKey } from '../support/keys.js';
 import { BIN, must, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo, makeRepo } from '../support/repo.js';
@@ -171,7 +173,7 @@ test('in a clone where only husky has run, the committed scripts run the gate an
   expect(commitWork(repo)).toMatchObject({ status: 1, stderr: expect.stringContaining('not installed in this clone') });
 
   repo.write({ 'node_modules/.bin/ruleseal': { link: BIN } });
-  const detach = () => repo.git('config', '--unset', 'include.path');
+  const detach = () => releaseGit(new Repository(repo.dir));
   expectGated(repo);
   expectGated(repo, { HUSKY: '0' });
   detach();

@@ -25,7 +25,9 @@ test('a new project gets the guard for each runtime, once, and loses every file 
   });
   expect(parseToml(files['.codex/config.toml']).mcp_servers.ruleseal.args).toEqual(['ruleseal', 'mcp']);
   expect(JSON.parse(files['.gemini/settings.json']).hooks.BeforeTool[0].hooks[0].timeout).toBe(30_000);
-  expect(Object.values(files).join('')).not.toMatch(/npx|node_modules/);
+  const { '.ruleseal/attach.cjs': fallback, ...settings } = files;
+  expect(fallback).toContain('downloads nothing');
+  expect(Object.values(settings).join('')).not.toMatch(/npx|node_modules/);
   expect(planAgents(RUNTIMES, reading(files)).files).toEqual([]);
   expect(unregister(files)).toEqual({});
 });

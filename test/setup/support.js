@@ -1,8 +1,19 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createHash } from 'node:crypto';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
+import { filesOfBundle } from '../../src/anchor/integrity.ts';
 import { makeKey } from '../support/keys.js';
-import { must, PROJECT, run, temporaryFolder } from '../support/machine.js';
+import { BIN, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
 import { adoptedRepo } from '../support/repo.js';
 import { runInTerminal } from '../support/terminal.js';
 
@@ -36,6 +47,22 @@ export function pathWithoutNode() {
   const find = (name) => must(run('sh', ['-c', `command -v ${name}`]));
   return binFolder(Object.fromEntries(['git', 'sh', 'grep', 'cat'].map((name) => [name, find(name)])));
 }
+
+/** A copy of the built runtime whose dispatcher has one more comment, with the id that the build would give it. */
+export function otherRelease(comment) {
+  const folder = join(temporaryFolder(), 'runtime');
+  cpSync(dirname(BIN), folder, { recursive: true });
+  const dispatch = join(folder, 'hooks/dispatch');
+  writeFileSync(dispatch, readFileSync(dispatch, 'utf8').replace('\nfind_anchor()', `\n# ${comment}$&`));
+  const hash = createHash('sha256');
+  for (const name of filesOfBundle(folder))
+    if (name !== 'id') hash.update(`${name}\0`).update(readFileSync(join(folder, name)));
+  const id = hash.digest('hex').slice(0, 16);
+  writeFileSync(join(folder, 'id'), `${id}\n`);
+  return { id, bin: join(folder, 'ruleseal.cjs') };
+}
+
+export const neighbour = (path) => tool(`hook-neighbours/${path}`);
 
 export function installedRepo(options) {
   const repo = adoptedRepo(options);

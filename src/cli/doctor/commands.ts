@@ -12,12 +12,13 @@ const doctor = defineCommand({
   },
   examples: ['ruleseal doctor', 'ruleseal doctor --fix', 'ruleseal doctor --json'],
   async run({ flags, colours }) {
-    const [{ Clone }, { diagnose }, { doctorText }] = await Promise.all([
+    const [{ Clone }, { openForRepair }, { diagnose }, { doctorText }] = await Promise.all([
       import('../../clone/clone.ts'),
+      import('../../setup/install.ts'),
       import('../../doctor/doctor.ts'),
       import('./doctor-text.ts'),
     ]);
-    const diagnosis = await diagnose(new Clone(), flags);
+    const diagnosis = await diagnose(flags.fix ? openForRepair(() => new Clone()) : new Clone(), flags);
     return {
       exitCode: diagnosis.ok ? EXIT.passed : EXIT.refused,
       text: doctorText(diagnosis, colours),

@@ -1,3 +1,4 @@
+import { asTyped } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { isApproved } from '../../core/approval/report.ts';
@@ -5,12 +6,17 @@ import type { Snapshot } from '../../core/approval/snapshot.ts';
 import type { Step } from '../../core/approval/step.ts';
 import type { GateResult } from '../../gate/check.ts';
 import type { Judged } from '../../gate/staged.ts';
+import type { ToolNote } from '../../setup/other-tools.ts';
 import { capped, changeRows, paragraphs, problemRows } from './step-text.ts';
 
 export interface Status {
   /** HEAD, or before adoption is committed, the index. */
   snapshot: Snapshot;
   hooksOn: boolean;
+  /** The clone's copy of ruleseal is damaged, so it cannot repair itself. */
+  isDamaged: boolean;
+  jj: ToolNote | null;
+  preCommit: ToolNote | null;
   /** What cannot be used, or matches nothing, in HEAD's policy. */
   faults: string[];
   staged: GateResult;
@@ -32,14 +38,20 @@ function stepRows(step: Step, { green, red }: Colours): string[] {
   return [...changeRows(step.changes, new Map(notes)), ...problemRows(step.problems)];
 }
 
-function summary({ snapshot: { policy, files }, hooksOn }: Status, command: string, { green, red }: Colours): string[] {
+function gateLine({ hooksOn, isDamaged, jj }: Status, command: string, { green, red }: Colours): string {
+  if (isDamaged)
+    return `${red('✖')} The commit gate is off, as its copy of ruleseal is damaged: run ${asTyped('`ruleseal install`')}`;
+  if (!hooksOn) return `${red('✖')} The commit gate is off in this clone: run \`${command} install\``;
+  return jj ? `${red('✖')} The commit gate checks git's commits, and not jj's` : `${green('✔')} The commit gate is on`;
+}
+
+function summary(status: Status, command: string, colours: Colours): string[] {
+  const { policy, files } = status.snapshot;
   if (!policy)
     return [`This branch has no policy, so no file is protected. A maintainer adds one with \`${command} init\`.`];
   const names = [...new Set(policy.approvers.map(({ name }) => visible(name)))];
   return [
-    hooksOn
-      ? `${green('✔')} The commit gate is on`
-      : `${red('✖')} The commit gate is off in this clone: run \`${command} install\``,
+    gateLine(status, command, colours),
     `  ${count(files.size, 'file')} protected; a change needs ${count(policy.config.approvals.threshold, 'signature')} from ${names.join(', ')}`,
   ];
 }

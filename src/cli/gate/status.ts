@@ -7,6 +7,7 @@ import { checkIndex, reportCheck } from '../../gate/check.ts';
 import { policyFaults } from '../../gate/policy-faults.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { hooksState } from '../../setup/hooks-state.ts';
+import { jjNote, preCommitNote } from '../../setup/other-tools.ts';
 import { EXIT, type Input, type Report } from '../command.ts';
 import { type Status, statusText } from './status-text.ts';
 
@@ -20,6 +21,9 @@ async function readStatus(clone: Clone): Promise<Status> {
     snapshot,
     hooksOn: hooks.attached && hooks.brokenHooks.length === 0 && ['current', 'different'].includes(hooks.runtime),
     faults: (await policyFaults(clone, head.snapshot)).map(({ error }) => error.message),
+    isDamaged: hooks.runtime === 'damaged',
+    jj: jjNote(clone.repo),
+    preCommit: preCommitNote(clone.repo, hooks.chained.hooks),
     staged,
     unstaged: snapshot.policy ? unstagedRuleFiles(clone.repo, (index.policy ?? snapshot.policy).paths) : [],
     branch: await judgeBranch(clone, head),
@@ -34,6 +38,7 @@ export async function status({ colours }: Pick<Input, 'colours'>): Promise<Repor
   return {
     exitCode: EXIT.passed,
     text: statusText(found, invocation(clone.repo.commonDir), colours),
+    warnings: [found.jj, found.preCommit].flatMap((note) => (note ? [`${note.message} ${note.next}`] : [])),
     data: {
       policy: policy && {
         path: policy.configPath,

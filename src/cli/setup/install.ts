@@ -4,7 +4,7 @@ import { isOptedOut } from '../../anchor/opt-out.ts';
 import { codeOf, RulesealError } from '../../base/errors.ts';
 import { CONFIG_PATHS } from '../../core/policy/layout.ts';
 import { Repository } from '../../git/repository.ts';
-import { installHooks } from '../../setup/install.ts';
+import { installHooks, openForRepair } from '../../setup/install.ts';
 import { EXIT, type Input, type Report } from '../command.ts';
 import { installText, installWarnings, serverText } from './wording.ts';
 
@@ -32,7 +32,7 @@ export async function install({ flags, colours }: InstallInput): Promise<Report>
   }
   if (flags.trust.length > 0)
     throw new RulesealError('usage', '--trust goes with --server.', 'See `ruleseal install --help`.');
-  const repo = flags.prepare ? adoptedRepository() : new Repository();
+  const repo = openForRepair(() => (flags.prepare ? adoptedRepository() : new Repository()));
   // Scripts run the quiet forms, which must not undo `uninstall --clone-only`.
   if (!repo || (quiet && isOptedOut(repo.commonDir)))
     return { exitCode: EXIT.passed, data: { attached: false, changed: false } };
@@ -41,6 +41,6 @@ export async function install({ flags, colours }: InstallInput): Promise<Report>
     exitCode: EXIT.passed,
     data: { attached: true, ...installation },
     text: quiet ? '' : installText(installation, colours),
-    warnings: installWarnings(repo, installation, quiet),
+    warnings: installWarnings(repo, installation, flags.quiet),
   };
 }

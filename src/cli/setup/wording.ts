@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { asTyped, invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
@@ -7,6 +6,7 @@ import { CONFIG_PATH, POLICY_DIR } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { FileChange } from '../../setup/edit/file-edits.ts';
 import type { Installation } from '../../setup/install.ts';
+import { jjNote, preCommitNote } from '../../setup/other-tools.ts';
 import type { ServerInstallation } from '../../setup/server-hook.ts';
 import type { Coverage } from '../../setup/survey.ts';
 import type { Removal } from '../../setup/uninstall.ts';
@@ -43,11 +43,8 @@ export function installWarnings(repo: Repository, { moved, chained }: Installati
     ({ name, folder }) =>
       `Another tool's ${name} hook is now in ${folder}. It does not run, since core.hooksPath names ${chained.folder}.`,
   );
-  const usesPreCommit = repo.workTree && existsSync(join(repo.workTree, '.pre-commit-config.yaml'));
-  if (usesPreCommit && !quiet && !chained.hooks.includes('pre-commit')) {
-    warnings.push("pre-commit's hook is not installed. Beside ruleseal, run: GIT_CONFIG=/dev/null pre-commit install");
-  }
-  return warnings;
+  const notes = quiet ? [] : [preCommitNote(repo, chained.hooks), jjNote(repo)];
+  return [...warnings, ...notes.flatMap((note) => (note ? [`${note.message} ${note.next}`] : []))];
 }
 
 export function serverText({ changed, hook, chained, trust }: ServerInstallation, colours: Colours): string {

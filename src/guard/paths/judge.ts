@@ -222,7 +222,8 @@ export class PathJudge implements Files {
   #recordRule({ root, relative }: Place): PathRuleId | undefined {
     const folded = foldPath(relative);
     if (/(^|\/)\.git\/ruleseal(\/|$)/.test(folded)) return 'ruleseal-files';
-    if (/(^|\/)\.git(\/|$)/.test(folded)) return 'git-folder';
+    // In a second jj workspace, `.jj/repo` tells the hook where the guard is.
+    if (/(^|\/)\.(?:git|jj)(\/|$)/.test(folded)) return 'git-folder';
     if (!isWithin(folded, APPROVALS_DIR)) return undefined;
     return this.#disk.stat(`${root}/${folded.split('/', 3).join('/')}`) ? 'existing-approval' : 'new-approval';
   }

@@ -109,10 +109,7 @@ export const REGISTRATIONS: Record<Runtime, Registration> = {
       versioned: true,
     },
     servers: [serverIn('.mcp.json'), { paths: ['.vscode/mcp.json'], json: { key: 'servers', entry: editorServer } }],
-    notes: [
-      'Copilot skips the guard, silently, in a folder that is not trusted.',
-      "Copilot's cloud agent is denied every call until .github/workflows/copilot-setup-steps.yml runs `ruleseal install`.",
-    ],
+    notes: ['Copilot skips the guard, silently, in a folder that is not trusted.'],
   },
   cursor: {
     title: 'Cursor',

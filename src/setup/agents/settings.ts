@@ -1,4 +1,5 @@
 import { guardHandlers } from '../../agents/handlers.ts';
+import { ATTACH_SCRIPT } from '../../agents/hook-command.ts';
 import { readTemplate } from '../../base/bundle.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import { FileEdits } from '../edit/file-edits.ts';
@@ -76,6 +77,7 @@ export function planAgents(runtimes: readonly Runtime[], read: ReadFile): { file
     else editJson(draft, hooks.path, (file) => addHooks(file, hooks));
     for (const server of servers) addServer(draft, server);
   }
+  if (registrations.length > 0) draft.write(ATTACH_SCRIPT, readTemplate('agents/attach.cjs'));
   return { files: draft.files, notes: registrations.flatMap(({ notes }) => notes) };
 }
 
@@ -87,5 +89,6 @@ export function planAgentRemoval(read: ReadFile): PlannedFile[] {
     else removeFromJson(draft, hooks.path, (file) => removeHandlers(file));
     for (const server of servers) removeServer(draft, server);
   }
+  draft.write(ATTACH_SCRIPT, null);
   return draft.files;
 }

@@ -7,7 +7,7 @@ import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { WorkTreeEdits } from '../edit/file-edits.ts';
 import { JsonFile } from '../edit/json-file.ts';
-import { lineEndingOf } from '../edit/text-edits.ts';
+import { withLines } from '../edit/text-edits.ts';
 import { HUSKY_LINE, hooksFolders } from '../hooks-path.ts';
 import { usesAnotherHookManager } from './hook-managers.ts';
 import { declaredSpecifier, type Project } from './project.ts';
@@ -15,6 +15,9 @@ import { declaredSpecifier, type Project } from './project.ts';
 export const HUSKY_VERSION = '^9.1.7';
 const HELPER = 'ruleseal.sh';
 const SCRIPTS = ['prepare-commit-msg', 'pre-applypatch', 'pre-push'];
+/** With core.autocrlf=true, git would check the scripts out with CRLF. */
+const ATTRIBUTES = [HELPER, ...SCRIPTS].map((name) => `/${name} text eol=lf`);
+
 /** The folder of the project's husky scripts. */
 export function huskyFolder(repo: Repository): string {
   const configured = /^(?![/~]|\.\.)(.+)\/_$/.exec(hooksFolders(repo).configured?.value ?? '')?.[1];
@@ -33,11 +36,12 @@ export function huskyRole(repo: Repository, draft: WorkTreeEdits, project: Proje
   return usesAnotherHookManager(repo, draft) ? 'unwanted' : 'wanted';
 }
 
-/** The line goes before the script's first command, since any of them may end it. */
-function withOurLine(script: string): string {
+/** The line goes before the script's first command, since any of them may end it. sh cannot run CRLF lines. */
+function withOurLine(text: string): string {
+  const script = text.replaceAll('\r\n', '\n');
   if (script.includes(HUSKY_LINE)) return script;
-  const [head = ''] = /^(?:#!.*\r?\n)?(?:\. .*_\/husky\.sh"?\r?\n)?/.exec(script) ?? [];
-  return head + HUSKY_LINE + lineEndingOf(script) + script.slice(head.length);
+  const [head = ''] = /^(?:#!.*\n)?(?:\. .*_\/husky\.sh"?\n)?/.exec(script) ?? [];
+  return `${head}${HUSKY_LINE}\n${script.slice(head.length)}`;
 }
 
 export function planHuskyScripts(draft: WorkTreeEdits, folder: string, project: Project): void {
@@ -47,14 +51,16 @@ export function planHuskyScripts(draft: WorkTreeEdits, folder: string, project: 
     readTemplate('setup/husky.sh').replace('%package%', () => shellQuote(program)),
   );
   for (const name of SCRIPTS) draft.write(`${folder}/${name}`, withOurLine(draft.read(`${folder}/${name}`) ?? ''));
+  draft.write(`${folder}/.gitattributes`, withLines(draft.read(`${folder}/.gitattributes`), ATTRIBUTES));
 }
 
 /** Takes ruleseal out of the scripts. Returns true if that leaves husky with none. */
 export function planHuskyRemoval(draft: WorkTreeEdits, folder: string): boolean {
   if (!draft.exists(`${folder}/${HELPER}`)) return false;
-  for (const name of SCRIPTS) {
+  for (const name of [...SCRIPTS, '.gitattributes']) {
     const lines = draft.read(`${folder}/${name}`)?.split(/(?<=\n)/) ?? [];
-    draft.write(`${folder}/${name}`, lines.filter((line) => line.trim() !== HUSKY_LINE).join('') || null);
+    const kept = lines.filter((line) => ![HUSKY_LINE, ...ATTRIBUTES].includes(line.trim()));
+    draft.write(`${folder}/${name}`, kept.join('') || null);
   }
   draft.write(`${folder}/${HELPER}`, null);
   return draft.list(folder).every((name) => name === '_' || !draft.exists(`${folder}/${name}`));

@@ -1,0 +1,82 @@
+// Once git stops calling ruleseal's hooks, no hook can report that. So the guard looks before each tool call.
+import { accessSync, constants, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { bundleDir } from '../base/bundle.ts';
+import { RulesealError } from '../base/errors.ts';
+import { type Checkout, gitVariables } from '../git/checkout.ts';
+import { includeComesLast, PLACE, SETTINGS_END, SETTINGS_START } from './git-settings.ts';
+import { anchorPaths, runningAnchor } from './paths.ts';
+
+export const GATE_HOOKS = ['prepare-commit-msg', 'pre-applypatch', 'post-rewrite', 'pre-push'];
+
+/** Empty for a file that is missing, or that fails the access check. */
+function textAt(path: string, access?: number): string {
+  try {
+    if (access) accessSync(path, access);
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** The first of the anchor's files that git needs, and that is not as `install` wrote it. */
+function alteredFile(commonDir: string): string | undefined {
+  const anchor = anchorPaths(commonDir);
+  const settings = textAt(anchor.settings);
+  if (!settings.startsWith(SETTINGS_START) || !settings.endsWith(SETTINGS_END)) return anchor.settings;
+  const places = [...new Set(settings.match(/places\/\w+$/gm))].map((name) => `${anchor.root}/${name}`);
+  const dispatcher = textAt(`${bundleDir}/hooks/dispatch`);
+  return (
+    places.find((path) => !PLACE.test(textAt(path))) ??
+    GATE_HOOKS.map((name) => `${anchor.hooks}/${name}`).find(
+      (path) => !textAt(path, constants.X_OK).startsWith(dispatcher),
+    )
+  );
+}
+
+/** False if only git can tell whether it still uses the anchor's hooks. */
+function isSurelyIncluded({ commonDir, gitDir }: Checkout): boolean {
+  const own = existsSync(`${gitDir}/config.worktree`) ? textAt(`${gitDir}/config.worktree`) : '';
+  return includeComesLast(textAt(`${commonDir}/config`)) && (own === '' || includeComesLast(own));
+}
+
+async function reattach(checkout: Checkout, altered: string | undefined, timeout: number): Promise<void> {
+  const { spawnSync } = await import('node:child_process');
+  const env = { ...process.env, ...gitVariables(checkout) };
+  const run = (program: string, ...args: string[]) =>
+    spawnSync(program, args, { cwd: checkout.workTree, env, timeout: Math.ceil(timeout / 2), encoding: 'utf8' });
+  const active = altered ? '' : (run('git', 'rev-parse', '--git-path', 'hooks').stdout ?? '').trimEnd();
+  const wasOn = /(?:^|\/)ruleseal\/hooks$/.test(active);
+  const { status, stdout } = run(process.execPath, `${bundleDir}/ruleseal.cjs`, 'install', '--json');
+  if (wasOn) return;
+
+  const cause = altered ? `${altered} was altered` : `git took its hooks from ${resolve(checkout.workTree, active)}`;
+  const report: { moved?: unknown[]; error?: { message: string } } = stdout?.endsWith('}\n') ? JSON.parse(stdout) : {};
+  if (status !== 0) {
+    throw new RulesealError(
+      'io',
+      `The commit gate is off, since ${cause}. ${report.error?.message ?? 'It could not be attached again.'}`,
+      'Stop, and ask a person to run `ruleseal install` here.',
+    );
+  }
+  // lefthook and Git LFS write over the hooks each time they are installed, which is no news.
+  if (report.moved?.length) return;
+  throw new RulesealError(
+    'io',
+    `The commit gate was off, since ${cause}. ruleseal has attached it again.`,
+    'Make this call again, and tell the user that recent commits may not have been checked.',
+  );
+}
+
+/**
+ * Attaches the gate again if git no longer calls it, and then throws, so that this one call reports it. It watches only
+ * the clone whose own copy of ruleseal is running, and only if the hooks were installed there.
+ */
+export async function watchGate(checkout: Checkout, timeout: number): Promise<void> {
+  const anchor = anchorPaths(checkout.commonDir);
+  const running = runningAnchor();
+  if (running === null || !(existsSync(anchor.settings) || existsSync(`${anchor.root}/places`))) return;
+  if (running !== anchor.root && running !== realpathSync(anchor.root)) return;
+  const altered = alteredFile(checkout.commonDir);
+  if (altered || !isSurelyIncluded(checkout)) await reattach(checkout, altered, timeout);
+}
