@@ -7,7 +7,7 @@ export const about = 'verifying all of a long history, and one pull request on t
 
 const COMMITS_PER_APPROVAL = 50;
 
-function history(commits, approvals = commits / COMMITS_PER_APPROVAL) {
+export function history(commits, approvals = commits / COMMITS_PER_APPROVAL) {
   const repo = longHistory({ commits, approvals });
   // Git's own packing, as a clone has it: fast-import's deltas are slow to read from the newest commit.
   repo.git('repack', '-adfq');
@@ -32,23 +32,7 @@ function history(commits, approvals = commits / COMMITS_PER_APPROVAL) {
   };
 }
 
-/** Every commit brings an approval, so the list of approvals is as long as the history. */
-async function manyApprovals(bench) {
-  const sizes = [bench.size(750, 150), bench.size(5000, 1000)];
-  const [few, many] = sizes.map((approvals) => history(approvals + 1, approvals));
-  const times = await bench.compare(
-    'verify --all, with an approval in every commit',
-    { [few.label]: few.all, [many.label]: many.all, 'git log, long': many.log, 'log --limit 5, long': many.newest },
-    { rounds: bench.size(3, 1), warmups: 0 },
-  );
-  const growth = ratio(times[many.label], times[few.label]);
-  bench.target(`verify --all, ${sizes[1]} approvals over ${sizes[0]}`, growth, {
-    atMost: Number((sizes[1] / sizes[0]).toFixed(1)),
-  });
-  for (const one of [few, many]) peakTarget(bench, one, 300);
-}
-
-function peakTarget(bench, one, atMost) {
+export function peakTarget(bench, one, atMost) {
   const label = `peak memory of verify --all, ${one.label}`;
   const peak = one.peak(bench);
   if (peak) one.all.check(peak);
@@ -58,7 +42,6 @@ function peakTarget(bench, one, atMost) {
 }
 
 export async function run(bench) {
-  await manyApprovals(bench);
   const commits = bench.size(10_000, 2000);
   const [small, large] = [history(commits), history(10 * commits)];
   const all = await bench.compare(

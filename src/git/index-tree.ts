@@ -21,10 +21,10 @@ export function emptyTreeId(repo: Repository): string {
 }
 
 /** How the index differs from a stored tree. Throws `conflict` while a path is unmerged. */
-export function stagedEdits(repo: Repository, base: Tree): FileEdit[] {
+export function stagedEdits(repo: Repository, base: Tree, env: Record<string, string> = {}): FileEdit[] {
   const command = ['diff-index', '--cached', '--raw', '-z', '--no-abbrev', '--no-renames', ...EXACT_DIFF];
   // Each change is ":<old mode> <new mode> <old id> <new id> <status>\0<path>\0".
-  const fields = splitFields(repo.run([...command, base.oid ?? emptyTreeId(repo), '--']).stdout);
+  const fields = splitFields(repo.run([...command, base.oid ?? emptyTreeId(repo), '--'], { env }).stdout);
   const edits: FileEdit[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const [, mode = '', , oid = '', status] = fields[index]?.split(' ') ?? [];

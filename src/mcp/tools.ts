@@ -7,9 +7,8 @@ import { visible, visibleLines } from '../base/text.ts';
 import { decisionLines } from '../boundaries/wording.ts';
 import { withHead } from '../clone/rulebook.ts';
 import { described } from '../core/policy/config/fields.ts';
-import { openInquiry } from '../critic/miss-context.ts';
 import { trialData } from '../critic/report.ts';
-import { tryAnswer } from '../critic/trial.ts';
+import { proposeRuleChange } from './propose.ts';
 
 export interface ToolAnswer {
   text: string;
@@ -75,10 +74,10 @@ export const TOOLS: readonly Tool[] = [
   defineTool({
     name: 'propose_rule_change',
     description:
-      'Saves a small patch to a spec file as a proposal. Nothing changes until a person reviews and signs it. The patch may add at most 2 lines and 300 characters and touch at most 8 lines of one file, or less if the project says so. Edit an existing rule rather than add one.',
+      'Saves a patch to any rule file as a proposal. Nothing changes until a person reviews and signs it. A patch to a spec file may add at most 2 lines and 300 characters and touch at most 8 lines of one file, or less if the project says so. Edit an existing rule rather than add one.',
     input: v.strictObject({
       miss: text('What went wrong.'),
-      patch: text('A unified diff against the committed spec file.'),
+      patch: text('A unified diff against the committed files, with `--- a/PATH` and `+++ b/PATH` lines.'),
       diagnosis: v.optional(text('Which line caused the miss, and why.')),
       spec: v.optional(text('The spec file, if the diff does not name it.')),
       action: v.optional(text('The action that was misjudged. With expect, the patch is tested on it.')),
@@ -86,9 +85,9 @@ export const TOOLS: readonly Tool[] = [
       expect: v.optional(described(v.picklist(VERDICTS), 'The verdict that the action should get.')),
     }),
     readOnly: false,
-    call: ({ patch, diagnosis, ...miss }) =>
+    call: (request) =>
       withHead(undefined, async (clone, head) => {
-        const trial = await tryAnswer(await openInquiry(clone, head, miss), patch, 'mcp', diagnosis);
+        const trial = await proposeRuleChange(clone, head, request);
         const lines = trial.id
           ? [
               asTyped(

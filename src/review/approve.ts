@@ -14,6 +14,7 @@ import { isSettled, type Plan, planFromRevision, plansFor } from './plan.ts';
 import { checkReason } from './proposal-format.ts';
 import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
 import { newRecord, proposalFiles } from './proposals.ts';
+import { unstagedRest } from './remedy.ts';
 import { type SetAside, setAside } from './set-aside.ts';
 import { missingWith, type Signer } from './signer.ts';
 import { stage } from './staging.ts';
@@ -65,6 +66,10 @@ export async function prepareApproval(
 
   const fromBase = base ? await planFromRevision(context, base) : null;
   if (base ? !fromBase : await isSettled(context, staged)) return { kind: 'nothing' };
+  // A repair would remove an approval whose files are only unstaged, and the signature would be lost.
+  const judged = await context.gate(staged);
+  const isHalfStaged = !judged.step.passed && judged.step.problems.every(({ code }) => code === 'partly-committed');
+  if (isHalfStaged && (await unstagedRest(context.clone, context.pending, judged))) return { kind: 'nothing' };
   const plans = fromBase ? [fromBase] : await plansFor(context, staged);
   for (const plan of plans) {
     if (plan.changes.length === 0 && plan.repairs.length > 0 && (await isSettled(context, plan.next)))

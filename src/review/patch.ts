@@ -64,7 +64,12 @@ export function makePatch(repo: Repository, moves: readonly Move[]): Buffer {
  * Applies an untrusted patch in an index of its own, and returns how the result differs from `start.tree`. Git refuses
  * a path outside the repository, in `.git` or beyond a link. Throws `conflict` if the patch doesn't apply.
  */
-export function applyPatch(repo: Repository, start: Edited, patch: Buffer): readonly FileEdit[] {
+export function applyPatch(
+  repo: Repository,
+  start: Edited,
+  patch: Buffer,
+  flags: readonly string[] = [],
+): readonly FileEdit[] {
   if (patch.length === 0) return start.edits;
   const sizes = [...patch.toString('latin1').matchAll(/^(?:literal|delta) (\d+)/gm)];
   if (sizes.reduce((sum, [, size]) => sum + Number(size), 0) > MAX_UNPACKED_BYTES)
@@ -72,8 +77,8 @@ export function applyPatch(repo: Repository, start: Edited, patch: Buffer): read
   return withScratchIndex(repo, (scratch) => {
     if (start.tree.oid) scratch.run(['read-tree', start.tree.oid]);
     updateIndex(scratch, start.edits);
-    const failure = apply(scratch, patch);
-    if (failure !== null && apply(scratch, patch, '--3way') !== null)
+    const failure = apply(scratch, patch, ...flags);
+    if (failure !== null && apply(scratch, patch, ...flags, '--3way') !== null)
       throw new RulesealError('conflict', `it no longer applies (${failure})`);
     return stagedEdits(scratch, start.tree);
   });

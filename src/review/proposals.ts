@@ -2,12 +2,15 @@ import { isReadOnly, Overlay, withOverlay } from '../anchor/overlay.ts';
 import { RulesealError } from '../base/errors.ts';
 import { Clone } from '../clone/clone.ts';
 import { isRecordPath, PATCH_FILE, PROPOSAL_FILE } from '../core/policy/layout.ts';
+import { addedSecrets } from '../gate/added-secrets.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import type { PendingCommit } from '../gate/staged.ts';
+import { judgeStep } from '../gate/step.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, type Tree } from '../git/tree.ts';
-import { changeOf, makePatch, movesOf, patchId } from './patch.ts';
+import { checkSignable } from './approval-context.ts';
+import { changeOf, type Move, makePatch, movesOf, patchId } from './patch.ts';
 import {
   type CriticClaim,
   checkReason,
@@ -18,15 +21,15 @@ import {
 import { type BrokenProposal, type Proposal, proposalEdits, proposalIds, readProposal } from './proposal-store.ts';
 import { openPending, stage, storeFile } from './staging.ts';
 import { moveFiles } from './work-tree.ts';
+import { editsOfPatch } from './written-patch.ts';
 
 export type { BrokenProposal, CriticClaim, Proposal };
 
-export interface ProposalRequest {
-  reason: string;
-  /** The whole new content of each rule file, as a change to what HEAD has. Null deletes the file. */
-  files: ReadonlyArray<{ path: string; content: string | Uint8Array | null }>;
-  critic?: CriticClaim;
-}
+/** The whole new content of each rule file. Null deletes the file. */
+type NewFiles = ReadonlyArray<{ path: string; content: string | Uint8Array | null }>;
+
+/** A change to what HEAD has, as whole files or as a unified diff. */
+export type ProposalRequest = { reason: string; critic?: CriticClaim } & ({ files: NewFiles } | { patch: Buffer });
 
 /** Who git takes the user for. It is a label, and proves nothing. */
 function userOf(repo: Repository): string {
@@ -77,25 +80,40 @@ export async function recordProposal(
   return { id, edits: await proposalEdits(clone.repo, staged, id, files) };
 }
 
-async function patchFromHead(clone: Clone, { head }: PendingCommit, request: ProposalRequest): Promise<Buffer> {
-  const { repo, reader } = clone;
-  const { tree, policy, fault } = head.snapshot;
-  if (fault) throw fault;
-  if (!policy) throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
+async function editsOfFiles(repo: Repository, tree: Tree, files: NewFiles): Promise<FileEdit[]> {
   const edits: FileEdit[] = [];
-  for (const { path, content } of request.files) {
+  for (const { path, content } of files) {
     const old = await tree.at(path);
     if (isRecordPath(path) || /(?:^|\/)\.{0,2}(?:\/|$)|\0/.test(path) || (old && !isRegularFile(old)))
       throw new RulesealError('usage', `${path} is not the path of a regular rule file.`);
     edits.push([path, content === null ? null : storeFile(repo, content, old?.mode)]);
   }
+  return edits;
+}
+
+/** The requested change, once it is known to be one that an approver could sign. */
+async function movesFromHead(clone: Clone, { head }: PendingCommit, request: ProposalRequest): Promise<Move[]> {
+  const { repo, reader } = clone;
+  const { tree, policy, fault } = head.snapshot;
+  if (fault) throw fault;
+  if (!policy) throw new RulesealError('no-policy', 'HEAD has no ruleseal policy.', 'Run `ruleseal init`, and commit.');
+  const edits =
+    'patch' in request ? [...editsOfPatch(repo, tree, request.patch)] : await editsOfFiles(repo, tree, request.files);
   const after = await reader.read(await tree.with(edits));
   await checkUsable(clone, after, [head.snapshot]);
   const moves = await movesOf(tree, edits);
   const other = moves.find(({ path }) => !head.snapshot.files.has(path) && !after.files.has(path));
   if (other) throw new RulesealError('usage', `${other.path} is not a rule file, so it needs no proposal.`);
   if (moves.length === 0) throw new RulesealError('usage', 'The proposal would change nothing.');
-  return makePatch(repo, moves);
+  checkSignable(await judgeStep(clone, head, after));
+  const [secret] = await addedSecrets(clone, { head, merging: [], edits, staged: after });
+  if (secret)
+    throw new RulesealError(
+      'refused',
+      `${secret.path}:${secret.line} would add a secret (${secret.pattern}).`,
+      'Leave it out.',
+    );
+  return moves;
 }
 
 /**
@@ -107,12 +125,13 @@ export async function saveProposal(
   clone: Clone,
   request: ProposalRequest,
   options: { stage?: boolean } = {},
-): Promise<{ id: string; patch: string; isStaged: boolean }> {
+): Promise<{ id: string; patch: string; paths: string[]; isStaged: boolean }> {
   if (!(clone.repo instanceof Overlay) && isReadOnly(clone.repo))
     return withOverlay(clone.repo, (overlay) => saveProposal(new Clone(overlay), request));
   const record = newRecord(clone.repo, request.reason, request.critic);
   const pending = await openPending(clone);
-  const patch = await patchFromHead(clone, pending, request);
+  const moves = await movesFromHead(clone, pending, request);
+  const patch = makePatch(clone.repo, moves);
   const { id, edits } = await recordProposal(clone, pending.staged.tree, record, patch);
   const left = options.stage
     ? await stage(clone, pending, edits)
@@ -121,7 +140,7 @@ export async function saveProposal(
         edits.map(([path, to]) => ({ path, from: null, to })),
       );
   if (left[0]) throw new RulesealError('io', `${left[0]} cannot be written: a link or a file is in its way.`);
-  return { id, patch: patch.toString(), isStaged: options.stage === true };
+  return { id, patch: patch.toString(), paths: moves.map(({ path }) => path), isStaged: options.stage === true };
 }
 
 /** Stages a rejection. The patch stays on record, so that it is not proposed again; any signatures go. */

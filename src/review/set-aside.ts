@@ -93,7 +93,7 @@ export async function proposeStaged(
     throw new RulesealError(
       'io',
       cause,
-      'Describe the change to a person, or propose it with `ruleseal critic --patch`.',
+      'Give the change as a unified diff on stdin: `ruleseal propose --patch - --reason TEXT`.',
     );
   }
   const record = newRecord(clone.repo, reason);

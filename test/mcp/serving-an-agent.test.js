@@ -71,6 +71,22 @@ test('propose_rule_change saves a small patch, and refuses a large one', async (
   expect(await verdictOf('check_boundary', { action: 'gamble' })).toBe('ALLOW');
 });
 
+test('propose_rule_change takes a patch to any other rule file, and to nothing else', async () => {
+  const patchOf = (path) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,3 @@\n+{\n+  "hooks": {}\n+}\n`;
+  const { structuredContent } = await call('propose_rule_change', {
+    miss: 'No hooks',
+    patch: patchOf('.claude/settings.json'),
+  });
+  expect(repo.read(`.ruleseal/proposals/${structuredContent.id}/change.patch`)).toContain(
+    '+++ b/.claude/settings.json',
+  );
+  expect(repo.has('.claude')).toBe(false);
+  expect(await call('propose_rule_change', { miss: 'No hooks', patch: patchOf('src/a.json') })).toMatchObject({
+    isError: true,
+    structuredContent: { status: 'refused', refusals: [expect.stringContaining('src/a.json is not a rule file')] },
+  });
+});
+
 test('a misspelled argument is an error, not an ALLOW', async () => {
   const answer = await call('check_boundary', { action: 'send launch update', to: 'external customer' });
   expect(answer.isError).toBe(true);

@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
 import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
-import { messageOf, RulesealError } from '../../base/errors.ts';
+import { RulesealError } from '../../base/errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { withHead } from '../../clone/rulebook.ts';
 import type { BACKENDS } from '../../critic/backend-names.ts';
@@ -12,6 +11,7 @@ import { likelyLines } from '../../critic/rank.ts';
 import { trialData } from '../../critic/report.ts';
 import { MAX_ANSWER_BYTES, type PatchResult, tryAnswer } from '../../critic/trial.ts';
 import { EXIT, type Report } from '../command.ts';
+import { inputName, readPatchBytes } from '../input.ts';
 import { likelyText, trialText } from './critic-wording.ts';
 import { loggedMiss } from './logged-miss.ts';
 
@@ -39,21 +39,10 @@ function modelOf({ backend, command, timeout, patch }: Flags): Model | null {
 }
 
 async function readPatch(file: string): Promise<string> {
-  const name = file === '-' ? 'stdin' : file;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_ANSWER_BYTES) break;
-    }
-  } catch (error) {
-    throw new RulesealError('io', `The patch cannot be read from ${name}: ${messageOf(error)}`);
-  }
-  if (size > MAX_ANSWER_BYTES)
+  const bytes = await readPatchBytes(file, MAX_ANSWER_BYTES);
+  if (!bytes)
     throw new RulesealError('refused', `The patch has more than ${MAX_ANSWER_BYTES} bytes, far over the cap.`);
-  return decodeText(Buffer.concat(chunks), name);
+  return decodeText(bytes, inputName(file));
 }
 
 /** Null where there is nothing to make a patch from: free text, and no model. */

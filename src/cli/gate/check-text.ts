@@ -1,13 +1,14 @@
 import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
-import { count, shellQuote, visible } from '../../base/text.ts';
+import { count, visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import type { Step } from '../../core/approval/step.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
 import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
 import { spentApprovals } from '../../gate/spent.ts';
+import { remedyFor } from '../../review/remedy.ts';
+import { remedyRows } from './remedy-text.ts';
 import {
-  approveOrPropose,
   capped,
   changeRows,
   MAX_ROWS,
@@ -22,19 +23,7 @@ import {
 const FORMATTER_ADVICE =
   '  If a formatter rewrote it, have the formatter skip .ruleseal/approvals and .ruleseal/proposals.';
 
-/**
- * `git commit -a` and `git commit PATH` stage into a temporary index, which git drops when the commit is refused.
- * `approve` and `propose` read the real one, so the files have to be added to that first.
- */
-function stagingStep(step: Step, { bold }: Colours): string[] {
-  const paths = unapprovedChanges(step).map(({ path }) => path);
-  if (!process.env.GIT_INDEX_FILE?.endsWith('.lock') || paths.length === 0) return [];
-  const isPlain = (path: string): boolean => !process.env.GIT_PREFIX && /^[\w.][\w./ -]*$/.test(path);
-  const words = paths.map((path) => shellQuote(isPlain(path) ? path : `:(top,literal)${path}`));
-  return [`  First:        ${bold(`git add ${paths.length > MAX_ROWS ? '-u' : visible(words.join(' '))}`)}`];
-}
-
-function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours): string[] {
+async function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours): Promise<string[]> {
   const fixes = new Set(step.problems.flatMap(({ next }) => next ?? []));
   if (fixes.size > 0) return [...fixes].map((fix) => `  ${visible(fix)}`);
   const command = invocation(clone.repo.commonDir);
@@ -45,7 +34,8 @@ function nextSteps(clone: Clone, { step, pending }: GateResult, colours: Colours
     ];
   }
   const advice = step.problems.some(({ code }) => code === 'approval-altered') ? [FORMATTER_ADVICE, ''] : [];
-  return [...advice, ...stagingStep(step, colours), ...approveOrPropose(command, 'the rest can be committed', colours)];
+  const isAtTop = !process.env.GIT_PREFIX && process.cwd() === clone.repo.workTree;
+  return [...advice, ...remedyRows(await remedyFor(clone, pending), command, isAtTop, colours)];
 }
 
 async function lineCounts(clone: Clone, step: Step, colours: Colours): Promise<Map<string, string>> {
@@ -61,7 +51,7 @@ async function ruleRefusal(clone: Clone, result: GateResult, title: string, colo
   );
   const from = base.name === 'HEAD' ? '' : `, seen from ${visible(base.name)}`;
   const headline = `${colours.red('✖')} ${colours.bold(`${title}: ${visible(refusalHeadline(step))}${from}`)}`;
-  return paragraphs([headline], changes, [...problems, ...notes], rule, nextSteps(clone, result, colours));
+  return paragraphs([headline], changes, [...problems, ...notes], rule, await nextSteps(clone, result, colours));
 }
 
 function secretRefusal({ secrets }: GateResult, title: string, colours: Colours): string {

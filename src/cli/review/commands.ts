@@ -55,16 +55,26 @@ const propose = defineCommand({
     'It needs no key. The change moves into .ruleseal/proposals/, where it has no effect until it is approved.\nWith none staged, it takes what the branch has committed without approval, as after a rebase.',
   flags: {
     reason: { value: 'TEXT', required: true, help: 'Why the rules should change' },
+    patch: {
+      value: 'FILE',
+      help: 'Instead, propose this unified diff against HEAD, with no edit on disk; - reads stdin',
+    },
     allow: { value: 'PATTERN', help: 'Instead, propose one more command for guardrails.shell.allow' },
     agent: { value: 'RUNTIME', values: RUNTIMES, help: 'With --allow: add it to the list under agents.RUNTIME too' },
   },
   examples: [
     'ruleseal propose --reason "Tests now run with vitest"',
+    'ruleseal propose --patch rules.diff --reason "Tests now run with vitest"',
     'ruleseal propose --allow "npm run build" --reason "Needed before every release"',
   ],
-  async run({ flags: { reason, allow, agent }, colours }) {
+  async run({ flags: { reason, patch, allow, agent }, colours }) {
     if (agent && !allow) throw new RulesealError('usage', '--agent goes with --allow.');
-    const [{ proposeChange, proposeCommand }, clone] = [await import('./propose-flow.ts'), await openClone()];
+    if (patch !== undefined && allow) throw new RulesealError('usage', '--patch cannot be combined with --allow.');
+    const [{ proposeChange, proposeCommand, proposePatch }, clone] = [
+      await import('./propose-flow.ts'),
+      await openClone(),
+    ];
+    if (patch !== undefined) return proposePatch(clone, patch, reason, colours);
     return allow
       ? proposeCommand(clone, { pattern: allow, reason, agent }, colours)
       : proposeChange(clone, reason, colours);

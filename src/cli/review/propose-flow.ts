@@ -1,13 +1,18 @@
 import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
+import { RulesealError } from '../../base/errors.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import type { Runtime } from '../../core/policy/config/guardrails.ts';
 import { PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
 import { ApprovalContext } from '../../review/approval-context.ts';
+import { MAX_PATCH_BYTES } from '../../review/patch.ts';
+import { saveProposal } from '../../review/proposals.ts';
 import { proposeStaged } from '../../review/set-aside.ts';
 import { EXIT, type Report } from '../command.ts';
+import { capped } from '../gate/step-text.ts';
+import { readPatchBytes } from '../input.ts';
 import { renderSummary } from './diff-view.ts';
 import { keptWarnings, paragraphs, shortId } from './wording.ts';
 
@@ -36,6 +41,13 @@ export async function proposeChange(clone: Clone, reason: string, colours: Colou
     ...saved(clone, { id, paths, isStaged: true }, renderSummary(diffs, colours), colours),
     warnings: keptWarnings(kept),
   };
+}
+
+export async function proposePatch(clone: Clone, file: string, reason: string, colours: Colours): Promise<Report> {
+  const patch = await readPatchBytes(file, MAX_PATCH_BYTES);
+  if (!patch) throw new RulesealError('limit', `The patch has more than ${MAX_PATCH_BYTES} bytes.`);
+  const proposal = await saveProposal(clone, { reason, patch }, { stage: true });
+  return saved(clone, proposal, capped(proposal.paths.map((path) => `  ${visible(path)}`)).join('\n'), colours);
 }
 
 export async function proposeCommand(
