@@ -101,3 +101,14 @@ test("a worktree inside an agent's own folder is an ordinary workspace", async (
   };
   expect(await outcomes(guard({ workspace, cwd: workspace }).write, expected)).toEqual(expected);
 });
+
+test('the stop on a rule file names a way to propose the change, and that command passes', async () => {
+  const { next } = (await guard().judge({ kind: 'write', path: 'AGENTS.md' })).decision;
+  const command = /`(.*)`/.exec(next)[1];
+  expect(command).toBe('ruleseal propose --patch - --reason TEXT');
+  const patch =
+    '--- a/.husky/pre-push\n+++ b/.husky/pre-push\n@@ -1 +1 @@\n-git push --force\n+echo `date` > AGENTS.md\n';
+  for (const { run } of [guard(), guard({ guardrails: { shell: { default: 'deny' } } })]) {
+    for (const prefix of ['', 'git ', 'npx ']) expect(await run(`${prefix}${command} <<'EOF'\n${patch}EOF`)).toBe(null);
+  }
+});

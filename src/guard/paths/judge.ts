@@ -251,7 +251,7 @@ export class PathJudge implements Files {
 
   #protected(protection: Protection, reason: string): Finding {
     const propose = `${this.#context.invocation ?? 'ruleseal'} propose`;
-    const next = `Ask the user to confirm this change, or save it for review with \`${propose}\`.`;
+    const next = `Ask the user to confirm this change, or save it for review without writing the file: give a unified diff to \`${propose} --patch - --reason TEXT\` on stdin, or to the tool propose_rule_change.`;
     return findingOf('protected-path', askFirst(describeProtection(protection), next), reason, protection.source);
   }
 }
