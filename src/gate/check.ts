@@ -23,8 +23,7 @@ export interface CheckReport extends StepReport {
 }
 
 export const SECRET_RULE = { rule: 'no secret may be committed', source: BASELINE_SOURCE };
-export const SECRET_NEXT =
-  'Take it out of the file, and stage the file again. If it is real, replace it: treat it as leaked.';
+const SECRET_NEXT = 'Take it out of the file, and stage the file again. If it is real, replace it: treat it as leaked.';
 
 /** What to do about a real secret, and about a false finding. */
 export function secretAdvice({ inlineAllow }: GateResult): string[] {

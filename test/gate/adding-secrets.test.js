@@ -13,11 +13,17 @@ beforeEach(() => discard(repo));
 
 test('a secret is reported by file, line and pattern, never by value', () => {
   repo.stage({ 'src/a.js': `// one\nconst key = '${NEW}';\n` });
-  const printed = expectBlocked(repo, [...COMMIT, '--no-verify'], 'it adds 1 secret', 'src/a.js:2  github');
+  const printed = expectBlocked(
+    repo,
+    [...COMMIT, '--no-verify'],
+    'it adds 1 secret',
+    'src/a.js:2  github',
+    '`ruleseal:allow`',
+  );
   const { json, stdout } = repo.ruleseal('check', '--json');
   expect(json).toMatchObject({
     passed: false,
-    decision: { verdict: 'NEVER' },
+    decision: { verdict: 'NEVER', next: expect.stringContaining('`ruleseal:allow`') },
     secrets: [{ path: 'src/a.js', line: 2 }],
   });
   expect(printed + stdout).not.toContain(NEW.slice(4, 14));
@@ -48,5 +54,6 @@ test('a secret is found far into a large file, and beside NUL bytes', () => {
 test('an ignored path or an inline allow excuses it, unless the config forbids that', () => {
   const files = { 'a.js': `${NEW} // ruleseal:allow\n`, 'b.js': `${NEW} // gitleaks:allow\n` };
   must(repo.commit({ ...files, 'fixtures/c.js': NEW }));
-  expectBlocked(guardedRepo({ config: 'secrets: {inline_allow: false}\n' }).stage(files), COMMIT, 'a.js:1', 'b.js:1');
+  const strict = guardedRepo({ config: 'secrets: {inline_allow: false}\n' }).stage(files);
+  expect(expectBlocked(strict, COMMIT, 'a.js:1', 'b.js:1', '`secrets.ignore`')).not.toContain('ruleseal:allow');
 });

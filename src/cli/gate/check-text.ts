@@ -4,7 +4,7 @@ import { count, visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import type { Step } from '../../core/approval/step.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
-import { type GateResult, SECRET_NEXT, SECRET_RULE } from '../../gate/check.ts';
+import { type GateResult, SECRET_RULE, secretAdvice } from '../../gate/check.ts';
 import { spentApprovals } from '../../gate/spent.ts';
 import { remedyFor } from '../../review/remedy.ts';
 import { remedyRows } from './remedy-text.ts';
@@ -54,12 +54,13 @@ async function ruleRefusal(clone: Clone, result: GateResult, title: string, colo
   return paragraphs([headline], changes, [...problems, ...notes], rule, await nextSteps(clone, result, colours));
 }
 
-function secretRefusal({ secrets }: GateResult, title: string, colours: Colours): string {
+function secretRefusal(result: GateResult, title: string, colours: Colours): string {
+  const { secrets } = result;
   return paragraphs(
     [`${colours.red('✖')} ${colours.bold(`${title}: it adds ${count(secrets.length, 'secret')}`)}`],
     capped(secrets.map(({ path, line, pattern }) => `  ${visible(path)}:${line}  ${pattern}`)),
     ruleRows(SECRET_RULE, colours),
-    [`  ${SECRET_NEXT}`],
+    secretAdvice(result).map((line) => `  ${line}`),
   );
 }
 
