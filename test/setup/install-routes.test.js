@@ -1,5 +1,5 @@
 // The package as people get it: installed outside this checkout, by real package managers.
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -8,8 +8,34 @@ import { must, PROJECT, run, temporaryFolder } from '../support/machine.js';
 import { makeRepo } from '../support/repo.js';
 import { approveSetup, binFolder, commitWork, expectGated, peer, tool } from './support.js';
 
+/** The git URL of this checkout's source. Each install from it fetches every dev dependency and runs the whole build. */
+let real;
 let source;
 let network;
+
+/**
+ * A git source whose `prepare` script only copies the build into place. It has no bin until that has run, so a package
+ * manager still needs the same permission as for the real source.
+ */
+function quickSource(tarball) {
+  const repo = makeRepo();
+  must(repo.run('tar', ['-xzf', tarball, '--strip-components=1']));
+  renameSync(repo.path('dist'), repo.path('built'));
+  const { devDependencies, allowScripts, ...rest } = JSON.parse(repo.read('package.json'));
+  const commit = repo.commitUnchecked({
+    'package.json': JSON.stringify({ ...rest, scripts: { prepare: 'node build.js' } }, null, 2),
+    'build.js': `import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+      cpSync('built', 'dist', { recursive: true });
+      const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+      if (version !== '${rest.version}') {
+        for (const name of readdirSync('dist/runtime').filter((file) => file.endsWith('.cjs')))
+          writeFileSync('dist/runtime/' + name, readFileSync('dist/runtime/' + name, 'utf8').replaceAll('"${rest.version}"', JSON.stringify(version)));
+        writeFileSync('dist/runtime/id', 'f'.repeat(16) + '\\n');
+      }`,
+    'package-lock.json': JSON.stringify({ name: rest.name, lockfileVersion: 3, packages: { '': {} } }),
+  });
+  return { repo, url: `git+${pathToFileURL(repo.dir)}`, commit };
+}
 
 beforeAll(() => {
   const repo = makeRepo();
@@ -22,7 +48,9 @@ beforeAll(() => {
   must(repo.run('npm', ['pack', '--pack-destination', folder]));
   rmSync(repo.path('node_modules'));
   const { version } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
-  source = { repo, url: `git+${pathToFileURL(repo.dir)}`, commit, tarball: join(folder, `ruleseal-${version}.tgz`) };
+  const tarball = join(folder, `ruleseal-${version}.tgz`);
+  real = `git+${pathToFileURL(repo.dir)}#${commit}`;
+  source = { ...quickSource(tarball), tarball };
 
   const registry = must(run('npm', ['config', 'get', 'registry']));
   network = {
@@ -86,9 +114,8 @@ describe.each([
 ])('with %s', (_, findBin, locks) => {
   test('a team adopts ruleseal from its git URL', async () => {
     const bin = findBin();
-    // Every install from git is a build. In a project with no lockfile the maintainer's can wait.
     const files = { 'package.json': manifest(), '.npmrc': `package-lock=${locks}\n` };
-    const repo = await adopt({ bin, spec: source.url, files, flags: locks ? [] : ['--no-install'] });
+    const repo = await adopt({ bin, spec: source.url, files });
     expect(dependency(repo)).toBe(`${source.url}#${source.commit}`);
     const teammate = joinTeam(repo, bin, ['npm', locks ? 'ci' : 'install', '--strict-allow-scripts']);
     expect(teammate.read('.git/ruleseal/node').trim()).toBe(
@@ -108,6 +135,13 @@ describe.each([
     expect(production.has('.git/ruleseal')).toBe(false);
     must(production.write({ '.git': null, '.husky': null }).run('npm', ['ci']));
   });
+});
+
+test('npm builds the real source from git, with only the permission that init adds', async () => {
+  const bin = dirname(tool('node24/bin/node'));
+  const files = { 'package.json': manifest(), '.npmrc': 'package-lock=false\n' };
+  const repo = await adopt({ bin, spec: `file:${source.tarball}`, files, flags: ['--from', real, '--no-install'] });
+  joinTeam(repo, bin, ['npm', 'install', '--strict-allow-scripts']);
 });
 
 test('an upgrade to a newer commit reaches the lockfile, the hooks and a teammate', async () => {
