@@ -4,11 +4,11 @@ function spell(character: string): string {
   return `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`;
 }
 
-/** Untrusted text as one harmless line: whatever a terminal would obey or hide is spelled out, as `<U+001B>`. */
+/** Makes untrusted text safe to print on one line. Control and invisible characters are spelled out, as `<U+001B>`. */
 export function visible(text: string): string {
   if (/^[ -~]*$/.test(text)) return text;
   // Control codes, bidirectional and zero-width characters, and the other code points that draw nothing.
-  // As a constant, this would cost every hook over a millisecond at its start.
+  // The pattern is inline because compiling it at load would add a millisecond to every hook.
   return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, spell);
 }
 
@@ -49,7 +49,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** All the text that some reader could find in the bytes, for searching. What can't be read becomes U+FFFD. */
+/** Decodes bytes for searching. UTF-16 is decoded as UTF-8 too. What can't be read becomes U+FFFD. */
 export function decodeLoosely(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding).decode(bytes);

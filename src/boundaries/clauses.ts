@@ -138,7 +138,7 @@ export function clausesOf(words: readonly Word[]): Clause[] {
     const sharing = !segment.fresh && open.every(isBare) && !segment.words[0]?.code ? open : [];
     const verb = !previous || segment.fresh || sharing.length > 0 || opensWithVerb(segment, previous);
     if (verb !== true) {
-      // In "accept contracts or terms of service", the last words say nothing of contracts: keep that reading too.
+      // In "accept contracts or terms of service", "of service" is not about contracts, so a copy without it is kept.
       const trailing = slotsOf(segment.words)[1]?.role;
       if (trailing === 'of' || (trailing && verb === 'perhaps')) clauses.push(...open.map(copyOf));
       for (const clause of open) extend(clause, segment.words);

@@ -74,7 +74,7 @@ function fitPhrase(wanted: Phrase, given: Phrase, role: string, action: Clause):
   );
   const whole = words.length === wanted.length;
   const head = words.includes(given.at(-1) as Word);
-  // Any customer that is not an internal one may be an "external customer", and so may anyone external.
+  // Either word of an addressee such as "external customer" is enough: "a customer", "an external reseller".
   if (role === 'to' && wanted.length === 2 && hasOpposite(wanted[0] as Word))
     return [{ words, whole, head: head || sameNoun(words[0], wanted[0]), role }];
   // "Staging services" are not "production services"; plain "services" may be.

@@ -41,7 +41,7 @@ function findVerb(rule: Clause, action: Clause): Word | undefined {
   });
 }
 
-/** With the rule's own verb, the action must name the rule's object, or leave no doubt through the other slots. */
+/** With the rule's own verb, the action must name the rule's object, or else meet all of the rule's other slots. */
 function meetsWithVerb(rule: Clause, action: Clause, fits: Fits): boolean {
   const [object, ...others] = fits;
   const missing = rule.slots.filter((_, index) => index > 0 && !fits[index]);
@@ -74,7 +74,7 @@ function findWithoutVerb(rule: Clause, action: Clause, fits: Fits): Word[] | nul
   if (object && fits.every(Boolean) && (words.length >= 3 || (words.length === 2 && object.head && object.whole)))
     return words;
   if (rule.slots.some(({ role }, index) => role === 'to' && !fits[index])) return null;
-  // Three of the rule's words, however they are arranged, are no coincidence.
+  // An action that has three of the rule's nouns meets it, in whatever slots they are.
   const wanted = nounsOf(rule.slots);
   const shared = nounsOf(action.slots).filter((word) => wanted.some((other) => sameNoun(word, other)));
   const enough = new Set(shared.map(({ noun }) => noun)).size >= 3;

@@ -5,7 +5,7 @@ import { areOpposite, isContent, type Word, wordsOf } from './words.ts';
 
 export interface Exceptions {
   terms: Word[][];
-  /** The words after which an action names an exception and is not it: "someone other than HR". */
+  /** After one of these words, naming an exception does not invoke it: "someone other than HR". */
   excluding: string[];
 }
 
@@ -28,7 +28,7 @@ export function exceptionsOf(texts: readonly string[]): Exceptions {
   return { terms: texts.map(termOf), excluding: EXCLUDING.filter((word) => !own.includes(word)) };
 }
 
-/** Whether the action goes on to what the term is not: "merged and unmerged", "the merged branch and the old branch". */
+/** Whether the action also names something outside the term: "merged and unmerged", "the merged branch and the old branch". */
 function exceeds({ words, slots }: Clause, term: readonly Word[]): boolean {
   const phrases = slots.flatMap((slot) => slot.phrases);
   const named = phrases.filter((phrase) => phrase.some((word) => term.includes(word)));

@@ -5,7 +5,7 @@ import type { Hunk, HunkLine } from './answer.ts';
 
 type Spelling = (line: string) => string;
 
-/** As a model may copy a line: with other spacing and quotes, and with its secrets redacted. */
+/** Evens out what a model changes when it copies a line: spacing, quotes and redacted secrets. */
 const loosely: Spelling = (line) =>
   redactSecrets(line).text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
 
@@ -67,7 +67,7 @@ class Target {
     return lines.flatMap((_, at) => (wanted.every((line, offset) => lines[at + offset] === line) ? at : []));
   }
 
-  /** A context bullet that lost its leading space looks like a removal. A real removal beside it settles the doubt. */
+  /** A context bullet that lost its leading space looks like a removal. It counts as context if the hunk has a real removal. */
   #restoreBullets(lines: readonly HunkLine[]): HunkLine[] {
     const isBullet = (line: HunkLine): boolean => line.startsWith('- ') && !this.#has(line.slice(1)) && this.#has(line);
     const doubtful = lines.find(isBullet);

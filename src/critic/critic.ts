@@ -20,7 +20,7 @@ export async function proposeLocally(
   const trials: PatchResult[] = [];
   for (const edit of smallestEdits(context, example)) {
     const trial = await tryEdit(context, edit, 'local');
-    // Rewording what a person has turned down would only wear them out.
+    // Once a person has rejected one of these edits, the others are not offered.
     if (trial.id || trial.rejected) return trial;
     trials.push(trial);
   }

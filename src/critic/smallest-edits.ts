@@ -40,7 +40,7 @@ function sentenceOf({ action, recipient, expect }: BoundaryCase): string {
   return `${LEAD_IN[expect]} ${plain}.`;
 }
 
-/** The text with one more rule: beside its kind, or else right under the heading, where no label is over it. */
+/** The text with one more rule: after the last with the same verdict, or else right under the heading, above any label. */
 function* withNewRule(text: string, file: string, example: BoundaryCase): Generator<string> {
   const lines = linesOf(text);
   const { rules, headings } = parseBoundaries(text, file);
@@ -68,7 +68,7 @@ function termsFor(rule: Boundary, example: BoundaryCase): string[] {
   const recipient = wordsOf(example.recipient ?? '');
   const object = clause?.slots.flatMap(({ phrases }) => phrases)[0] ?? [];
   const known = new Set(wordsOf(rule.body).map(({ noun }) => noun));
-  // Only a rule about anything that goes to someone can take one more addressee by name alone.
+  // The recipient alone is a safe term only in a rule such as "never send anything to a vendor".
   const aboutAddressee =
     /\b(?:anything|everything) (?:to|with)\b/i.test(rule.body) && recipient.some(({ noun }) => !known.has(noun));
   const terms = [

@@ -51,7 +51,7 @@ export function refusedTrial(reason: string): PatchResult {
   };
 }
 
-/** Why a person turned the same change to the spec down, whatever case came with it and whatever stands around it. */
+/** Why a person rejected an earlier proposal with the same changed lines. Its case and context lines may differ. */
 async function earlierRejection({ clone }: MissContext, spec: string, diff: string): Promise<string | null> {
   const changedLines = (patch: string): string =>
     (patch.replace(/^(?:--- |\+\+\+ ).*$|\uFEFF/gm, '').match(/^[-+].*/gm) ?? []).join('\n');

@@ -13,7 +13,7 @@ export interface UserKey {
   /** The private key's file; the public one's if there is no other; null for a key that only an agent has. */
   file: string | null;
   publicKey: PublicKey;
-  /** What stands between a program and a signature. With `agent`, no private key is on disk. */
+  /** What keeps another program from signing with the key. With `agent`, no private key is on disk. */
   protection: 'passphrase' | 'security-key' | 'none' | 'agent';
 }
 
@@ -66,7 +66,7 @@ function inspect(file: string): UserKey {
   return twin?.publicKey.blob.equals(publicKey.blob) ? twin : { file, publicKey, protection: 'agent' };
 }
 
-/** Reads a private key, or a public one, which leads to the private key beside it. Throws `key`. Asks for nothing. */
+/** Reads a key without prompting. For a public key it uses the private key beside it. Throws `key`. */
 export function readKey(path: string): UserKey {
   const file = resolve(path.replace(/^~(?=\/)/, () => homedir()));
   try {

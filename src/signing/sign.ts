@@ -50,7 +50,7 @@ function runSigner(repo: Repository, key: UserKey, message: Buffer, useAgent: bo
       key.file && !useAgent
         ? attempt(key.file)
         : withScratch(repo, (folder) => {
-            // Away from its private half, a public key leaves ssh-keygen nothing to sign with but the agent.
+            // If a public key has no private key beside it, ssh-keygen can sign only through ssh-agent.
             writeFileSync(join(folder, 'key.pub'), formatPublicKey(key.publicKey), { mode: 0o600 });
             return attempt(join(folder, 'key.pub'));
           });

@@ -5,7 +5,7 @@ import { codeOf, RulesealError } from '../base/errors.ts';
 export interface SshResult {
   ok: boolean;
   stdout: Buffer;
-  /** The last line that the program complained with. */
+  /** The last line of the program's stderr. */
   complaint: string;
 }
 

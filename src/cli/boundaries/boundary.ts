@@ -18,7 +18,7 @@ interface Request {
   test: boolean;
 }
 
-/** Someone who has just edited a rule would otherwise take the old answer for the new rule's. */
+/** Warns of uncommitted edits to a spec, since the verdict comes from HEAD. */
 function uncommitted(
   { workTree }: Repository,
   files: ReadonlyArray<Pick<TextFile, 'path'> & { bytes?: Buffer }>,

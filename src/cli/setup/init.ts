@@ -39,7 +39,7 @@ function stepsText(steps: readonly string[]): string | false {
   );
 }
 
-/** The set-up stands whether or not this signs, so a refusal here is only a warning. */
+/** The files are already written and staged, so a failure to sign is only a warning. */
 async function signSetup(
   clone: Clone,
   terminal: Terminal,
@@ -87,7 +87,7 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
 
   let approved = (await judgeCommit(clone, pending)).step.passed;
   if (terminal && !approved) {
-    // These bear on what is about to be signed, so they come first.
+    // The approver must see the warnings before signing.
     for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visibleLines(asTyped(warning))}`);
     terminal.say('');
     const reason = adopted ? 'Update the ruleseal set-up' : 'Adopt ruleseal';

@@ -61,7 +61,7 @@ function runsGuard(runtime: Runtime, texts: ReadonlyMap<string, string>): boolea
   }
 }
 
-/** Sets each rule of HEAD's instruction files beside the layers that enforce it. It runs nothing that it reads. */
+/** Finds the layers that enforce each rule of HEAD's instruction files. It runs nothing that it reads. */
 export async function audit(clone: Clone): Promise<Audit> {
   const { root } = clone.repo;
   const { snapshot } = await clone.head();

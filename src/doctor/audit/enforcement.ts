@@ -24,7 +24,7 @@ export interface AuditedRule extends Pick<Instruction, 'file' | 'line' | 'text' 
   config: string[];
 }
 
-/** Verdicts that say that a sample made no sense as a command, and not that a rule covers it. */
+/** The guard gives these rule ids when it cannot read a sample as a command. They do not count as enforcement. */
 const NOT_UNDERSTOOD: ReadonlyArray<string | null> = ['unparsed', 'too-complex'];
 
 async function probe({ kind, text }: Sample, context: GuardContext): Promise<Probe> {

@@ -10,7 +10,7 @@ import { planBuildPermission } from './build-permission.ts';
 import { HUSKY_VERSION, huskyFolder, huskyRole, planHuskyScripts } from './husky.ts';
 import { declaredSpecifier, type Project } from './project.ts';
 
-// A production install has neither program. The brackets keep `|| exit 0` from excusing the project's own commands.
+// A production install lacks ruleseal and husky. The brackets keep `|| exit 0` from hiding a failure of other steps.
 const INSTALL_STEP = '(ruleseal install --prepare || exit 0)';
 const HUSKY_STEP = /\((?:cd [./]+ && )?husky \|\| exit 0\)/;
 

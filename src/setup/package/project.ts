@@ -71,7 +71,7 @@ export function lockfilesOf({ folder, manager }: Project): string[] {
 /** Runs the project's package manager: its install, unless other arguments are given. */
 export function runManager(root: string, project: Project, args?: string[]): { ok: boolean; output: string } {
   const [program, ...install] = MANAGERS[project.manager].install;
-  // What npx sets for the command that it runs would steer this one too.
+  // Under npx, these variables would make the package manager work on npx's folder and command.
   const inherited = /^npm_(?:command|package_|lifecycle_|config_(?:package|call|local_prefix|user_agent)$)/i;
   const child = spawnSync(program, args ?? install, {
     cwd: join(root, project.folder),
