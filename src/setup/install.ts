@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyBundle, placeFile } from '../anchor/bundle-copy.ts';
 import { unparsedSettings } from '../anchor/failures.ts';
+import { optOutMarker } from '../anchor/opt-out.ts';
 import { anchorPaths } from '../anchor/paths.ts';
 import { bundleDir } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
@@ -47,5 +49,7 @@ export function installHooks(repo: Repository): Installation {
   const moved = rescueForeignHooks(repo, own);
   const changes = [copyBundle(repo.commonDir), writeHookFiles(repo, own.folder), pointGitAtAnchor(repo)];
   copySchema(repo);
+  // Left behind, the marker would turn the guard off in silence if the hooks were later lost.
+  rmSync(optOutMarker(repo.commonDir), { force: true });
   return { changed: changes.includes(true), chained: { folder: own.folder, hooks: hooksIn(own.folder) }, moved };
 }

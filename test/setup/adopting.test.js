@@ -101,6 +101,7 @@ describe('in a project that has adopted ruleseal', async () => {
     expect(finding(repo, 'guard')).toMatchObject({ status: 'fail', message: expect.stringContaining('turned') });
 
     follow(repo, text);
+    expect(repo.has('.git/ruleseal/opted-out')).toBe(false);
     expect(guard()).toContain('CLAUDE.md');
     must(commitWork(repo));
     expectGated(repo);
