@@ -30,18 +30,23 @@ function callOf(example: Example, check: Check): TrialCall {
 }
 
 /**
- * Whether this check alone stops a call that is made in `folder`. The call is taken to follow an edit, on the first
- * branch that the check names. Nothing is run, and no file of the repository is read.
+ * Makes a test of which of the checks stop a call that is made in `folder`. The call is taken to follow an edit, on the
+ * first branch that a check names. Nothing is run, and no file of the repository is read.
  */
-export async function stopsCall(check: Check, { action, exists = true }: TrialCall, folder = ''): Promise<boolean> {
-  const policy = { ...BASELINE_POLICY, checks: [compileCheck('tried', check)] };
-  const context = {
-    ...makeContext(policy, null, { cwd: `${NOWHERE}/${folder}`, project: NOWHERE }),
-    assumed: { exists, branch: check.branch?.[0] ?? '' },
-    memory: { wasReminded: () => false, isDue: () => true },
+export function checksStopping(checks: readonly Check[], folder = ''): (call: TrialCall) => Promise<Check[]> {
+  const policy = { ...BASELINE_POLICY, checks: checks.map((check, index) => compileCheck(String(index), check)) };
+  const context = makeContext(policy, null, { cwd: `${NOWHERE}/${folder}`, project: NOWHERE });
+  context.memory = { wasReminded: () => false, isDue: () => true };
+  const branch = checks.flatMap((check) => check.branch ?? [])[0] ?? '';
+  return async ({ action, exists = true }) => {
+    const { trace } = await judgeAction(action, { ...context, assumed: { exists, branch } });
+    const ids = new Set(trace.map(({ finding }) => finding?.id));
+    return checks.filter((_, index) => ids.has(`check:${index}`));
   };
-  const { trace } = await judgeAction(action, context);
-  return trace.some(({ finding }) => finding?.id === 'check:tried');
+}
+
+export async function stopsCall(check: Check, call: TrialCall, folder?: string): Promise<boolean> {
+  return (await checksStopping([check], folder)(call)).length > 0;
 }
 
 export function stopsExample(check: Check, example: Example): Promise<boolean> {

@@ -1,0 +1,155 @@
+import { CHECKS_DIR, type Check, checkPath, kindOf, MAX_CHECKS } from '../checks/check.ts';
+import type { StoredCheck } from '../clone/checks.ts';
+import type { Clone } from '../clone/clone.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { FileEdit } from '../git/index-tree.ts';
+import { splitFields } from '../git/names.ts';
+import type { Repository } from '../git/repository.ts';
+import { readInstructionFile } from '../reader/read.ts';
+import type { InstructionFile, Project, Reading } from '../reader/reading.ts';
+import { likeness, plainWords, sentencesIn } from '../reader/sentence.ts';
+import { storeFile } from '../review/staging.ts';
+import { findOrphans, soundChecks } from './orphans.ts';
+import { findInstructionFiles } from './sources.ts';
+import { type Tested, Vetter } from './vet.ts';
+
+/** A change to one check file that a person is asked to sign. */
+export interface Offer {
+  action: 'add' | 'change' | 'drop';
+  path: string;
+  /** For `drop`, the check that goes. */
+  check: Check;
+  /** The file's new text; null for `drop`. */
+  content: string | null;
+}
+
+/** One instruction file, as the built-in reader sees it. */
+export interface Source {
+  file: InstructionFile;
+  reading: Reading;
+  vetter: Vetter;
+}
+
+export interface OfferRequest {
+  /** Offer only what has changed since this tree. Default: every sentence that has no check. */
+  since?: Snapshot;
+  /** Another reader. Where it has a check for a sentence, the built-in reader's is not offered. */
+  reader?(source: Source, project: Project): Promise<Tested[]>;
+}
+
+const REWORDED = 0.6;
+const FILLER = /^(?:a|an|the|to|of|in|on|for|and|or|is|are|be|it|this|that|with|always|must|should|you|please)$/;
+
+export function projectOf(repo: Repository): Project {
+  return { paths: splitFields(repo.run(['ls-files', '-z']).stdout) };
+}
+
+export function openSource(file: InstructionFile, project: Project): Source {
+  const reading = readInstructionFile(file, project);
+  return { file, reading, vetter: new Vetter(file, reading.recommended) };
+}
+
+/** Whether two checks quote one sentence. One of them may quote only a part of it. */
+export function quoteTheSame(one: string, other: string): boolean {
+  const [first, second] = [plainWords(one), plainWords(other)];
+  return first.includes(second) || second.includes(first);
+}
+
+/** The same for two checks that stop the same calls. */
+function conditionsOf({ rule, source, instead, stops, passes, ...conditions }: Check): string {
+  return JSON.stringify(
+    Object.entries(conditions)
+      .filter(([, value]) => value !== undefined)
+      .sort(),
+  );
+}
+
+/** A file name from the first words of the sentence, so that two branches seldom choose the same one. */
+export function freeCheckPath({ rule, folder }: Check, taken: Set<string>): string {
+  const words = `${folder?.split('/').at(-1) ?? ''} ${plainWords(rule)}`.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const stem =
+    words
+      .filter((word) => !FILLER.test(word))
+      .slice(0, 5)
+      .join('-')
+      .slice(0, 50) || 'check';
+  // Windows reserves these names, whatever the extension.
+  const name = /^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(stem) ? `${stem}-check` : stem;
+  let path = checkPath(name);
+  for (let copy = 2; taken.has(path); copy++) path = checkPath(`${name}-${copy}`);
+  taken.add(path);
+  return path;
+}
+
+/** What takes the place of a check whose sentence has gone: a new check of a like sentence, or itself with that sentence. */
+async function successorOf({ check }: StoredCheck, fresh: Tested[], source?: Source): Promise<Tested | undefined> {
+  const isLike = (text: string): boolean => likeness(text, check.rule) >= REWORDED;
+  const at = [
+    fresh.findIndex((other) => conditionsOf(other.check) === conditionsOf(check)),
+    fresh.findIndex(
+      ({ check: other }) => other.source === check.source && kindOf(other) === kindOf(check) && isLike(other.rule),
+    ),
+  ].find((index) => index >= 0);
+  if (at !== undefined) return fresh.splice(at, 1)[0];
+  const reworded = source?.reading.directives.filter(({ text }) => isLike(text)) ?? [];
+  const [closest] = reworded.sort((a, b) => likeness(b.text, check.rule) - likeness(a.text, check.rule));
+  return source && closest && (await source.vetter.sort([{ ...check, rule: closest.text }])).passed[0];
+}
+
+/** The checks to add, change and drop so that they match the snapshot's instruction files. It writes nothing. */
+export async function findOffers(
+  { repo, reader: blobs }: Clone,
+  snapshot: Snapshot,
+  { since, reader }: OfferRequest = {},
+): Promise<{ offers: Offer[]; warnings: string[] }> {
+  const { sources: files, unread: warnings } = await findInstructionFiles(blobs, snapshot);
+  const earlier = new Map(
+    since && (await findInstructionFiles(blobs, since)).sources.map(({ path, text }) => [path, text]),
+  );
+  const changed = files.filter(({ path, text }) => earlier.get(path) !== text);
+  const known = new Set(since && (await findOrphans(blobs, since)).map(({ path }) => path));
+  const gone = await findOrphans(blobs, snapshot);
+  const orphans = gone.filter(({ path }) => !known.has(path));
+  if (changed.length + orphans.length === 0) return { offers: [], warnings: [] };
+
+  const existing = await soundChecks(blobs, snapshot);
+  const kept = existing.filter(({ path }) => !orphans.some((orphan) => orphan.path === path)).map(({ check }) => check);
+  const seen = new Set(kept.map(conditionsOf));
+  const project = projectOf(repo);
+  const sources = new Map<string, Source>();
+  const fresh: Tested[] = [];
+  for (const file of changed) {
+    // A copy of a file, as CLAUDE.md often is of AGENTS.md, has nothing new to say.
+    if (files.find(({ text, folder }) => text === file.text && folder === file.folder) !== file) continue;
+    const source = openSource(file, project);
+    sources.set(file.path, source);
+    const wasThere = sentencesIn(earlier.get(file.path) ?? '');
+    const isNew = ({ rule }: Check, others: readonly Check[]): boolean =>
+      !wasThere(rule) &&
+      !others.some((other) => (other.folder ?? '') === file.folder && quoteTheSame(other.rule, rule));
+    const read = ((await reader?.(source, project)) ?? []).filter(({ check }) => isNew(check, kept));
+    const covered = [...kept, ...read.map(({ check }) => check)];
+    const drafts = source.reading.directives.flatMap(({ checks }) => checks).filter((check) => isNew(check, covered));
+    for (const one of [...read, ...(await source.vetter.sort(drafts)).passed])
+      if (seen.size < seen.add(conditionsOf(one.check)).size) fresh.push(one);
+  }
+
+  const offers: Offer[] = [];
+  for (const orphan of orphans) {
+    const successor = await successorOf(orphan, fresh, sources.get(orphan.check.source));
+    const { path, check } = orphan;
+    offers.push(successor ? { action: 'change', path, ...successor } : { action: 'drop', path, check, content: null });
+  }
+  const room = Math.max(0, MAX_CHECKS - existing.length);
+  if (fresh.length > room) warnings.push(`${CHECKS_DIR} holds at most ${MAX_CHECKS} checks, so some are not offered.`);
+  const taken = new Set([...snapshot.files.keys()].map((path) => path.toLowerCase().replace(/\.yml$/, '.yaml')));
+  const added = fresh
+    .slice(0, room)
+    .map((one): Offer => ({ action: 'add', path: freeCheckPath(one.check, taken), ...one }));
+  return { offers: [...added, ...offers], warnings };
+}
+
+/** The offers as changes to the index. Their content goes into the object store. */
+export function offerEdits(repo: Repository, offers: readonly Offer[]): FileEdit[] {
+  return offers.map(({ path, content }) => [path, content === null ? null : storeFile(repo, content)]);
+}
