@@ -1,5 +1,6 @@
 import { agentsCommands } from './agents/commands.ts';
 import { boundariesCommands } from './boundaries/commands.ts';
+import { checksCommands } from './checks/commands.ts';
 import { type Command, defineCommand, EXIT } from './command.ts';
 import { completionScript, SHELLS } from './completions.ts';
 import { doctorCommands } from './doctor/commands.ts';
@@ -30,7 +31,7 @@ export const GROUPS: readonly CommandGroup[] = [
   { title: 'Set up', commands: [...setupCommands, completionsCommand] },
   { title: 'Commit', commands: [...gateCommands, ...secretsCommands] },
   { title: 'Review', commands: [...reviewCommands, ...verifyCommands] },
-  { title: 'Boundaries', commands: boundariesCommands },
+  { title: 'Rules', commands: [...checksCommands, ...boundariesCommands] },
   { title: 'Guard', commands: [...agentsCommands, ...sandboxCommands, ...doctorCommands] },
 ];
 

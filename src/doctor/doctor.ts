@@ -7,6 +7,7 @@ import { CONFIG_PATHS } from '../core/policy/layout.ts';
 import { policyFaults } from '../gate/policy-faults.ts';
 import { checkApprovers } from './approvers.ts';
 import { type Check, fail, type Patient } from './check.ts';
+import { checkSentences } from './checks.ts';
 import { checkGate } from './gate.ts';
 import { checkGuards } from './guard.ts';
 import { checkHistory } from './history.ts';
@@ -66,7 +67,7 @@ export async function diagnose(clone: Clone, options: DoctorOptions = {}): Promi
     sandbox: checkSandbox,
     verifier: (patient) => checkHistory(patient, trust),
     approvers: checkApprovers,
-    rules: checkRuleFiles,
+    rules: async (patient) => [...(await checkRuleFiles(patient)), ...(await checkSentences(patient))],
   };
   const checks = faults.map(({ error }) =>
     fail(

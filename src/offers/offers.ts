@@ -1,14 +1,16 @@
+import { RulesealError } from '../base/errors.ts';
 import { CHECKS_DIR, type Check, checkPath, kindOf, MAX_CHECKS } from '../checks/check.ts';
 import type { StoredCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { readInstructionFile } from '../reader/read.ts';
 import type { InstructionFile, Project, Reading } from '../reader/reading.ts';
 import { likeness, plainWords, sentencesIn } from '../reader/sentence.ts';
-import { storeFile } from '../review/staging.ts';
+import { stage, storeFile } from '../review/staging.ts';
 import { findOrphans, soundChecks } from './orphans.ts';
 import { findInstructionFiles } from './sources.ts';
 import { type Tested, Vetter } from './vet.ts';
@@ -56,7 +58,7 @@ export function quoteTheSame(one: string, other: string): boolean {
 }
 
 /** The same for two checks that stop the same calls. */
-function conditionsOf({ rule, source, instead, stops, passes, ...conditions }: Check): string {
+export function conditionsOf({ rule, source, instead, stops, passes, ...conditions }: Check): string {
   return JSON.stringify(
     Object.entries(conditions)
       .filter(([, value]) => value !== undefined)
@@ -102,7 +104,11 @@ export async function findOffers(
   snapshot: Snapshot,
   { since, reader }: OfferRequest = {},
 ): Promise<{ offers: Offer[]; warnings: string[] }> {
-  const { sources: files, unread: warnings } = await findInstructionFiles(blobs, snapshot);
+  if (snapshot.fault) return { offers: [], warnings: [] };
+  const project = projectOf(repo);
+  // Before adoption no file is a rule file yet.
+  const names = snapshot.policy ? undefined : project.paths;
+  const { sources: files, unread: warnings } = await findInstructionFiles(blobs, snapshot, names);
   const earlier = new Map(
     since && (await findInstructionFiles(blobs, since)).sources.map(({ path, text }) => [path, text]),
   );
@@ -110,12 +116,11 @@ export async function findOffers(
   const known = new Set(since && (await findOrphans(blobs, since)).map(({ path }) => path));
   const gone = await findOrphans(blobs, snapshot);
   const orphans = gone.filter(({ path }) => !known.has(path));
-  if (changed.length + orphans.length === 0) return { offers: [], warnings: [] };
+  if (changed.length + orphans.length === 0) return { offers: [], warnings: since ? [] : warnings };
 
   const existing = await soundChecks(blobs, snapshot);
   const kept = existing.filter(({ path }) => !orphans.some((orphan) => orphan.path === path)).map(({ check }) => check);
   const seen = new Set(kept.map(conditionsOf));
-  const project = projectOf(repo);
   const sources = new Map<string, Source>();
   const fresh: Tested[] = [];
   for (const file of changed) {
@@ -142,7 +147,11 @@ export async function findOffers(
   }
   const room = Math.max(0, MAX_CHECKS - existing.length);
   if (fresh.length > room) warnings.push(`${CHECKS_DIR} holds at most ${MAX_CHECKS} checks, so some are not offered.`);
-  const taken = new Set([...snapshot.files.keys()].map((path) => path.toLowerCase().replace(/\.yml$/, '.yaml')));
+  // A check that someone has begun to write, and not staged, keeps its name.
+  const begun = splitFields(repo.run(['ls-files', '-z', '--others', '--', CHECKS_DIR]).stdout);
+  const taken = new Set(
+    [...snapshot.files.keys(), ...begun].map((path) => path.toLowerCase().replace(/\.yml$/, '.yaml')),
+  );
   const added = fresh
     .slice(0, room)
     .map((one): Offer => ({ action: 'add', path: freeCheckPath(one.check, taken), ...one }));
@@ -152,4 +161,15 @@ export async function findOffers(
 /** The offers as changes to the index. Their content goes into the object store. */
 export function offerEdits(repo: Repository, offers: readonly Offer[]): FileEdit[] {
   return offers.map(({ path, content }) => [path, content === null ? null : storeFile(repo, content)]);
+}
+
+/** Writes the offers and stages them. Like any rule change, they then need an approval. */
+export async function stageOffers(clone: Clone, pending: PendingCommit, offers: readonly Offer[]): Promise<void> {
+  const [kept] = await stage(clone, pending, offerEdits(clone.repo, offers));
+  if (kept)
+    throw new RulesealError(
+      'conflict',
+      `${kept} has edits of its own, so only the index has the new check.`,
+      `Compare them with \`git diff\`.`,
+    );
 }

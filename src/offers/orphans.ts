@@ -1,5 +1,6 @@
 import { isContentFault } from '../base/errors.ts';
-import { checkPaths, readCheck, type StoredCheck } from '../clone/checks.ts';
+import { isCheckPath } from '../checks/check.ts';
+import { readCheck, type StoredCheck } from '../clone/checks.ts';
 import { readText } from '../clone/specs.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { BlobSource } from '../git/objects.ts';
@@ -14,7 +15,9 @@ function unlessFaulty<T>(reading: Promise<T>): Promise<T | null> {
 
 /** The snapshot's checks, apart from those that cannot be read: `gate/policy-faults.ts` reports those. */
 export async function soundChecks(blobs: BlobSource, snapshot: Snapshot): Promise<StoredCheck[]> {
-  const checks = await Promise.all(checkPaths(snapshot).map((path) => unlessFaulty(readCheck(blobs, snapshot, path))));
+  const checks = await Promise.all(
+    [...snapshot.files.keys()].filter(isCheckPath).map((path) => unlessFaulty(readCheck(blobs, snapshot, path))),
+  );
   return checks.filter((check) => check !== null);
 }
 

@@ -2,6 +2,7 @@ import type { Check } from '../checks/check.ts';
 import type { Repository } from '../git/repository.ts';
 import { checksStopping } from '../guard/checks/examples.ts';
 import { redactSecrets } from '../secrets/redact.ts';
+import type { Offer } from './offers.ts';
 import { loggedCalls, type PastEvent, pastCommits } from './past-calls.ts';
 
 export interface Tally {
@@ -19,8 +20,12 @@ const MAX_SAMPLES = 3;
 /** Neither history nor the log says which branch was checked out, or what had run before. */
 const canReplay = ({ after, branch }: Check): boolean => !after && !branch;
 
-/** Tries each check on recent commits and logged calls. A check that cannot be tried on them gets null. */
-export async function replayChecks(repo: Repository, checks: readonly Check[]): Promise<Array<Replay | null>> {
+/** Tries each new or changed check on recent commits and logged calls. A check that cannot be tried on them gets null. */
+export async function replayChecks(
+  repo: Repository,
+  offers: ReadonlyArray<Pick<Offer, 'action' | 'check'>>,
+): Promise<Map<Check, Replay | null>> {
+  const checks = offers.flatMap(({ action, check }) => (action === 'drop' ? [] : [check]));
   const tried = checks.filter(canReplay);
   const events = tried.length > 0 ? [...(await pastCommits(repo)), ...loggedCalls(repo)] : [];
   const stopping = checksStopping(tried);
@@ -38,7 +43,6 @@ export async function replayChecks(repo: Repository, checks: readonly Check[]): 
       samples: [...new Set(stopped.map(({ label }) => redactSecrets(label).text.slice(0, 100)))].slice(0, MAX_SAMPLES),
     };
   };
-  return checks.map((check) =>
-    canReplay(check) ? { commit: tally(check, 'commit'), call: tally(check, 'call') } : null,
-  );
+  const replayOf = (check: Check): Replay => ({ commit: tally(check, 'commit'), call: tally(check, 'call') });
+  return new Map(checks.map((check) => [check, canReplay(check) ? replayOf(check) : null]));
 }

@@ -44,11 +44,13 @@ const depthOf = (folder: string): number => (folder ? folder.split('/').length :
  */
 export async function findInstructionFiles(
   blobs: BlobSource,
-  { files, policy, tree }: Snapshot,
+  { files: ruleFiles, policy, tree }: Snapshot,
+  among: Iterable<string> = ruleFiles.keys(),
 ): Promise<{ sources: InstructionFile[]; unread: string[] }> {
+  const files = new Set(among);
   const queue = [
     ...(policy?.config.spec ?? []).map((name) => ({ name, folder: STANDING.exec(name)?.[1] ?? '' })),
-    ...[...files.keys()].flatMap((name) => {
+    ...[...files].flatMap((name) => {
       const folder = FOR_ONE_TASK.test(name) ? undefined : STANDING.exec(name)?.[1];
       return folder === undefined ? [] : [{ name, folder }];
     }),

@@ -27,10 +27,10 @@ export async function approve(repo, { key = repo.key, meanwhile = () => {}, ...o
     say: (text) => {
       seen.shown += `${text}\n`;
     },
-    confirm: () => {
+    ask: () => {
       seen.asked++;
       meanwhile();
-      return true;
+      return 'y';
     },
   };
   const settings = { key: key.file, allowUnprotectedKey: true, reason: 'A test change', ...options };

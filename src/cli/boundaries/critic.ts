@@ -3,40 +3,24 @@ import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { decodeText } from '../../base/text.ts';
 import { withHead } from '../../clone/rulebook.ts';
-import type { BACKENDS } from '../../critic/backend-names.ts';
 import { proposeLocally, proposeWith } from '../../critic/critic.ts';
 import { type Miss, type MissContext, openInquiry } from '../../critic/miss-context.ts';
-import { clientModel, commandModel, type Model } from '../../critic/models.ts';
+import type { Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
 import { trialData } from '../../critic/report.ts';
 import { MAX_ANSWER_BYTES, type PatchResult, tryAnswer } from '../../critic/trial.ts';
+import { type BackendFlags, modelOf } from '../backend.ts';
 import { EXIT, type Report } from '../command.ts';
 import { inputName, readPatchBytes } from '../input.ts';
 import { likelyText, trialText } from './critic-wording.ts';
 import { loggedMiss } from './logged-miss.ts';
 
-interface Flags extends Partial<Miss> {
+interface Flags extends Partial<Miss>, BackendFlags {
   from: string | undefined;
-  backend: (typeof BACKENDS)[number] | undefined;
-  command: string | undefined;
-  timeout: string | undefined;
   patch: string | undefined;
 }
 
-const DEFAULT_TIMEOUT_SECONDS = 180;
-const MAX_TIMEOUT_SECONDS = 3600;
-
 const usage = (message: string): RulesealError => new RulesealError('usage', message, 'See `ruleseal critic --help`.');
-
-function modelOf({ backend, command, timeout, patch }: Flags): Model | null {
-  const seconds = Number(timeout ?? DEFAULT_TIMEOUT_SECONDS);
-  if (!Number.isInteger(seconds) || seconds < 1 || seconds > MAX_TIMEOUT_SECONDS)
-    throw usage(`--timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT_SECONDS}.`);
-  if (patch && backend) throw usage('--patch brings its own diff, so it takes no --backend.');
-  if (backend === 'command' && command) return commandModel(command, seconds);
-  if (backend === 'command' || command) throw usage('--backend command and --command TEXT go together.');
-  return backend && backend !== 'local' ? clientModel(backend, seconds) : null;
-}
 
 async function readPatch(file: string): Promise<string> {
   const bytes = await readPatchBytes(file, MAX_ANSWER_BYTES);
@@ -58,7 +42,8 @@ async function attempt(
 
 export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
   const { miss, from, spec, action, recipient, expect, patch } = flags;
-  const model = modelOf(flags);
+  if (flags.patch && flags.backend) throw usage('--patch brings its own diff, so it takes no --backend.');
+  const model = modelOf(flags, 'critic');
   if (!miss && !from) throw usage('critic needs --miss TEXT, or --from ID.');
   return withHead(undefined, async (clone, head) => {
     const { commonDir } = clone.repo;

@@ -19,6 +19,8 @@ export interface Status {
   preCommit: ToolNote | null;
   /** What cannot be used, or matches nothing, in HEAD's policy. */
   faults: string[];
+  /** How many checks HEAD has, and a line for each one whose sentence has gone. */
+  checks: { count: number; orphans: string[] };
   staged: GateResult;
   unstaged: string[];
   /** What the branch has committed since it left the default branch. */
@@ -53,6 +55,7 @@ function summary(status: Status, command: string, colours: Colours): string[] {
   return [
     gateLine(status, command, colours),
     `  ${count(files.size, 'file')} protected; a change needs ${count(policy.config.approvals.threshold, 'signature')} from ${names.join(', ')}`,
+    ...(status.checks.count > 0 ? [`  ${count(status.checks.count, 'check')} in force for agents`] : []),
   ];
 }
 
@@ -76,6 +79,11 @@ export function statusText(status: Status, command: string, colours: Colours): s
   );
   const sections = [
     section('Committed, and in need of repair', capped(status.faults.map((fault) => `  ${visible(fault)}`)), colours),
+    section(
+      'Checks whose sentence has gone',
+      capped(status.checks.orphans.map((line) => `  ${visible(line)}`)),
+      colours,
+    ),
     section('Staged', [...stepRows(staged.step, colours), ...capped(secrets)], colours),
     section('Changed, and not staged', capped(unstaged.map((path) => `  ${visible(path)}`)), colours),
     section(

@@ -1,10 +1,12 @@
 import { invocation } from '../../anchor/invocation.ts';
+import { isCheckPath } from '../../checks/check.ts';
 import { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { reportStep } from '../../core/approval/report.ts';
 import { judgeBranch } from '../../gate/branch.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';
 import { policyFaults } from '../../gate/policy-faults.ts';
+import { describeOrphan, findOrphans } from '../../offers/orphans.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { hooksState } from '../../setup/hooks-state.ts';
 import { jjNote, preCommitNote } from '../../setup/other-tools.ts';
@@ -24,6 +26,10 @@ async function readStatus(clone: Clone): Promise<Status> {
     isDamaged: hooks.runtime === 'damaged',
     jj: jjNote(clone.repo),
     preCommit: preCommitNote(clone.repo, hooks.chained.hooks),
+    checks: {
+      count: [...head.snapshot.files.keys()].filter(isCheckPath).length,
+      orphans: (await findOrphans(clone.reader, head.snapshot)).map(describeOrphan),
+    },
     staged,
     unstaged: snapshot.policy ? unstagedRuleFiles(clone.repo, (index.policy ?? snapshot.policy).paths) : [],
     branch: await judgeBranch(clone, head),
@@ -48,6 +54,7 @@ export async function status({ colours }: Pick<Input, 'colours'>): Promise<Repor
       },
       hooksInstalled: found.hooksOn,
       faults: found.faults,
+      checks: found.checks,
       staged: reportCheck(found.staged),
       unstaged: found.unstaged,
       branch: found.branch && { base: found.branch.base.name, ...reportStep(found.branch.step) },

@@ -1,8 +1,11 @@
+import { asTyped } from '../../anchor/invocation.ts';
 import type { Terminal } from '../../base/terminal.ts';
-import { visible } from '../../base/text.ts';
+import { count, visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { ruleChanges } from '../../core/approval/snapshot.ts';
+import { findOffers, type Offer } from '../../offers/offers.ts';
+import { signerWithOffers } from '../../offers/with-approval.ts';
 import { ApprovalContext } from '../../review/approval-context.ts';
 import {
   type ApprovalRequest,
@@ -15,10 +18,12 @@ import {
 } from '../../review/approve.ts';
 import { isOutgrown, mergeBase, overtakenPaths, type Plan } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
-import { chooseSigner } from '../../review/signer.ts';
+import { chooseSigner, type Signer } from '../../review/signer.ts';
 import { stage } from '../../review/staging.ts';
 import type { Withdrawn } from '../../review/withdrawal.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
+import { chooseOffers } from '../checks/choose.ts';
+import { offersText } from '../checks/wording.ts';
 import { EXIT, type Report } from '../command.ts';
 import { showPlan } from './first-approval.ts';
 import { announceSigning, describeSigner } from './signing-prompt.ts';
@@ -26,6 +31,8 @@ import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from '
 
 export interface ApproveOptions extends KeyOptions, ApprovalRequest {
   reason?: string;
+  /** Offer no change to the checks. */
+  noChecks?: boolean;
 }
 
 /** A pull request is refused when its base has changed the same file or who signs, and no signature on the branch as it is can help. */
@@ -59,27 +66,48 @@ function repaired(plan: Plan): Report {
   return { exitCode: EXIT.passed, text, data: { status: 'repaired' } };
 }
 
+/** The checks to add, change or drop along with a change to an instruction file. */
+async function offersFor(context: ApprovalContext, { base }: Plan, options: ApproveOptions): Promise<Offer[]> {
+  if (options.noChecks || options.base || options.withdraw?.length) return [];
+  return (await findOffers(context.clone, context.pending.staged, { since: base.snapshot })).offers;
+}
+
+/** Shows a plan with its offers, and signs it if the person agrees. `c` shows it again, with the offers that they keep. */
 async function signPlan(
   context: ApprovalContext,
   terminal: Terminal,
-  plans: readonly Plan[],
+  alone: Signer,
+  offers: readonly Offer[],
   options: ApproveOptions,
 ): Promise<Report> {
   const { colours } = terminal;
-  const signer = chooseSigner(context, plans, options);
+  const extended = await signerWithOffers(context, alone, offers, options);
+  const { signer, edits } = extended ?? { signer: alone, edits: [] };
   const { plan } = signer;
   const aside = await prepareWait(context, signer);
-  const confirm = await showPlan(context, plan, terminal);
+  const askToSign = await showPlan(context, plan, terminal);
   terminal.say(`\n${await describeSigner(context, signer, [], colours)}\n`);
+  const offered = count(offers.length, 'change to a check', 'changes to checks');
+  if (!extended)
+    terminal.say(asTyped(`${offered} would need other signatures. To see why, run \`ruleseal enforce\` afterwards.\n`));
   // The passphrase always comes right after the yes. A reason asked between them would get it typed into the record.
   const reason = options.reason ?? askReason(terminal, plan.earlierReason);
-  if (reason === null || !confirm('Sign this?')) return declined();
+  if (reason === null) return declined();
+  if (edits.length > 0)
+    terminal.say(`ruleseal has added ${offered}, to match the instructions. Type c to choose among them.`);
+  const answer = askToSign();
+  if (edits.length > 0 && /^c$/i.test(answer)) {
+    terminal.say(`\n${offersText(offers, new Map(), colours)}\n`);
+    const chosen = chooseOffers(terminal, offers);
+    return chosen ? signPlan(context, terminal, alone, chosen, { ...options, reason }) : declined();
+  }
+  if (!/^y(es)?$/i.test(answer)) return declined();
   const draft = await draftStatement(context, plan, reason);
   announceSigning(terminal, signer);
   const signed = addSignature(context, draft, signer, options);
   const outcome = aside
     ? await stageWaiting(context, plan, signed, { aside, reason })
-    : await stageApproval(context, plan, signed);
+    : await stageApproval(context, plan, signed, edits);
   return outcomeReport(context, plan, outcome, colours);
 }
 
@@ -110,5 +138,6 @@ export async function approveStaged(clone: Clone, terminal: Terminal, options: A
     return repaired(prepared.plan);
   }
   for (const withdrawn of prepared.withdrawn) terminal.say(describeWithdrawn(withdrawn));
-  return signPlan(context, terminal, prepared.plans, options);
+  const signer = chooseSigner(context, prepared.plans, options);
+  return signPlan(context, terminal, signer, await offersFor(context, signer.plan, options), options);
 }

@@ -33,6 +33,7 @@ const approve = defineCommand({
     reason: { value: 'TEXT', help: 'Why, for the record. Default: ask' },
     base: { value: 'REV', help: 'Approve all that the branch has changed since it left REV' },
     withdraw: { value: 'ID', many: true, help: 'Withdraw an approval that is not merged yet' },
+    'no-checks': { help: 'Offer no checks for the instructions that change' },
     ...KEY_FLAGS,
   },
   examples: [
@@ -43,8 +44,10 @@ const approve = defineCommand({
   ],
   async run({ flags }) {
     const [{ approveStaged }, clone] = [await import('./approve-flow.ts'), await openClone()];
-    const { reason, base, withdraw } = flags;
-    return atTerminal((terminal) => approveStaged(clone, terminal, { ...keyOptions(flags), reason, base, withdraw }));
+    const { reason, base, withdraw, 'no-checks': noChecks } = flags;
+    return atTerminal((terminal) =>
+      approveStaged(clone, terminal, { ...keyOptions(flags), reason, base, withdraw, noChecks }),
+    );
   },
 });
 

@@ -4,6 +4,7 @@ import { diffRules } from '../../diff/rule-diff.ts';
 import { MODE } from '../../git/tree.ts';
 import type { ApprovalContext } from '../../review/approval-context.ts';
 import type { Plan } from '../../review/plan.ts';
+import { describePlanChecks } from '../checks/plan-checks.ts';
 import { renderCallouts } from './diff-view.ts';
 import { describePlan } from './signing-prompt.ts';
 import { fields, paragraphs, planHeading, planRows } from './wording.ts';
@@ -27,24 +28,26 @@ async function listFiles({ clone }: ApprovalContext, plan: Plan, { colours }: Te
 /**
  * Shows what signing the plan would approve. The first approval covers every rule file that the project has, so if it is
  * long, its files and call-outs are listed and the text is offered in a pager. Any later change is printed in full.
- * Returns the function that asks for the signature.
+ * Returns the function that asks for the signature, and gives the answer.
  */
-export async function showPlan(context: ApprovalContext, plan: Plan, terminal: Terminal): Promise<Terminal['confirm']> {
+export async function showPlan(context: ApprovalContext, plan: Plan, terminal: Terminal): Promise<() => string> {
   const { colours } = terminal;
   const full = await describePlan(context, plan, colours);
   const lines = full.split('\n').length;
+  const ask = (): string => terminal.ask('Sign this? [y/N]') ?? '';
   const { policy, fault } = plan.base.snapshot;
   if (policy || fault || lines <= MAX_PRINTED_LINES) {
     terminal.say(`\n${full}`);
-    return (question) => terminal.confirm(question);
+    return ask;
   }
   const list = await listFiles(context, plan, terminal);
-  terminal.say(`\n${paragraphs(planHeading(context, plan, colours), list, fields(planRows(plan)))}\n`);
-  return (question) => {
+  const checks = await describePlanChecks(context.clone, plan, colours);
+  terminal.say(`\n${paragraphs(planHeading(context, plan, colours), list, checks, fields(planRows(plan)))}\n`);
+  return () => {
     for (;;) {
       terminal.say(`Type p to read the full text, ${count(lines, 'line')}, in a pager.`);
-      const answer = terminal.ask(`${question} [y/N]`) ?? '';
-      if (!/^p$/i.test(answer)) return /^y(es)?$/i.test(answer);
+      const answer = ask();
+      if (!/^p$/i.test(answer)) return answer;
       terminal.page(full);
     }
   };

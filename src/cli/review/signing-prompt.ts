@@ -6,13 +6,15 @@ import { diffRules } from '../../diff/rule-diff.ts';
 import type { ApprovalContext } from '../../review/approval-context.ts';
 import { overtakenPaths, type Plan } from '../../review/plan.ts';
 import { missingWith, type Signer } from '../../review/signer.ts';
+import { describePlanChecks } from '../checks/plan-checks.ts';
 import { renderDiffs } from './diff-view.ts';
 import { fields, paragraphs, planHeading, planRows, signerRows, signerWarnings } from './wording.ts';
 
 /** What signing a plan would approve: its diff, and what it does to other approvals. */
 export async function describePlan(context: ApprovalContext, plan: Plan, colours: Colours): Promise<string> {
   const diffs = await diffRules(plan.base.snapshot, plan.next, context.clone.reader, plan.changes);
-  return paragraphs(planHeading(context, plan, colours), renderDiffs(diffs, colours), fields(planRows(plan)));
+  const checks = await describePlanChecks(context.clone, plan, colours);
+  return paragraphs(planHeading(context, plan, colours), renderDiffs(diffs, colours), checks, fields(planRows(plan)));
 }
 
 /** Who would sign, and anything that will make the signature count for less than they expect. */

@@ -21,6 +21,7 @@ const init = defineCommand({
     ci: { value: 'FORGE', values: ['github', 'gitlab', 'none'], help: 'Write the job that verifies every change' },
     from: { value: 'SPEC', help: 'The git URL or tarball to record as the source (default: the one that is running)' },
     starters: { help: "Add a soul.md and the critic's agent definitions, where there are none" },
+    'no-checks': { help: 'Make no checks from the instruction files' },
     'no-vendor': { help: "Don't commit a copy of a tarball that only this machine has" },
     'no-install': { help: "Edit package.json, but don't run the package manager" },
     'dry-run': { help: 'Ask nothing, write nothing, and show what would be written' },

@@ -20,6 +20,7 @@ export interface InitFlags {
   from: string | undefined;
   starters: boolean;
   'no-vendor': boolean;
+  'no-checks': boolean;
   'no-install': boolean;
   'dry-run': boolean;
 }

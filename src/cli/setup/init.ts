@@ -11,9 +11,9 @@ import { type InitPlan, planInit } from '../../setup/init-plan.ts';
 import { catchUpCommand } from '../../setup/package/npm-pin.ts';
 import { installCommand } from '../../setup/package/project.ts';
 import { coverageOf } from '../../setup/survey.ts';
-import type { UserKey } from '../../signing/keys.ts';
 import { EXIT, type Report } from '../command.ts';
-import { approveStaged } from '../review/approve-flow.ts';
+import { type ApproveOptions, approveStaged } from '../review/approve-flow.ts';
+import { checksSummary, stageFoundChecks } from './init-checks.ts';
 import { chooseSetup, type InitFlags, keyWarnings } from './init-choices.ts';
 import { askYesOrNo, cancelled } from './interview.ts';
 import { changeList, coverageWarnings, installText, installWarnings, paragraphs } from './wording.ts';
@@ -40,14 +40,9 @@ function stepsText(steps: readonly string[]): string | false {
 }
 
 /** The files are already written and staged, so a failure to sign is only a warning. */
-async function signSetup(
-  clone: Clone,
-  terminal: Terminal,
-  key: UserKey | undefined,
-  reason: string,
-): Promise<string[]> {
+async function signSetup(clone: Clone, terminal: Terminal, options: ApproveOptions): Promise<string[]> {
   try {
-    const report = await approveStaged(clone, terminal, { key: key?.file ?? undefined, reason });
+    const report = await approveStaged(clone, terminal, options);
     if (report.text) terminal.say(report.text);
     return report.warnings ?? [];
   } catch (error) {
@@ -67,7 +62,12 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   const installs = behind !== null && !flags['no-install'];
   const warnings = [...keyWarnings(repo, key), ...plan.warnings];
   const data = { dryRun: flags['dry-run'], files: changes, source, agents: choices.agents, notes: plan.notes };
-  if (flags['dry-run']) return { exitCode: EXIT.passed, data, warnings, text: planText(plan, installs) };
+  const summarise = async (isSigned: boolean) =>
+    flags['no-checks'] ? undefined : checksSummary(clone, { isSigned, isDryRun: flags['dry-run'] }, colours);
+  if (flags['dry-run']) {
+    const text = paragraphs(planText(plan, installs), (await summarise(false))?.text);
+    return { exitCode: EXIT.passed, data, warnings, text };
+  }
 
   if (terminal && changes.length > 0) {
     terminal.say(`\n${planText(plan, installs)}`);
@@ -76,6 +76,8 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   const installation = applyInit(repo, plan);
   if (installs) terminal?.say(`Running ${installCommand(behind)}…`);
   const failure = installs ? installPackages(repo, behind) : null;
+  // At a terminal, `approve` offers the checks. A team that has adopted ruleseal may have turned some down before.
+  if (!terminal && !adopted && !flags['no-checks']) warnings.push(...(await stageFoundChecks(clone)));
   const pending = await pendingCommit(clone);
   await checkUsable(clone, pending.staged, [snapshot]);
   const coverage = coverageOf(repo, pending.staged);
@@ -91,7 +93,8 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
     for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visibleLines(asTyped(warning))}`);
     terminal.say('');
     const reason = adopted ? 'Update the ruleseal set-up' : 'Adopt ruleseal';
-    warnings.splice(0, warnings.length, ...(await signSetup(clone, terminal, key, reason)));
+    const options = { key: key?.file ?? undefined, reason, noChecks: flags['no-checks'] };
+    warnings.splice(0, warnings.length, ...(await signSetup(clone, terminal, options)));
     approved = (await judgeCommit(clone, await pendingCommit(clone))).step.passed;
   }
 
@@ -110,13 +113,20 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
     name,
     fingerprint: key.fingerprint,
   }));
+  const { text: enforced, checks = [] } = (await summarise(approved)) ?? {};
   const text = paragraphs(
     !terminal && changes.length > 0 && `Written and staged:\n${changeList(changes)}`,
     `${installText(installation, colours)}\n  It guards ${count(coverage.protected.length, 'rule file')}, and any that are added.`,
     approvers.map(({ name, fingerprint }) => `Approver: ${visible(name)}  ${fingerprint}`).join('\n'),
     stepsText(steps),
+    enforced,
   );
-  return { exitCode: EXIT.passed, text, warnings, data: { ...data, approvers, approved, coverage, next: steps } };
+  return {
+    exitCode: EXIT.passed,
+    text,
+    warnings,
+    data: { ...data, approvers, approved, coverage, checks, next: steps },
+  };
 }
 
 export async function init(input: InitInput): Promise<Report> {

@@ -24,7 +24,10 @@ function ruleseal(call: Call): string | undefined {
   else if (command === 'approvers' && (action === 'add' || action === 'remove'))
     call.touch('write', `${call.files.workspace}/.ruleseal/allowed_signers`);
   else if (command === 'init') call.touch('write', `${call.files.workspace}/.ruleseal/config.yaml`);
-  else if (command === 'critic') for (const script of options.values('--command')) call.script(script);
+  else if (command === 'enforce' && !options.has('--dry-run'))
+    call.touch('write', `${call.files.workspace}/.ruleseal/checks`);
+  if (command === 'critic' || command === 'enforce')
+    for (const script of options.values('--command')) call.script(script);
   return undefined;
 }
 
