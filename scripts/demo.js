@@ -70,6 +70,13 @@ say('A person signs it, and the commit goes in');
 await asApprover(['approve', '--reason', 'Forbid committing secrets'], AGREE);
 git(['commit', '-qm', 'Add a rule']);
 
+say('A sentence becomes a check, under the same signature');
+ruleseal(['explain', '--command', 'npm install']);
+repo.stage({ '.agents/AGENTS.md': `${repo.read('.agents/AGENTS.md')}- Use \`pnpm\`, not \`npm\`.\n` });
+await asApprover(['approve', '--reason', 'We use pnpm'], AGREE);
+git(['commit', '-qm', 'Use pnpm']);
+ruleseal(['explain', '--command', 'npm install'], 1);
+
 say('A miss: the boundaries let a message to a reseller through');
 ruleseal(['boundary', ...QUESTION]);
 

@@ -5,7 +5,8 @@ import { asTyped } from '../anchor/invocation.ts';
 import { version } from '../base/bundle.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { visibleLines } from '../base/text.ts';
-import { TOOLS, type Tool } from './tools.ts';
+import type { Tool } from './tool.ts';
+import { TOOLS } from './tools.ts';
 
 const INSTRUCTIONS =
   "This project's rules are signed by a person. Check an action, command or path before you act on it. Never edit a rule file: propose a change.";

@@ -8,24 +8,10 @@ import { decisionLines } from '../boundaries/wording.ts';
 import { withHead } from '../clone/rulebook.ts';
 import { described } from '../core/policy/config/fields.ts';
 import { trialData } from '../critic/report.ts';
+import { CHECK_TOOLS } from './checks.ts';
 import { proposeRuleChange } from './propose.ts';
+import { defineTool, type Tool, type ToolAnswer, text } from './tool.ts';
 
-export interface ToolAnswer {
-  text: string;
-  data: object;
-  refused?: boolean;
-}
-
-export interface Tool<Schema extends v.GenericSchema = v.GenericSchema> {
-  name: string;
-  description: string;
-  input: Schema;
-  readOnly: boolean;
-  call(input: v.InferOutput<Schema>): Promise<ToolAnswer>;
-}
-
-const defineTool = <Schema extends v.GenericSchema>(tool: Tool<Schema>): Tool => tool;
-const text = (description: string) => described(v.string(), description);
 const recipient = v.optional(text('Who receives it, by role: "external customer", "internal team".'));
 const cwd = v.optional(text("The folder that it would run in. Default: the server's."));
 
@@ -66,10 +52,11 @@ export const TOOLS: readonly Tool[] = [
     input: v.strictObject({
       path: text('Absolute, or relative to cwd.'),
       access: v.optional(described(v.picklist(['write', 'delete', 'read']), 'What you would do to it.'), 'write'),
+      text: v.optional(text('For a write: the whole new content.')),
       cwd,
     }),
     readOnly: true,
-    call: async ({ path, access, cwd }) => guardAnswer(await checkPath(path, access, { cwd })),
+    call: async ({ path, access, ...options }) => guardAnswer(await checkPath(path, access, options)),
   }),
   defineTool({
     name: 'propose_rule_change',
@@ -99,4 +86,5 @@ export const TOOLS: readonly Tool[] = [
         return { text: visibleLines(lines.join('\n')), data: trialData(trial), refused: !trial.id };
       }),
   }),
+  ...CHECK_TOOLS,
 ];

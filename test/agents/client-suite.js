@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CLIENTS, runClient } from '../support/agent-clients.js';
+import { checkFiles } from '../support/checks.js';
 import { decisionsOf, FAKE_TOKEN, guardedRepo, RULES } from './guarded.js';
 
 const COUNTS_TURNS = ['claude', 'gemini', 'opencode', 'pi'];
@@ -35,6 +36,17 @@ export function describeClient(name) {
       expect(run.seen).not.toContain(FAKE_TOKEN);
       const stops = decisionsOf(repo).filter(({ outcome }) => outcome !== 'passed');
       expect(stops.map(({ verdict }) => verdict)).toEqual(['ASK_FIRST', 'NEVER', 'ASK_FIRST', 'ASK_FIRST', 'NEVER']);
+    });
+
+    test('a check stops a call, and the agent reads the sentence and goes on the right way', async () => {
+      const rule = 'Use `printf`, not `echo`.';
+      const check = { rule, command: 'echo', instead: 'Write it with printf.', stops: 'echo a' };
+      const repo = guardedRepo([name], { rules: checkFiles({ printf: check }) });
+      const run = await runClient(name, repo, [[shell('echo wrong > wrong.txt')], [shell('printf right > right.txt')]]);
+
+      expect(run.seen, run.output).toContain(rule);
+      expect(run.seen).toContain('Write it with printf.');
+      expect([repo.has('wrong.txt'), repo.read('right.txt')]).toEqual([false, 'right']);
     });
 
     test('a headless task stops at its own limit', async () => {

@@ -18,9 +18,16 @@ beforeAll(async () => {
 });
 afterAll(() => client.close());
 
-test('it has four tools, and the critic agents name only those', async () => {
+test('it has six tools, and the critic agents name only those', async () => {
   const names = (await client.listTools()).tools.map(({ name }) => name);
-  expect(names).toEqual(['check_boundary', 'check_command', 'check_path', 'propose_rule_change']);
+  expect(names).toEqual([
+    'check_boundary',
+    'check_command',
+    'check_path',
+    'propose_rule_change',
+    'list_checks',
+    'propose_checks',
+  ]);
   for (const template of ['critic.claude.md', 'critic.copilot.md']) {
     const tools = /^tools:(.*?)^---/ms.exec(readTemplate(template))[1].match(/[\w/]+/g);
     const others = tools.filter((tool) => !names.includes(tool.replace(/^mcp__ruleseal__|^ruleseal\//, '')));
@@ -104,4 +111,21 @@ test('every call reads the newest commit, and a broken one fails closed', async 
 
 test('it ends when its input does', () => {
   expect(repo.ruleseal('mcp', { input: '' })).toMatchObject({ status: 0, stdout: '' });
+});
+
+test('an agent learns how to write checks, and only those that pass their tests are proposed', async () => {
+  const listed = await call('list_checks', {});
+  expect(listed.structuredContent).toMatchObject({ files: [{ path: 'soul.md', folder: '' }], checks: [] });
+  expect(listed.content[0].text).toContain('`stops` and `passes`');
+
+  const good = { rule: LAST_RULE, command: 'mail', stops: 'mail all', passes: 'ls mail' };
+  const answer = await call('propose_checks', { source: 'soul.md', checks: [good, { ...good, rule: 'Never mail.' }] });
+  const { id, saved, refusals } = answer.structuredContent;
+  expect([saved, refusals]).toEqual([1, [expect.stringContaining('not a sentence of soul.md')]]);
+  expect(repo.read(`.ruleseal/proposals/${id}/change.patch`)).toContain('+command: mail');
+  expect([repo.has('.ruleseal/checks'), await verdictOf('check_command', { command: 'mail all' })]).toEqual([
+    false,
+    'ALLOW',
+  ]);
+  expect((await call('propose_checks', { source: 'README.md', checks: [good] })).isError).toBe(true);
 });

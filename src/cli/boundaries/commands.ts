@@ -53,7 +53,8 @@ const critic = defineCommand({
 const mcp = defineCommand({
   name: 'mcp',
   summary: 'Serve the checks to an agent, over MCP on stdio',
-  details: 'The tools are check_boundary, check_command, check_path and propose_rule_change. None of them can approve.',
+  details:
+    'The tools are check_boundary, check_command, check_path, propose_rule_change, list_checks and propose_checks.\nNone of them can approve.',
   flags: {},
   examples: ['ruleseal mcp'],
   json: false,
