@@ -66,8 +66,6 @@ function baselinePatterns({ coreNames, knownPaths, knownPrefix }: Baseline): str
 /** The patterns, one a line, for a tree with this policy. */
 export function prefilterFor(policy: Pick<Policy, 'config' | 'paths'> | null): string {
   const patterns = [
-    // What the hook prints when git fails
-    '^!',
     // Links and submodules
     '^:([0-7]+ )?1[26]0000 ',
     // Quoted paths, and the other spellings that fold
