@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { dirname, join } from 'node:path';
 import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent, withTemporaryFolder, writeAtomic } from '../base/files.ts';
-import { filesOfBundle, ownDamage } from './integrity.ts';
-import { type AnchorPaths, anchorPaths } from './paths.ts';
+import { filesOfBundle, hashOfBundle, ownDamage, PATCHED_HASH } from './integrity.ts';
+import { type AnchorPaths, anchorPaths, runningAnchor } from './paths.ts';
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
@@ -82,6 +82,8 @@ export function copyBundle(commonDir: string): boolean {
     ),
     placeFile(anchor, anchor.current, `${id}\n`),
   ];
+  const hash = runningAnchor() === null ? hashOfBundle(bundleDir) : id;
+  if (hash !== id) placeFile(anchor, join(anchor.runtimes, id, PATCHED_HASH), hash);
   if (previous !== id) {
     // The previous runtime stays, since a hook or an MCP server may still be loading from it.
     for (const folder of [anchor.runtimes, anchor.caches]) {

@@ -14,15 +14,23 @@ export function filesOfBundle(folder: string): string[] {
   return names.filter((name) => !basename(name).startsWith('.') && statSync(join(folder, name)).isFile());
 }
 
-/** Whether a copy of a runtime still has the hash that it is named for. scripts/build.js computes the same hash. */
-export function isIntact(folder: string): boolean {
-  const id = basename(folder);
-  if (!existsSync(folder) || readIfPresent(join(folder, 'id'))?.toString() !== `${id}\n`) return false;
+/** In a copy of a package that was patched after its build, this file has the hash that `install` found. */
+export const PATCHED_HASH = '.hash';
+
+/** The hash of a runtime's files. scripts/build.js computes the same one, and makes it the runtime's id. */
+export function hashOfBundle(folder: string): string {
   const hash = createHash('sha256');
   for (const name of filesOfBundle(folder)) {
     if (name !== 'id') hash.update(`${name}\0`).update(readFileSync(join(folder, name)));
   }
-  return hash.digest('hex').slice(0, 16) === id;
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Whether a copy of a runtime is still as it was installed. */
+export function isIntact(folder: string): boolean {
+  const id = basename(folder);
+  if (!existsSync(folder) || readIfPresent(join(folder, 'id'))?.toString() !== `${id}\n`) return false;
+  return [id, readIfPresent(join(folder, PATCHED_HASH))?.toString()].includes(hashOfBundle(folder));
 }
 
 /** An error if the running code is a clone's copy, and that copy is damaged. */

@@ -161,6 +161,15 @@ test('another version of the package replaces the runtime and the hooks, and onl
   must(commitWork(repo));
 });
 
+test('a package that was patched after its build is not taken for a damaged copy', () => {
+  const { bin } = otherRelease('patched');
+  writeFileSync(bin, readFileSync(bin, 'utf8').replace('/usr/bin/env node', process.execPath));
+  const repo = adoptedRepo();
+  must(repo.run('node', [bin, 'install']));
+  expect(repo.tryGit('ruleseal', 'install', '--json').json).toMatchObject({ attached: true, changed: false });
+  expect(stateOf(repo).runtime).toBe('different');
+});
+
 test('installs that run at once all succeed, and add the includes once', () => {
   const repo = adoptedRepo();
   const script = 'for i in 1 2 3 4 5 6; do node "$0" install --quiet || echo failed & done; wait';
