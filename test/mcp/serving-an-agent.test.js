@@ -114,11 +114,13 @@ test('it ends when its input does', () => {
 });
 
 test('an agent learns how to write checks, and only those that pass their tests are proposed', async () => {
+  repo.commitUnchecked({ 'soul.md': null });
+  repo.commitUnchecked({ 'soul.md': SOUL });
   const listed = await call('list_checks', {});
   expect(listed.structuredContent).toMatchObject({ files: [{ path: 'soul.md', folder: '' }], checks: [] });
   expect(listed.content[0].text).toContain('`stops` and `passes`');
 
-  const good = { rule: LAST_RULE, command: 'mail', stops: 'mail all', passes: 'ls mail' };
+  const good = { rule: 'Allow saving internal drafts.', command: 'mail', stops: 'mail all', passes: 'ls mail' };
   const answer = await call('propose_checks', { source: 'soul.md', checks: [good, { ...good, rule: 'Never mail.' }] });
   const { id, saved, refusals } = answer.structuredContent;
   expect([saved, refusals]).toEqual([1, [expect.stringContaining('not a sentence of soul.md')]]);
