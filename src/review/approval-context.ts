@@ -4,7 +4,7 @@ import type { Trust } from '../core/approval/authority.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
 import { replayProblems } from '../core/approval/replay.ts';
-import type { Snapshot } from '../core/approval/snapshot.ts';
+import { isVersion2, type Snapshot } from '../core/approval/snapshot.ts';
 import type { Statement } from '../core/approval/statement.ts';
 import type { Step } from '../core/approval/step.ts';
 import { configuredTrust } from '../core/history/fingerprints.ts';
@@ -68,6 +68,11 @@ export class ApprovalContext {
   /** The trees that the gate accepts a step from. */
   get bases(): CommitSnapshot[] {
     return this.upstream ? [this.head, this.upstream] : [this.head];
+  }
+
+  /** True if every tree that may judge `next` has opted in to version 2. */
+  allowsVersion2(next: Snapshot): boolean {
+    return this.bases.every(({ snapshot }) => isVersion2(snapshot.policy ?? next.policy));
   }
 
   async edit(snapshot: Snapshot, edits: readonly TreeEdit[]): Promise<Snapshot> {

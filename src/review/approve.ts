@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { RulesealError } from '../base/errors.ts';
 import type { Shortfall } from '../core/approval/quorum.ts';
-import { formatStatement, STATEMENT_TYPE, statementId } from '../core/approval/statement.ts';
+import { FORMAT_1, FORMAT_2, formatStatement, statementId } from '../core/approval/statement.ts';
 import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../core/policy/layout.ts';
 import { MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
 import { signatureFileName } from '../core/ssh/allowed-signers.ts';
@@ -89,7 +89,7 @@ export async function draftStatement(
 ): Promise<Signed> {
   const policy = plan.passesFrom.at(-1)?.snapshot.policy ?? plan.next.policy;
   const statement = formatStatement({
-    type: STATEMENT_TYPE,
+    type: context.allowsVersion2(plan.next) ? FORMAT_2 : FORMAT_1,
     repo: policy?.config.repo ?? '',
     created: await context.timeAfter(plan.next, plan.supersedes, seed.time),
     nonce: seed.nonce,

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=%schema%
 # The rules that guard this repository's rule files. Changing this file needs a signed approval too.
-version: 1
+version: 2
 repo: "%repo%" # binds approvals to this repository
 baseline: 1 # the edition of the built-in list of protected paths
 default_branch: %branch%

@@ -6,8 +6,8 @@ import { isNewTo, signersAmong } from './holders.ts';
 import type { Problem } from './problem.ts';
 import { describeShortfall, requirementsFor, type Shortfall, shortfalls } from './quorum.ts';
 import { readSignatures, readStatement, type Signature } from './records.ts';
-import type { Policy } from './snapshot.ts';
-import type { Statement } from './statement.ts';
+import { isVersion2, type Policy } from './snapshot.ts';
+import { FORMAT_2, type Statement } from './statement.ts';
 
 /** Trust that comes from outside the trees. */
 export interface Trust {
@@ -76,6 +76,10 @@ function judge(
       missing: [],
       problem: problem('wrong-repo', `was made for another repository (${statement.repo})`),
     };
+  }
+  if (statement.type === FORMAT_2 && !isVersion2(policy)) {
+    const cause = `is in format 2, which counts only once "version: 2" has landed in ${policy.configPath}`;
+    return { signers: [], missing: [], problem: problem('bad-statement', cause) };
   }
   const paths = statement.changes.map(({ path }) => path);
   const signers = signersAmong(policy, signatures);

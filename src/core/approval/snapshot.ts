@@ -15,6 +15,14 @@ export interface Policy {
   paths: ProtectedPaths;
 }
 
+/**
+ * True if the signed config has opted in to version 2. Until it has, the repository's pinned verifier may know only
+ * version 1, so nothing newer may count or be written. Ask it of the trusted tree's policy; at adoption, of the new one.
+ */
+export function isVersion2(policy: Pick<Policy, 'config'> | null): boolean {
+  return policy?.config.version === 2;
+}
+
 export interface RuleFile {
   entry: FileEntry;
   /** `<git mode> <SHA-256 of the blob>`, or `160000 <commit id>`. */

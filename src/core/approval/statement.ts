@@ -4,7 +4,8 @@ import { RECORD_ID } from '../policy/layout.ts';
 import { MAX_REASON_CHARACTERS } from '../policy/limits.ts';
 import { malformed } from '../ssh/wire.ts';
 
-export const STATEMENT_TYPE = 'ruleseal-approval/1';
+export const FORMAT_1 = 'ruleseal-approval/1';
+export const FORMAT_2 = 'ruleseal-approval/2';
 
 /** One path's move between two states. Null stands for "not in the rule state". */
 export interface Change {
@@ -15,7 +16,7 @@ export interface Change {
 
 /** What an approver signs. */
 export interface Statement {
-  type: typeof STATEMENT_TYPE;
+  type: typeof FORMAT_1 | typeof FORMAT_2;
   repo: string;
   created: string;
   nonce: string;
@@ -39,7 +40,7 @@ const CHANGE: Checks<Change> = {
 };
 
 const STATEMENT: Checks<Statement> = {
-  type: (value) => value === STATEMENT_TYPE,
+  type: (value) => value === FORMAT_1 || value === FORMAT_2,
   repo: matches(RECORD_ID),
   created: (value) => matches(TIME)(value) && new Date(String(value)).toJSON() === value,
   nonce: matches(/^[0-9a-f]{16,128}$/),

@@ -39,7 +39,7 @@ test.each([
   ['an unknown field in a change', withChange({ glob: true }), 'unknown field "glob"'],
   ['__proto__', withFields({}).replace('{', '{"__proto__":{},'), 'unknown field'],
   ['a missing field', withFields({ nonce: undefined }), '"nonce"'],
-  ['another type', withFields({ type: 'ruleseal-approval/2' }), '"type"'],
+  ['another type', withFields({ type: 'ruleseal-approval/3' }), '"type"'],
   ['a date that does not exist', withFields({ created: '2026-02-30T10:00:00.000Z' }), '"created"'],
   ['a local time', withFields({ created: '2026-12-25T10:00:00+01:00' }), '"created"'],
   ['a wildcard state', withChange({ to: '*' }), '"to"'],

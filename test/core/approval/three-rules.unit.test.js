@@ -210,3 +210,24 @@ test('any two edited copies of a folder differ exactly where their contents do',
   );
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+describe('format 2 needs the opt-in', () => {
+  const OPT_IN = { [CONFIG]: `version: 2\nrepo: ${REPO}\n` };
+  const opted = { ...start, ...OPT_IN };
+  const format2 = { type: 'ruleseal-approval/2' };
+
+  test('it counts under a trusted version 2, where format 1 still does', async () => {
+    expect(await codes(opted, signed(opted, TWO, [ann], format2))).toEqual([]);
+    expect(await codes(opted, signed(opted, TWO))).toEqual([]);
+  });
+
+  test('it cannot sign the opt-in itself', async () => {
+    expect(await codes(start, signed(start, OPT_IN, [ann], format2))).toEqual(['bad-statement', 'unapproved']);
+    expect(await codes(start, signed(start, OPT_IN))).toEqual([]);
+  });
+
+  test('an adoption is judged by its own version', async () => {
+    expect(await codes({}, signed({}, opted, [ann], format2), { selfAdoption: true })).toEqual([]);
+    expect(await codes({}, signed({}, start, [ann], format2), { selfAdoption: true })).toContain('bad-statement');
+  });
+});

@@ -18,7 +18,7 @@ const approvalRule = section({
 });
 
 export const CORE_KEYS = {
-  version: described(oneOf([1]), 'The format of this file.'),
+  version: described(oneOf([1, 2]), 'The format of this file, and the newest format of approval that counts.'),
   repo: described(
     v.pipe(v.string(REPO_MESSAGE), v.regex(/^[0-9a-f]{32}$/, REPO_MESSAGE)),
     'Binds approvals to this repository.',

@@ -21,7 +21,7 @@ export interface CriticSettings {
 
 /** The keys that say what is protected and who must sign. The step check reads no others. */
 export interface CoreConfig {
-  version: 1;
+  version: 1 | 2;
   repo: string;
   baseline: Edition;
   default_branch?: string;
