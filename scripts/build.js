@@ -45,6 +45,8 @@ async function bundle(name, entryPoints) {
     splitting: name !== 'launchers',
     format: 'esm',
     platform: 'node',
+    // cosmiconfig's own loaders need these, and src/settings uses none of those loaders.
+    external: ['typescript', 'import-fresh', 'js-yaml', 'parse-json'],
     mainFields: ['module', 'main'],
     target: 'node20',
     define: { RUNTIME_DIR: '__dirname', PACKAGE_VERSION: JSON.stringify(version) },

@@ -1,6 +1,7 @@
 import { RulesealError } from '../base/errors.ts';
-import type { BACKENDS } from '../critic/backend-names.ts';
 import { clientModel, commandModel, type Model } from '../critic/models.ts';
+import { type BACKENDS, MAX_TIMEOUT_SECONDS } from '../settings/backend-names.ts';
+import { personalSettings } from './personal.ts';
 
 export interface BackendFlags {
   backend: (typeof BACKENDS)[number] | undefined;
@@ -9,15 +10,17 @@ export interface BackendFlags {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 180;
-const MAX_TIMEOUT_SECONDS = 3600;
 
-/** The model that the flags of a command name; null for the local backend. */
-export function modelOf({ backend, command, timeout }: BackendFlags, commandName: string): Model | null {
+/** The model that the flags of a command name, or else the user's settings; null for the local backend. */
+export function modelOf(flags: BackendFlags, commandName: string): Model | null {
   const usage = (message: string) => new RulesealError('usage', message, `See \`ruleseal ${commandName} --help\`.`);
-  const seconds = Number(timeout ?? DEFAULT_TIMEOUT_SECONDS);
+  const settings = personalSettings();
+  const seconds = Number(flags.timeout ?? settings.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!Number.isInteger(seconds) || seconds < 1 || seconds > MAX_TIMEOUT_SECONDS)
     throw usage(`--timeout must be a whole number of seconds from 1 to ${MAX_TIMEOUT_SECONDS}.`);
+  const backend = flags.backend ?? settings.backend;
+  const command = flags.command ?? settings.command;
   if (backend === 'command' && command) return commandModel(command, seconds);
-  if (backend === 'command' || command) throw usage('--backend command and --command TEXT go together.');
+  if (backend === 'command' || flags.command) throw usage('--backend command and --command TEXT go together.');
   return backend && backend !== 'local' ? clientModel(backend, seconds) : null;
 }

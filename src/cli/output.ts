@@ -21,6 +21,10 @@ function toJson(value: object): string {
   );
 }
 
+export function printWarning(warning: string): void {
+  process.stderr.write(`${coloursFor(process.stderr).yellow('!')} ${visibleLines(warning)}\n`);
+}
+
 export function printReport(report: Report, json: boolean): number {
   const warnings = (report.warnings ?? []).map(asTyped);
   if (json) {
@@ -28,8 +32,7 @@ export function printReport(report: Report, json: boolean): number {
     return report.exitCode;
   }
   if (report.text) process.stdout.write(`${report.text}\n`);
-  for (const warning of warnings)
-    process.stderr.write(`${coloursFor(process.stderr).yellow('!')} ${visibleLines(warning)}\n`);
+  for (const warning of warnings) printWarning(warning);
   return report.exitCode;
 }
 

@@ -32,7 +32,7 @@ export const STARTUP_FILES: readonly string[] = words(`
   .zshrc .zshenv .zprofile .zlogin .zlogout .kshrc .cshrc .tcshrc .login .xprofile .pam_environment
   .config/fish .config/zsh .config/nushell .config/powershell .config/environment.d .config/direnv .direnvrc
   .gitconfig .config/git/config .config/git/attributes .config/git/hooks .huskyrc .config/husky
-  Library/LaunchAgents
+  .config/ruleseal Library/LaunchAgents
 `);
 
 /** Agents' user-level settings and instructions. */

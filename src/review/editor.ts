@@ -8,9 +8,9 @@ import { isRegularFile, sameEntry } from '../git/tree.ts';
 import type { Move } from './patch.ts';
 import { storeFile } from './staging.ts';
 
-/** Opens copies of the proposed files in the editor that git uses, one at a time, and returns the moves as edited. */
-export async function editMoves(repo: Repository, moves: readonly Move[]): Promise<Move[]> {
-  const editor = repo.text(['var', 'GIT_EDITOR']);
+/** Opens copies of the proposed files in the `preferred` editor or else git's, one at a time, and returns the moves as edited. */
+export async function editMoves(repo: Repository, moves: readonly Move[], preferred?: string): Promise<Move[]> {
+  const editor = preferred ?? repo.text(['var', 'GIT_EDITOR']);
   const edit = (path: string, content: Buffer): Buffer =>
     withScratch(repo, (folder) => {
       const copy = join(folder, basename(path).replace(/[^\w.-]/g, '_'));

@@ -1,5 +1,5 @@
 import { VERDICTS } from '../../base/decision.ts';
-import { BACKENDS } from '../../critic/backend-names.ts';
+import { BACKENDS } from '../../settings/backend-names.ts';
 import { type Command, defineCommand, EXIT } from '../command.ts';
 
 const recipient = { value: 'TEXT', help: 'Who receives the result of the action' } as const;

@@ -43,7 +43,7 @@ async function attempt(
 export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
   const { miss, from, spec, action, recipient, expect, patch } = flags;
   if (flags.patch && flags.backend) throw usage('--patch brings its own diff, so it takes no --backend.');
-  const model = modelOf(flags, 'critic');
+  const model = modelOf(patch ? { ...flags, backend: 'local' } : flags, 'critic');
   if (!miss && !from) throw usage('critic needs --miss TEXT, or --from ID.');
   return withHead(undefined, async (clone, head) => {
     const { commonDir } = clone.repo;

@@ -1,4 +1,4 @@
-import { BACKENDS } from '../../critic/backend-names.ts';
+import { BACKENDS } from '../../settings/backend-names.ts';
 import { type Command, defineCommand } from '../command.ts';
 
 const enforce = defineCommand({

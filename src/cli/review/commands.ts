@@ -10,8 +10,10 @@ const KEY_FLAGS = {
   'use-ssh-agent': { help: 'Sign through ssh-agent; safe only if it confirms each use' },
 } as const;
 
-function keyOptions(flags: Input<typeof KEY_FLAGS>['flags']): KeyOptions {
-  return { key: flags.key, allowUnprotectedKey: flags['allow-unprotected-key'], useSshAgent: flags['use-ssh-agent'] };
+async function keyOptions(flags: Input<typeof KEY_FLAGS>['flags']): Promise<KeyOptions> {
+  const key =
+    flags.key ?? (flags['use-ssh-agent'] ? undefined : (await import('../personal.ts')).personalSettings().key);
+  return { key, allowUnprotectedKey: flags['allow-unprotected-key'], useSshAgent: flags['use-ssh-agent'] };
 }
 
 async function openClone() {
@@ -45,8 +47,8 @@ const approve = defineCommand({
   async run({ flags }) {
     const [{ approveStaged }, clone] = [await import('./approve-flow.ts'), await openClone()];
     const { reason, base, withdraw, 'no-checks': noChecks } = flags;
-    return atTerminal((terminal) =>
-      approveStaged(clone, terminal, { ...keyOptions(flags), reason, base, withdraw, noChecks }),
+    return atTerminal(async (terminal) =>
+      approveStaged(clone, terminal, { ...(await keyOptions(flags)), reason, base, withdraw, noChecks }),
     );
   },
 });
@@ -97,7 +99,14 @@ const review = defineCommand({
   },
   examples: ['ruleseal review', 'ruleseal review 7c21a9e0', 'ruleseal review 7c21a9e0 --reject "Too broad"'],
   async run({ flags, operands: [id], json, colours }) {
-    const options = { ...keyOptions(flags), id, json, all: flags.all, reason: flags.reason, reject: flags.reject };
+    const options = {
+      ...(await keyOptions(flags)),
+      id,
+      json,
+      all: flags.all,
+      reason: flags.reason,
+      reject: flags.reject,
+    };
     return (await import('./review-flow.ts')).review(await openClone(), options, colours);
   },
 });

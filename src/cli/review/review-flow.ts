@@ -16,6 +16,7 @@ import { type BrokenProposal, type Proposal, rejectProposal } from '../../review
 import type { Signer } from '../../review/signer.ts';
 import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
+import { personalSettings } from '../personal.ts';
 import { askReason } from './approve-flow.ts';
 import { describeProposal, diffsData, listReport, proposalData } from './proposal-view.ts';
 import { announceSigning, describeSigner } from './signing-prompt.ts';
@@ -78,7 +79,7 @@ async function converse(
     );
     const choice = choose(terminal, choices);
     if (choice === 'edit') {
-      const edited = await editMoves(context.clone.repo, moves);
+      const edited = await editMoves(context.clone.repo, moves, personalSettings().editor);
       examined = isDeepStrictEqual(edited, first.moves) ? first : await examine(context, proposal, edited);
       continue;
     }
