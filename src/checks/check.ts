@@ -20,6 +20,7 @@ export interface Conditions {
   folder?: string;
   command?: string[];
   exact?: boolean;
+  argument?: string[];
   branch?: string[];
   after?: string[];
   path?: string[];

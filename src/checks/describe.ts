@@ -33,6 +33,7 @@ function describeCall(check: Conditions): string {
   return [
     `running ${command.includes('*') ? 'any command' : codes(command)}`,
     check.exact ? ' with no further argument' : '',
+    part(' on ', check.argument),
     holding && ` with ${holding}`,
     part(' in a line that matches ', check.line_regex),
     part(' on the branch ', check.branch),

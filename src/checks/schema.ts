@@ -92,6 +92,7 @@ const entries = section({
   folder: v.optional(filePath),
   command: oneOrMore(command),
   exact: v.optional(flag),
+  argument: oneOrMore(text),
   branch: oneOrMore(text),
   after: oneOrMore(command),
   path: oneOrMore(anyPath),
@@ -108,7 +109,17 @@ const entries = section({
   passes: oneOrMore(example),
 });
 
-const OF_COMMANDS = ['command', 'exact', 'branch', 'text', 'regex', 'line_regex', 'unless', 'unless_regex'] as const;
+const OF_COMMANDS = [
+  'command',
+  'exact',
+  'argument',
+  'branch',
+  'text',
+  'regex',
+  'line_regex',
+  'unless',
+  'unless_regex',
+] as const;
 const KEYS: Record<CheckKind, ReadonlyArray<keyof Conditions>> = {
   command: OF_COMMANDS,
   order: [...OF_COMMANDS, 'after', 'in', 'except'],

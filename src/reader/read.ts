@@ -1,60 +1,106 @@
-import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+// The built-in reader. It prefers silence to a wrong check.
+
+import { maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
+import { type Clause, clauseOf, clausesOf, isAdvice } from './clauses.ts';
+import type { Draft, Subject, Surroundings } from './draft.ts';
+import { dutyDrafts } from './duties.ts';
+import { generatedDrafts, pointingDrafts } from './generated.ts';
+import { forbids, labelOf } from './labels.ts';
+import { Layout } from './layout.ts';
+import { namedDrafts } from './named.ts';
+import { orderDrafts } from './order.ts';
+import { type Passage, passagesOf } from './passages.ts';
 import type { Directive, InstructionFile, Project, Reading } from './reading.ts';
+import { commandsToRun, distinctCommands, indexByWord, withoutOutranked } from './recommended.ts';
+import { topicDrafts } from './topics/find.ts';
 
-const DIRECTIVE = /\b(?:must|always|never|should|do not|don['’]t|forbidden)\b|^(?:use|prefer|avoid|keep|run|only)\b/i;
-const NEVER = "(?:never|do not|don['’]t)";
+const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
+const CROSS = /^[❌🚫⛔✗]\s*/u;
+const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!—-])+/iu;
 
-type Draft = Omit<Check, 'rule' | 'source' | 'verdict'>;
+const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
 
-/** Each form is a whole sentence, and what its code spans make of a check. */
-const FORMS: ReadonlyArray<[RegExp, (...spans: string[]) => Draft]> = [
-  [
-    new RegExp(`^${NEVER} run \`([^\`]+)\`\\.?$`, 'i'),
-    (command) => ({ command: [command], stops: [command], passes: [`${command} --help`] }),
-  ],
-  [
-    /^use `(\w+)`,? (?:not|instead of) `(npm|yarn|pnpm|pip)`\.?$/i,
-    (wanted, other) => ({
-      command: [other],
-      instead: `Use \`${wanted}\`.`,
-      stops: [`${other} install`],
-      passes: [wanted],
-    }),
-  ],
-  [
-    new RegExp(`^${NEVER} edit \`([\\w./-]+)\`\\.?$`, 'i'),
-    (path) => ({ path: [path], stops: [path], passes: [{ read: path }] }),
-  ],
-];
-
-function leavesOf(node: Nodes): Nodes[] {
-  return node.type === 'paragraph' || !('children' in node) ? [node] : node.children.flatMap(leavesOf);
+function clausesIn(passage: Passage): Clause[] {
+  const sentence = sentenceOf(passage);
+  if (sentence.endsWith('?')) return [];
+  const label = CROSS.test(passage.plain) ? forbids('never') : passage.label;
+  const own = clausesOf(sentence);
+  const [first] = own;
+  // An item with a "never" of its own does not take the label's.
+  const isListed =
+    label?.kind === 'forbids' &&
+    !(first && !/[`]|\w \w+ \w/.test(first.before) && !first.wanted.startsWith(first.before.trim() || '\0'));
+  if (!isListed) return own.map((clause) => withLaterAdvice(clause, passage));
+  const listed = clauseOf(label.strength, `${label.verb} ${sentence}`.trim());
+  // In "Never: use `a` instead of `b`", it is `a` that is ruled out.
+  const [action = '', wanted] = listed.action.split(/ (?:instead of|rather than) /);
+  const clause = { ...listed, action: action + label.limit, wanted: wanted ? `Use ${wanted}` : listed.wanted };
+  return [withLaterAdvice(clause, passage)];
 }
 
-/** Finds the directives of an instruction file, and drafts a check for each one that a program can enforce. */
-export function readInstructionFile({ path, text }: InstructionFile, _project: Project): Reading {
-  const leaves = leavesOf(fromMarkdown(text));
-  const directives = leaves.flatMap(({ type, position }): Directive[] => {
-    if (type !== 'paragraph' || !position) return [];
-    const sentences = text
-      .slice(position.start.offset, position.end.offset)
-      .replace(/\s+/g, ' ')
-      .split(/(?<=[.!?]) /);
-    return sentences
-      .filter((sentence) => DIRECTIVE.test(sentence))
-      .map((rule) => ({
-        text: rule,
-        line: position.start.line,
-        checks: FORMS.flatMap(([form, draft]): Check[] => {
-          const spans = form.exec(rule)?.slice(1);
-          return spans ? [{ rule, source: path, verdict: 'NEVER', ...draft(...spans) }] : [];
-        }),
-      }));
-  });
-  const recommended = leaves.flatMap((node) =>
-    node.type === 'code' && /^(?:ba|z)?sh$|^shell$/.test(node.lang ?? '') ? node.value.split('\n').filter(Boolean) : [],
-  );
-  return { directives, recommended };
+function withLaterAdvice(clause: Clause, { later }: Passage): Clause {
+  return !clause.wanted && isAdvice(later) && clausesOf(later).length === 0 ? { ...clause, wanted: later } : clause;
+}
+
+function clauseDrafts(subject: Subject): Draft[] {
+  if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject);
+  const { drafts, isTaken } = topicDrafts(subject);
+  const pointed = pointingDrafts(subject);
+  return [...drafts, ...(pointed.length > 0 ? pointed : namedDrafts(subject, isTaken))];
+}
+
+function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
+  const stated = clauses.flatMap((clause) => clauseDrafts({ ...file, clause, passage }));
+  const order = orderDrafts(passage);
+  if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
+  if (stated.length > 0 || passage.label?.kind === 'forbids') return stated;
+  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file)];
+}
+
+function checkOf({ strength, outranks, ...draft }: Draft, rule: string, source: string): Check {
+  const check = {
+    rule,
+    source,
+    verdict: strength === 'never' ? 'NEVER' : 'ASK_FIRST',
+    reminder: strength === 'remind' || undefined,
+    ...draft,
+  };
+  return Object.fromEntries(Object.entries(check).filter(([, value]) => value !== undefined)) as unknown as Check;
+}
+
+function isDirective(passage: Passage, clauses: readonly Clause[]): boolean {
+  const sentence = sentenceOf(passage);
+  if (passage.isHeading || passage.command || (sentence.endsWith(':') && labelOf(sentence))) return false;
+  return clauses.length > 0 || (!sentence.endsWith(':') && DUTY.test(maskCode(sentence)));
+}
+
+/** Finds the directives of an instruction file, and drafts checks for those that a program can enforce. */
+export function readInstructionFile({ path, text, folder }: InstructionFile, project: Project): Reading {
+  const passages = passagesOf(text).map((passage) => ({ passage, clauses: clausesIn(passage) }));
+  const listed = distinctCommands(passages.flatMap(({ passage, clauses }) => commandsToRun(passage, clauses)));
+  const file = { layout: new Layout(project, folder), recommended: indexByWord(listed) };
+  const read = passages.map((one) => ({ ...one, drafts: draftsOf(one.passage, one.clauses, file) }));
+  const directives: Directive[] = [];
+  for (const { passage, clauses, drafts } of read) {
+    if (drafts.length === 0 && !isDirective(passage, clauses)) continue;
+    const checks = drafts.map((draft) => checkOf(draft, passage.text, path));
+    const last = directives.at(-1);
+    // The sentences of a table row share its text.
+    if (last?.line === passage.line && last.text === passage.text) last.checks.push(...checks);
+    else directives.push({ text: passage.text, line: passage.line, checks });
+  }
+  return {
+    directives,
+    recommended: withoutOutranked(
+      listed,
+      read.flatMap(({ drafts }) => drafts),
+    ),
+  };
+}
+
+/** The checks for one sentence or bullet by itself, as if it stood in `source`. They have not been tested yet. */
+export function readSentence(sentence: string, source: string, project: Project = { paths: [] }): Check[] {
+  const { directives } = readInstructionFile({ path: source, text: sentence, folder: '' }, project);
+  return directives.flatMap(({ checks }) => checks);
 }

@@ -103,6 +103,8 @@ export class CommandWatcher {
     const entry = check.command?.find((text) => named(text).matches(call, check.exact));
     if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
     if (isExcused(call, check)) return undefined;
+    const argument = check.argument?.find((word) => call.args.some((arg) => isWord(arg, word)));
+    if (check.argument && !argument) return undefined;
     const text = textOf(call);
     const holds = forbiddenIn(shown(text), check);
     if ((check.text || check.regex) && !holds) return undefined;
@@ -116,6 +118,7 @@ export class CommandWatcher {
     if (check.after && !this.#files.isDue(check.name)) return undefined;
     return [
       `it runs ${entry === '*' ? 'a command' : `\`${entry}\``}`,
+      argument ? ` with \`${argument}\`` : '',
       holds ? ` with ${holds}` : '',
       branch ? ` on ${branch}` : '',
       check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',

@@ -1,0 +1,167 @@
+// Finds what a sentence rules out, and what it asks for in its place.
+
+import { maskCode } from '../boundaries/bullet.ts';
+import { findInProse } from './prose.ts';
+
+export type Strength = 'never' | 'ask' | 'remind';
+
+export interface Clause {
+  strength: Strength;
+  /** What is ruled out, from its verb to its exceptions: "use `x` outside tests". The verb may be missing. */
+  action: string;
+  /** A limit that stands before it: "In tests". */
+  condition: string;
+  /** What to do instead. */
+  wanted: string;
+  /** All that stands before it in its sentence. */
+  before: string;
+}
+
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|try(?: hard)? to)\s)`;
+const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
+const CONSENT = String.raw`(?:\w+ ){0,2}(?:approval|permission|confirmation|consent|sign-off)`;
+const TRIGGER = new RegExp(
+  [
+    String.raw`(?<=${OPENING})(?<never>never(?:,? ever)?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
+    String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
+    String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|try not to|prefer not to)\b`,
+    String.raw`(?<=^|[;:,—–]\s*|\s--?\s)(?<no>no|zero)(?= )`,
+    String.raw`\b(?<ask>(?:ask|check|confirm|consult|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
+    String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over)(?= )`,
+  ].join('|'),
+  'gi',
+);
+
+const END =
+  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only)\b/giu;
+const ADVICE_VERB = String.raw`(?:use|prefer|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open)\b`;
+const ADVICE_START = new RegExp(
+  String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|it\b|they\b|see\b)`,
+  'gi',
+);
+const ADVICE = new RegExp(
+  String.raw`^\W*(?:(?:and|but|just|only|then|please) )*${ADVICE_VERB}|\binstead\b(?! of)`,
+  'i',
+);
+const WANTS =
+  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$/i;
+const CONDITION =
+  /(?:^|: )((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b[^,]*),/di;
+const ANYONE =
+  /(?:^|[,;:—] ?)(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the )?code|contributors)\s*$|^\s*$/i;
+const PASSIVE =
+  /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|touched|updated|used|run|called|committed|deleted|removed|imported)\b/i;
+const ACTIVE: Record<string, string> = {
+  used: 'use',
+  run: 'run',
+  called: 'call',
+  committed: 'commit',
+  deleted: 'delete',
+  removed: 'delete',
+  imported: 'import',
+};
+const BANNED =
+  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|sign-off))\b/i;
+const ONLY_IF_ASKED =
+  /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|approv|confirm|permission)/di;
+const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
+
+/** Where the action that starts the text ends. */
+function endOfAction(text: string): number {
+  const masked = maskCode(text);
+  const hasObject = (end: number): boolean => /`|\w \w/.test(masked.slice(0, end));
+  const ends = [
+    [...masked.matchAll(END)].find(({ index }) => index > 0)?.index,
+    [...masked.matchAll(ADVICE_START)].find(({ index }) => hasObject(index))?.index,
+  ];
+  let depth = 0;
+  for (const { 0: bracket, index } of masked.matchAll(/[()]/g)) {
+    depth += bracket === '(' ? 1 : -1;
+    if (depth < 0) ends.push(index);
+  }
+  return Math.min(text.length, ...ends.filter((end) => end !== undefined));
+}
+
+const trimmed = (text: string): string => text.replace(/^[\s:,]+|(?:[\s,.!(:—–-]|\b(?:and|but|or)\b)+$/g, '');
+
+function lastPart(text: string): string {
+  const start = [...maskCode(trimmed(text)).matchAll(/[;:—–]\s?|\s-\s/g)].at(-1);
+  return trimmed(start ? trimmed(text).slice(start.index + start[0].length) : text);
+}
+
+function conditionOf(before: string): string {
+  const range = findInProse(before, CONDITION)?.indices?.[1];
+  return range ? before.slice(...range) : '';
+}
+
+export const isAdvice = (text: string): boolean => ADVICE.test(maskCode(text));
+
+/** The clause whose action starts `text`. */
+export function clauseOf(strength: Strength, text: string, before = ''): Clause {
+  const end = endOfAction(text);
+  const [action, after] = [trimmed(text.slice(0, end)), text.slice(end)];
+  const earlier = WANTS.test(maskCode(lastPart(before))) ? lastPart(before) : '';
+  const wanted = isAdvice(after) || /^[→✅]/u.test(after) ? after : earlier;
+  const clause = { strength, action, condition: conditionOf(before), wanted, before };
+  const but = findInProse(action, ALL_BUT);
+  return but ? { ...clause, action: '', wanted: `Only use ${action.slice(but.index + but[0].length)}` } : clause;
+}
+
+function modalClause(strength: Strength, text: string, before: string): Clause {
+  const subject = lastPart(before);
+  const passive = PASSIVE.exec(text);
+  if (passive) {
+    const verb = ACTIVE[passive[1]?.toLowerCase() ?? ''] ?? 'edit';
+    const object = / (?:is|are) /.test(maskCode(subject)) ? 'them' : subject;
+    return clauseOf(strength, `${verb} ${object}${text.slice(passive[0].length)}`, before);
+  }
+  const clause = clauseOf(strength, text, before);
+  return ANYONE.test(before) ? clause : { ...clause, condition: `in ${subject}` };
+}
+
+function contrastClause(word: string, text: string, before: string): Clause | undefined {
+  const wanted = lastPart(before);
+  // "Instead of `a`, use `b`."
+  if (!wanted) return /instead|rather/i.test(word) ? clauseOf('remind', text) : undefined;
+  if (!WANTS.test(maskCode(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
+  const isSoft = /\b(?:prefer\w*|favou?r|consider|try|should|generally|usually)\b/i.test(maskCode(wanted));
+  const verb =
+    /^(?:from|in|to) /.test(text) || /^`/.test(text) ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0] : '';
+  // "Use `a` for dates, not `b`" rules out `b` for dates only.
+  const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )/);
+  const condition = conditionOf(before) || (limit ? wanted.slice(limit.index + limit[0].length) : '');
+  // "Import `a` from `b`, not `c`" leaves the other imports from `c` alone.
+  if (/\bimport `[^`]+` from/i.test(wanted)) return undefined;
+  return { ...clauseOf(isSoft ? 'remind' : 'never', `${verb ?? ''} ${text}`.trim(), before), wanted, condition };
+}
+
+/** Sentences whose verdict follows the action: "`x` is forbidden", "Commit only when asked". */
+function trailingVerdict(sentence: string): Clause[] {
+  const asked = findInProse(lastPart(sentence), ONLY_IF_ASKED)?.indices?.groups;
+  const range = asked?.first ?? asked?.second;
+  if (range) return [clauseOf('remind', `${lastPart(sentence).slice(...range)} unless asked`)];
+  const found = findInProse(sentence, BANNED);
+  if (!found) return [];
+  const { locked, soft, ask } = found.groups ?? {};
+  const action = `${locked ? 'edit ' : ''}${lastPart(sentence.slice(0, found.index))}`;
+  const strength = ask ? 'ask' : soft ? 'remind' : 'never';
+  return [clauseOf(strength, action + sentence.slice(found.index + found[0].length))];
+}
+
+/** The clauses of a plain sentence that rule something out. */
+export function clausesOf(sentence: string): Clause[] {
+  const triggers = [...maskCode(sentence).matchAll(TRIGGER)];
+  const clauses = triggers.flatMap(({ 0: word, index, groups = {} }, at): Clause | never[] => {
+    const before = sentence.slice(0, index);
+    const text = sentence.slice(index + word.length, triggers[at + 1]?.index).replace(/^[\s:,]+/, '');
+    if (groups.contrast) return contrastClause(word, text, before) ?? [];
+    if (groups.modal)
+      return modalClause(/^should/i.test(word) && !/never/i.test(word) ? 'remind' : 'never', text, before);
+    // After a comma or a dash, "no" mostly describes: "a plain file, no `version` field".
+    if (groups.no && /\w/.test(before) && !/^no\b|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)) return [];
+    // "We don't build on Windows" describes too.
+    if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
+    return clauseOf(groups.ask ? 'ask' : groups.avoid ? 'remind' : 'never', text, before);
+  });
+  return clauses.length > 0 ? clauses : trailingVerdict(sentence);
+}

@@ -1,0 +1,53 @@
+import type { Code } from 'mdast';
+import { forbids, type Label, labelOf } from './labels.ts';
+import { isCommand, isPath } from './names.ts';
+import { plainOf } from './prose.ts';
+
+export interface CodeLine {
+  text: string;
+  plain: string;
+  /** From 0, within the block. */
+  row: number;
+  label?: Label;
+  command?: string;
+}
+
+const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|terminal|shell-?session|powershell|pwsh)$/i;
+const BAD =
+  /^(?:[❌🚫⛔✗]|(?:bad|wrong|incorrect|forbidden)\b|(?:never|don't|do not|avoid)(?: (?:do|run|use))?(?: this| these)?\s*(?:$|[:!(—–-]))/iu;
+const TREE_ENTRY =
+  /^[\s│├└─|`+-]*([\w.*/-]+)\s+(?:[#←—-]+\s*)?(.*\b(?:generated|do not edit|never edit|don't edit)\b.*)$/i;
+
+/** An entry of a folder listing, as a sentence about its path. */
+function readEntry(text: string, row: number): CodeLine[] {
+  const [, path = '', note = ''] = TREE_ENTRY.exec(text) ?? [];
+  return isPath(path) ? [{ text, plain: `\`${path}\` — ${plainOf(note)}`, row }] : [];
+}
+
+/** The commands and comments of a shell block, and the notes of a folder listing. Other code says nothing. */
+export function linesOfCode({ lang, value }: Code, outer: Label | undefined, maxLength: number): CodeLine[] {
+  const isShell = SHELL.test(lang ?? '');
+  if (lang && !isShell && !/^(?:text|txt|plain|plaintext|tree)$/i.test(lang)) return [];
+  let label = outer;
+  let [isContinued, inDocument] = [false, ''];
+  return value.split('\n').flatMap((line, row): CodeLine[] => {
+    const text = line.trim().replace(/\s+/g, ' ');
+    const isSkipped = isContinued || inDocument !== '' || text.length > maxLength;
+    isContinued = text.endsWith('\\');
+    inDocument = inDocument === text ? '' : inDocument || (/<<-?['"]?([A-Z]+)/.exec(text)?.[1] ?? '');
+    if (isSkipped || !text) return [];
+    const [, code = '', comment = ''] = /^(?:\$ )?(.*?)(?:(?:^| )#+ ?(.*))?$/.exec(text) ?? [];
+    const note = plainOf(comment);
+    if (!code) {
+      const own = BAD.test(note) ? forbids('never') : labelOf(note);
+      label = own?.kind === 'forbids' || own?.kind === 'allows' ? own : outer;
+      return isShell ? [{ text: comment, plain: note, row }] : [];
+    }
+    const command = code.replace(/^[❌✅]\s*| ?\\$/gu, '');
+    if (!isCommand(command) && !(isShell && /^[\w./-]+(?: |$)/.test(command))) return readEntry(text, row);
+    const isBad = BAD.test(note) || code.startsWith('❌');
+    const own = isBad ? forbids('never') : /✅|^(?:good|correct|ok)\b/iu.test(note + code) ? undefined : label;
+    const plain = `\`${command.replaceAll('`', '')}\``;
+    return [{ text, plain: note && !isBad ? `${plain} — ${note}` : plain, row, label: own, command }];
+  });
+}

@@ -1,0 +1,155 @@
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
+import type { Limits } from './limits.ts';
+import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
+
+/** Programs with so many uses that a rule about one of those uses must not stop the program. */
+const GENERAL =
+  /^(?:git|gh|node|python3?|ruby|bash|sh|go|cargo|make|just|task|docker|cat|ls|cd|find|grep|sed|awk|rm|mv|cp|curl|head|tail|touch|echo|next|black|bundle)$/;
+const RUNNER = /^(?:\w+ (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|\w+=\S*)(?= |$)/;
+const SCRIPT =
+  /^(?:dev|build|test|start|lint|format|typecheck|check|deploy|release|preview|watch|serve|[a-z]+:[\w:-]+)$/;
+const RUNS_TESTS = /\b(?:test\w*|pytest|jest|vitest|rspec|phpunit|nextest|tox|mocha)$/;
+const WHOLE =
+  /\b(?:whole|full|entire|all (?:\w+ )?(?:tests|packages)|everything|unfiltered|without (?:an? |any )?(?:\w+ )?(?:arguments?|args|filter|path|target))\b/i;
+/** Uses that only look, and that nobody means by a rule against the command. */
+const LOOKS: Record<string, string[]> = {
+  npm: ['npm view', 'npm info'],
+  'git stash': ['git stash list', 'git stash show'],
+  'git tag': ['-l', '--list'],
+  'git config': ['--get', '--list'],
+  'git clean': ['-n', '--dry-run'],
+  'git rebase': ['--abort'],
+  'git merge': ['--abort'],
+};
+const MAX_EXCUSES = 4;
+
+/** What tells an allowed command from the forbidden words, as an `unless` entry. Undefined if they do not clash. */
+function excuseFor(words: readonly string[], allowed: readonly string[], isWanted: boolean): string | undefined {
+  const [program = '', ...args] = words;
+  const at = allowed.findIndex((word) => word === program || word.endsWith(`/${program}`));
+  const rest = allowed.slice(at + 1);
+  if (at < 0 || !args.every((word) => rest.includes(word))) return undefined;
+  if (at > 0) return RUNNER.exec(allowed.slice(0, at).join(' '))?.[0];
+  if (allowed[0] !== program) return allowed[0];
+  const extra = rest.filter((word) => !args.includes(word));
+  const flag = isWanted ? extra.find((word) => /^--?\w/.test(word)) : undefined;
+  return (
+    flag?.replace(/=.*/, '') ??
+    (extra.length > 0 ? [...words, ...extra.slice(0, args.length > 0 ? 1 : 2)].join(' ') : undefined)
+  );
+}
+
+/** The command that a lone flag belongs to: the one on its line, or one that the sentence names. */
+function ownerOf(tail: string, { passage, clause }: Subject): string[] {
+  const named = [...codeSpansOf(tail), ...codeSpansOf(clause.before)].find(isCommand);
+  const words = fixedWords(passage.command ?? named ?? '');
+  const end = words.findIndex((word) => !/^[\w./:][\w./:-]*$/.test(word));
+  return words.slice(0, Math.min(2, end < 0 ? 2 : end));
+}
+
+function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject): Draft[] {
+  const owner = ownerOf(tail, subject).join(' ');
+  const isPlaced = /^ (?:flag )?(?:with|on|to|in|for) `[^`]+`(?: commands?)?$/.test(tail);
+  // A short or common flag means something else to every program.
+  if (!owner && /^-\w+$|^--(?:all|yes|force|fix|write|global|quiet|verbose|filter|help)$/.test(flag)) return [];
+  if (limits.unseen === 'place' && !isPlaced) return [];
+  const tone = toneOf(subject.clause, isPlaced ? { ...limits, unseen: undefined } : limits);
+  const program = owner || 'tool';
+  return [{ ...tone, command: [`${owner} ${flag}`.trim()], stops: [`${program} ${flag}`], passes: [program] }];
+}
+
+function commandDraft(item: string, tail: string, limits: Limits, subject: Subject): Draft[] {
+  const { clause, passage, recommended } = subject;
+  const [, joined] = /^ (?:with|using) (?:the )?`([^`]+)`(?: flag| option)?$/.exec(tail) ?? [];
+  const [, target] = /^ (?:against|on|to) (?:the )?`?(prod(?:uction)?|staging|(?<=`)[\w/-]+(?=`))/.exec(tail) ?? [];
+  const words = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
+  const command = words.join(' ');
+  const unseen = (joined && isFlag(joined)) || target ? undefined : limits.unseen;
+  if (!command || /[|;&>`]|\$\(|^\w+=|^sudo ./.test(item.replace(/<[^>]*>/g, '')) || /["']/.test(command)) return [];
+  // The rule is about the words that were cut off, as in `git commit -m "wip"`.
+  if (/["']/.test(item) || (words.length === 1 && command !== item && GENERAL.test(command) && !clause.wanted))
+    return [];
+  if (unseen === 'place' || (limits.in.length > 0 && !RUNS_TESTS.test(command))) return [];
+  const wanted = codeSpansOf(clause.wanted).filter(
+    (span) => isFlag(span) || (mayBeCommand(span) && span !== item) || isCommand(span),
+  );
+  const isEveryday = GENERAL.test(command) || /^git (?:commit|push|add|checkout|diff|log|pull)$/.test(command);
+  if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
+
+  const prose = maskCode(passage.plain);
+  const own = wanted.flatMap((span) => (isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? [])));
+  const others = (recommended.get(words[0] ?? '') ?? []).flatMap((allowed) => excuseFor(words, allowed, false) ?? []);
+  const isNarrowed =
+    [...own, ...others].some((excuse) => excuse.startsWith(command)) ||
+    wanted.some((span) => span.startsWith(`${command} `));
+  const exact =
+    (RUNS_TESTS.test(command) && (WHOLE.test(prose) || isNarrowed)) ||
+    (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1);
+  const excuses = [...new Set([...own, ...(limits.byConsent ? [] : others)])].filter(
+    (excuse) => !exact || !excuse.startsWith(command),
+  );
+  if (excuses.length > MAX_EXCUSES) return [];
+  const unless = [
+    ...excuses,
+    ...limits.flags,
+    ...(LOOKS[command] ?? []),
+    ...(/\b(?:publish|push)$/.test(command) ? ['--dry-run'] : []),
+  ];
+  const isScript = SCRIPT.test(command);
+  const commands = isScript ? ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${command}`) : [command];
+  const example = (commands[0] ?? '').replaceAll('*', 'x');
+  const near = wanted
+    .filter((span) => !isFlag(span) && (isCommand(span) || span.includes(' ')))
+    .map(withoutPlaceholders);
+  const shorter = words.at(-1)?.startsWith('-') ? [words.filter((word) => !word.startsWith('-')).join(' ')] : [];
+  const passes = [
+    ...near.filter((span) => !/["']/.test(span)).slice(0, 1),
+    ...shorter,
+    ...(exact ? [`${example} one`] : []),
+    ...(target ? [example] : []),
+  ];
+  return [
+    {
+      ...toneOf(clause, { ...limits, unseen }),
+      command: commands,
+      exact: exact || undefined,
+      argument: target ? [target] : undefined,
+      unless: orNone(unless),
+      unless_regex: orNone(limits.except.flatMap((pattern) => (/^[\w/-]+$/.test(pattern) ? [pattern] : []))),
+      stops: [target ? `${example} ${target}` : example],
+      passes: orNone(passes) ?? [`${example} --help`],
+      outranks:
+        limits.byConsent || clause.strength === 'ask' ? 'all' : unseen || words.length === 1 ? undefined : 'same',
+    },
+  ];
+}
+
+/** Drafts that differ only in their command become one. */
+function merged(drafts: readonly Draft[]): Draft[] {
+  const byRest = new Map<string, Draft>();
+  for (const draft of drafts) {
+    const { command = [], stops, passes, outranks, unless = [], ...rest } = draft;
+    // An excuse that names its own command excuses no other.
+    const shared = unless.filter((excuse) => !command.some((one) => excuse.startsWith(`${one} `)));
+    const key = JSON.stringify([rest, shared]);
+    const first = byRest.get(key);
+    byRest.set(
+      key,
+      first
+        ? {
+            ...first,
+            command: [...(first.command ?? []), ...command],
+            unless: orNone([...(first.unless ?? []), ...unless]),
+            stops: [...first.stops, ...stops],
+          }
+        : draft,
+    );
+  }
+  return [...byRest.values()];
+}
+
+/** `tail` is what follows the commands in their clause. */
+export function commandDrafts(items: readonly string[], tail: string, limits: Limits, subject: Subject): Draft[] {
+  return merged(items.flatMap((item) => (isFlag(item) ? flagDraft : commandDraft)(item, tail, limits, subject)));
+}

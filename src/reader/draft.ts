@@ -1,0 +1,53 @@
+import type { Check } from '../checks/check.ts';
+import type { Clause, Strength } from './clauses.ts';
+import type { Layout } from './layout.ts';
+import { type Limits, limitsOf, readException } from './limits.ts';
+import type { Passage } from './passages.ts';
+import { asSentence } from './prose.ts';
+
+/** A check without its sentence. */
+export interface Draft extends Omit<Check, 'rule' | 'source' | 'verdict' | 'reminder'> {
+  strength: Strength;
+  /** The sentence outranks a list of commands elsewhere in the file: for the `same` command, or for `all` that it stops. */
+  outranks?: 'same' | 'all';
+}
+
+/** What is known of the file as a whole. */
+export interface Surroundings {
+  layout: Layout;
+  /** The commands that the file tells the agent to run, as words, under each word that they hold. */
+  recommended: ReadonlyMap<string, readonly string[][]>;
+}
+
+/** One clause, and all that stands around it. */
+export interface Subject extends Surroundings {
+  clause: Clause;
+  passage: Passage;
+}
+
+const LATER_EXCEPTION =
+  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?\b|except\b|unless\b|only (?:use|do|run|touch) )|\b(?:is|are) (?:fine|ok|okay|allowed|acceptable|exempt)\b|\bmay be (?:run|used|edited)\b/i;
+const MAX_ADVICE = 300;
+
+/** The limits of a clause whose object is followed by `tail`. An exception may also follow the clause. */
+export function limitsAfter(tail: string, { clause, passage, layout }: Subject): Limits {
+  const limits = limitsOf([clause.condition, tail], layout);
+  const rest = passage.plain.slice(clause.before.length).split(clause.action.slice(-20))[1] ?? '';
+  for (const words of [rest, passage.later]) {
+    if (!LATER_EXCEPTION.test(words)) continue;
+    readException(words, limits, layout);
+    limits.strength ??= 'remind';
+  }
+  return limits;
+}
+
+/** The strength and the advice that every draft of a clause has. */
+export function toneOf({ strength, wanted }: Clause, limits: Limits): Pick<Draft, 'strength' | 'instead'> {
+  const limited = limits.strength ?? (limits.unseen ? 'remind' : strength);
+  return {
+    strength: strength === 'ask' ? 'ask' : limited,
+    instead: /\w/.test(wanted) && wanted.length <= MAX_ADVICE ? asSentence(wanted).replace(/^`/, 'Use `') : undefined,
+  };
+}
+
+export const orNone = <T>(list: readonly T[]): T[] | undefined => (list.length > 0 ? [...new Set(list)] : undefined);

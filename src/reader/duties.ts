@@ -1,0 +1,109 @@
+// Sentences that say only what to do, where that leaves no doubt about what not to do: "Always use pnpm."
+
+import { maskCode } from '../boundaries/bullet.ts';
+import { type Draft, orNone, type Surroundings } from './draft.ts';
+import { fixedWords, isCommand, isFlag } from './names.ts';
+import { asSentence } from './prose.ts';
+
+const JS = ['npm', 'pnpm', 'yarn', 'bun'];
+const MANAGER =
+  /(?:^|[:;,—] |\b(?:we|always|only|must|project|repo|repository|monorepo) )(?:uses? |package manager(?: is|:) )`(?<name>npm|pnpm|yarn|bun|uv|poetry)`(?<rest>.*)/i;
+const FOR_PACKAGES =
+  /^(?: (?:only|exclusively|workspaces))?(?:\W*$| \(| (?:as|for) (?:the |its |our |all )?(?:\w+ )?(?:package|dependenc|everything))/i;
+const FIRM = /\b(?:always|only|exclusively|must)\b/i;
+const FLAG_FOR =
+  /(?:^|[:;—] |\balways )(?:use|pass|add|include|specify) (?:the )?`(?<flag>[^`]+)`(?: flag| option)? (?:with|to|for|on|when (?:running|using|calling)) (?:all |every |any )?`(?<command>[^`]+)`(?: commands?| calls?)?\W*(?:$|[;—(])/i;
+const RUN_WITH = /\balways (?:run|use|call|invoke) `(?<command>[^`]+)` with (?:the )?`(?<flag>[^`]+)`/i;
+const THROUGH_RUNNER =
+  /\b(?:always (?:use|run \w+ (?:with|via|through))|prefix (?:\w+ ){1,3}with|must (?:use|be run (?:with|via|through))) `(?<runner>(?:uv|poetry|pipenv|pixi) run|bundle exec)\b/i;
+const ON_BRANCH =
+  /(?:^|\balways )(?:work (?:on|in)|create|use) (?:a )?(?:new |separate |dedicated )?(?:feature|topic) branch(?:es)?(?:\W*$| for (?:all|every|each|any)| before)/i;
+
+function managerDraft(sentence: string, { recommended }: Surroundings): Draft[] {
+  const { name = '', rest = '' } = MANAGER.exec(sentence)?.groups ?? {};
+  if (!name || !FOR_PACKAGES.test(rest)) return [];
+  const rivals = JS.includes(name) ? JS : ['pip', 'poetry', 'pipenv'];
+  // A file that runs another manager too is about a project with several.
+  const isUsed = (other: string): boolean =>
+    recommended.get(other)?.some((words) => words[0] === other && !words.includes('-g')) ?? false;
+  const command = rivals
+    .filter((other) => other !== name && !isUsed(other))
+    .flatMap(
+      (other) =>
+        ({ npm: ['npm install', 'npm ci'], pip: ['pip install'] })[other] ?? [`${other} install`, `${other} add`],
+    );
+  if (command.length === 0) return [];
+  const strength = FIRM.test(sentence) ? 'never' : 'remind';
+  return [
+    {
+      strength,
+      command,
+      unless: ['--global'],
+      instead: `Use \`${name}\`.`,
+      stops: command.slice(0, 1),
+      passes: [`${name} add x`],
+    },
+  ];
+}
+
+function flagDraft(sentence: string): Draft[] {
+  const { flag = '', command = '' } = (FLAG_FOR.exec(sentence) ?? RUN_WITH.exec(sentence))?.groups ?? {};
+  const [name = ''] = flag.split(/[ =]/);
+  const words = fixedWords(command).join(' ');
+  if (!isFlag(name) || !isCommand(words) || /[|;&]/.test(words)) return [];
+  const strength = FIRM.test(maskCode(sentence)) ? 'never' : 'remind';
+  // Only these subcommands of gh act on a repository.
+  const commands = words === 'gh' ? ['gh pr', 'gh issue', 'gh run'] : [words];
+  const unless = name === '--repo' ? [name, '-R'] : [name];
+  return [
+    {
+      strength,
+      command: commands,
+      unless,
+      instead: `Pass \`${flag}\`.`,
+      stops: commands.slice(0, 1),
+      passes: [`${commands[0]} ${name} x`],
+    },
+  ];
+}
+
+function runnerDraft(sentence: string, { recommended }: Surroundings): Draft[] {
+  const runner = THROUGH_RUNNER.exec(sentence)?.groups?.runner;
+  const tools = runner === 'bundle exec' ? ['rspec', 'rake', 'rubocop'] : ['pytest', 'python', 'mypy', 'ruff'];
+  const command = orNone(tools.filter((tool) => !recommended.get(tool)?.some(([program]) => program === tool)));
+  if (!runner || !command) return [];
+  return [
+    {
+      strength: 'remind',
+      command,
+      unless: [runner],
+      instead: `Run it with \`${runner}\`.`,
+      stops: [`${command[0]} x`],
+      passes: [`${runner} ${command[0]} x`],
+    },
+  ];
+}
+
+function branchDraft(sentence: string): Draft[] {
+  if (!ON_BRANCH.test(sentence)) return [];
+  const examples = { stops: ['git commit -m x'], passes: ['git switch -c topic && git commit -m x'] };
+  return [
+    {
+      strength: 'remind',
+      command: ['git commit'],
+      branch: ['main', 'master'],
+      instead: asSentence(sentence),
+      ...examples,
+    },
+  ];
+}
+
+export function dutyDrafts(sentence: string, file: Surroundings): Draft[] {
+  if (/^(?:if|when|for|in|on|inside|within)\b/i.test(sentence)) return [];
+  return [
+    ...managerDraft(sentence, file),
+    ...flagDraft(sentence),
+    ...runnerDraft(sentence, file),
+    ...branchDraft(sentence),
+  ];
+}

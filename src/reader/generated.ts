@@ -1,0 +1,72 @@
+// Files that a sentence calls generated, and files that a later sentence points back to: "Don't edit it by hand."
+
+import { maskCode } from '../boundaries/bullet.ts';
+import { clausesOf } from './clauses.ts';
+import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';
+import { isPath } from './names.ts';
+import { objectsOf } from './objects.ts';
+import type { Passage } from './passages.ts';
+import { onPaths, pathDraft, regenerationIn } from './paths.ts';
+import { EDIT } from './vocabulary.ts';
+
+const GENERATED = String.raw`(?:auto-?|automatically |machine-|code-)?(?:re)?generated\b`;
+const SAYS_GENERATED = new RegExp(
+  String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | \(| contains? )${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
+  'i',
+);
+const POINTS_BACK = new RegExp(
+  String.raw`^(?:be )?(?:${EDIT}|hand-edited|edited)(?: or \w+)?(?: (?:it|them|(?:these|those|this|that|the|such)(?: [\w-]+){0,2}?|(?:the )?generated \w+|files here))?(?= (?:by hand|manually|directly|unless|without|except|for|yourself)|$)`,
+  'i',
+);
+/** A path after one of these makes the file, and is not the file. */
+const MAKER =
+  /\b(?:by|via|from|with|using|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
+const HAND_WRITTEN =
+  /\bhand-(?:authored|written|maintained)|\bmix of\b|\bmay be edited\b|\bpartly|\bpartially|\bsections?\b|\bblocks?\b|\bbetween\b/i;
+
+/** The paths that a sentence is about. */
+function topicPaths(sentence: string): string[] {
+  const lists = objectsOf(sentence).filter(({ items }) => items.some(isPath));
+  const own = lists.filter(({ lead, tail }) => !MAKER.test(lead) && !/^ (?:re)?generates|^ is the source/.test(tail));
+  // "`shared/`: Generated types (`shared/types.ts`)" means the paths in brackets.
+  const named =
+    own.find(({ lead }) => /generate[sd]\b/i.test(lead)) ??
+    (own.length === 1 || own[0]?.lead === '' ? own[0] : undefined);
+  return named?.items.filter(isPath) ?? [];
+}
+
+export function pointingDrafts(subject: Subject): Draft[] {
+  const { clause, passage } = subject;
+  const found = POINTS_BACK.exec(maskCode(clause.action));
+  if (!found) return [];
+  const sentences = [clause.before, ...passage.earlier.toReversed(), passage.heading];
+  const about = sentences.find((sentence) => topicPaths(sentence).length > 0) ?? '';
+  if (HAND_WRITTEN.test(maskCode(about))) return [];
+  const limits = limitsAfter(clause.action.slice(found[0].length), subject);
+  return pathDraft(topicPaths(about), ['edit', 'create', 'delete'], limits, subject);
+}
+
+/** A file that is only said to be generated gets a reminder. */
+export function generatedDrafts({ plain, label, later, command }: Passage, { layout }: Surroundings): Draft[] {
+  const isListed = label?.kind === 'generated';
+  const forbidsEdits = (words: string): boolean => clausesOf(words).some(({ action }) => POINTS_BACK.test(action));
+  if (command || HAND_WRITTEN.test(maskCode(plain)) || forbidsEdits(later)) return [];
+  const lists = objectsOf(plain);
+  const subject = lists.find(({ lead, tail, isFirst }) =>
+    isListed && isFirst && lead === ''
+      ? !/^ (?:re)?generates|source/.test(tail)
+      : SAYS_GENERATED.test(tail) && !MAKER.test(lead) && !/\b(?:if|when|in) $/i.test(lead),
+  );
+  // "`shared/`: Generated types and schemas" may hold more than generated files.
+  if (!subject || (!isListed && /^\S* ?[—–:-] generated [^,.]*\band\b/i.test(subject.tail))) return [];
+  const paths = subject.items.filter(isPath).flatMap((path) => layout.patternOf(path) ?? []);
+  if (paths.length === 0) return [];
+  const isFirm = isListed && label.isFirm;
+  return [
+    {
+      strength: isFirm ? 'never' : 'remind',
+      instead: regenerationIn(`${plain} ${later}`) ?? 'Change its source, and generate it again.',
+      ...onPaths(paths, ['edit', 'create']),
+    },
+  ];
+}

@@ -1,0 +1,62 @@
+import { type Clause, clausesOf, type Strength } from './clauses.ts';
+import { CREATE, DELETE, EDIT, READ, RUN, USE } from './vocabulary.ts';
+
+/** What a heading, a lead-in or a parent bullet says of the items below it. */
+export type Label =
+  | {
+      kind: 'forbids';
+      strength: Strength /** It goes before each item. */;
+      verb: string /** And this after. */;
+      limit: string;
+    }
+  | { kind: 'generated'; isFirm: boolean }
+  | { kind: 'before'; text: string }
+  | { kind: 'allows' };
+
+export const forbids = (strength: Strength, verb = '', limit = ''): Label => ({
+  kind: 'forbids',
+  strength,
+  verb,
+  limit,
+});
+
+const NEVER =
+  /^(?:(?:you|agents?|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|hard no's)(?: \w+){0,2}$/i;
+const LOCKED =
+  /^(?:off[- ]limits|(?:protected|read-only|frozen) (?:files|paths|directories)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
+const SOFT = /^(?:(?:\w+ )?to )?avoid(?: this| these)?$|^(?:bad|wrong|incorrect)$/i;
+const ASK =
+  /^(?:always |stop and |when to )?(?:ask|check|confirm|escalate)(?: (?:with )?(?:the user|a human|me))?(?: (?:first|immediately|for \w+))?(?: (?:before|if|when)(?: doing| you)?)?$|^(?:\w+ )?(?:requir\w+|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation)(?: first)?$|^(?:approval|permission|confirmation) (?:required|needed)$/i;
+const ALLOWS =
+  /✅|\b(?:instead|allowed|safe|always|use|ok|okay|exceptions?|correct|prefer\w*|good|right|fine|may|can run|regenerate)\b|^do\b/i;
+const BEFORE =
+  /\b(?:before|prior to) (?:you |every |each |any |a )?(?:commit|push|(?:open|creat|submitt?)\w* (?:a |the )?(?:PR|pull request))/i;
+const GENERATED = /^(?:auto-?)?generated (?:files?|code|artifacts|directories|outputs?|paths)\b/i;
+const POINTS_BELOW = new RegExp(
+  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|the following|this)(?: [\w-]+){0,2}?|(?:[\w-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?<limit> (?:without|unless) .*)?$`,
+  'i',
+);
+
+function fromClause({ strength, action, condition }: Clause): Label | undefined {
+  const words = action.replace(/ ?\([^)]*\)/g, '');
+  if (/^(?:do (?:any of )?(?:these|the following) )?(?:without|unless) /i.test(words))
+    return forbids(strength, '', words.replace(/^.*?(?=without|unless)/i, ' '));
+  const { verb, limit = '' } = POINTS_BELOW.exec(words)?.groups ?? {};
+  return verb && !condition ? forbids(strength, verb.trim(), limit) : undefined;
+}
+
+/** The label that a plain text is, if it is one. */
+export function labelOf(text: string): Label | undefined {
+  const whole = text.replace(/^[^\p{L}`]+|[^\p{L}`)]+$/gu, '').replace(/^(?:important|critical|note|warning): /i, '');
+  const name = whole.replace(/ ?\([^)]*\)/g, '');
+  if (NEVER.test(name)) return forbids('never');
+  if (LOCKED.test(name)) return forbids('never', 'edit');
+  if (ASK.test(name)) return forbids('ask');
+  if (SOFT.test(name)) return forbids('remind');
+  const clause = clausesOf(whole).at(-1);
+  if (GENERATED.test(name) || (clause && /\bgenerated\b/i.test(whole) && !whole.includes('`')))
+    return { kind: 'generated', isFirm: clause !== undefined };
+  if (clause) return fromClause(clause);
+  if (BEFORE.test(name) && !/\b(?:if|when|for|optional\w*)\b/i.test(name)) return { kind: 'before', text: name };
+  return ALLOWS.test(text) ? { kind: 'allows' } : undefined;
+}

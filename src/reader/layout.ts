@@ -1,0 +1,50 @@
+import type { Project } from './reading.ts';
+
+/** A repository with fewer files than this has not been written yet, so a missing folder means nothing. */
+const MIN_PATHS = 10;
+
+/** Turns the names in an instruction file into path patterns, with the help of the files below its folder. */
+export class Layout {
+  /** Every file and folder. */
+  readonly #entries = new Set<string>();
+  readonly #folderNames = new Set<string>();
+  /** The last two parts of every entry. */
+  readonly #endings = new Set<string>();
+  readonly #folder: string;
+
+  constructor({ paths }: Project, folder: string) {
+    this.#folder = folder ? `${folder}/` : '';
+    for (const path of paths) {
+      if (!path.startsWith(this.#folder)) continue;
+      const parts = path.slice(this.#folder.length).split('/');
+      for (let end = parts.length; end > 0 && !this.#entries.has(parts.slice(0, end).join('/')); end--) {
+        this.#entries.add(parts.slice(0, end).join('/'));
+        this.#endings.add(parts.slice(Math.max(0, end - 2), end).join('/'));
+        if (end < parts.length) this.#folderNames.add(parts[end - 1] ?? '');
+      }
+    }
+  }
+
+  /** `isLikely` decides in a repository that is too empty to say. */
+  mayHaveFolder(name: string, isLikely: boolean): boolean {
+    return this.#folderNames.has(name) || (isLikely && this.#entries.size < MIN_PATHS);
+  }
+
+  /** Undefined for a path outside the folder. As in .gitignore, a bare name is meant at any depth. */
+  patternOf(name: string): string | undefined {
+    if (name.includes('..') || /^\/(?:tmp|etc|usr|var|home)\b/.test(name)) return undefined;
+    if (name.startsWith('~/')) return name;
+    const own = name.startsWith(this.#folder) ? name.slice(this.#folder.length) : name;
+    const path = own.replace(/^\.?\/|\/\*{0,2}$/g, '').replace(/<[^>]*>|\{\w+\}/g, '*');
+    if (!/\w/.test(path)) return undefined;
+    if (/^\.?\//.test(name) || path.startsWith('**')) return path;
+    const parts = path.split('/');
+    const isFolder = own.includes('/');
+    if (isFolder && this.#entries.has(parts[0] ?? '')) return path;
+    if (parts.length > 1) return this.#endings.has(parts.slice(0, 2).join('/')) ? `**/${path}` : path;
+    const isEnding =
+      !isFolder &&
+      /^[._](?!env|git|npm|nvm|editor|prettier|eslint)(?:\w+|(?:pb|gen|g|d|generated|lock|min)\.\w+)$/.test(path);
+    return isEnding ? `**/*${path}` : `**/${path}`;
+  }
+}

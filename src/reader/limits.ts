@@ -1,0 +1,163 @@
+// Reads the words that limit a rule: "in tests", "except `vendor/`", "unless the user asks".
+
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import type { Strength } from './clauses.ts';
+import type { Layout } from './layout.ts';
+import { isFlag, isPath } from './names.ts';
+import { withoutTicks } from './prose.ts';
+import { anyOf } from './vocabulary.ts';
+
+export interface Limits {
+  /** What the limits make of the rule's strength, if anything. */
+  strength?: Strength;
+  /** It may be done when a person agrees. */
+  byConsent: boolean;
+  in: string[];
+  except: string[];
+  /** Flags that make a command right. */
+  flags: string[];
+  /** It is about commit messages, pull requests, or both. */
+  messages: Array<'commit' | 'pr'>;
+  /** A limit that no check can see: a purpose ("for parsing"), or a place ("in hot paths"), which is narrower. */
+  unseen?: 'purpose' | 'place';
+}
+
+export const TESTS = [
+  '**/{test,tests,__tests__,spec,e2e}',
+  '**/*{.test,.spec,_test,_spec}.*',
+  '**/{test_*,tests.rs,conftest.py}',
+];
+export const NOT_SHIPPED = [...TESTS, '**/{scripts,examples,benches,benchmarks}'];
+export const DOCS = '**/*.{md,mdx,rst,txt}';
+export const LANGUAGES = {
+  typescript: '**/*.{ts,tsx,mts,cts,vue,svelte}',
+  javascript: '**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}',
+  python: '**/*.{py,pyi}',
+  rust: '**/*.rs',
+  go: '**/*.go',
+  java: '**/*.{java,kt}',
+  kotlin: '**/*.{kt,kts}',
+  swift: '**/*.swift',
+  ruby: '**/*.rb',
+  css: '**/*.{css,scss}',
+};
+
+const CONSENT =
+  /\b(?:(?<ask>without|until|before)|unless|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat).*/i;
+const EXCEPTION =
+  /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
+const SOFTENER =
+  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can)|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
+const PLACE = /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across) /i;
+const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;
+const IS_SHIPPED = /^(?:production|prod|library|lib|non-test|application|app|runtime|shipped|source|src)\b/i;
+const IS_ANYWHERE =
+  /^(?:(?:new|committed|final|our|your|this|any|all|entire|whole) )*(?:code|codebase|repo|repository|project|monorepo|workspace|files?|general|favou?r|place|any case|circumstances|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
+const FOLDER = new RegExp(
+  `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
+);
+/** Words after an object that say what it is, or only stress the rule. */
+const HARMLESS = new RegExp(
+  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|and (?:friends|similar)|as an? type|${anyOf(`
+    directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
+    first alone either too please now anymore globally exclusively files? director(?:y|ies) subdirectories folders?
+    commands? invocations? scripts? flags? options? types? keyword statements? calls? functions? methods? macros? module
+    library package crate class(?:es)? syntax api attributes? annotations? decorators? comments? directives? blocks?
+    casts? assertions? imports? usage operator hooks? helpers? modifier tags? elements? contents? tool cli clauses?
+    triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines? footers?`)})\b`,
+  'gi',
+);
+
+function languageIn(words: string): string | undefined {
+  const name =
+    /\b(?:typescript|javascript|python|rust|java|kotlin|swift|ruby|css)\b/i.exec(words)?.[0] ??
+    /\bGo\b/.exec(words)?.[0];
+  return name && LANGUAGES[name.toLowerCase() as keyof typeof LANGUAGES];
+}
+
+const pathsIn = (words: string, layout: Layout): string[] =>
+  codeSpansOf(words)
+    .filter(isPath)
+    .flatMap((path) => layout.patternOf(path) ?? []);
+
+function readPlace(text: string, limits: Limits, layout: Layout): void {
+  const words = text.replace(/^(?:the|an?|any|all|your|our) /i, '');
+  const [plain, paths] = [withoutTicks(words), pathsIn(words, layout)];
+  const language = languageIn(plain);
+  const [, name = ''] = /^([\w-]+)(?: (?:code|package|crate|module|layer|files))?[\s).,]*$/.exec(plain) ?? [];
+  if (/\bcommits?\b/i.test(plain)) limits.messages.push('commit');
+  if (/\b(?:PRs?|pull requests?)\b/i.test(plain)) limits.messages.push('pr');
+  if (limits.messages.length > 0) return;
+  if (paths.length > 0) limits.in.push(...paths);
+  else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED);
+  else if (IS_TESTS.test(plain)) {
+    limits.in.push(...TESTS);
+    // "In server tests" is about some of the tests.
+    if (!/^(?:(?:unit|new|vitest|jest|python|go|rust) )?(?:test|spec)/i.test(plain)) limits.unseen = 'place';
+  } else if (language && plain.split(' ').length <= 3) limits.in.push(language);
+  else if (/^(?:docs|documentation|markdown)\b/i.test(plain)) limits.in.push(DOCS);
+  else if (IS_ANYWHERE.test(plain) && !/\b(?:that|which|where|with)\b/.test(plain)) return;
+  else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]+$/.test(name)))
+    limits.in.push(`**/${name.toLowerCase()}`);
+  else limits.unseen = 'place';
+}
+
+export function readException(words: string, limits: Limits, layout: Layout): void {
+  const paths = pathsIn(words, layout);
+  const flags = codeSpansOf(words).filter(isFlag);
+  const isTests = /\b(?:tests?|testing|specs)\b/i.test(maskCode(words));
+  limits.except.push(...paths, ...(isTests ? TESTS : []), ...(/\bscripts\b/.test(words) ? ['**/scripts'] : []));
+  limits.flags.push(...flags);
+  const isSeen = paths.length + flags.length > 0 || isTests;
+  if (!isSeen || /\b(?:when|if|unless)\b/i.test(maskCode(words))) limits.strength ??= 'remind';
+  // "Outside the parser" is a wide exception, and nothing says where it lies.
+  if (!isSeen && /^\(?outside/i.test(words)) limits.unseen = 'place';
+}
+
+function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
+  let text = phrase;
+  const take = (pattern: RegExp): string | undefined => {
+    const found = pattern.exec(maskCode(text));
+    if (!found) return undefined;
+    const taken = text.slice(found.index, found.index + found[0].length);
+    text = text.slice(0, found.index) + text.slice(found.index + found[0].length);
+    return taken;
+  };
+  const consent = take(CONSENT);
+  if (consent) {
+    limits.byConsent = true;
+    const needsAnswer =
+      /^(?:without|until|before)/i.test(consent) && !/\b(?:being|instruct|request|direct)/i.test(consent);
+    limits.strength = needsAnswer ? 'ask' : 'remind';
+  }
+  const exception = take(EXCEPTION);
+  if (exception) readException(exception, limits, layout);
+  if (take(SOFTENER)) limits.strength ??= 'remind';
+  take(/\s?\([^)]*\)?/);
+  const place = take(new RegExp(`${PLACE.source}.*`, 'i'))?.replace(PLACE, '');
+  const purpose = place && / (?:for|to|when|as|if) .*/.exec(maskCode(place));
+  if (place) readPlace(place.slice(0, purpose ? purpose.index : undefined), limits, layout);
+  const rest = maskCode(text).replace(HARMLESS, '').trim();
+  // What follows a comma or an "or" is another item of the list.
+  const isItem = /^(?:[,/+)]|(?:or|and|nor)\b)/.test(rest) && !/\b(?:for|when|if|while|that|on|during)\b/.test(rest);
+  if (!purpose && (isItem || !/[\w`]/.test(rest))) return;
+  const language = /^for (?:\w+ ){1,2}$/i.test(`${rest} `) && languageIn(rest);
+  if (language) limits.in.push(language);
+  else if (/^(?:for|when writing) (?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
+  else limits.unseen ??= purpose || /^(?:for|to|when|just|as|only|merely)\b/i.test(rest) ? 'purpose' : 'place';
+}
+
+/** The limits in the words before a rule and in those after its object. */
+export function limitsOf(phrases: readonly string[], layout: Layout): Limits {
+  const limits: Limits = { byConsent: false, in: [], except: [], flags: [], messages: [] };
+  for (const phrase of phrases) readPhrase(phrase, limits, layout);
+  return limits;
+}
+
+/** The files that a heading such as "Testing" or "Python" is about. */
+export function scopeOfHeading(heading: string): string[] {
+  if (/^\W*(?:(?:writing|unit) )?test(?:s|ing)?(?: (?:guidelines|conventions|rules|patterns|style))?$/i.test(heading))
+    return TESTS;
+  const language = heading.split(' ').length <= 3 && !/\band\b|[&/]/.test(heading) && languageIn(heading);
+  return language ? [language] : [];
+}

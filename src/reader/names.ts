@@ -1,0 +1,38 @@
+// What a code span is, going by its shape.
+
+import { EXTENSION, PROGRAM } from './vocabulary.ts';
+
+const KNOWN = new RegExp(
+  String.raw`^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:(?:[\w.]+/)*${PROGRAM}(?: |$)|\./[\w./-]+ |[\w./-]+\.sh )`,
+);
+const FILE = new RegExp(
+  String.raw`\.${EXTENSION}$|^\.(?:env|git|npm|nvm|editor|prettier|eslint)[\w.*-]*$|^(?:[A-Z]\w*file|LICENSE|NOTICE|CODEOWNERS|CHANGELOG|README|VERSION|BUILD|node_modules)$`,
+);
+
+export const isFlag = (text: string): boolean => /^--?[a-zA-Z][\w-]*(?:[= ][\w.*-]+)?$/.test(text);
+
+/** It starts with a well-known program, or with a script and its arguments. */
+export const isCommand = (text: string): boolean => KNOWN.test(text) && !/^\w+ (?:[=({]|func\b)/.test(text);
+
+/** It would do for a command, if a verb such as "run" says that it is one. */
+export const mayBeCommand = (text: string): boolean => /^(?:\$ )?[a-z./][\w./:-]*(?: [^{};()]*)?$/.test(text);
+
+export function isPath(text: string): boolean {
+  if (!/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) || /^-|^(?:process|import\.meta|os|console)\./.test(text))
+    return false;
+  return FILE.test(text) || (text.includes('/') && /\w/.test(text));
+}
+
+/** The words of a command up to its first placeholder: `git tag` for `git tag vX.Y.Z`. */
+export function fixedWords(command: string): string[] {
+  const words = command.replace(/^\$ /, '').split(' ');
+  const end = words.findIndex((word) => /^[<[{$"']|\.\.\.|…|path\/to|X\.Y|^[A-Z_]{3,}$/.test(word));
+  return words.slice(0, end < 0 ? undefined : end).map((word) => word.replace(/<[^>]*>|(?<=:)[A-Z_]{3,}$/g, '*'));
+}
+
+/** A command with `x` for each placeholder, so that a shell can read it. */
+export const withoutPlaceholders = (command: string): string =>
+  command
+    .replace(/^\$ /, '')
+    .replace(/ \[[^\]]*\](?:\.\.\.)?| (?:\.\.\.|…)/g, '')
+    .replace(/<[\w .|/:-]+>/g, 'x');

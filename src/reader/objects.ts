@@ -1,0 +1,26 @@
+import { maskCode } from '../boundaries/bullet.ts';
+
+/** Code spans that form one list, with the words around them: "edit" `a`, `b` or `c` "by hand". */
+export interface ObjectList {
+  /** The words since the previous list. */
+  lead: string;
+  items: string[];
+  /** All that follows. */
+  tail: string;
+  isFirst: boolean;
+}
+
+const GLUE = /^(?:\s*\([^()]*\))?[\s,/]*(?:(?:and|or|nor|and\/or)\s+)?(?:the\s+|an?\s+|bare\s+|raw\s+)?$/i;
+
+export function objectsOf(action: string): ObjectList[] {
+  const lists: ObjectList[] = [];
+  let end = 0;
+  for (const { 0: span, index } of maskCode(action).matchAll(/`_+`/g)) {
+    const [lead, item] = [action.slice(end, index), action.slice(index + 1, index + span.length - 1)];
+    end = index + span.length;
+    const last = lists.at(-1);
+    if (last && GLUE.test(lead)) Object.assign(last, { items: [...last.items, item], tail: action.slice(end) });
+    else lists.push({ lead, items: [item], tail: action.slice(end), isFirst: !last });
+  }
+  return lists;
+}

@@ -1,0 +1,51 @@
+// "Run `make lint` before committing."
+
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import type { Draft } from './draft.ts';
+import { fixedWords, isCommand, mayBeCommand } from './names.ts';
+import { objectsOf } from './objects.ts';
+import type { Passage } from './passages.ts';
+import { findInProse } from './prose.ts';
+
+const STEP = String.raw`(?<step>commit|push|(?:open|creat|submit|rais)\w* (?:a |the |any |your )?(?:PR|pull request))`;
+const BEFORE = new RegExp(
+  String.raw`\b(?:before|prior to) (?:you |every |each |any |a |making a |creating a )?${STEP}`,
+  'i',
+);
+const WITHOUT = new RegExp(
+  String.raw`\b(?:never|do not|don't) ${STEP}(?: \w+)? (?:without|before) (?:first )?running`,
+  'i',
+);
+const CONDITIONAL =
+  /\b(?:if|when|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either)\b/i;
+
+function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
+  const after = fixedWords(first).join(' ');
+  if (!after || /[|;&`>$'"*]/.test(after) || /^(?:git|cd|gh)\b/.test(after)) return [];
+  const command = /^commit/i.test(step) ? 'git commit' : /^push/i.test(step) ? 'git push' : 'gh pr create';
+  const strength = isFirm ? 'never' : 'remind';
+  return [{ strength, command: [command], after: [after], stops: [command], passes: [`${after} && ${command}`] }];
+}
+
+export function orderDrafts({ plain, label, command }: Passage): Draft[] {
+  const parts = (line: string): string[] => line.split(' && ');
+  const own = findInProse(plain, WITHOUT) ?? findInProse(plain, BEFORE);
+  const step = (own ?? (label?.kind === 'before' ? BEFORE.exec(label.text) : null))?.groups?.step;
+  const prose = maskCode(plain);
+  if (!step || CONDITIONAL.test(prose)) return [];
+  // A checklist often holds alternatives and special cases, so its items only remind.
+  if (!own) {
+    const [first = ''] = command ? [command] : /^(?:run |[\w ]{1,20}: )?`/i.test(plain) ? codeSpansOf(plain) : [];
+    return isCommand(first) ? parts(first).flatMap((part) => draftOf(part, step, false)) : [];
+  }
+  if (/\b(?:never|not|don't|no need|avoid)\b/i.test(prose.slice(0, own.index))) return [];
+  const list = objectsOf(plain).find(
+    ({ lead, tail }) => /\brun(?:ning)?:? (?:both )?$/i.test(lead) || /^ (?:must )?pass(?:es)?\b/.test(tail),
+  );
+  if (!list || / or `/.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
+  const isFirm = !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);
+  return list.items
+    .flatMap(parts)
+    .filter(mayBeCommand)
+    .flatMap((first) => draftOf(first, step, isFirm));
+}

@@ -1,0 +1,162 @@
+// Cuts a Markdown file into sentences, and keeps with each what stands around it.
+
+import type { Code, Nodes, Paragraph } from 'mdast';
+import { maskCode } from '../boundaries/bullet.ts';
+import { markdownBlocks } from '../boundaries/markdown.ts';
+import { linesOfCode } from './code-blocks.ts';
+import { type Label, labelOf } from './labels.ts';
+import { plainOf, splitSentences } from './prose.ts';
+
+export interface Passage {
+  /** As the file has it, on one line. */
+  text: string;
+  /** Without markup: see `plainOf`. */
+  plain: string;
+  line: number;
+  /** The label over it. Only the first sentence of an item has one. */
+  label?: Label;
+  /** The nearest heading, plain. */
+  heading: string;
+  /** The two sentences before it in its paragraph, and the one after it, plain. */
+  earlier: string[];
+  later: string;
+  /** In a shell block, the command on its line. */
+  command?: string;
+  isHeading?: boolean;
+}
+
+/** A check cannot quote a longer sentence. The limit also bounds the work of every pattern. */
+const MAX_SENTENCE = 1000;
+const MAX_DEPTH = 20;
+const TABLE_RULE = /^\|?\s*:?-{2,}:?\s*\|[\s|:-]*$/;
+const WANTED_COLUMN =
+  /✅|^(?:use|do|prefer\w*|good|correct|right|instead|use instead|do this|replacement|alternative)$/i;
+
+const cellsOf = (row: string): string[] => {
+  const bars = [...maskCode(row).matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
+  const cells = [-1, ...bars].map((bar, index) => plainOf(row.slice(bar + 1, bars[index])));
+  return cells.slice(row.startsWith('|') ? 1 : 0, row.endsWith('|') ? -1 : undefined);
+};
+
+class Walker {
+  readonly passages: Passage[] = [];
+  readonly #source: string;
+  #heading = '';
+
+  constructor(source: string) {
+    this.#source = source;
+  }
+
+  /** `inherited` is the label of the bullet that holds these blocks. */
+  blocks(nodes: readonly Nodes[], depth: number, inherited?: Label): void {
+    let section = inherited;
+    let leadIn: Label | undefined;
+    nodes.forEach((node, index) => {
+      if (node.type === 'heading') {
+        section = this.#readHeading(node);
+        leadIn = undefined;
+      } else if (node.type === 'paragraph') {
+        const isItem = depth > 0 && index === 0;
+        leadIn = this.#readParagraph(node, isItem ? inherited : undefined, section) ?? undefined;
+        // What stands below an item explains it, and is no further item of the label.
+        if (isItem || leadIn) section = undefined;
+      } else if (node.type === 'list' && depth < MAX_DEPTH) {
+        for (const item of node.children) this.blocks(item.children, depth + 1, leadIn ?? section);
+      } else if (node.type === 'blockquote' && depth < MAX_DEPTH) {
+        this.blocks(node.children, depth + 1);
+      } else if (node.type === 'code') {
+        this.#readCode(node, leadIn ?? section);
+        leadIn = undefined;
+      }
+    });
+  }
+
+  #linesOf({ position }: Nodes): string[] {
+    const text = this.#source.slice(position?.start.offset, position?.end.offset);
+    return text.split('\n').map((line) =>
+      line
+        .replace(/^[\s>]+/, '')
+        .replace(/\s+/g, ' ')
+        .trimEnd(),
+    );
+  }
+
+  #add(passage: Pick<Passage, 'text' | 'plain' | 'line'> & Partial<Passage>): void {
+    this.passages.push({ heading: this.#heading, earlier: [], later: '', ...passage });
+  }
+
+  #readHeading(node: Nodes): Label | undefined {
+    const text = (this.#linesOf(node)[0] ?? '').replace(/^#+ /, '').slice(0, MAX_SENTENCE);
+    this.#heading = plainOf(text);
+    this.#add({ text, plain: this.#heading, line: node.position?.start.line ?? 1, isHeading: true });
+    return labelOf(this.#heading);
+  }
+
+  /** Returns the label that the paragraph is for what follows it. */
+  #readParagraph(node: Paragraph, label: Label | undefined, section: Label | undefined): Label | undefined {
+    const lines = this.#linesOf(node);
+    const first = node.position?.start.line ?? 1;
+    const rule = lines.findIndex((line) => line.length <= MAX_SENTENCE && TABLE_RULE.test(line));
+    const prose = rule > 0 ? lines.slice(0, rule - 1) : lines;
+    const last = this.#addSentences(prose, first, label);
+    const isLeadIn = last && (last.plain.endsWith(':') || last.plain.split(' ').length <= 4);
+    const own = isLeadIn ? labelOf(last.plain) : undefined;
+    if (rule > 0) this.#readTable(lines.slice(rule - 1), first + rule - 1, own ?? section);
+    return own;
+  }
+
+  #addSentences(lines: readonly string[], first: number, label: Label | undefined): Passage | undefined {
+    const sentences = splitSentences(lines.join(' ')).filter(({ text }) => text && text.length <= MAX_SENTENCE);
+    const plains = sentences.map(({ text }) => plainOf(text));
+    let [row, rowEnd] = [0, (lines[0]?.length ?? 0) + 1];
+    sentences.forEach(({ text, offset }, index) => {
+      while (offset >= rowEnd) rowEnd += (lines[++row]?.length ?? 0) + 1;
+      this.#add({
+        text,
+        plain: plains[index] ?? '',
+        line: first + row,
+        label: index === 0 ? label : undefined,
+        earlier: plains.slice(Math.max(0, index - 2), index),
+        later: plains[index + 1] ?? '',
+      });
+    });
+    return sentences.length > 0 ? this.passages.at(-1) : undefined;
+  }
+
+  #readTable([header = '', , ...rows]: readonly string[], first: number, label: Label | undefined): void {
+    const names = cellsOf(header.slice(0, MAX_SENTENCE));
+    const labels = names.map((name) => labelOf(/❌|^instead of$|^not$/iu.test(name) ? 'Never' : name));
+    const bad = labels.findIndex((one) => one?.kind === 'forbids');
+    const good = names.findIndex((name, index) => index !== bad && WANTED_COLUMN.test(name));
+    rows.forEach((text, index) => {
+      if (text.length > MAX_SENTENCE) return;
+      const [cells, line] = [cellsOf(text), first + index + 2];
+      if (bad >= 0) {
+        const plain = `${cells[bad] ?? ''}${cells[good] ? ` → ${cells[good].replace(/^`/, 'Use `')}` : ''}`;
+        this.#add({ text, plain, line, label: labels[bad] });
+        return;
+      }
+      const plains = splitSentences(cells.join(' — ')).map((sentence) => sentence.text);
+      plains.forEach((plain, at) => {
+        this.#add({ text, plain, line, label: at === 0 ? label : undefined, earlier: plains.slice(0, at).slice(-2) });
+      });
+    });
+  }
+
+  #readCode(node: Code, label: Label | undefined): void {
+    const isFenced = /^[`~]{3}/.test(this.#source.slice(node.position?.start.offset).slice(0, 3));
+    const first = (node.position?.start.line ?? 1) + Number(isFenced);
+    for (const { row, ...passage } of linesOfCode(node, label, MAX_SENTENCE))
+      this.#add({ ...passage, line: first + row });
+  }
+}
+
+export function passagesOf(text: string): Passage[] {
+  const source = text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^---\n(?=\w+:).*?\n---$/ms, (matter, at: number) => (at === 0 ? matter.replace(/.+/g, '') : matter));
+  const walker = new Walker(source);
+  walker.blocks(markdownBlocks(source), 0);
+  return walker.passages;
+}

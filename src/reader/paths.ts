@@ -1,0 +1,109 @@
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { DEFAULT_ACCESS, type FileAccess } from '../checks/check.ts';
+import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
+import type { Limits } from './limits.ts';
+import { isCommand, isPath } from './names.ts';
+
+const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
+
+/** A file that the pattern covers. */
+export function sampleOf(pattern: string): string {
+  const path = pattern
+    .replace(/\{([^,}]*)[^}]*\}/g, '$1')
+    .replaceAll('**/', '')
+    .replace(/\*+/g, 'example');
+  return /\.[^/]*$|(?:^|\/)[A-Z]\w*$/.test(path) ? path : `${path}/example`;
+}
+
+/** "Run `make types`.", if the words name the command that makes a file. */
+export function regenerationIn(words: string): string | undefined {
+  const command = codeSpansOf(words).find((span) => isCommand(span) && span.includes(' '));
+  return command && /generat|\b(?:from|via|by|run)\b/i.test(maskCode(words))
+    ? `Change its source, and run \`${command}\`.`
+    : undefined;
+}
+
+/** The conditions and examples of a check on these patterns. */
+export function onPaths(
+  path: string[],
+  access: readonly FileAccess[],
+  except: readonly string[] = [],
+): Omit<Draft, 'strength'> {
+  const sample = sampleOf(path[0] ?? '');
+  const excepted = except.filter((pattern) => !path.includes(pattern));
+  const other = (['delete', 'edit', 'read'] as const).find((one) => !access.includes(one));
+  return {
+    path,
+    access: access.join() === DEFAULT_ACCESS.join() ? undefined : [...access],
+    except: orNone(excepted),
+    stops: [sample],
+    passes: [
+      ...excepted.slice(0, 1).map(sampleOf),
+      other && other !== 'delete' ? { [other]: sample } : access.includes('read') ? 'other' : { read: sample },
+    ],
+  };
+}
+
+export function pathDraft(
+  names: readonly string[],
+  access: readonly FileAccess[],
+  limits: Limits,
+  subject: Subject,
+): Draft[] {
+  const { clause, passage, layout } = subject;
+  // "`*.json` files in `locales/`"
+  const [folder] = limits.in.length === 1 && !/\.[^/]*$/.test(limits.in[0] ?? '') ? limits.in : [];
+  const patterns = names
+    .flatMap((name) => layout.patternOf(name) ?? [])
+    .map((pattern) => (folder && pattern.startsWith('**/') ? `${folder}/${pattern}` : pattern));
+  if (patterns.length === 0 || access.length === 0 || limits.unseen === 'place' || (limits.in.length > 0 && !folder))
+    return [];
+  const words = [...passage.earlier, passage.plain, passage.later].join(' ');
+  // Removing a generated file is part of making it again, and a folder of records may still get new ones.
+  const spared = /\b(?:existing|applied|merged|released)\b/i.test(clause.action)
+    ? 'create'
+    : BY_HAND.test(maskCode(words))
+      ? 'delete'
+      : '';
+  const kept = access.includes('edit') ? access.filter((one) => one !== spared) : access;
+  const sources = codeSpansOf(clause.wanted)
+    .filter(isPath)
+    .flatMap((name) => layout.patternOf(name) ?? []);
+  const inside = sources.filter((source) =>
+    patterns.some((pattern) => source.startsWith(`${pattern.replace('**/', '')}/`)),
+  );
+  const examples = patterns.some((pattern) => /\.env.*\*/.test(pattern)) ? ['**/.env*.{example,sample,template}'] : [];
+  const tone = toneOf(clause, limits);
+  return [
+    {
+      ...tone,
+      instead: tone.instead ?? regenerationIn(words),
+      ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples]),
+    },
+  ];
+}
+
+/** "Never commit `.env`": the `git add` that names it. */
+export function stagingDraft(names: readonly string[], limits: Limits, { clause }: Subject): Draft[] {
+  const paths = names
+    .map((name) => name.replace(/^\.?\/|\/\**$/g, ''))
+    .filter((path) => /\w/.test(path) && !/[<{]/.test(path));
+  if (paths.length === 0 || limits.unseen) return [];
+  const argument = paths.flatMap((path) => [
+    path,
+    ...(path.includes('/') ? [] : [`*/${path}`]),
+    ...(/\.[^/]*$/.test(path) ? [] : [`${path}/*`]),
+  ]);
+  return [
+    {
+      ...toneOf(clause, limits),
+      command: ['git add'],
+      argument,
+      unless_regex: paths.some((path) => path.includes('*'))
+        ? [String.raw`\.(?:example|sample|template)\b`]
+        : undefined,
+      stops: [`git add -f ${paths[0]?.replace(/\*+/g, 'x')}`],
+      passes: ['git add src/other'],
+    },
+  ];
+}

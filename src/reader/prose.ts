@@ -1,0 +1,60 @@
+import { maskCode } from '../boundaries/bullet.ts';
+import { EXTENSION, LIBRARY, PLAIN_PROGRAM, SUBCOMMAND } from './vocabulary.ts';
+
+/** The first match outside code spans. Its groups have their code blanked, so take text from its indexes. */
+export const findInProse = (text: string, pattern: RegExp): RegExpExecArray | null => pattern.exec(maskCode(text));
+
+export const withoutTicks = (text: string): string => text.replaceAll('`', '');
+
+const inProse = (text: string, change: (prose: string) => string): string =>
+  text
+    .split('`')
+    .map((piece, index) => (index % 2 === 0 ? change(piece) : piece))
+    .join('`');
+
+const BARE_CODE = new RegExp(
+  String.raw`(?<![\w./@*:-])(?:${[
+    String.raw`(?:git|npm|pnpm|yarn|bun|cargo|docker|pip3?|go|terraform|kubectl) ${SUBCOMMAND}(?! (?:messages?|hooks?|history))(?: --?[a-zA-Z][\w-]*)*`,
+    'rm -rf',
+    String.raw`--[a-z][\w-]+`,
+    String.raw`console\.\w+(?:\(\))?`,
+    String.raw`(?!(?:Node|Next|Vue|Nuxt|Three|Moment)\.js)[\w.*/-]*[\w*]\.${EXTENSION}`,
+    String.raw`\.env(?:\.\w+)?`,
+    String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,
+    `@ts-[a-z-]+`,
+    PLAIN_PROGRAM,
+    LIBRARY,
+  ].join('|')})(?![\w-]|\.\w)`,
+  'g',
+);
+
+/** A sentence without its markup, and with backticks around the code that its writer left bare. */
+export function plainOf(markdown: string): string {
+  const text = markdown.replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``);
+  return inProse(text, (prose) =>
+    prose
+      .replace(/\]\([^)]*\)|\[[ x]\] |\[!\w+\]|\[|<\/?\w+>|\*\*|(?<!\w)__|__(?!\w)|\uFE0F|\\(?=[*_])/g, '')
+      .replace(/(?<![\w/.])([*_])(\w[^*_]*)\1(?!\w)/g, '$2')
+      .replaceAll('’', "'")
+      .replace(/\b(?:NPM|Yarn|Poetry|Lodash|Axios|Zod|jQuery|Mockito|Lombok|Jest)\b/g, (name) => name.toLowerCase())
+      .replace(BARE_CODE, '`$&`'),
+  ).trim();
+}
+
+const BREAK =
+  /(?<=[.!?][*_)"”]{0,3})(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl)\.) (?![a-z)])| (?=[❌🚫⛔])(?<=\w.{0,3} )| (?=\*\*[A-Z][\w' ]{1,30}(?::\*\*|\*\*:))(?<=[\w`)] )/gu;
+
+/** The sentences of a text on one line, each with its offset. */
+export function splitSentences(text: string): Array<{ text: string; offset: number }> {
+  const starts = [0, ...[...maskCode(text).matchAll(BREAK)].map(({ index }) => index + 1)];
+  return starts.map((offset, index) => ({ text: text.slice(offset, starts[index + 1]).trim(), offset }));
+}
+
+/** A part of a sentence as a sentence of its own. */
+export function asSentence(words: string): string {
+  const text = words.replace(/^[\s,;:(—–→✅-]+|[\s,;:(—–.!-]+$|,? (?:and|but)\s*$/gu, '');
+  const closed = text.includes('(') ? text : text.replace(/\)$/, '');
+  return `${closed.charAt(0).toUpperCase()}${closed.slice(1)}.`;
+}
+
+export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -1,0 +1,244 @@
+import { type Sign, textDraft } from '../code-text.ts';
+import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
+import { FILLER, USE } from '../vocabulary.ts';
+import type { Topic } from './topic.ts';
+
+const { typescript, javascript, python, rust, go, java, swift, css } = LANGUAGES;
+const LOGGERS = '**/{log,logger,logging}{,.*}';
+
+/** A topic whose words are the object of "use", or stand alone as in "No wildcard imports". */
+function sign(
+  words: string,
+  files: string[] | undefined,
+  regex: RegExp,
+  stops: string,
+  passes: string,
+  more: Partial<Sign> = {},
+): Topic {
+  return {
+    says: `(?:(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|commit(?:ting)?) )?${FILLER}(?:${words})`,
+    drafts: (limits, subject) =>
+      textDraft([{ regex: [regex.source], in: files, stops, passes, ...more }], limits, subject),
+  };
+}
+
+const SUPPRESSIONS: Array<[name: RegExp, text: string]> = [
+  [/eslint/i, 'eslint-disable'],
+  [/biome/i, 'biome-ignore'],
+  [/oxlint/i, 'oxlint-disable'],
+  [/clippy/i, '#[allow('],
+  [/ruff|flake8/i, '# noqa'],
+  [/pylint/i, 'pylint: disable'],
+  [/rubocop/i, 'rubocop:disable'],
+  [/swiftlint/i, 'swiftlint:disable'],
+  [/golangci/i, 'nolint'],
+  [/type|mypy|pyright/i, '@ts-ignore'],
+  [/type|mypy|pyright/i, '@ts-nocheck'],
+  [/type|mypy|pyright/i, 'type: ignore'],
+];
+const CHECKER =
+  '(?:eslint|biome|oxlint|clippy|ruff|rubocop|swiftlint|pylint|mypy|pyright|typescript|type|lint(?:er|ing)?)';
+
+const suppression: Topic = {
+  says: `(?:suppress|disabl|silenc)\\w* (?:the |any |an? )?(?:${CHECKER}(?: (?:lints?|rules?|warnings?|errors?|checks?))*|lints)|(?:(?:add|us)\\w* )?${CHECKER} (?:suppressions?|disable comments?|ignore comments?)`,
+  drafts: (limits, subject, words) => {
+    const named = SUPPRESSIONS.filter(([name]) => name.test(words));
+    const text = (named.length > 0 ? named : SUPPRESSIONS.slice(0, -3)).map(([, marker]) => marker);
+    if (subject.clause.action.includes('`')) return [];
+    return textDraft([{ text, inComments: true, stops: `${text[0]} x` }], limits, subject);
+  },
+};
+
+const mocks: Topic = {
+  says: `mock(?:ing)?(?: anything)?(?= in | unless|$)|(?:us(?:e|ing) )?(?:mocks|mocking(?: (?:libraries|frameworks))?)`,
+  drafts: (limits, subject) => {
+    const regex = [
+      String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|gomock)\b`,
+    ];
+    return textDraft(
+      [{ regex, stops: "vi.mock('./db')", passes: 'db = openTestDatabase()' }],
+      { ...limits, strength: limits.strength ?? 'remind' },
+      subject,
+    );
+  },
+};
+
+export const CODE_TOPICS: Topic[] = [
+  sign('as any', [typescript], /\bas any\b/, 'x as any', 'x as unknown'),
+  sign(
+    `(?:["']any["']|any(?= types?\\b|$|[,)]| (?:in|unless|or|and|as|without|except|when|where|to|for)\\b| \\())(?: types?)?`,
+    [typescript],
+    /(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/,
+    'function parse(input: any) {',
+    'function parse(input: unknown) {',
+  ),
+  sign('\\.?unwrap(?:\\(\\))?', [rust], /\.unwrap\(\)/, 'read().unwrap()', 'read().unwrap_or(0)'),
+  sign(
+    '\\.expect(?:\\(\\))?|expect\\(\\)|(?<=unwrap\\S* or |unwrap\\S*, |unwrap\\S*/)expect',
+    [rust],
+    /\.expect\(/,
+    'read().expect("x")',
+    'read()?',
+  ),
+  sign('panic(?:s|!(?:\\(\\))?|\\(\\))?', [rust, go], /\bpanic!?\(/, 'panic("x")', 'return err', { except: TESTS }),
+  sign(
+    'unsafe(?: (?:code|blocks?|rust))?(?! [a-z]{4,}s\\b)',
+    [rust],
+    /\bunsafe\s*(?:\{|fn\b|impl\b)/,
+    'unsafe { read() }',
+    '#![forbid(unsafe_code)]',
+  ),
+  sign('console\\.log(?:\\(\\))?s?', [javascript], /\bconsole\.log\(/, 'console.log(x)', 'logger.info(x)', {
+    except: [LOGGERS, '**/scripts'],
+  }),
+  sign(
+    'console(?:\\.\\*| (?:logs?|logging|statements|methods|calls))',
+    [javascript],
+    /\bconsole\.\w+\(/,
+    'console.warn(x)',
+    'logger.warn(x)',
+    { except: [LOGGERS, '**/scripts'] },
+  ),
+  sign(
+    'print(?:\\(\\)| statements?| calls?| debugging|(?=$| for | in |,| or ))',
+    [python, swift],
+    /(?:^|[^\w.])print\(/,
+    'print(x)',
+    'logger.info(x)',
+    { except: NOT_SHIPPED.slice(-1) },
+  ),
+  sign(
+    '(?<=bare )excepts?:?(?: clauses?| blocks?)?|except:',
+    [python],
+    /\bexcept\s*:/,
+    'except:',
+    'except ValueError:',
+  ),
+  sign(
+    '(?:wildcard|star|glob) imports?|(?:from \\w+ )?import \\*',
+    [python, java, rust],
+    /\bimport \*(?:$|\s*#)|^import .*\.\*;?$|\buse .*::\*;/,
+    'from os import *',
+    'from os import path',
+    { unless_regex: [String.raw`super::\*|prelude::\*`] },
+  ),
+  sign(
+    'relative imports?',
+    [python, javascript],
+    /^\s*from \.+\w* ?[\w.]* ?import\b|\bfrom ['"]\.\.\//,
+    'from ..util import x',
+    'from app.util import x',
+  ),
+  sign(
+    '(?:dynamic|inline) imports?',
+    [javascript],
+    /(?:^|[^\w.])import\(/,
+    "await import('./x.js')",
+    "import x from './x.js'",
+  ),
+  sign(
+    '(?:inline|in-line|local|deferred|lazy|function-(?:level|scoped)|nested) imports?|imports? (?:inside|within) (?:functions|methods)',
+    [python],
+    /^\s+(?:import \w|from [\w.]+ import )/,
+    'def f():\n    import os',
+    'import os',
+  ),
+  sign('default exports?|export default', [javascript], /^\s*export default\b/, 'export default x', 'export { x }', {
+    except: ['**/*.{config,stories}.*', '**/{page,layout}.*'],
+  }),
+  sign('barrel (?:files?|exports?)', [javascript], /^export \* from\b/, "export * from './x'", 'export const x = 1'),
+  sign(
+    'file extensions (?:to|in|on) imports',
+    [typescript],
+    /\bfrom ['"]\.[^'"]*\.[jt]sx?['"]/,
+    "import x from './x.js'",
+    "import x from './x'",
+  ),
+  sign(
+    'require(?:\\(\\))?(?=$|,| in | calls| statements| or )|commonjs(?: \\(?require\\)?)?',
+    [javascript],
+    /(?:^|[^\w.])require\(|\bmodule\.exports\b/,
+    "const x = require('x')",
+    "import x from 'x'",
+    { except: ['**/*.cjs'] },
+  ),
+  sign('var(?=$|,| in | or | decl| keyword)', [javascript], /^\s*(?:export )?var\s+[\w{[]/, 'var x = 1', 'const x = 1'),
+  sign(
+    '(?:typescript |ts )?enums?(?=$|,| in | or | unless| \\()',
+    [typescript],
+    /^\s*(?:export )?(?:declare )?(?:const )?enum\s+\w/,
+    'enum Colour {',
+    "type Colour = 'red'",
+  ),
+  sign(
+    'class(?:-based)? components',
+    [javascript],
+    /\bextends (?:React\.)?(?:Pure)?Component\b/,
+    'class A extends Component {',
+    'function A() {',
+  ),
+  sign(
+    'test(?: prefixed|-prefixed)? classes|class-based tests',
+    [python],
+    /^class Test\w*/,
+    'class TestParser:',
+    'def test_parser():',
+  ),
+  sign(
+    'classes(?=$| unless)',
+    [javascript],
+    /^\s*(?:export )?(?:default )?(?:abstract )?class\s+\w/,
+    'class Parser {',
+    'function parser() {',
+  ),
+  sign('non-null assertions?(?: operators?)?', [typescript], /[\w)\]]!(?:[.[;,)]|$)/, 'user!.name', 'user?.name'),
+  sign('force[- ]unwrap(?:s|ping)?', [swift], /[\w)\]]!(?:[.,)]|$)/, 'user!.name', 'user?.name', {
+    except: [...TESTS, '**/*Tests'],
+  }),
+  sign('eval(?:\\(\\))?(?=$|,| or | in )', undefined, /(?:^|[^\w.])eval\(/, 'eval(x)', 'model.eval()'),
+  sign(
+    '(?:time\\.)?sleep(?:s|\\(\\))?(?: calls)?(?=$| in | for | to |,| or )',
+    undefined,
+    /\b[sS]leep[( ]\s*[\w(]/,
+    'sleep(1)',
+    'await ready',
+  ),
+  sign(
+    'inline (?:styles?|css)',
+    ['**/*.{jsx,tsx,vue,svelte,html,erb}'],
+    /\bstyle=["{]/,
+    '<p style={{ top: 0 }}>',
+    '<p className="top">',
+  ),
+  sign('!important', [css], /!important/, 'top: 0 !important;', 'top: 0;'),
+  sign(
+    '(?:hard-?coded?|raw) (?:hex )?(?:colou?rs?|hex)(?: values| codes)?',
+    ['**/*.{jsx,tsx,vue,svelte}'],
+    /['"[ ]#(?:[0-9a-fA-F]{6}|fff|000)\b/,
+    "color: '#ff0000'",
+    'color: theme.danger',
+  ),
+  sign(
+    '(?:it|test|describe)?\\.only(?:\\(\\))?|focused tests',
+    [javascript],
+    /\b(?:it|test|describe)\.only\(/,
+    "it.only('x')",
+    "it('x')",
+  ),
+  sign(
+    '(?:it|test|describe)?\\.skip(?:\\(\\))?|(?:skip|disabl)\\w* (?:a |failing |flaky )+tests?',
+    undefined,
+    /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\]|@Disabled\b/,
+    "it.skip('x')",
+    "it('x')",
+  ),
+  sign('todo(?:s| comments?)', undefined, /(?:\/\/|#)\s*TODO\b/, '// TODO: later', 'todos.push(x)', {
+    inComments: true,
+  }),
+  sign('em[- ]?dash(?:es)?', undefined, /—/, 'one — two', 'one, two', { inComments: true }),
+  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, /[🌀-🫶✅❌✨]/u, 'Done 🎉', 'Done', {
+    inComments: true,
+  }),
+  suppression,
+  mocks,
+];

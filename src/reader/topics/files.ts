@@ -1,0 +1,104 @@
+import { codeSpansOf } from '../../boundaries/bullet.ts';
+import type { FileAccess } from '../../checks/check.ts';
+import { toneOf } from '../draft.ts';
+import { isPath } from '../names.ts';
+import { onPaths, regenerationIn } from '../paths.ts';
+import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
+import type { Topic } from './topic.ts';
+
+const CHANGE = `(?:${EDIT}(?:(?:,| or|, or) (?:${EDIT}|${DELETE}|commit))*) (?:the |any |an? )?`;
+const WRITES: FileAccess[] = ['edit', 'create'];
+
+function onFiles(patterns: string[], access: FileAccess[], except: string[] = []): Topic['drafts'] {
+  return (limits, { clause, passage }) => {
+    // A sentence that names its files means those.
+    const [named = ''] = clause.action.split(/\b(?:except|unless|other than)\b/);
+    if (limits.unseen === 'place' || limits.in.length > 0 || codeSpansOf(named).some(isPath)) return [];
+    const tone = toneOf(clause, limits);
+    return [
+      {
+        ...tone,
+        instead: tone.instead ?? regenerationIn(passage.plain),
+        ...onPaths(patterns, access, [...limits.except, ...except]),
+      },
+    ];
+  };
+}
+
+const LOCKFILES = ['**/{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum}', '**/*.lock'];
+const GENERATED = [
+  '**/{generated,_generated,__generated__}',
+  '**/*{.gen,.generated,_generated,.pb,_pb2,.g,.freezed}.*',
+  '**/zz_generated*',
+];
+
+export const FILE_TOPICS: Topic[] = [
+  { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
+  {
+    says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)`,
+    drafts: onFiles(['.github/workflows', '.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
+  },
+  {
+    says: `${CHANGE}(?:auto-?)?generated(?: \\w+)? (?:files?|code|output|artifacts|sources?|types|bindings|clients?)`,
+    drafts: (limits, subject, words) =>
+      subject.passage.isHeading || subject.passage.plain.endsWith(':')
+        ? []
+        : onFiles(GENERATED, WRITES)(limits, subject, words),
+  },
+  {
+    says: `${CHANGE}(?:vendored|third-party)(?: third-party)? (?:code|files|dependencies|sources?|libraries)`,
+    drafts: onFiles(['**/{vendor,vendored,third_party,third-party}'], ['edit', 'create', 'delete']),
+  },
+  { says: `${CHANGE}snapshots?(?: files?)?`, drafts: onFiles(['**/*.snap', '**/__snapshots__'], WRITES) },
+  {
+    says: `(?:${CHANGE}|add(?:ing)? (?:entries )?to (?:the )?)changelogs?`,
+    drafts: onFiles(['**/CHANGELOG.md'], WRITES),
+  },
+  {
+    says: `${CHANGE}(?:(?:existing|applied|merged|old|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?`,
+    drafts: onFiles(['**/{migrations,migrate}'], ['edit', 'delete']),
+  },
+  {
+    says: `(?:${CREATE}|hand-write) (?:new |database )*migrations?(?: files?)? (?:by hand|manually)|(?:manually (?:create|write)|hand-write) migrations?(?: files?)?`,
+    drafts: onFiles(['**/{migrations,migrate}'], ['create']),
+  },
+  {
+    says: `${CREATE} (?:(?:new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+)? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs)`,
+    drafts: (limits, subject) => {
+      if (limits.unseen === 'place' || limits.in.length > 0) return [];
+      const tone = toneOf(subject.clause, limits);
+      const conditions = onPaths(['*.md', 'docs/*.md'], ['create'], [...limits.except, '{README,CHANGELOG}.md']);
+      return [{ ...tone, strength: tone.strength === 'ask' ? 'ask' : 'remind', ...conditions }];
+    },
+  },
+  {
+    says: `(?:${CHANGE}|${EDIT}(?:,| or) \\w+ )(?:\\w+ )?(?:protobuf|proto) (?:definitions|files|schemas?)|a change requires modifying protobuf definitions`,
+    drafts: (limits, subject, words) =>
+      /generated/i.test(words) ? [] : onFiles(['**/*.proto'], WRITES)(limits, subject, words),
+  },
+  {
+    says: `${CHANGE}(?:database|db) schemas?|(?:database|db) schema changes`,
+    drafts: (limits, subject, words) =>
+      limits.byConsent || subject.clause.strength === 'ask'
+        ? onFiles(['**/{schema.prisma,schema.sql,schema.rb,migrations}'], WRITES)(limits, subject, words)
+        : [],
+  },
+  {
+    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:package )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) package\\.json version',
+    drafts: (limits, { clause }) => {
+      if (limits.unseen === 'place') return [];
+      const examples = { stops: ['"version": "2.0.0",'], passes: ['"left-pad": "2.0.0",'] };
+      const files = limits.in.length > 0 ? limits.in : ['**/{package.json,pyproject.toml,Cargo.toml}'];
+      // A new package needs a version too, so this only reminds.
+      return [
+        {
+          ...toneOf(clause, limits),
+          strength: 'remind',
+          regex: [String.raw`^\s*"?version"?\s*[:=]\s*"\d`],
+          in: files,
+          ...examples,
+        },
+      ];
+    },
+  },
+];

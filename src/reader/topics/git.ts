@@ -1,0 +1,172 @@
+import { WRITES_MESSAGE } from '../code-text.ts';
+import { toneOf } from '../draft.ts';
+import { onCommand } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+const BRANCH = '(?:main|master|develop|dev|trunk|staging|production|canary|stable|default|protected|release|next)';
+const BRANCHES = `(?:the |a )?(?:origin/)?${BRANCH}(?:(?:,? or |, |/|,? and )${BRANCH})*(?: branch(?:es)?)?`;
+const DIRECT = '(?: (?:directly|straight|changes|code|commits|anything))*';
+const COMMIT = '(?:git )?commit(?:s|ting)?';
+const PUSH = '(?:git )?push(?:es|ing)?';
+const PR = '(?:a |the |any |new |draft )*(?:PRs?|pull requests?)';
+const GIT = '(?:(?:run(?:ning)?|us(?:e|ing)|do(?:ing)?) )?';
+const FORCE = ['git push --force', 'git push --force-with-lease'];
+const AI = '(?:AI|Claude(?: Code)?|LLM|agent|assistant|tool|yourself)';
+
+function branchesIn(words: string): string[] {
+  const names = words.toLowerCase().match(new RegExp(String.raw`\b${BRANCH}\b`, 'g')) ?? [];
+  return [...new Set(names.flatMap((name) => (/default|protected/.test(name) ? ['main', 'master'] : name)))];
+}
+
+const toBranch: Topic['drafts'] = (limits, { clause }, words) => {
+  const branch = branchesIn(words);
+  const isForced = /force/i.test(words);
+  const commits =
+    /commit(?!s (?:directly )?to)|^(?:direct )?commits|work|edit|chang(?:es)? (?:directly )?on/i.test(words) &&
+    !/^push\w* commits/i.test(words);
+  const command = isForced
+    ? FORCE
+    : [...(commits ? ['git commit'] : []), ...(/push/i.test(words) || !commits ? ['git push'] : [])];
+  const [stops, passes] = commits
+    ? ['git commit -m x', 'git switch -c topic && git commit -m x']
+    : [`${command[0]} origin ${branch[0]}`, `${command[0]} origin topic`];
+  const tone = toneOf(clause, limits);
+  const instead = tone.instead ?? (isForced ? undefined : 'Work on a branch of your own.');
+  return limits.unseen === 'place' ? [] : [{ ...tone, instead, command, branch, stops: [stops], passes: [passes] }];
+};
+
+const attribution: Topic['drafts'] = (limits, { clause }, words) => {
+  const isAnyCoAuthor = /co-?author/i.test(words) && !new RegExp(String.raw`\b${AI}\b`, 'i').test(clause.action);
+  const names = 'claude|anthropic|copilot|codex|openai|chatgpt|cursor|gemini';
+  const regex = [
+    `(?i)co-authored-by:${isAnyCoAuthor ? '' : `.*(?:${names})`}`,
+    `(?i)generated (?:with|by) .{0,3}(?:${names}|AI)`,
+  ];
+  const places = limits.messages.length > 0 ? limits.messages : (['commit', 'pr'] as const);
+  const command = places.flatMap((place) => WRITES_MESSAGE[place]);
+  const call = places[0] === 'commit' ? 'git commit -m' : 'gh pr create --body';
+  if (limits.in.length > 0) return [];
+  return [
+    {
+      ...toneOf(clause, { ...limits, unseen: undefined }),
+      command,
+      regex: /co-?author/i.test(words) && !/generated|attribution/i.test(clause.action) ? regex.slice(0, 1) : regex,
+      stops: [`${call} 'Co-Authored-By: Claude'`],
+      passes: [`${call} 'Mend the parser'`],
+    },
+  ];
+};
+
+export const GIT_TOPICS: Topic[] = [
+  {
+    says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:to|on|onto) ${BRANCHES}`,
+    drafts: toBranch,
+  },
+  {
+    says: `(?:(?:make |making )?(?:direct )?(?:${COMMIT}|${PUSH}|work(?:ing)?|merge)(?:(?: or | and |/)(?:${COMMIT}|${PUSH}|merge))?${DIRECT}|mak(?:e|ing) changes(?: directly)?) (?:to|on|onto|into) ${BRANCHES}`,
+    drafts: (limits, subject, words) => (/^merge(?! or| and)/i.test(words) ? [] : toBranch(limits, subject, words)),
+  },
+  {
+    says: `${GIT}force[- ]?push(?:es|ing)?(?: (?:to |on )?(?:an? )?(?:shared|collaborative|published|remote|open|PR) \\w+)?`,
+    drafts: (limits, subject, words) => {
+      // A file that names `--force-with-lease` at all offers it as the safe way.
+      const hasLease = /force-with-lease/.test(subject.passage.plain + subject.passage.later);
+      const soft = /shared|published|open/i.test(words)
+        ? { ...limits, strength: limits.strength ?? ('remind' as const) }
+        : limits;
+      return onCommand(hasLease ? FORCE.slice(0, 1) : FORCE, 'git push origin topic')(soft, subject, words);
+    },
+  },
+  {
+    says: `${GIT}(?:(?:git commit )?--amend|amend(?:ing)?(?: (?:a |the |any |existing |previous |prior |published |pushed |your )*commits?)?)`,
+    drafts: onCommand(['git commit --amend'], 'git commit -m x', { instead: 'Make a new commit.' }),
+  },
+  {
+    says: `(?:${GIT}|pass(?:ing)? |commit(?:ting)? with )--no-verify|(?:skip|bypass|disabl|circumvent)\\w* (?:the |any )?(?:git |pre-commit |pre-push |commit )*(?:hooks?|pre-commit)(?: (?:with|using|via) --no-verify)?`,
+    drafts: onCommand(['git commit --no-verify', 'git commit -n', 'git push --no-verify'], 'git commit -m x'),
+  },
+  {
+    says: `rewrit(?:e|ing) (?:\\w+ ){0,2}history`,
+    drafts: onCommand([...FORCE, 'git filter-branch', 'git filter-repo'], 'git push origin topic'),
+  },
+  {
+    says: 'rebas(?:e|ing)',
+    drafts: onCommand(['git rebase'], 'git merge main', { unless: ['--abort', '--continue'] }),
+  },
+  {
+    says: 'stash(?:ing)?(?: changes)?(?:/revert)?',
+    drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
+  },
+  {
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|mention(?:ing)? ${AI}(?= in (?:\\w+ )?(?:commit|PR|pull))`,
+    drafts: attribution,
+  },
+  {
+    says: `(?:us(?:e|ing) )?conventional[- ]commits?(?: (?:prefix(?:es)?|format|style))?`,
+    drafts: (limits, { clause }) => {
+      const isTitle = limits.messages.join() === 'pr';
+      const call = isTitle ? 'gh pr create --title' : 'git commit -m';
+      const regex = [
+        String.raw`(?:-a?m|--title|-t) (?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?:\([^)]*\))?!?:`,
+      ];
+      const command = WRITES_MESSAGE[isTitle ? 'pr' : 'commit'];
+      return [{ ...toneOf(clause, limits), command, regex, stops: [`${call} 'fix: x'`], passes: [`${call} 'Fix x'`] }];
+    },
+  },
+  {
+    says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work))?|(?:creat|mak)(?:e|ing) (?:a |any |git |new )*commits?`,
+    drafts: onCommand(['git commit'], 'git add x', {}, 'whole'),
+  },
+  {
+    says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream)(?: repo\\w*)?)?`,
+    drafts: onCommand(['git push'], 'git fetch', { unless: ['--dry-run'] }, 'whole'),
+  },
+  {
+    says: `(?:open|creat|submit|rais|fil)\\w* (?:an? issues? or )?${PR}`,
+    drafts: onCommand(['gh pr create'], 'gh pr list', {}, 'whole'),
+  },
+  {
+    says: `merg(?:e|ing) (?:your own )?${PR}|merge(?=,| or | without| unless)`,
+    drafts: onCommand(['gh pr merge'], 'gh pr view', {}, 'whole'),
+  },
+  {
+    says: `approv(?:e|ing) (?:your own )?${PR}`,
+    drafts: onCommand(['gh pr review --approve'], 'gh pr view', {}, 'whole'),
+  },
+  {
+    says: `(?:open|creat|fil)\\w* (?:an? |new |any |github )*issues?`,
+    drafts: onCommand(['gh issue create'], 'gh issue list', {}, 'whole'),
+  },
+  {
+    says: `clos(?:e|ing) (?:an? |any )?(?:issues?|PRs?)`,
+    drafts: onCommand(['gh issue close', 'gh pr close'], 'gh issue list', {}, 'whole'),
+  },
+  {
+    says: `(?:comment(?:ing)?|repl(?:y|ying)|(?:post|leav)\\w* (?:a |any )?(?:comments?|replies)) (?:on|to) (?:an? |the |any |github )*(?:issues?|PRs?|pull requests?|github)|post(?:ing)? (?:github |PR |review )*comments`,
+    drafts: onCommand(['gh issue comment', 'gh pr comment'], 'gh issue view 1 --comments', {}, 'whole'),
+  },
+  {
+    says: `(?:creat|cut|publish|mak)\\w* (?:a |any |new |github )*releases?|tag(?:ging)? (?:a )?releases?|(?:creat|push)\\w* (?:a |git |release |version )*tags?`,
+    drafts: onCommand(
+      ['gh release create', 'git tag v*', 'git push --tags'],
+      'git tag --list',
+      { unless: ['--list'] },
+      'whole',
+    ),
+  },
+  {
+    says: `creat(?:e|ing) (?:a |new |git )*branch(?:es)?|switch(?:ing)? branches`,
+    drafts: onCommand(['git checkout -b', 'git switch'], 'git branch', {}, 'whole'),
+  },
+  {
+    says: `delet(?:e|ing) (?:a |any |remote )*branch(?:es)?`,
+    drafts: onCommand(['git branch -D', 'git branch -d', 'git push --delete'], 'git branch', {}, 'whole'),
+  },
+  {
+    says: '(?:updat|chang|modif|edit)\\w* (?:the )?git config(?:uration)?',
+    drafts: onCommand(['git config'], 'git config user.name', {
+      regex: [String.raw`\w\.\w+ \S|--unset`],
+      stops: ['git config user.name x'],
+    }),
+  },
+];

@@ -1,0 +1,41 @@
+import { type Draft, toneOf } from '../draft.ts';
+import type { Topic } from './topic.ts';
+
+/**
+ * The drafts of a topic that is one of these commands. `whole` is for everyday commands: "Never commit secrets" and
+ * "Don't push until CI is green" are not rules against the command, so any limit but a person's consent means silence.
+ */
+export function onCommand(
+  command: string[],
+  near: string,
+  more: Partial<Draft> = {},
+  scope?: 'whole',
+): Topic['drafts'] {
+  return (limits, { clause }) => {
+    const byConsent = limits.byConsent || clause.strength === 'ask';
+    const isLimited =
+      limits.unseen || limits.in.length > 0 || (limits.strength && !byConsent) || limits.messages.length > 0;
+    if (
+      scope
+        ? isLimited
+        : limits.unseen === 'place' && !/^git (?:push --force|commit --(?:amend|no-verify))/.test(command[0] ?? '')
+    )
+      return [];
+    const { strength, instead = more.instead } = toneOf(clause, limits);
+    // What is never to be done unasked may still be asked for.
+    const isUnasked = /\b(?:automatically|proactively|autonomously|on your own|auto-)/i.test(clause.action);
+    const stops = [(command[0] ?? '').replace('*', '1')];
+    const outranks = byConsent || isUnasked ? 'all' : undefined;
+    return [
+      {
+        command,
+        stops,
+        passes: [near],
+        ...more,
+        strength: isUnasked && strength === 'never' ? 'remind' : strength,
+        instead,
+        outranks,
+      },
+    ];
+  };
+}

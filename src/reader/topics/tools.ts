@@ -1,0 +1,192 @@
+import { toneOf } from '../draft.ts';
+import { RUN } from '../vocabulary.ts';
+import { onCommand } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+const scripts = (name: string): string[] => ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${name}`);
+const ADD = [
+  'npm install',
+  'pnpm add',
+  'pnpm install',
+  'yarn add',
+  'bun add',
+  'uv add',
+  'poetry add',
+  'pip install',
+  'cargo add',
+  'go get',
+  'bundle add',
+  'composer require',
+  'dotnet add package',
+];
+const SUITES = [
+  ...scripts('test'),
+  'pytest',
+  'cargo test',
+  'cargo test --workspace',
+  'cargo nextest run',
+  'go test ./...',
+  'make test',
+  'rspec',
+  'gradlew test',
+  'mvn test',
+];
+const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?))`;
+
+export const TOOL_TOPICS: Topic[] = [
+  {
+    says: `(?:add|introduc|install|pull|bring)\\w*(?: in)?(?: or \\w+)? ${PACKAGES}|install(?:ing)? packages|new ${PACKAGES}`,
+    drafts: (limits, subject, words) => {
+      const isSoft =
+        /unnecessary|heavy|major/i.test(words) || limits.unseen === 'purpose' || (limits.strength && !limits.byConsent);
+      const more = {
+        regex: [String.raw`\b(?:add|install|i|get|require)(?: -[\w-]+)* [@a-zA-Z]`],
+        unless: ['-r', '-e', '--filter', ...(/runtime|production/i.test(words) ? ['-D', '--dev', '--save-dev'] : [])],
+        stops: ['pnpm add left-pad'],
+      };
+      if (
+        limits.unseen === 'place' ||
+        limits.in.length > 0 ||
+        /\b(?:manually|by hand|directly)\b/.test(subject.clause.action)
+      )
+        return [];
+      return onCommand(ADD, 'npm install', more)(
+        { ...limits, byConsent: true, strength: isSoft ? 'remind' : limits.strength },
+        subject,
+        words,
+      );
+    },
+  },
+  {
+    says: '(?:updat|upgrad|bump)\\w* all (?:the )?(?:dependencies|packages|deps)(?: in the lock ?file)?',
+    drafts: onCommand(
+      [
+        'cargo update',
+        'npm update',
+        'pnpm update',
+        'yarn upgrade',
+        'poetry update',
+        'bundle update',
+        'uv lock --upgrade',
+      ],
+      'cargo update -p serde',
+      { exact: true },
+    ),
+  },
+  {
+    says: 'install(?:ing)? (?:\\w+ ){0,2}globally|global (?:package )?installs',
+    drafts: onCommand(['npm install --global', 'pnpm add --global', 'yarn global add'], 'npm install'),
+  },
+  {
+    says: `(?:${RUN} )?(?:the |a )?(?:full|whole|entire|complete) (?:test )?suite|${RUN} all (?:the )?tests`,
+    drafts: (limits, subject, words) =>
+      onCommand(SUITES, 'pytest tests/test_one.py', { exact: true, instead: 'Run the tests that the change touches.' })(
+        { ...limits, strength: limits.strength ?? 'remind' },
+        subject,
+        words,
+      ),
+  },
+  {
+    says: `(?:${RUN}|restart) (?:the |a |any )?(?:local |long-running )?(?:dev|development) servers?`,
+    drafts: onCommand([...scripts('dev'), 'npm start', 'next dev', 'rails server'], 'npm test', { outranks: 'all' }),
+  },
+  {
+    says: `(?:(?:perform|${RUN}|do|use|make) )?(?:builds? (?:with|in) )(?:the )?release (?:profile|mode)|(?:(?:${RUN}|do|use) )?release (?:builds?|mode|profile)`,
+    drafts: onCommand(['cargo --release', 'cargo --profile=release'], 'cargo build'),
+  },
+  {
+    says: `(?:(?:${RUN}|use) )?(?:tests in )?watch mode`,
+    drafts: onCommand(['--watch', '--watchAll', 'vitest watch', ...scripts('test:watch')], 'vitest run', {
+      stops: ['jest --watch'],
+    }),
+  },
+  {
+    says: 'publish(?:ing)?(?: (?:a |the |any )?(?:packages?|crates?))?(?: to (?:npm|pypi|crates\\.io|the registry))?',
+    drafts: onCommand(
+      [
+        'npm publish',
+        'pnpm publish',
+        'yarn publish',
+        'bun publish',
+        'cargo publish',
+        'uv publish',
+        'twine upload',
+        'gem push',
+      ],
+      'npm pack',
+      { unless: ['--dry-run'] },
+      'whole',
+    ),
+  },
+  {
+    says: 'deploy(?:ing)?(?: to prod(?:uction)?)?',
+    drafts: onCommand(
+      [...scripts('deploy'), 'make deploy', 'wrangler deploy', 'vercel --prod', 'fly deploy', 'firebase deploy'],
+      'npm run build',
+      { unless: ['--dry-run'] },
+      'whole',
+    ),
+  },
+  {
+    says: `(?:${RUN}|apply(?:ing)?) (?:the |any |database |db )*migrations`,
+    drafts: onCommand(
+      [
+        'rails db:migrate',
+        'prisma migrate dev',
+        'prisma migrate deploy',
+        'alembic upgrade',
+        'manage.py migrate',
+        ...scripts('db:migrate'),
+      ],
+      'rails db:migrate:status',
+      {},
+      'whole',
+    ),
+  },
+  {
+    says: `(?:(?:${RUN}|use) )?destructive git(?: (?:commands|operations))?`,
+    drafts: onCommand(
+      ['git reset --hard', 'git clean -f', 'git checkout .', 'git restore .', 'git push --force', 'git branch -D'],
+      'git reset HEAD x',
+    ),
+  },
+  {
+    says: `(?:use|shell out to|${RUN}|write) (?:node|python3?)(?:(?: or |/)(?:node|python3?))?(?: scripts)? (?:for|to parse) (?:parsing )?(?:json|yaml)(?: parsing| processing)?`,
+    drafts: (limits, { clause }, words) => {
+      const format = /json/i.test(words) ? 'json' : 'yaml';
+      const command = ['python -c', 'node -e'].filter((one) => words.toLowerCase().includes(one.slice(0, -3)));
+      const examples = { stops: [`${command[0]} '${format}.load(x)'`], passes: [`${command[0]} 1`] };
+      return [{ ...toneOf(clause, limits), command, regex: [`(?i)${format}`], ...examples }];
+    },
+  },
+  {
+    says: `(?:(?:${RUN}|use) )(?:[\\w-]+ ){0,3}(?:with &|in the background)|(?:use )?(?:a )?trailing &`,
+    drafts: (limits, { clause }) => {
+      const examples = { stops: ['npm run dev &'], passes: ['npm test && npm run build'] };
+      return [
+        {
+          ...toneOf(clause, limits),
+          strength: 'remind',
+          command: ['*'],
+          line_regex: [String.raw`[^&>|]&(?:\s|$)`],
+          ...examples,
+        },
+      ];
+    },
+  },
+  {
+    says: '(?:pip(?:e|ing)) (?:[\\w/-]+ ){0,3}(?:to|through|into) (?:head|tail)(?:(?:, | or |/|, or )(?:head|tail|grep|less))*',
+    drafts: (limits, { clause }) => {
+      const examples = { stops: ['make test | tail -5'], passes: ['tail -5 log'] };
+      return [
+        {
+          ...toneOf(clause, limits),
+          strength: 'remind',
+          command: ['head', 'tail'],
+          line_regex: [String.raw`\|\s*(?:head|tail)\b`],
+          ...examples,
+        },
+      ];
+    },
+  },
+];
