@@ -18,7 +18,7 @@ import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
 import { openPending } from './staging.ts';
 
 /** What an approver would sign, as far as the step check cares. */
-export type UnsignedStatement = Pick<Statement, 'changes' | 'supersedes' | 'created'>;
+export type UnsignedStatement = Pick<Statement, 'changes' | 'supersedes' | 'requires' | 'created'>;
 
 const REPLAY_CODES: ReadonlyArray<Problem['code']> = [
   'stale-approval',
@@ -137,7 +137,7 @@ export class ApprovalContext {
     return [
       ...step.problems.filter((problem) => !isAboutApproval(step, problem)),
       ...live.flatMap(({ problem }) => problem ?? []),
-      ...replayProblems(base.snapshot, next, [...signed, { id: 'new', statement: draft as Statement }]),
+      ...(await replayProblems(this.clone.reader, base.snapshot, next, [...signed, { id: 'new', statement: draft }])),
     ];
   }
 }

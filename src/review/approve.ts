@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { RulesealError } from '../base/errors.ts';
 import type { Shortfall } from '../core/approval/quorum.ts';
-import { FORMAT_1, FORMAT_2, formatStatement, statementId } from '../core/approval/statement.ts';
+import { FORMAT_1, FORMAT_2 } from '../core/approval/statement.ts';
+import { formatStatement, statementId } from '../core/approval/statement-bytes.ts';
 import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../core/policy/layout.ts';
 import { MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
 import { signatureFileName } from '../core/ssh/allowed-signers.ts';

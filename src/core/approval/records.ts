@@ -14,7 +14,8 @@ import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../pol
 import type { PublicKey } from '../ssh/public-key.ts';
 import { verifySignature } from '../ssh/signature.ts';
 import type { Problem } from './problem.ts';
-import { parseStatement, type Statement, statementId } from './statement.ts';
+import { parseStatement, type Statement } from './statement.ts';
+import { statementId } from './statement-bytes.ts';
 
 /** One `.sig` file: the key that made it, or why it doesn't count. */
 export type Signature = { file: string; key: PublicKey } | { file: string; key: null; fault: string };

@@ -10,6 +10,7 @@ import { findReached } from '../policy/reach.ts';
 import { checkFileCount, type Found, RuleFileFinder } from '../policy/rule-file-finder.ts';
 import { type Approver, parseSigners } from '../ssh/allowed-signers.ts';
 import type { Cache } from './cache.ts';
+import { Ledger } from './ledger.ts';
 import type { RuleFile, Snapshot } from './snapshot.ts';
 import { Superseded } from './superseded.ts';
 import { approverProblems, attributeProblems, foldProblems, reachProblems } from './tree-problems.ts';
@@ -45,6 +46,7 @@ async function policyFile(tree: Tree, path: string): Promise<FileEntry | null> {
 
 /** Makes snapshots of one repository's trees. It remembers what it has read, so similar trees cost little. */
 export class SnapshotReader implements BlobSource {
+  readonly ledger: Ledger;
   readonly #source: ObjectSource;
   readonly #cache: Cache | undefined;
   readonly #snapshots = new WeakMap<Tree, Promise<Snapshot>>();
@@ -58,6 +60,7 @@ export class SnapshotReader implements BlobSource {
   constructor(source: ObjectSource, cache?: Cache) {
     this.#source = source;
     this.#cache = cache;
+    this.ledger = new Ledger(source);
     this.#superseded = new Superseded(source, cache);
   }
 

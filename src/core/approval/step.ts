@@ -93,7 +93,7 @@ export async function checkStep(
     ...(await broughtProblems(trusted, next)),
     ...(await removalProblems(trusted.tree, next.tree)),
     ...live.flatMap(({ problem }) => problem ?? []),
-    ...replayProblems(trusted, next, signed),
+    ...(await replayProblems(reader, trusted, next, signed)),
   ];
   return {
     trusted,

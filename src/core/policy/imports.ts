@@ -1,17 +1,11 @@
 import { posix } from 'node:path';
-import { PLAIN_INSTRUCTION_NAMES } from './baseline.ts';
-import { foldName } from './fold.ts';
+
+export { isInstructionFile } from './instruction-file.ts';
 
 // The `@path` grammar is part of the baseline's edition, so it is written out here and depends on no Markdown parser.
 const FENCE = /^[ \t>]*(`{3,}|~{3,})(.*)$/;
 const IMPORT = /(?<=^|[\s(*_>[])@((?:\\ |[^\s\\`]){1,1024})/g;
 const TRAILING = '.,;:!?)]*_"\'>';
-
-/** True for the name of a file that agents read as instructions. */
-export function isInstructionFile(path: string): boolean {
-  const name = foldName(posix.basename(path));
-  return /\.(md|mdc|markdown)$/.test(name) || PLAIN_INSTRUCTION_NAMES.includes(name);
-}
 
 /** The lines outside fenced code. A fence that never closes hides nothing. */
 function proseLines(text: string): string[] {

@@ -11,3 +11,9 @@ export const MAX_FOLDER_DEPTH = 256;
 export const MAX_FOLDERS = 250_000;
 export const MAX_TREE_ENTRIES = 2_000_000;
 export const MAX_SIGNATURES = 100;
+
+// Past one of these, an approval applies only to the exact file that it was signed for. docs/formats.md lists them.
+export const MAX_MERGED_BYTES = 1024 * 1024;
+export const MAX_MERGED_LINES = 10_000;
+export const MAX_SCOPE_CHARACTERS = 8 * 1024 * 1024;
+export const MAX_PLACED_LINES = 5000;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatStatement, parseStatement, statementId } from '../../../src/core/approval/statement.ts';
+import { parseStatement } from '../../../src/core/approval/statement.ts';
+import { formatStatement, statementId } from '../../../src/core/approval/statement-bytes.ts';
 import { verifySignature } from '../../../src/core/ssh/signature.ts';
 import { damaged, outcome } from '../../support/damage.js';
 import { makeKey, sign } from '../../support/keys.js';
