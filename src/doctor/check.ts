@@ -13,7 +13,7 @@ export interface Check {
   status: Status;
   /** What was found. It may quote file names, so it goes through `visible` before it is printed. */
   message: string;
-  /** The one next step; null for a pass. */
+  /** The next step, or one on each line; null for a pass. */
   fix: string | null;
 }
 

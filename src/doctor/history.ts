@@ -3,8 +3,8 @@ import { count } from '../base/text.ts';
 import { configuredTrust } from '../core/history/fingerprints.ts';
 import type { VerifiedStep } from '../core/history/verification.ts';
 import { verifyAll } from '../core/history/verify.ts';
-import { JOB_PATHS } from '../setup/ci/job.ts';
-import { type Check, fail, notChecked, notSetUp, type Patient, pass } from './check.ts';
+import { type Check, fail, notChecked, type Patient, pass } from './check.ts';
+import { checkJob } from './ci-job.ts';
 
 const CONFIRM = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';
 
@@ -44,18 +44,7 @@ async function checkCommits({ clone, ruleseal }: Patient, named: readonly string
 }
 
 export async function checkHistory(patient: Patient, trust: readonly string[]): Promise<Check[]> {
-  const job = Object.values(JOB_PATHS).find((path) => patient.head.snapshot.files.has(path));
-  const boundary = job
-    ? notChecked(
-        'verifier.job',
-        `${job} is committed. Whether the forge requires it cannot be seen from here.`,
-        'Make it a required check, on branches that must be up to date.',
-      )
-    : notSetUp(
-        'verifier.job',
-        'No CI job runs the verifier. Unless the server does, a clone without hooks can push any rule.',
-        `Run \`${patient.ruleseal} init --ci github\`, or \`--ci gitlab\`.`,
-      );
+  const boundary = await checkJob(patient);
   try {
     return [...(await checkCommits(patient, trust)), boundary];
   } catch (error) {

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { codeOf } from '../base/errors.ts';
 import { Repository } from './repository.ts';
 
@@ -28,6 +28,13 @@ function repositoryOrNull(...args: ConstructorParameters<typeof Repository>): Re
     if (codeOf(error) === 'no-repository') return null;
     throw error;
   }
+}
+
+/** For `--server`, which says that this folder is the repository. Git 3 uses a bare one only when it is named. */
+export function openServerRepository(): Repository {
+  const isGitFolder = !process.env.GIT_DIR && ['HEAD', 'objects', 'refs'].every((name) => existsSync(name));
+  const isBare = isGitFolder && basename(process.cwd()) !== '.git';
+  return new Repository(process.cwd(), isBare ? { GIT_DIR: process.cwd() } : {});
 }
 
 /** An index that lies in a git folder is that repository's. Any other belongs to the repository that git would open. */

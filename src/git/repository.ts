@@ -40,6 +40,12 @@ export class Repository {
     const { stdout, stderr } = runGit(['rev-parse', ...query], { cwd, env, accept: 'any' });
     const [format, gitDir, commonDir, workTree, ...rest] = stdout.toString().split('\n');
     if (!format || !gitDir || !commonDir) {
+      if (stderr.includes('safe.bareRepository'))
+        throw new RulesealError(
+          'git',
+          stderr.trim(),
+          'If you trust this repository, run the command with GIT_DIR=. before it.',
+        );
       if (!stderr.includes('not a git repository')) throw new RulesealError('git', stderr.trim());
       throw new RulesealError('no-repository', `${cwd} is not in a git repository.`, 'Go to one, or run `git init`.');
     }

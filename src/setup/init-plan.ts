@@ -4,7 +4,8 @@ import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgents } from './agents/settings.ts';
-import { type Forge, JOB_PATHS, planCiJob } from './ci/job.ts';
+import { describeOldJob, FORGES, type Forge, isOldJob, JOB_PATHS } from './ci/forge.ts';
+import { planCiJob } from './ci/job.ts';
 import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { forceAddCommand, ignoredFiles, requireCheckedOut } from './hidden-files.ts';
@@ -99,7 +100,7 @@ function planStarters(draft: WorkTreeEdits, spec: readonly string[], agents: rea
 /** A job that is there may have been edited, so it is written again only when --ci or --from asks for that. */
 function forgesToPlan(draft: WorkTreeEdits, { ci, from }: InitChoices): Forge[] {
   if (ci) return ci === 'none' ? [] : [ci];
-  return from ? (['github', 'gitlab'] as const).filter((forge) => draft.exists(JOB_PATHS[forge])) : [];
+  return from ? FORGES.filter((forge) => draft.exists(JOB_PATHS[forge])) : [];
 }
 
 function sourceWarnings(repo: Repository, draft: WorkTreeEdits, source: Source, shared: boolean): string[] {
@@ -191,6 +192,9 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
     warnings: [
       ...(source ? sourceWarnings(repo, draft, source, project !== null) : []),
       ...ignoredAgentWarnings(repo, draft, choices.agents),
+      ...FORGES.filter((forge) => isOldJob(draft.read(JOB_PATHS[forge]))).map(
+        (forge) => `${describeOldJob(forge)} To write the new one, add --ci ${forge}.`,
+      ),
     ],
   };
 }

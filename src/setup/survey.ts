@@ -9,7 +9,7 @@ import { trackedRemote } from '../git/branches.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { detectAgents, planAgents } from './agents/settings.ts';
-import type { Forge } from './ci/job.ts';
+import type { Forge } from './ci/forge.ts';
 import type { WorkTreeEdits } from './edit/file-edits.ts';
 
 export function listFiles(repo: Repository, ...flags: string[]): string[] {

@@ -1,6 +1,8 @@
 # Refuses rule changes that no approver signed. GitLab takes a pipeline from the branch that it tests, so this job is
 # binding only where the project's CI configuration comes from another project, or from a pipeline execution policy.
+# In such a policy, give it the stage .pipeline-policy-pre, which no branch can leave out.
 # The CI/CD variable RULESEAL_TRUST holds the fingerprints of the keys that may adopt ruleseal, or replace a lost key.
+# Leave "Protect variable" off for it, or merge request pipelines don't get it.
 ruleseal:
   stage: %stage%
   image: node:22
@@ -29,12 +31,16 @@ ruleseal:
       (
         GIT_CONFIG_VALUE_0="Authorization: Basic $(printf 'gitlab-ci-token:%s' "$CI_JOB_TOKEN" | base64 | tr -d '\n')"
         export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$CI_SERVER_URL/.extraHeader" GIT_CONFIG_VALUE_0
-        git init --quiet --bare history.git
-        git -C history.git fetch --quiet --no-tags "${CI_MERGE_REQUEST_PROJECT_URL:-$CI_PROJECT_URL}.git" \
-          "refs/heads/$BASE_BRANCH:refs/remotes/origin/$BASE_BRANCH"
-        git -C history.git fetch --quiet --no-tags "$CI_PROJECT_URL.git" "$CI_COMMIT_SHA" ${previous:+"$previous"}
+        case ${#CI_COMMIT_SHA} in 64) hash=sha256 ;; *) hash=sha1 ;; esac
+        git init --quiet --bare --object-format="$hash" history.git
+        git --git-dir=history.git fetch --quiet --no-tags "${CI_MERGE_REQUEST_PROJECT_URL:-$CI_PROJECT_URL}.git" \
+          "refs/heads/$BASE_BRANCH:refs/remotes/origin/$BASE_BRANCH" || {
+          echo "This job cannot read $BASE_BRANCH of the target project. For a private fork, run the pipeline in that project, or add the fork to its job token allowlist." >&2
+          exit 1
+        }
+        git --git-dir=history.git fetch --quiet --no-tags "$CI_PROJECT_URL.git" "$CI_COMMIT_SHA" ${previous:+"$previous"}
       )
       %install%
       cd history.git
-      node ../verifier/dist/runtime/ruleseal.cjs verify "$@" --head "$CI_COMMIT_SHA" \
+      GIT_DIR=$PWD node ../verifier/dist/runtime/ruleseal.cjs verify "$@" --head "$CI_COMMIT_SHA" \
         ${RULESEAL_TRUST:+--trust "$RULESEAL_TRUST"}

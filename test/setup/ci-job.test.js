@@ -4,9 +4,11 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { JOB_PATHS, planCiJob } from '../../src/setup/ci/job.ts';
+import { JOB_PATHS } from '../../src/setup/ci/forge.ts';
+import { planCiJob } from '../../src/setup/ci/job.ts';
 import { parseSource } from '../../src/setup/source.ts';
 import { onBranch, RULES } from '../core/history/support.js';
 import { makeHome, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
@@ -40,7 +42,7 @@ function runScript(script, options) {
 }
 
 /** Runs the default branch's workflow as a runner would. `event` holds what GitHub knows. */
-async function runWorkflow(repo, { name, head, before = '', trust = '' }) {
+async function runWorkflow(repo, { name, head, before = '', trust = '', env = {} }) {
   const job = parse(repo.git('show', `main:${JOB_PATHS.github}`)).jobs.ruleseal;
   const sha = repo.git('rev-parse', head);
   const github = {
@@ -52,7 +54,7 @@ async function runWorkflow(repo, { name, head, before = '', trust = '' }) {
   // The expressions that the workflow uses mean the same in JavaScript.
   const evaluate = (text) =>
     text.replace(/\$\{\{(.*)\}\}/, (_, code) =>
-      new Function('github', 'vars', `return ${code}`)(github, { RULESEAL_TRUST: trust }),
+      new Function('github', 'vars', 'env', `return ${code}`)(github, { RULESEAL_TRUST: trust }, runner),
     );
   const cwd = temporaryFolder();
   const runner = {
@@ -61,11 +63,18 @@ async function runWorkflow(repo, { name, head, before = '', trust = '' }) {
     GITHUB_REPOSITORY: basename(repo.dir),
     GITHUB_EVENT_NAME: name,
     GITHUB_STEP_SUMMARY: join(cwd, 'summary.md'),
+    GITHUB_ENV: join(cwd, 'env'),
+    GITHUB_API_URL: 'file:///none',
+    ...env,
   };
   let result;
   for (const step of job.steps) {
-    const variables = Object.entries({ ...job.env, ...step.env }).map(([key, value]) => [key, evaluate(value)]);
-    result = await runScript(step.run, { cwd, env: { ...runner, ...Object.fromEntries(variables) } });
+    for (const [key, value] of Object.entries({ ...job.env, ...step.env })) runner[key] = evaluate(value);
+    if (step.if && evaluate(`\${{ ${step.if} }}`) === 'false') continue;
+    const output = result?.output ?? '';
+    result = await runScript(step.run, { cwd, env: runner });
+    result.output = output + result.output;
+    if (existsSync(runner.GITHUB_ENV)) Object.assign(runner, parseEnv(readFileSync(runner.GITHUB_ENV, 'utf8')));
     if (result.status !== 0) break;
   }
   return { ...result, cwd };
@@ -87,7 +96,7 @@ describe('the GitHub job', () => {
       const { on, permissions, jobs } = parse(input);
       expect([Object.keys(on), permissions]).toEqual([
         ['pull_request_target', 'merge_group', 'push'],
-        { contents: 'read' },
+        { actions: 'read', contents: 'read' },
       ]);
       expect(jobs.ruleseal.steps.filter((step) => step.uses || step.run.includes('${{'))).toEqual([]);
     }
@@ -127,6 +136,65 @@ describe('the GitHub job', () => {
     const before = repo.git('rev-parse', 'signed');
     repo.git('branch', '-D', 'signed');
     expect((await runWorkflow(repo, { name: 'push', head: 'main', before })).output).toContain('deleted or altered');
+  });
+
+  test('judges a commit whose push started no run', async () => {
+    const repo = adoptedRepo({ rules: { ...filesOf(plan('github', tarball)), [RULES]: 'x\n' } });
+    const checked = repo.git('rev-parse', 'HEAD');
+    const skipped = repo.commitUnchecked({ [RULES]: 'Unsigned.\n' });
+    const head = repo.commitUnchecked({ 'notes.txt': 'x\n' });
+    const runs = [
+      { conclusion: 'success', head_sha: head },
+      { conclusion: 'cancelled', head_sha: skipped },
+      { conclusion: 'success', head_sha: checked },
+    ];
+    const server = createServer((_, response) => response.end(JSON.stringify({ workflow_runs: runs })));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const event = { name: 'push', head: 'main', before: skipped };
+    const env = { GITHUB_API_URL: `http://127.0.0.1:${server.address().port}` };
+    const listed = await runWorkflow(repo, { ...event, env });
+    server.close();
+    expect(listed).toMatchObject({ status: 1, output: expect.stringContaining(`${skipped.slice(0, 7)}`) });
+    expect(await runWorkflow(repo, event)).toMatchObject({
+      status: 0,
+      output: expect.stringContaining('::warning title=ruleseal::Earlier runs could not be listed'),
+    });
+  });
+
+  test.each([
+    ['sha1', 'sha256'],
+    ['sha256', 'sha1'],
+  ])('runs on a %s repository where git makes %s ones, and uses no bare one unnamed', async (format, usual) => {
+    const rules = { ...filesOf(plan('github', `file:${VENDORED}`)), [VENDORED]: readFileSync(tarball), [RULES]: 'x\n' };
+    const repo = adoptedRepo({ rules, init: [`--object-format=${format}`] });
+    onBranch(repo, 'topic', () => repo.commitUnchecked({ [RULES]: 'Unsigned.\n' }));
+    repo.commitUnchecked({ 'notes.txt': 'x\n' });
+    repo.git('config', '--global', 'safe.bareRepository', 'explicit');
+    const env = { HOME: repo.home, GIT_DEFAULT_HASH: usual };
+    expect(await runWorkflow(repo, { name: 'pull_request_target', head: 'topic', env })).toMatchObject({
+      status: 1,
+      output: expect.stringContaining('without approval'),
+    });
+  });
+
+  test('names the policy that a public repository needs, and keeps a checksum when it is written again', () => {
+    const url = 'https://example.com/ruleseal.tgz';
+    const first = plan('github', url);
+    expect(first.notes.join()).toMatch(/Settings, Actions, Policies.*pull_request_target, merge_group and push/);
+    const pin = `VERIFIER_SHA256: "${'c'.repeat(64)}"`;
+    const old = filesOf(first)
+      [JOB_PATHS.github].replace('VERIFIER_SHA256: ""', pin)
+      .replace(/ --object-format=\S+/, '');
+    expect(filesOf(plan('github', url, { [JOB_PATHS.github]: old }))[JOB_PATHS.github]).toContain(pin);
+    expect(filesOf(plan('github', `${url}2.tgz`, { [JOB_PATHS.github]: old }))[JOB_PATHS.github]).not.toContain(pin);
+  });
+
+  test('of an older release is offered its replacement, and doctor lists the settings', () => {
+    const old = filesOf(plan('github', tarball))[JOB_PATHS.github].replace(/ --object-format=\S+/, '');
+    const repo = adoptedRepo({ rules: { [JOB_PATHS.github]: old } });
+    const { fix } = repo.ruleseal('doctor', '--json').json.checks.find(({ id }) => id === 'verifier.job');
+    expect(fix).toMatch(/init --ci github.*Actions, Policies.*RULESEAL_TRUST.*ruleset for main/s);
+    expect(repo.ruleseal('init', '--yes', '--dry-run').output).toContain('To write the new one, add --ci github');
   });
 
   test('takes the tarball that init committed by the name that it has on the default branch', async () => {

@@ -30,7 +30,8 @@ export function doctorText({ ok, checks, repairs }: Diagnosis, colours: Colours)
     if (titleOf(check) !== titleOf(checks[index - 1])) lines.push('', colours.bold(titleOf(check)));
     const [label, colour] = LABELS[check.status];
     lines.push(`  ${colours[colour](label.padEnd(LABEL_WIDTH))}${visible(check.message)}`);
-    if (check.fix) lines.push(`  ${' '.repeat(LABEL_WIDTH)}${colours.dim('→')} ${visible(asTyped(check.fix))}`);
+    for (const step of check.fix?.split('\n') ?? [])
+      lines.push(`  ${' '.repeat(LABEL_WIDTH)}${colours.dim('→')} ${visible(asTyped(step))}`);
   });
   const total = (status: Status): number => checks.filter((check) => check.status === status).length;
   const verdict = ok ? `${colours.green('✔')} No failures` : `${colours.red('✖')} ${count(total('fail'), 'failure')}`;

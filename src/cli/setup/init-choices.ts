@@ -3,6 +3,7 @@ import type { Terminal } from '../../base/terminal.ts';
 import { count } from '../../base/text.ts';
 import { isWithin } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
+import { describeOldJob, FORGES, type Forge, isOldJob, JOB_PATHS } from '../../setup/ci/forge.ts';
 import { slashed, WorkTreeEdits } from '../../setup/edit/file-edits.ts';
 import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
@@ -47,6 +48,12 @@ function chooseApprover(
   );
 }
 
+function jobToRenew(draft: WorkTreeEdits, terminal: Terminal | null): Forge | undefined {
+  const forge = FORGES.find((name) => isOldJob(draft.read(JOB_PATHS[name])));
+  if (!forge || !terminal) return undefined;
+  return askYesOrNo(terminal, `${describeOldJob(forge)} Write the new one?`, 'yes') ? forge : undefined;
+}
+
 /** What the flags say; for the rest, the answers at the terminal if there is one, or else the defaults. */
 export function chooseSetup(
   repo: Repository,
@@ -64,7 +71,7 @@ export function chooseSetup(
   }
   const { approver, key } = chooseApprover(repo, flags, terminal);
   const agents = named ?? (asking ? askAgents(asking, usual) : usual);
-  const ci = flags.ci ?? (asking ? askForge(asking, detectForge(repo, draft)) : undefined);
+  const ci = flags.ci ?? (asking ? askForge(asking, detectForge(repo, draft)) : jobToRenew(draft, terminal));
   const offer = "Add a starter soul.md and the critic's agent definitions, where there are none?";
   const starters = flags.starters || (asking !== null && askYesOrNo(asking, offer, 'no'));
   const commitsTarball = (file: string): boolean => !flags['no-vendor'] && (!terminal || askTarball(terminal, file));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isOptedOut } from '../../anchor/opt-out.ts';
 import { codeOf, RulesealError } from '../../base/errors.ts';
 import { CONFIG_PATHS } from '../../core/policy/layout.ts';
+import { openServerRepository } from '../../git/open.ts';
 import { Repository } from '../../git/repository.ts';
 import { installHooks, openForRepair } from '../../setup/install.ts';
 import { EXIT, type Input, type Report } from '../command.ts';
@@ -27,7 +28,7 @@ export async function install({ flags, colours }: InstallInput): Promise<Report>
   const quiet = flags.quiet || flags.prepare;
   if (flags.server) {
     const { installServerHook } = await import('../../setup/server-hook.ts');
-    const data = installServerHook(new Repository(), { trust: flags.trust });
+    const data = installServerHook(openServerRepository(), { trust: flags.trust });
     return { exitCode: EXIT.passed, data, text: quiet ? '' : serverText(data, colours) };
   }
   if (flags.trust.length > 0)

@@ -4,7 +4,7 @@ import { messageOf, RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { visible, visibleLines } from '../../base/text.ts';
 import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
-import type { Forge } from '../../setup/ci/job.ts';
+import type { Forge } from '../../setup/ci/forge.ts';
 import { checkName } from '../../setup/policy-files.ts';
 import { createKey, defaultKeyFile, findKeys, isProtected, readKey, type UserKey } from '../../signing/keys.ts';
 

@@ -1,5 +1,6 @@
 import { RulesealError } from '../../base/errors.ts';
 import { visible } from '../../base/text.ts';
+import { openServerRepository } from '../../git/open.ts';
 import { Repository } from '../../git/repository.ts';
 import { uninstallServerHook } from '../../setup/server-hook.ts';
 import { optOut, uninstallHooks } from '../../setup/uninstall.ts';
@@ -19,7 +20,7 @@ export function uninstall({
       'See `ruleseal uninstall --help`.',
     );
   }
-  const repo = new Repository();
+  const repo = flags.server ? openServerRepository() : new Repository();
   if (flags.server) {
     const data = uninstallServerHook(repo);
     const restored = data.restored ? ` ${visible(data.restored)} is the server's own again.` : '';

@@ -10,7 +10,7 @@ import type { GuardContext } from '../../guard/context.ts';
 import { loadContext } from '../../guard/load-context.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { configuredHook } from '../../setup/agents/inspection.ts';
-import { JOB_PATHS } from '../../setup/ci/job.ts';
+import { JOB_PATHS } from '../../setup/ci/forge.ts';
 import { type AuditedRule, auditRule, type Layer } from './enforcement.ts';
 import { readInstructions } from './instructions.ts';
 import { nearestRules } from './nearest-rules.ts';

@@ -5,13 +5,10 @@ import { CONFIG_PATH } from '../../core/policy/layout.ts';
 import { ProtectedPaths } from '../../core/policy/protected-paths.ts';
 import type { PlannedFile, ReadFile } from '../edit/file-plan.ts';
 import type { Source } from '../source.ts';
+import { type Forge, forgeSettings, isOldJob, JOB_PATHS } from './forge.ts';
 import { includeInPipeline } from './gitlab-pipeline.ts';
 import { verifierSource } from './verifier-source.ts';
 
-export type Forge = 'github' | 'gitlab';
-
-/** Where each forge's job is written. Both are in the core set, so changing the job or its pin needs a signature. */
-export const JOB_PATHS = { github: '.github/workflows/ruleseal.yml', gitlab: '.ruleseal/gitlab-ci.yml' } as const;
 const GITLAB_PIPELINE = '.gitlab-ci.yml';
 
 export interface CiPlan {
@@ -32,39 +29,32 @@ function fill(template: string, slots: Slots): string {
   );
 }
 
-/** JSON strings are YAML strings, and GitLab's expressions take them too. */
+/** JSON strings are YAML strings. */
 const quoted = (text: string): string => JSON.stringify(text);
 
 function githubJob(branch: string, slots: Slots): Omit<CiPlan, 'protect'> {
   const branchPattern = [quoted(branch.replace(/[+!]/g, '\\$&'))];
   return {
     files: [{ path: JOB_PATHS.github, content: fill('ci/github.yml', { ...slots, branchPattern }) }],
-    notes: [
-      "Before this lands, set the repository variable RULESEAL_TRUST to the fingerprint of the first approver's key.",
-      `Then require the check "ruleseal" on ${branch}, with branches up to date or a merge queue. Until then it is advisory.`,
-    ],
+    notes: [],
   };
 }
 
-function gitlabJob(branch: string, slots: Slots, read: ReadFile): Omit<CiPlan, 'protect'> {
+function gitlabJob(slots: Slots, read: ReadFile): Omit<CiPlan, 'protect'> {
   const { content, stage, mergeRequests } = includeInPipeline(read(GITLAB_PIPELINE), JOB_PATHS.gitlab);
   const conditions = [
-    ...(mergeRequests ? [`$CI_MERGE_REQUEST_TARGET_BRANCH_NAME == ${quoted(branch)}`] : []),
+    // Every merge request, since changing one's target starts no new pipeline.
+    ...(mergeRequests ? ['$CI_MERGE_REQUEST_IID'] : []),
     '$CI_COMMIT_BRANCH',
   ];
-  const rules = conditions.map((condition) => `- if: '${condition.replaceAll("'", "''")}'`);
+  const rules = conditions.map((condition) => `- if: ${condition}`);
   return {
     files: [
       { path: JOB_PATHS.gitlab, content: fill('ci/gitlab.yml', { ...slots, rules, stage: [quoted(stage)] }) },
       ...(content === null ? [] : [{ path: GITLAB_PIPELINE, content }]),
     ],
-    notes: [
-      ...(content === null
-        ? [`${GITLAB_PIPELINE} was left as it is. Add ${JOB_PATHS.gitlab} to its \`include\`.`]
-        : []),
-      "Before this lands, set the CI/CD variable RULESEAL_TRUST to the fingerprint of the first approver's key.",
-      `The job is advisory while a branch can edit ${GITLAB_PIPELINE}. To bind it, use a pipeline execution policy, or keep the CI configuration in another project.`,
-    ],
+    notes:
+      content === null ? [`${GITLAB_PIPELINE} was left as it is. Add ${JOB_PATHS.gitlab} to its \`include\`.`] : [],
   };
 }
 
@@ -81,20 +71,21 @@ export function planCiJob(
 ): CiPlan {
   if (/[$\p{Cc}]/u.test(defaultBranch))
     throw new RulesealError('usage', `A CI job cannot name the branch ${defaultBranch}: the forge would expand its $.`);
-  const { variables, script, vendored, notes } = verifierSource(source, root);
+  const { variables, script, vendored, notes } = verifierSource(source, root, read(JOB_PATHS[forge]) ?? '');
   const slots = {
     variables: Object.entries({ BASE_BRANCH: defaultBranch, ...variables }).map(
       ([name, value]) => `${name}: ${quoted(value)}`,
     ),
     install: script,
   };
-  const job = forge === 'github' ? githubJob(defaultBranch, slots) : gitlabJob(defaultBranch, slots, read);
+  const job = forge === 'github' ? githubJob(defaultBranch, slots) : gitlabJob(slots, read);
   const exposed = vendored && !new ProtectedPaths(DEFAULTS, CONFIG_PATH).protectionOf(vendored) ? [vendored] : [];
   return {
     files: job.files.filter(({ path, content }) => read(path) !== content),
     protect: exposed,
     notes: [
-      ...(isUpgrade ? [] : job.notes),
+      ...job.notes,
+      ...(isUpgrade && !isOldJob(read(JOB_PATHS[forge])) ? [] : forgeSettings(forge, defaultBranch)),
       ...notes,
       ...(forge === 'gitlab' && vendored && !isUpgrade
         ? [`The job takes ruleseal from ${defaultBranch}, so it fails until this has landed there.`]

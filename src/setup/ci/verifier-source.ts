@@ -34,7 +34,7 @@ function fromGit(source: Source): VerifierSource {
   return {
     variables: { VERIFIER_URL: url, VERIFIER_COMMIT: commit },
     script: [
-      'git init --quiet verifier',
+      `git init --quiet --object-format=${commit.length === 64 ? 'sha256' : 'sha1'} verifier`,
       'git -C verifier fetch --quiet --depth 1 "$VERIFIER_URL" "$VERIFIER_COMMIT"',
       'git -C verifier checkout --quiet --detach "$VERIFIER_COMMIT"',
       '(cd verifier && npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build)',
@@ -43,15 +43,18 @@ function fromGit(source: Source): VerifierSource {
   };
 }
 
-function fromUrl(url: string): VerifierSource {
+function fromUrl(url: string, oldJob: string): VerifierSource {
+  const filledIn = oldJob.includes(JSON.stringify(url)) && /VERIFIER_SHA256: *["']?([\da-f]{64})/i.exec(oldJob)?.[1];
   return {
-    variables: { VERIFIER_URL: url, VERIFIER_SHA256: '' },
+    variables: { VERIFIER_URL: url, VERIFIER_SHA256: filledIn || '' },
     script: [
       'curl --fail --silent --show-error --location --retry 3 --output verifier.tgz "$VERIFIER_URL"',
       '[ -z "$VERIFIER_SHA256" ] || echo "$VERIFIER_SHA256  verifier.tgz" | sha256sum --check',
       ...UNPACK,
     ],
-    notes: [`Whoever can change ${url} can change the verifier. Put its SHA-256 in the job's VERIFIER_SHA256.`],
+    notes: filledIn
+      ? []
+      : [`Whoever can change ${url} can change the verifier. Put its SHA-256 in the job's VERIFIER_SHA256.`],
   };
 }
 
@@ -61,10 +64,13 @@ function fromFile(source: Source, root: string): VerifierSource {
     const script = ['cp "$VERIFIER_FILE" verifier.tgz', ...UNPACK];
     return { variables: { VERIFIER_FILE: source.location }, script, notes: [unreachable(source.location)] };
   }
-  const script = ['git -C history.git cat-file blob "origin/$BASE_BRANCH:$VERIFIER_FILE" >verifier.tgz', ...UNPACK];
+  const script = [
+    'git --git-dir=history.git cat-file blob "origin/$BASE_BRANCH:$VERIFIER_FILE" >verifier.tgz',
+    ...UNPACK,
+  ];
   if (!VENDORED_TARBALL.test(vendored)) return { variables: { VERIFIER_FILE: vendored }, script, vendored, notes: [] };
   // An upgrade renames the tarball that `init` committed, so the job takes whichever one the default branch has.
-  const list = 'git -C history.git ls-tree --name-only "origin/$BASE_BRANCH" .ruleseal/';
+  const list = 'git --git-dir=history.git ls-tree --name-only "origin/$BASE_BRANCH" .ruleseal/';
   const find = [
     `VERIFIER_FILE=$(${list} | grep -m 1 '^.ruleseal/ruleseal-.*\\.tgz$') ||`,
     '  { echo "$BASE_BRANCH has no ruleseal tarball in .ruleseal/ yet, so nothing can be verified." >&2; exit 1; }',
@@ -72,12 +78,12 @@ function fromFile(source: Source, root: string): VerifierSource {
   return { variables: {}, script: [...find, ...script], vendored, notes: [] };
 }
 
-/** Throws `usage` for a source that doesn't fix the code: a registry's package, a folder, a branch. */
-export function verifierSource(source: Source, root: string): VerifierSource {
+/** Throws `usage` for a source that doesn't fix the code: a registry's package, a folder, a branch. A checksum in `oldJob` is kept. */
+export function verifierSource(source: Source, root: string, oldJob: string): VerifierSource {
   const { kind, location } = source;
   if ((pathIn(root, source) ?? location).includes('$')) throw unusable('the forge would expand its $');
   if (kind === 'git') return fromGit(source);
-  if (kind === 'url') return fromUrl(location);
+  if (kind === 'url') return fromUrl(location, oldJob);
   if (kind !== 'path' || !TARBALL.test(location)) throw unusable(`${location} is neither a git URL nor a tarball`);
   return fromFile(source, root);
 }
