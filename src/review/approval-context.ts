@@ -1,12 +1,12 @@
 import { RulesealError } from '../base/errors.ts';
 import type { Clone } from '../clone/clone.ts';
 import type { Trust } from '../core/approval/authority.ts';
-import type { Problem } from '../core/approval/problem.ts';
+import { type Problem, REPLAY_CODES } from '../core/approval/problem.ts';
 import { approvalsIn, lostApprovalFiles, readStatement } from '../core/approval/records.ts';
 import { replayProblems } from '../core/approval/replay.ts';
 import { isVersion2, type Snapshot } from '../core/approval/snapshot.ts';
 import type { Statement } from '../core/approval/statement.ts';
-import type { Step } from '../core/approval/step.ts';
+import { inForce, type Step } from '../core/approval/step.ts';
 import { configuredTrust } from '../core/history/fingerprints.ts';
 import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { APPROVALS_DIR } from '../core/policy/layout.ts';
@@ -19,13 +19,6 @@ import { openPending } from './staging.ts';
 
 /** What an approver would sign, as far as the step check cares. */
 export type UnsignedStatement = Pick<Statement, 'changes' | 'supersedes' | 'requires' | 'created'>;
-
-const REPLAY_CODES: ReadonlyArray<Problem['code']> = [
-  'stale-approval',
-  'changed-after-signing',
-  'partly-committed',
-  'unapproved',
-];
 
 /** A clone's pending commit, with the trees that will judge it. */
 export class ApprovalContext {
@@ -133,11 +126,13 @@ export class ApprovalContext {
   async simulate(base: CommitSnapshot, next: Snapshot, draft: UnsignedStatement): Promise<Problem[]> {
     const step = await this.step(base, next);
     const live = step.approvals.filter(({ id, superseded }) => !superseded && !draft.supersedes.includes(id));
-    const signed = live.flatMap(({ id, statement, problem }) => (statement && !problem ? [{ id, statement }] : []));
     return [
       ...step.problems.filter((problem) => !isAboutApproval(step, problem)),
       ...live.flatMap(({ problem }) => problem ?? []),
-      ...(await replayProblems(this.clone.reader, base.snapshot, next, [...signed, { id: 'new', statement: draft }])),
+      ...(await replayProblems(this.clone.reader, base.snapshot, next, [
+        ...inForce(live),
+        { id: 'new', statement: draft },
+      ])),
     ];
   }
 }

@@ -96,6 +96,7 @@ export async function draftStatement(
     nonce: seed.nonce,
     reason: checkReason(reason),
     supersedes: plan.supersedes,
+    requires: plan.requires,
     changes: plan.changes,
   });
   if (statement.length > MAX_STATEMENT_BYTES)

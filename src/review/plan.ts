@@ -3,12 +3,13 @@ import { holders } from '../core/approval/holders.ts';
 import { requirementsFor, shortfalls } from '../core/approval/quorum.ts';
 import { approvalsIn } from '../core/approval/records.ts';
 import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../core/approval/snapshot.ts';
-import type { StepApproval } from '../core/approval/step.ts';
+import { inForce, type StepApproval } from '../core/approval/step.ts';
 import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { RECORD_ID } from '../core/policy/layout.ts';
 import { newestShared } from '../git/branches.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type ApprovalContext, checkSignable, removals, type UnsignedStatement } from './approval-context.ts';
+import { mergesInto, withEdits } from './signed-edits.ts';
 
 /** One way to approve a tree with a single statement. */
 export interface Plan {
@@ -16,6 +17,8 @@ export interface Plan {
   base: CommitSnapshot;
   changes: RuleChange[];
   supersedes: string[];
+  /** The unmerged approvals that the edits in `changes` build on. */
+  requires?: string[];
   /** Removes the uncommitted approvals that this one replaces, and brings back deleted ones. */
   repairs: FileEdit[];
   /** The tree with its repairs, before the new approval is added. */
@@ -78,6 +81,10 @@ async function outlineFrom(context: ApprovalContext, base: CommitSnapshot, wante
     ...dropped.flatMap(({ statement, problem }) => (statement && !problem ? statement.supersedes : [])),
   ]);
   const covered = new Set(kept.flatMap(({ statement }) => statement?.changes.map(({ path }) => path) ?? []));
+  const changes = step.changes.filter(({ path }) => !covered.has(path));
+  // Whoever kept a copy of a dropped approval could place its edits on top of those that replace them.
+  for (const { id, statement } of changes.length > 0 ? inForce(dropped) : [])
+    if (statement.changes.some(({ body }) => body)) supersedes.add(id);
   const repairs = [
     ...restorations,
     ...(await removals(
@@ -92,7 +99,7 @@ async function outlineFrom(context: ApprovalContext, base: CommitSnapshot, wante
   return {
     base,
     earlierReason: replaced.length === 1 ? replaced[0]?.statement?.reason : undefined,
-    changes: step.changes.filter(({ path }) => !covered.has(path)),
+    changes,
     supersedes: [...supersedes].filter((id) => RECORD_ID.test(id)).sort(),
     repairs,
     next: await context.edit(wanted, repairs),
@@ -113,7 +120,8 @@ export async function basesThatPass(
 
 async function simulated(context: ApprovalContext, outline: Outline, bases = context.bases): Promise<Plan> {
   const created = await context.timeAfter(outline.next, outline.supersedes, Date.now());
-  return { ...outline, passesFrom: await basesThatPass(context, outline.next, { ...outline, created }, bases) };
+  const plan = { ...outline, ...(await withEdits(context, outline)) };
+  return { ...plan, passesFrom: await basesThatPass(context, plan.next, { ...plan, created }, bases) };
 }
 
 /** True when the gate lets `next` through, and so would the check of a pull request. */
@@ -181,20 +189,24 @@ export async function planFromRevision(context: ApprovalContext, revision: strin
 
 /**
  * The plan's paths that the base's branch has changed too. Example: this branch left main at A, and main has edited
- * AGENTS.md since. An approval that starts from A's text is refused once the two are merged.
+ * AGENTS.md since. An approval that starts from A's text is refused once the two are merged, unless its edits merge.
  */
 export async function overtakenPaths(
   context: ApprovalContext,
-  plan: Pick<Plan, 'base' | 'changes'>,
+  plan: Pick<Plan, 'base' | 'changes' | 'next'>,
+  draft?: Pick<Plan, 'changes' | 'supersedes' | 'requires'>,
 ): Promise<{ branch: string; paths: string[] }> {
   const base = plan.base.commit && plan.base !== context.head ? plan.base : context.defaults[0];
   const tip = base && (await context.clone.base(base.name));
   if (!base || !tip?.snapshot.policy) return { branch: '', paths: [] };
-  const paths = plan.changes.map(({ path }) => path);
-  return {
-    branch: base.name,
-    paths: paths.filter((path) => stateAt(tip.snapshot, path) !== stateAt(base.snapshot, path)),
-  };
+  const moved = plan.changes.filter(({ path }) => stateAt(tip.snapshot, path) !== stateAt(base.snapshot, path));
+  const signed = moved.length > 0 ? inForce((await context.step(base, plan.next)).approvals) : [];
+  const approvals = signed.filter(({ id }) => !draft?.supersedes.includes(id));
+  if (draft && moved.length > 0)
+    approvals.push({ id: 'new', statement: { ...draft, created: await context.timeAfter(plan.next, [], Date.now()) } });
+  const paths: string[] = [];
+  for (const { path } of moved) if (!(await mergesInto(context, tip.snapshot, path, approvals))) paths.push(path);
+  return { branch: base.name, paths };
 }
 
 /** True if the approvers or thresholds of the base's branch have changed, so that this one's signatures fall short. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
-import { ruleChanges } from '../core/approval/snapshot.ts';
-import { parseStatement, type Statement } from '../core/approval/statement.ts';
+import { isVersion2, ruleChanges, stateAt } from '../core/approval/snapshot.ts';
+import { type Change, parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import type { FileEdit } from '../git/index-tree.ts';
@@ -10,11 +10,13 @@ import type { ApprovalContext } from './approval-context.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
 import { withCurrentCases } from './critic-patch.ts';
+import { mergePatch } from './merged-patch.ts';
 import { applyPatch, type Move, makePatch, movesOf, patchId, sideOf } from './patch.ts';
 import { basesThatPass, type Plan, plansFor } from './plan.ts';
 import { formatProposal } from './proposal-format.ts';
 import { type Proposal, proposalEdits } from './proposal-store.ts';
 import { proposalFiles } from './proposals.ts';
+import { areTrueChanges } from './signed-edits.ts';
 import { chooseSigner, missingWith, type Signer, signersOf } from './signer.ts';
 import { stage } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
@@ -40,7 +42,10 @@ async function movesIn({ clone, pending }: ApprovalContext, proposal: Proposal):
   const { critic } = proposal.record;
   const patch = critic ? await withCurrentCases(clone, critic, proposal.patch, pending.staged) : proposal.patch;
   const { tree } = pending.head.snapshot;
-  const edits = applyPatch(clone.repo, { tree, edits: pending.edits }, patch);
+  const start = { tree, edits: pending.edits };
+  const edits = isVersion2(pending.staged.policy)
+    ? await mergePatch(clone.repo, start, pending.staged, patch)
+    : applyPatch(clone.repo, start, patch);
   // A staged edit that the patch undoes is no longer among the differences from HEAD.
   const undone = pending.edits.map(async ([path]): Promise<FileEdit> => [path, await tree.file(path)]);
   return movesOf(pending.staged.tree, [...(await Promise.all(undone)), ...edits]);
@@ -51,9 +56,13 @@ async function resume(context: ApprovalContext, proposal: Proposal, plans: reado
   const signed = signedIn(proposal.files);
   if (!signed || signed.keys.length === 0) return null;
   const parsed = parseStatement(signed.statement);
-  const keyOf = (changes: Statement['changes']): string =>
-    JSON.stringify(changes.map(({ path, from, to }) => JSON.stringify([path, from, to])).sort());
-  for (const candidate of plans.filter(({ changes }) => keyOf(changes) === keyOf(parsed.changes))) {
+  for (const candidate of plans) {
+    if (!(await areTrueChanges(context, candidate, parsed.changes, proposal.patch))) continue;
+    // Edits that were signed for another version must give just what the reviewer is shown.
+    const isShown = ({ path, from, to }: Change): boolean =>
+      from === stateAt(candidate.base.snapshot, path) && to === stateAt(candidate.next, path);
+    if (!parsed.changes.every(isShown) && (await context.simulate(candidate.base, candidate.next, parsed)).length > 0)
+      continue;
     const passesFrom = await basesThatPass(context, candidate.next, parsed, context.bases);
     const plan = { ...candidate, supersedes: parsed.supersedes, passesFrom };
     const policy = passesFrom.at(-1)?.snapshot.policy ?? plan.next.policy;

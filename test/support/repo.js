@@ -168,6 +168,7 @@ export function adoptedRepo({
   rules = { '.agents/AGENTS.md': '# Rules\n\nNever push to main.\n' },
   files = { 'README.md': '# Project\n' },
   config = '',
+  version = 1,
   keys = [makeKey('lead@example.com')],
   listed = [],
   init = [],
@@ -175,7 +176,7 @@ export function adoptedRepo({
   const repo = makeRepo(...init);
   repo.key = keys[0];
   const policy = {
-    '.ruleseal/config.yaml': CONFIG + config,
+    '.ruleseal/config.yaml': CONFIG.replace('version: 1', `version: ${version}`) + config,
     '.ruleseal/allowed_signers': [...keys, ...listed].map((key) => key.line).join(''),
   };
   repo.write(files).commitSigned({ ...policy, ...rules }, { keys, from: null, reason: 'Adopt ruleseal' });

@@ -40,7 +40,7 @@ async function overtakenWarnings(context: ApprovalContext, revision: string | un
   const base = revision ? await mergeBase(context, revision) : context.upstream;
   if (!base) return [];
   const changes = await ruleChanges(base.snapshot, context.pending.staged);
-  const { branch, paths } = await overtakenPaths(context, { base, changes });
+  const { branch, paths } = await overtakenPaths(context, { base, changes, next: context.pending.staged });
   const cause =
     paths.length > 0
       ? `${branch} has changed ${paths.slice(0, 10).join(', ')} too`

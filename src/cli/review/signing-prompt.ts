@@ -25,7 +25,7 @@ export async function describeSigner(
   colours: Colours,
 ): Promise<string> {
   const missing = missingWith(context, signer.plan, [...signed, signer.key.publicKey]);
-  const { branch, paths } = await overtakenPaths(context, signer.plan);
+  const { branch, paths } = await overtakenPaths(context, signer.plan, signer.plan);
   const overtaken = paths.map(
     (path) => `${branch} has changed ${path} too. Merge or rebase first, or this will need a second signature.`,
   );

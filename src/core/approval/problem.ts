@@ -20,6 +20,14 @@ export type ProblemCode =
   | 'partly-committed'
   | 'unapproved';
 
+/** The codes of rule 3. */
+export const REPLAY_CODES: readonly ProblemCode[] = [
+  'stale-approval',
+  'changed-after-signing',
+  'partly-committed',
+  'unapproved',
+];
+
 /** One reason why a step is refused. Its text may quote the change, so it is printed through `visible`. */
 export interface Problem {
   code: ProblemCode;

@@ -1,6 +1,7 @@
 import type { Tree } from '../../git/tree.ts';
 import { APPROVALS_DIR, POLICY_DIR, RECORD_ID } from '../policy/layout.ts';
 import { judgeApproval, type NewApproval, type Trust } from './authority.ts';
+import type { Signed } from './merged-path.ts';
 import type { Problem } from './problem.ts';
 import { changedRecords, lostApprovalFiles, strayRecords } from './records.ts';
 import { replayProblems } from './replay.ts';
@@ -58,6 +59,13 @@ async function newApprovals(
   }));
 }
 
+/** The approvals that meet rule 2, and are not superseded. */
+export function inForce(approvals: readonly StepApproval[]): Signed[] {
+  return approvals.flatMap(({ id, statement, problem, superseded }) =>
+    statement && !problem && !superseded ? { id, statement } : [],
+  );
+}
+
 /** What the new tree brings that no signature can excuse. */
 async function broughtProblems(trusted: Snapshot, next: Snapshot): Promise<Problem[]> {
   const known = new Set(trusted.problems.map(({ message }) => message));
@@ -88,12 +96,11 @@ export async function checkStep(
   }
   const approvals = await newApprovals(reader, trusted, next, trust);
   const live = approvals.filter(({ superseded }) => !superseded);
-  const signed = live.flatMap(({ id, statement, problem }) => (statement && !problem ? [{ id, statement }] : []));
   const problems = [
     ...(await broughtProblems(trusted, next)),
     ...(await removalProblems(trusted.tree, next.tree)),
     ...live.flatMap(({ problem }) => problem ?? []),
-    ...(await replayProblems(reader, trusted, next, signed)),
+    ...(await replayProblems(reader, trusted, next, inForce(approvals))),
   ];
   return {
     trusted,

@@ -1,5 +1,6 @@
 import { RulesealError } from '../../base/errors.ts';
 import { newestShared } from '../../git/branches.ts';
+import { oneByOne } from './one-by-one.ts';
 import type { VerifiedStep } from './verification.ts';
 import type { Verifier } from './verifier.ts';
 import { walk } from './walk.ts';
@@ -61,7 +62,9 @@ export async function refusedOnBranch(
   // A branch that adopts ruleseal has no upstream approvers to be judged by, so it is judged commit by commit.
   if (!fork.snapshot.policy) return snapshot.policy || snapshot.fault ? refusedSince(verifier, fork.commit, head) : [];
   const step = await verifier.step(fork, snapshot);
-  return step.passed ? [] : [await verifier.record(step, fork.commit, head)];
+  if (step.passed) return [];
+  const net = await verifier.record(step, fork.commit, head);
+  return (await oneByOne(verifier, fork, net)) ? [] : [net];
 }
 
 /** The branch that a commit's policy calls the default one, as a ref. */

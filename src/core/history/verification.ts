@@ -1,3 +1,4 @@
+import { REPLAY_CODES } from '../approval/problem.ts';
 import { brokenRule, reportStep, type StepReport } from '../approval/report.ts';
 import type { Step } from '../approval/step.ts';
 import { CONFIG_PATHS, SIGNERS_PATH } from '../policy/layout.ts';
@@ -51,6 +52,19 @@ export function recordStep(
 
 export function isEventful({ passed, changes, approvals }: Step): boolean {
   return !passed || changes.length > 0 || approvals.length > 0;
+}
+
+/**
+ * True if a step is refused only because its approvals don't apply in one go. Those that the trusted tree has withdrawn
+ * don't count as that: on the branch that they come from, they would still pass.
+ */
+export function isUnplaced({ problems, approvals }: StepReport): boolean {
+  const replaced = new Set(approvals.flatMap(({ status, supersedes }) => (status === 'signed' ? supersedes : [])));
+  return (
+    problems.some(({ code }) => code === 'stale-approval' || code === 'changed-after-signing') &&
+    problems.every(({ code }) => REPLAY_CODES.includes(code)) &&
+    approvals.every(({ id, status }) => status === 'signed' || replaced.has(id))
+  );
 }
 
 /** Whether the step changes who may sign, or for what. */

@@ -5,6 +5,7 @@ import { resolveRevision } from '../../git/revisions.ts';
 import type { Snapshot } from '../approval/snapshot.ts';
 import { APPROVALS_DIR, isWithin } from '../policy/layout.ts';
 import { parseFingerprints } from './fingerprints.ts';
+import { oneByOne } from './one-by-one.ts';
 import { isEventful, recordStep, type Verification, type VerifiedStep } from './verification.ts';
 import { Verifier } from './verifier.ts';
 import { walk } from './walk.ts';
@@ -52,7 +53,13 @@ export async function verifyBase(repo: Repository, base: string, options: Verify
     );
   }
   const step = await verifier.step(trusted, merged);
-  const steps = isEventful(step) ? [recordStep(step, trusted.commit, { commit: head, tree })] : [];
+  const net = recordStep(step, trusted.commit, { commit: head, tree });
+  const apart = trusted.commit === tip ? await oneByOne(verifier, trusted, net) : null;
+  if (apart)
+    verifier.warnings.add(
+      'These approvals pass only one by one, so land the branch with a merge commit: a squash is refused.',
+    );
+  const steps = apart ?? (isEventful(step) ? [net] : []);
   return conclude(verifier, { mode: 'base', base: tip, head }, steps, merged);
 }
 

@@ -1,11 +1,11 @@
 import { chainOf, changesAlong } from '../../git/chain.ts';
 import { revList } from '../../git/revisions.ts';
 import type { ProblemCode } from '../approval/problem.ts';
-import { ruleChanges, stateAt } from '../approval/snapshot.ts';
+import { isVersion2, ruleChanges, stateAt } from '../approval/snapshot.ts';
 import { APPROVALS_DIR } from '../policy/layout.ts';
 import { advance, protectsTheSame, readBesideApprovals } from './advance.ts';
 import { mayOverrule } from './overrule.ts';
-import { isEventful, type VerifiedStep } from './verification.ts';
+import { isEventful, isUnplaced, type VerifiedStep } from './verification.ts';
 import type { CommitSnapshot, Verifier } from './verifier.ts';
 
 export interface WalkOptions {
@@ -40,6 +40,8 @@ class Walk {
   readonly #positions: ReadonlyMap<string, number>;
   /** `<path>\0<state>` for the `from` of every change in the statements seen so far. */
   readonly #signedFrom = new Set<string>();
+  /** The paths for which those statements have edits, which may apply to any state. */
+  readonly #edited = new Set<string>();
   /** The last commit judged whose policy can be read. */
   #last: CommitSnapshot;
   /** Why the policy of the commits after `#last` cannot be read. */
@@ -93,7 +95,10 @@ class Walk {
     if (fault !== undefined && fault === this.#fault) return;
     const step = await this.#verifier.step(this.#last, next.snapshot);
     for (const { statement } of step.approvals) {
-      for (const { path, from } of statement?.changes ?? []) this.#signedFrom.add(`${path}\0${from}`);
+      for (const { path, from, body } of statement?.changes ?? []) {
+        this.#signedFrom.add(`${path}\0${from}`);
+        if (body) this.#edited.add(path);
+      }
     }
     const direct = await this.#verifier.record(step, this.#last.commit, next.commit);
     const repaired =
@@ -138,14 +143,18 @@ class Walk {
 
   /**
    * False if `next` cannot pass from the start of the refused step, which saves checking the signatures in between.
-   * Each path that the step changed must be back in its old state, or have a statement that starts from that state.
+   * Each path that the step changed must be back in its old state, or have a statement that starts from that state or
+   * has edits.
    */
   #mayRepair(refused: VerifiedStep, direct: VerifiedStep, next: CommitSnapshot<string>): boolean {
     // Example: B is unsigned, and C is signed from B's state. C's approval cannot apply from A.
     const buildsOnIt = direct.passed && direct.approvals.length > 0 && supersededBy(direct).length === 0;
-    if (buildsOnIt && has(refused, 'unapproved') && !has(refused, 'approval-removed')) return false;
+    // But C may bring the approval that B's own requires.
+    const waits = has(refused, 'stale-approval') && refused.changes.some(({ path }) => this.#edited.has(path));
+    if (buildsOnIt && !waits && has(refused, 'unapproved') && !has(refused, 'approval-removed')) return false;
     return refused.changes.every(
-      ({ path, from }) => stateAt(next.snapshot, path) === from || this.#signedFrom.has(`${path}\0${from}`),
+      ({ path, from }) =>
+        stateAt(next.snapshot, path) === from || this.#edited.has(path) || this.#signedFrom.has(`${path}\0${from}`),
     );
   }
 
@@ -153,9 +162,13 @@ class Walk {
    * Judges a merge that is refused for an unknown signer by walking its other parent. Example: the default branch adds
    * a key in B, and that key signs C. A developer at A runs `git pull` and pushes the merge M, whose first parent lacks
    * B. A to M is refused, since A doesn't know the key. The walk A, B, C, M passes, and takes its place.
+   * Under version 2, so is a merge whose approvals applied one by one, and cannot be placed all at once.
    */
   async #throughSide(direct: VerifiedStep, next: CommitSnapshot<string>): Promise<boolean> {
-    if (this.#depth >= MAX_SIDE_DEPTH || !UNKNOWN_SIGNER.some((code) => has(direct, code))) return false;
+    const mayPass =
+      UNKNOWN_SIGNER.some((code) => has(direct, code)) ||
+      (isVersion2(this.#last.snapshot.policy) && isUnplaced(direct));
+    if (this.#depth >= MAX_SIDE_DEPTH || !mayPass) return false;
     const { repo } = this.#verifier;
     const position = this.#positions.get(direct.commit) ?? 0;
     const [first, ...sides] = repo.text(['rev-parse', `${direct.commit}^@`]).split('\n');
