@@ -10,7 +10,14 @@ export {
   type SendOutcome,
 } from './api/boundaries.ts';
 export { checkStaged } from './api/check-staged.ts';
-export { type CheckOptions, checkCommand, checkPath, type PathAccess, type PathOptions } from './api/guard.ts';
+export {
+  type CheckOptions,
+  type CommandOptions,
+  checkCommand,
+  checkPath,
+  type PathAccess,
+  type PathOptions,
+} from './api/guard.ts';
 export { type VerifyRequest, verify } from './api/verify.ts';
 export type { Decision, Verdict } from './base/decision.ts';
 export { type ErrorCode, RulesealError } from './base/errors.ts';

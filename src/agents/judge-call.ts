@@ -1,12 +1,21 @@
 import { resolve } from 'node:path';
 import type { Decision } from '../base/decision.ts';
+import { HOST_PLATFORM } from '../base/platform.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
 import { type Action, type Judgement, judgeActions } from '../guard/actions.ts';
 import type { GuardContext } from '../guard/context.ts';
 import type { Deadline } from '../guard/deadline.ts';
+import type { ShellName } from '../shell/files.ts';
 import { pathsMeantBy } from './protocol/spellings.ts';
 import type { ToolUse } from './protocol/tools.ts';
 import { judgeTool } from './tool-rules.ts';
+
+/** On Windows only some agents' Bash tool is certain to be Git Bash. Any other shell tool may be PowerShell. */
+function shellOf(tool: string, runtime: Runtime, { platform = HOST_PLATFORM }: GuardContext): ShellName {
+  if (/powershell|pwsh/i.test(tool)) return 'powershell';
+  const isBash = /^bash$/i.test(tool) && (runtime === 'claude' || runtime === 'pi' || runtime === 'copilot');
+  return platform.name === 'win32' && !isBash ? 'either' : 'sh';
+}
 
 /** A decision for each thing that a call would do, and for each rule about its tool. */
 export async function judgeCall(
@@ -19,7 +28,7 @@ export async function judgeCall(
   const context = folder ? { ...around, cwd: resolve(around.cwd, folder) } : around;
   const actions = use.actions.flatMap((action): Action[] =>
     action.kind === 'shell'
-      ? [action]
+      ? [{ ...action, shell: shellOf(name, runtime, context) }]
       : pathsMeantBy(action.path, name, runtime, context).map((path) => ({ ...action, path })),
   );
   const judged = await judgeActions(actions, context, deadline);

@@ -21,10 +21,17 @@ async function check(action: Action, { cwd = process.cwd(), runtime }: CheckOpti
   return (await judgeAction(action, await loadContext({ cwd, runtime }))).decision;
 }
 
+export interface CommandOptions extends CheckOptions {
+  /** The language of the command. Default: `sh`. */
+  shell?: 'sh' | 'powershell';
+}
+
 /** What the tool guard would say to a shell command. Nothing is run or logged. Rejects if the policy is broken. */
-export async function checkCommand(command: string, options: CheckOptions = {}): Promise<Decision> {
+export async function checkCommand(command: string, options: CommandOptions = {}): Promise<Decision> {
   if (typeof command !== 'string') throw new RulesealError('usage', 'The command must be text.');
-  return check({ kind: 'shell', command }, options);
+  const { shell = 'sh' } = options;
+  if (shell !== 'sh' && shell !== 'powershell') throw new RulesealError('usage', 'The shell must be sh or powershell.');
+  return check({ kind: 'shell', command, shell }, options);
 }
 
 export interface PathOptions extends CheckOptions {

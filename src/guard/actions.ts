@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
 import { BASELINE_SOURCE, type Decision, strictest } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
+import { onDemand, withModules } from '../base/on-demand.ts';
 import type { TextChange } from '../base/text-change.ts';
-import type { Access, TraceEntry } from '../shell/files.ts';
+import type { Access, ShellName, TraceEntry } from '../shell/files.ts';
 import type { OrderEvent } from './checks/findings.ts';
 import { CheckWatcher } from './checks/watcher.ts';
 import type { GuardContext } from './context.ts';
 import { Deadline } from './deadline.ts';
-import { onDemand, withModules } from './on-demand.ts';
-import { portable } from './paths/disk.ts';
 import { PathJudge } from './paths/judge.ts';
 import { pathChecks } from './project-rules.ts';
 
@@ -20,8 +19,15 @@ export interface PathAction {
   changes?: () => TextChange[];
 }
 
+export interface ShellAction {
+  kind: 'shell';
+  command: string;
+  /** Default: `sh`. */
+  shell?: ShellName;
+}
+
 /** What a tool call does. */
-export type Action = { kind: 'shell'; command: string } | PathAction;
+export type Action = ShellAction | PathAction;
 
 export interface Judgement {
   decision: Decision;
@@ -49,8 +55,11 @@ const ACCESS = { read: 'read-tree', write: 'write', delete: 'delete-tree' } as c
 function pathSteps({ kind, path, changes }: PathAction, cwd: string, paths: PathJudge): TraceEntry[] {
   const access = ACCESS[kind];
   if (path.length > MAX_PATH) throw new RulesealError('limit', `The path has more than ${MAX_PATH} characters.`);
-  const named = portable(path).replace(/^~(?=\/|$)/, () => paths.home);
-  const absolute = named.startsWith('/') ? named : `${cwd}/${named}`;
+  const { portable } = paths.platform;
+  const absolute = portable(
+    path.replace(/^~(?=[\\/]|$)/, () => paths.home),
+    portable(cwd),
+  );
   // Most tools drop `..` by the spelling before they open a file; the kernel would follow the links first.
   const readings = new Set([posix.resolve(absolute), ...(absolute.includes('/..') ? [absolute] : [])]);
   return [...readings].map((reading) => ({
@@ -83,14 +92,14 @@ function judge(action: Action, context: GuardContext): Judgement {
   const watcher = context.checks?.length ? new CheckWatcher(context, paths) : undefined;
   const steps =
     action.kind === 'shell'
-      ? commandLines().traceLine(action.command, context, paths, watcher)
-      : pathSteps(action, portable(context.cwd), paths);
+      ? commandLines().traceLine(action, context, paths, watcher)
+      : pathSteps(action, context.cwd, paths);
   return conclude(steps, watcher);
 }
 
 /** A judge with no deadline that never waits, for many actions in a context with no checks. */
 export async function prepareJudge(context: GuardContext): Promise<(action: Action) => Judgement> {
-  await withModules(commandLines);
+  await withModules(() => commandLines().windowsShells());
   return (action) => judge(action, context);
 }
 

@@ -6,12 +6,14 @@ import { isWord, NamedCommand } from '../shell/named-command.ts';
 import { type Finding, findingOf, never } from '../shell/rule.ts';
 import type { CommandCheck } from '../shell/session.ts';
 import { contains } from '../shell/wildcard.ts';
+import type { ShellAction } from './actions.ts';
 import { CommandWatcher } from './checks/commands.ts';
 import type { CheckWatcher } from './checks/watcher.ts';
 import type { GuardContext } from './context.ts';
-import { portable } from './paths/disk.ts';
 import type { PathJudge } from './paths/judge.ts';
 import { allowlistsOf, boundaryFinding, limitsOf, READ_ONLY } from './project-rules.ts';
+
+export { windowsShells } from '../shell/judge.ts';
 
 function deniedText(text: string, { guardrails, policySource }: GuardContext): Finding | undefined {
   const squeezed = (value: string): string => value.toLowerCase().replace(/\s+/g, ' ');
@@ -69,11 +71,19 @@ function commandChecks(context: GuardContext): CommandCheck[] {
 }
 
 /** The steps of a command line, under the baseline and the project's rules. What breaks a check goes to `files`. */
-export function traceLine(line: string, context: GuardContext, paths: PathJudge, files?: CheckWatcher): TraceEntry[] {
+export function traceLine(
+  action: ShellAction,
+  context: GuardContext,
+  paths: PathJudge,
+  files?: CheckWatcher,
+): TraceEntry[] {
+  const line = action.command;
   const watcher = files && new CommandWatcher(line, context, paths, files);
   const checks = [...packChecks(context.guardrails.packs ?? [], context.policySource), ...commandChecks(context)];
   if (watcher) checks.push((call) => watcher.see(call));
-  const steps = traceCommand(line, paths.realPath(portable(context.cwd)), paths, checks, () => watcher?.restart());
+  const steps = traceCommand(action, paths.realPath(paths.platform.portable(context.cwd)), paths, checks, () =>
+    watcher?.restart(),
+  );
   watcher?.finish();
   return [...steps, ...textSteps(line, context)];
 }

@@ -1,3 +1,4 @@
+import type { Platform } from '../base/platform.ts';
 import type { SpecRule } from '../boundaries/code-spans.ts';
 import type { CompiledCheck } from '../checks/compile.ts';
 import type { Guardrails, Runtime, ShellSettings } from '../core/policy/config/guardrails.ts';
@@ -6,6 +7,8 @@ import type { RunMemory } from './checks/findings.ts';
 
 /** The facts that a tool call is judged by. Every path is absolute, unless it says otherwise. */
 export interface GuardContext {
+  /** Default: the one that ruleseal runs on. */
+  platform?: Platform;
   /** Where the tool call runs. */
   cwd: string;
   home: string;

@@ -10,7 +10,9 @@ export const CREDENTIAL_STORES: readonly string[] = words(`
   .npmrc .pypirc .gem/credentials .cargo/credentials .cargo/credentials.toml .pgpass .my.cnf .boto .s3cfg
   .vault-token .terraform.d/credentials.tfrc.json .pulumi/credentials.json .config/doctl .config/rclone/rclone.conf
   .config/sops/age .config/op .password-store .local/share/keyrings Library/Keychains
-`);
+  _netrc AppData/Roaming/gcloud AppData/Roaming/gnupg AppData/Roaming/Microsoft/Credentials AppData/Roaming/Microsoft/Protect
+  AppData/Local/Microsoft/Credentials AppData/Roaming/postgresql/pgpass.conf AppData/Roaming/NuGet/NuGet.Config
+`).concat('AppData/Roaming/GitHub CLI/hosts.yml');
 
 /** Parts of the credential stores that hold no secret, and so may be read. So may any `*.pub`. */
 export const PUBLIC_PARTS: readonly string[] = words(`
@@ -33,7 +35,10 @@ export const STARTUP_FILES: readonly string[] = words(`
   .config/fish .config/zsh .config/nushell .config/powershell .config/environment.d .config/direnv .direnvrc
   .gitconfig .config/git/config .config/git/attributes .config/git/hooks .huskyrc .config/husky
   .config/ruleseal Library/LaunchAgents
-`);
+`).concat(
+  'AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup',
+  ...['Documents', 'OneDrive/Documents'].flatMap((folder) => [`${folder}/PowerShell`, `${folder}/WindowsPowerShell`]),
+);
 
 /** Agents' user-level settings and instructions. */
 export const AGENT_SETTINGS: readonly string[] = words(`
@@ -55,26 +60,29 @@ export const AGENT_COSMETICS: readonly string[] = words(`
 `);
 
 /** Editors' user-level settings, which hold their agents' approvals, hooks and MCP servers. */
-export const EDITOR_SETTINGS: readonly string[] = ['.config', 'Library/Application Support'].flatMap((folder) =>
-  ['Code', 'Code - Insiders', 'Cursor'].flatMap((editor) =>
-    ['settings.json', 'mcp.json', 'prompts'].map((name) => `${folder}/${editor}/User/${name}`),
-  ),
+export const EDITOR_SETTINGS: readonly string[] = ['.config', 'Library/Application Support', 'AppData/Roaming'].flatMap(
+  (folder) =>
+    ['Code', 'Code - Insiders', 'Cursor'].flatMap((editor) =>
+      ['settings.json', 'mcp.json', 'prompts'].map((name) => `${folder}/${editor}/User/${name}`),
+    ),
 );
 
 /** Downloads and build output that a tool fetches or makes again. So is any folder named as a cache. */
 export const HOME_CACHES: readonly string[] = words(`
   .npm .pnpm-store .local/share/pnpm/store Library/pnpm/store .node-gyp .m2/repository .nuget/packages .cargo/registry
   .cargo/git go/pkg .gradle/daemon .gradle/wrapper .cocoapods/repos Library/Developer/Xcode/DerivedData
-  .codex/tmp .gemini/tmp
+  .codex/tmp .gemini/tmp AppData/Local/pnpm/store AppData/Local/node-gyp
 `);
 
 export const SYSTEM_CACHES: readonly string[] = ['/var/lib/apt/lists'];
 
-export const TEMPORARY_FOLDERS: readonly string[] = words('/tmp /var/tmp /var/folders /dev/shm');
+export const TEMPORARY_FOLDERS: readonly string[] = words(
+  '/tmp /var/tmp /var/folders /dev/shm /C:/Windows/Temp /C:/Temp /C:/tmp',
+);
 
 export const SYSTEM_CREDENTIALS: readonly string[] = words(`
   /etc/shadow /etc/gshadow /etc/ssl/private /etc/ssh/ssh_host_rsa_key /etc/ssh/ssh_host_ecdsa_key
-  /etc/ssh/ssh_host_ed25519_key
+  /etc/ssh/ssh_host_ed25519_key /C:/Windows/System32/config
 `);
 
 /** Who may log in, and who may become root. */
@@ -85,9 +93,11 @@ export const SYSTEM_ACCOUNTS: readonly string[] = words(`
 export const SYSTEM_STARTUP_FILES: readonly string[] = words(`
   /etc/profile /etc/profile.d /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/zshrc /etc/zshenv /etc/zprofile
   /etc/environment /etc/gitconfig /etc/ld.so.preload /Library/LaunchAgents /Library/LaunchDaemons
-`);
+`).concat('/C:/Program Files/Git/etc');
 
 export const SYSTEM_AGENT_SETTINGS: readonly string[] = [
   ...words('/etc/claude-code /etc/codex /etc/gemini-cli /etc/github-copilot /etc/cursor'),
   ...words('ClaudeCode GeminiCli Cursor').map((name) => `/Library/Application Support/${name}`),
+  ...words('ClaudeCode gemini-cli Cursor OpenAI/Codex').map((name) => `/C:/ProgramData/${name}`),
+  '/C:/Program Files/ClaudeCode',
 ];

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { absolutePath, windowsPath } from '../base/platform.ts';
 import type { TextChange } from '../base/text-change.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import { COST, TooComplex } from './budget.ts';
@@ -8,7 +9,7 @@ import { isGlob, isKnown, REMOTE, STAR, shown, UNKNOWN } from './marks.ts';
 import { type Finding, findingOf } from './rule.ts';
 import { COMMAND_RULES, type CommandRuleId } from './rules.ts';
 import type { Realm, Scope } from './scope.ts';
-import type { Context, Runner, Session } from './session.ts';
+import type { Context, Program, Runner, Session } from './session.ts';
 import { folderEmptiedBy, isVital, namesAllEntries } from './vital-folders.ts';
 
 const MAX_PATH = 4096;
@@ -76,8 +77,9 @@ export class Call {
     this.#session.record('command', this.words.slice(0, 100).join(' '), this.#depth, finding);
   }
 
-  /** Pays for work that grows with the size of a text. */
-  spendOn(text: string): void {
+  /** Pays for work that grows with the size of a text, and with the number of its items. */
+  spendOn(text: string, items = 0): void {
+    this.#session.budget.spend(items);
     this.#session.budget.spendOn(text);
   }
 
@@ -85,7 +87,7 @@ export class Call {
   resolve(word: string): string {
     if (this.scope.cwd.length > MAX_PATH) throw new TooComplex('it changes folder too often to follow');
     if (word.length > MAX_PATH) return `/${UNKNOWN}`;
-    return word.startsWith('/') ? word : `${this.scope.cwd}/${word}`;
+    return (this.scope.readsWindowsPaths ? windowsPath : absolutePath)(word, this.scope.cwd);
   }
 
   isFolder(word: string): boolean {
@@ -127,7 +129,9 @@ export class Call {
   }
 
   #isUnplaced(word: string): boolean {
-    return word.startsWith(UNKNOWN) || (!word.startsWith('/') && this.scope.cwd.includes(UNKNOWN));
+    return (
+      word.startsWith(UNKNOWN) || (this.scope.cwd.includes(UNKNOWN) && this.resolve(word).startsWith(this.scope.cwd))
+    );
   }
 
   /** Judges an access to the path that a word names, by every rule but the `waived` one. */
@@ -246,6 +250,12 @@ export class Call {
   evaluate(code: string | string[]): string {
     const context = { scope: this.scope, stdin: this.stdin, depth: this.#depth + 1, parent: this };
     return typeof code === 'string' ? this.#runner.script(code, context) : this.#runner.command(code, context);
+  }
+
+  /** For a shell that is not sh, and that this call stands for: judges one of its commands, by `model` if it is built in. */
+  perform(words: string[], stdin?: string, model?: Program, assigned?: Iterable<[string, string]>): string {
+    const context = { scope: this.scope, stdin, depth: this.#depth + 1, parent: this };
+    return this.#runner.command(words, context, assigned, model);
   }
 
   #contextFor({ cwd, env = [], stdin = this.stdin, realm, parameters }: Launch): Context {

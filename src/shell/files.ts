@@ -1,3 +1,4 @@
+import type { Platform } from '../base/platform.ts';
 import type { TextChange } from '../base/text-change.ts';
 import type { Finding } from './rule.ts';
 
@@ -8,12 +9,16 @@ import type { Finding } from './rule.ts';
 export type Access =
   'name' | 'read' | 'read-tree' | 'write' | 'create' | 'link' | 'restrict' | 'delete' | 'delete-tree';
 
+/** The language of a command line. `either` is for an agent on Windows that doesn't say which shell it uses. */
+export type ShellName = 'sh' | 'powershell' | 'either';
+
 export const isRead = (access: Access): boolean => access === 'read' || access === 'read-tree';
 
 export const isChange = (access: Access): boolean => access !== 'name' && !isRead(access);
 
 /** All that judging a command needs to know about the machine. Paths are absolute, with forward slashes. */
 export interface Files {
+  readonly platform: Platform;
   readonly home: string;
   readonly workspace: string;
   readonly gitDir: string;

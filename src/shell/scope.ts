@@ -25,13 +25,18 @@ export class Scope {
   /** `git switch --orphan` has just left git with no tracked file. */
   tracksNothing = false;
 
+  /** A backslash separates names, and `C:` starts a path: on Windows, and anywhere under PowerShell or cmd. */
+  readsWindowsPaths = false;
+
   constructor(cwd: string) {
     this.cwd = cwd;
   }
 
   /** The shell that an agent's command starts in. */
-  static initial(cwd: string, { home, workspace }: Files): Scope {
+  static initial(cwd: string, { home, workspace, platform }: Files): Scope {
     const scope = new Scope(cwd);
+    scope.readsWindowsPaths = platform.name === 'win32';
+    const temporary = scope.readsWindowsPaths ? `${home}/AppData/Local/Temp` : '/tmp';
     const known = {
       HOME: home,
       USER: home.slice(home.lastIndexOf('/') + 1),
@@ -50,6 +55,20 @@ export class Scope {
       CLAUDE_PROJECT_DIR: workspace,
       GEMINI_PROJECT_DIR: workspace,
       GITHUB_WORKSPACE: workspace,
+      USERPROFILE: home,
+      USERNAME: home.slice(home.lastIndexOf('/') + 1),
+      HOMEDRIVE: '',
+      HOMEPATH: home,
+      APPDATA: `${home}/AppData/Roaming`,
+      LOCALAPPDATA: `${home}/AppData/Local`,
+      TEMP: temporary,
+      TMP: temporary,
+      SYSTEMDRIVE: '/C:',
+      SYSTEMROOT: '/C:/Windows',
+      WINDIR: '/C:/Windows',
+      PROGRAMFILES: '/C:/Program Files',
+      PROGRAMDATA: '/C:/ProgramData',
+      COMSPEC: 'cmd',
     };
     for (const [name, value] of Object.entries(known)) scope.set(name, value);
     return scope;

@@ -28,7 +28,8 @@ export interface Context {
 /** How models reach the walker, which itself calls them. */
 export interface Runner {
   script(text: string, context: Context): string;
-  command(words: string[], context: Context): string;
+  /** Judges one command: by `model` if that is given, or else by the model of its program. */
+  command(words: string[], context: Context, assigned?: Iterable<[string, string]>, model?: Program): string;
 }
 
 /** Everything that is learnt while one command line is judged. */

@@ -4,6 +4,8 @@ import type { Files } from './files.ts';
 
 const SYSTEM_FOLDER =
   /^\/(?:(?:private\/)?(?:etc|var)|s?bin|boot|dev|lib(?:32|64)?|opt|proc|root|srv|sys|usr(?:\/(?:s?bin|lib(?:64)?|local|share))?|var\/lib|(?:home|users)(?:\/[^/]+)?|system|library|applications)$/i;
+const WINDOWS_FOLDER =
+  /^\/[a-z]:(?:\/(?:windows(?:\/(?:system32|syswow64))?|program files(?: \(x86\))?|programdata|users(?:\/[^/]+)?))?$/i;
 // A last name of `*`, `.*`, `*.*`, `.[!.]*`, `.??*` or EVERY.
 const ALL_ENTRIES = /\/(?:\uE003|\.?(?:\uE006[!^]\.\uE007|\uE005{1,3})?\uE004{1,2}|\uE004\.\uE004)\/?$/;
 
@@ -22,5 +24,5 @@ export function isVital(folder: string, { home, workspace }: Files): boolean {
   if (folder === '/' || folder.toLowerCase() === home.toLowerCase()) return true;
   // A home in a temporary folder doesn't make that folder vital.
   if (isWithin(home, folder)) return !/^(?:\/private)?(?:\/var)?\/tmp$/.test(folder);
-  return folder !== workspace && SYSTEM_FOLDER.test(folder);
+  return folder !== workspace && (SYSTEM_FOLDER.test(folder) || WINDOWS_FOLDER.test(folder));
 }

@@ -20,7 +20,7 @@ import { waiverForCopy } from './programs/env-files.ts';
 import { runProgram } from './programs/index.ts';
 import { Redirects } from './redirects.ts';
 import type { Scope } from './scope.ts';
-import type { Context, Runner, Session } from './session.ts';
+import type { Context, Program, Runner, Session } from './session.ts';
 import { Words } from './words.ts';
 import { clobberedFiles, parseScript } from './zsh.ts';
 
@@ -56,7 +56,12 @@ export class Walker implements Runner {
     return this.#parsed(parseScript(text), context);
   }
 
-  command(words: string[], context: Context, assigned: Iterable<[string, string]> = []): string {
+  command(
+    words: string[],
+    context: Context,
+    assigned: Iterable<[string, string]> = [],
+    model: Program = runProgram,
+  ): string {
     if (context.depth > MAX_DEPTH) throw new TooComplex('it is nested too deeply to follow');
     const { budget, checks } = this.#session;
     const text = words.join(' ');
@@ -65,7 +70,7 @@ export class Walker implements Runner {
     const call = new Call(words, context, this.#session, this);
     for (const [name, value] of assigned) call.assigned.set(name, value);
     if (words.length > 0) this.#session.record('command', text, context.depth);
-    const output = words.length > 0 ? runProgram(call) : '';
+    const output = words.length > 0 ? (model(call) ?? '') : '';
     for (const check of checks) check(call);
     return output;
   }

@@ -20,7 +20,11 @@ type Job = 'shell' | 'typing' | 'write' | 'delete' | 'move' | 'read' | 'search' 
 
 // A job, the names that Claude Code has for it, and every runtime's tools that do it.
 const KNOWN: ReadonlyArray<[Job, string, string]> = [
-  ['shell', 'Bash', 'bash shell powershell run_shell_command run_in_terminal exec_command shell_command local_shell'],
+  [
+    'shell',
+    'Bash',
+    'bash shell powershell pwsh run_shell_command run_in_terminal exec_command shell_command local_shell',
+  ],
   ['typing', 'Bash', 'monitor bash_input write_bash write_powershell write_stdin send_to_terminal create_and_run_task'],
   ['write', 'Write', 'write write_file create create_file create_directory'],
   ['write', 'Edit', 'edit multiedit notebookedit edit_file replace str_replace str_replace_editor edit_notebook_file'],

@@ -9,6 +9,7 @@ export const explainCommand = defineCommand({
     'The exit code is 0 for ALLOW, 3 for ASK_FIRST and 1 for NEVER.',
   flags: {
     command: { value: 'TEXT', help: 'A shell command to judge' },
+    shell: { value: 'NAME', values: ['sh', 'powershell'], help: 'With --command: its language. Default: sh' },
     write: { value: 'PATH', help: 'A path to judge a write to' },
     text: { value: 'TEXT', help: 'With --write: the new content of the file' },
     read: { value: 'PATH', help: 'A path to judge a read of' },

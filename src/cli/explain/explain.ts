@@ -9,18 +9,21 @@ import { describeJudgement } from './wording.ts';
 
 interface Flags {
   command: string | undefined;
+  shell: 'sh' | 'powershell' | undefined;
   write: string | undefined;
   text: string | undefined;
   read: string | undefined;
   agent: Runtime | undefined;
 }
 
-function actionOf({ command, write, text, read }: Flags): Action {
+function actionOf({ command, shell, write, text, read }: Flags): Action {
   if (text !== undefined && write === undefined)
     throw new RulesealError('usage', '--text goes only with --write PATH.', 'See `ruleseal explain --help`.');
+  if (shell !== undefined && command === undefined)
+    throw new RulesealError('usage', '--shell goes only with --command TEXT.', 'See `ruleseal explain --help`.');
   const changes = text === undefined ? undefined : () => [{ text }];
   const actions: Action[] = [];
-  if (command !== undefined) actions.push({ kind: 'shell', command });
+  if (command !== undefined) actions.push({ kind: 'shell', command, shell });
   if (write !== undefined) actions.push({ kind: 'write', path: write, changes });
   if (read !== undefined) actions.push({ kind: 'read', path: read });
   const [action] = actions;

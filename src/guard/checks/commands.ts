@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
+import { onDemand } from '../../base/on-demand.ts';
 import type { CompiledCheck } from '../../checks/compile.ts';
 import { findCheckout } from '../../git/checkout.ts';
 import type { Call } from '../../shell/call.ts';
 import { isKnown, shortened, shown } from '../../shell/marks.ts';
 import { isWord, NamedCommand } from '../../shell/named-command.ts';
 import type { GuardContext } from '../context.ts';
-import { onDemand } from '../on-demand.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
 import { GitState, readGitCall } from './git-state.ts';

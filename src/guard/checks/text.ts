@@ -1,6 +1,6 @@
 import type { RE2JS } from 're2js';
+import { onDemand } from '../../base/on-demand.ts';
 import type { CompiledCheck, Pattern } from '../../checks/compile.ts';
-import { onDemand } from '../on-demand.ts';
 
 // RE2 takes time in proportion to the text, whatever the pattern, so no check can hang the guard.
 const engine = onDemand(() => import('re2js'));

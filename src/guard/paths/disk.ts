@@ -1,16 +1,9 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
+import type { Platform } from '../../base/platform.ts';
 
 const MAX_LINK_HOPS = 40;
 const MAX_TEXT_BYTES = 8 * 1024 * 1024;
-const WINDOWS = process.platform === 'win32';
-
-/** The guard's spelling of a path: forward slashes, and on Windows the drive as the first name, `/C:/src`. */
-export function portable(path: string): string {
-  return WINDOWS ? path.replaceAll('\\', '/').replace(/^[a-z]:/i, '/$&') : path;
-}
-
-const native = (path: string): string => (WINDOWS ? path.replace(/^\/(?=[a-z]:)/i, '') : path);
 
 /** What can't be looked at is taken to be absent: the agent runs as the same user, and can't reach it either. */
 function attempt<T>(look: () => T): T | undefined {
@@ -26,19 +19,27 @@ export class Disk {
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #listings = new Map<string, string[]>();
   readonly #assumedLinks = new Map<string, string>();
+  readonly #platform: Platform;
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+  }
 
   /** About the entry itself, even if it is a symlink. */
   stat(path: string): Stats | undefined {
     if (!this.#stats.has(path)) {
       const parent = posix.dirname(path);
       const orphan = this.#stats.has(parent) && !this.#stats.get(parent);
-      this.#stats.set(path, orphan ? undefined : attempt(() => lstatSync(native(path), { throwIfNoEntry: false })));
+      this.#stats.set(
+        path,
+        orphan ? undefined : attempt(() => lstatSync(this.#platform.native(path), { throwIfNoEntry: false })),
+      );
     }
     return this.#stats.get(path);
   }
 
   list(folder: string): string[] {
-    const names = this.#listings.get(folder) ?? attempt(() => readdirSync(native(folder))) ?? [];
+    const names = this.#listings.get(folder) ?? attempt(() => readdirSync(this.#platform.native(folder))) ?? [];
     this.#listings.set(folder, names);
     return names;
   }
@@ -47,7 +48,7 @@ export class Disk {
     const real = this.realPath(path);
     const stats = this.stat(real);
     return stats?.isFile() && stats.size <= MAX_TEXT_BYTES
-      ? attempt(() => readFileSync(native(real), 'utf8'))
+      ? attempt(() => readFileSync(this.#platform.native(real), 'utf8'))
       : undefined;
   }
 
@@ -93,7 +94,14 @@ export class Disk {
     // On macOS these are firmlinks, which `lstat` shows as plain folders.
     if (/^\/System\/Volumes\/Data\/(?:Users|Library|private)$/i.test(entry)) return `/${posix.basename(entry)}`;
     const assumed = this.#assumedLinks.get(entry);
+    // Windows has a short name for a long one, such as PROGRA~1.
+    if (this.#platform.name === 'win32' && /~\d[^/]*$/.test(entry)) {
+      const long = attempt(() =>
+        posix.basename(this.#platform.portable(realpathSync.native(this.#platform.native(entry)))),
+      );
+      if (long && long !== posix.basename(entry) && !this.stat(entry)?.isSymbolicLink()) return long;
+    }
     if (assumed !== undefined || !this.stat(entry)?.isSymbolicLink()) return assumed;
-    return attempt(() => portable(readlinkSync(native(entry))));
+    return attempt(() => this.#platform.portable(readlinkSync(this.#platform.native(entry))));
   }
 }

@@ -9,7 +9,14 @@ const under = (folders: readonly string[], path: string): boolean =>
 
 /** Whether a path is in a temporary folder. A home folder that is itself in one is not temporary. Paths are folded. */
 export function isTemporary(path: string, home: string, ownTemporary: string): boolean {
-  const folders = [...TEMPORARY_FOLDERS, ownTemporary, `${home}/tmp`, `${home}/.tmp`, `${home}/temp`];
+  const folders = [
+    ...TEMPORARY_FOLDERS,
+    ownTemporary,
+    `${home}/tmp`,
+    `${home}/.tmp`,
+    `${home}/temp`,
+    `${home}/appdata/local/temp`,
+  ];
   const usable = isWithin(path, home) ? folders.filter((folder) => !isWithin(home, folder)) : folders;
   return under(usable, path) || under(usable, path.replace(/^\/private(?=\/)/, ''));
 }

@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { posix } from 'node:path';
 import { anchorPaths } from '../../anchor/paths.ts';
 import { strictest } from '../../base/decision.ts';
+import { HOST_PLATFORM, type Platform } from '../../base/platform.ts';
 import { addedLines, type TextChange } from '../../base/text-change.ts';
 import { CORE_PATHS } from '../../core/policy/baseline.ts';
 import { foldPath } from '../../core/policy/fold.ts';
@@ -11,7 +12,7 @@ import { type Access, type Files, isChange, isRead } from '../../shell/files.ts'
 import { askFirst, type Finding, findingOf } from '../../shell/rule.ts';
 import type { GuardContext } from '../context.ts';
 import { type Place, placesOf, relativeTo } from './checkouts.ts';
-import { Disk, portable } from './disk.ts';
+import { Disk } from './disk.ts';
 import { isCache, isTemporary } from './disposable.ts';
 import { isEnvFile, machineRuleOf } from './machine.ts';
 import { maskCheck } from './masks.ts';
@@ -67,6 +68,7 @@ export type TextCheck = (write: TextWrite) => Finding | undefined;
 
 /** Judges paths by where they lead, and by every name that they pass through on the way. */
 export class PathJudge implements Files {
+  readonly platform: Platform;
   readonly home: string;
   readonly workspace: string;
   readonly gitDir: string;
@@ -76,11 +78,14 @@ export class PathJudge implements Files {
   readonly changeChecks: PathCheck[] = [];
   readonly textChecks: TextCheck[] = [maskCheck];
   readonly #context: GuardContext;
-  readonly #disk = new Disk();
+  readonly #disk: Disk;
   readonly #anchor: string;
   readonly #approverKey: string | undefined;
 
   constructor(context: GuardContext) {
+    this.platform = context.platform ?? HOST_PLATFORM;
+    this.#disk = new Disk(this.platform);
+    const { portable } = this.platform;
     const real = (path: string): string => this.#disk.realPath(portable(path));
     this.#context = context;
     this.home = real(context.home);
@@ -131,7 +136,7 @@ export class PathJudge implements Files {
 
   isTemporary(path: string): boolean {
     if (relativeTo(this.workspace, path) !== undefined) return false;
-    return isTemporary(foldPath(path), foldPath(this.home), foldPath(this.realPath(portable(tmpdir()))));
+    return isTemporary(foldPath(path), foldPath(this.home), foldPath(this.realPath(this.platform.portable(tmpdir()))));
   }
 
   isOwnOrDisposable(path: string): boolean {
@@ -140,7 +145,7 @@ export class PathJudge implements Files {
     // The inside of the repository's other worktrees counts as the workspace.
     for (let folder = posix.dirname(path); folder !== '/'; folder = posix.dirname(folder)) {
       const link = /^gitdir: (.+)/.exec(this.textOf(`${folder}/.git`) ?? '')?.[1] ?? '.git';
-      if (isWithin(this.realPath(posix.resolve(folder, portable(link))), this.commonDir)) return true;
+      if (isWithin(this.realPath(posix.resolve(this.platform.portable(link, folder))), this.commonDir)) return true;
     }
     return false;
   }

@@ -16,7 +16,7 @@ import {
 } from '../sensitive-paths.ts';
 import type { PathRuleId } from './rules.ts';
 
-const ANY_HOME = /^\/(?:root|var\/root|(?:home|users)\/[^/]+)(?=\/|$)/;
+const ANY_HOME = /^\/(?:root|var\/root|(?:home|(?:[a-z]:\/)?users)\/[^/]+)(?=\/|$)/;
 const BACKUP = /^(?:[._-](?:bak|backup|old|orig|save|copy|tar|tgz|zip|\d)[^/]*|~)(?:\/|$)/;
 const PRIVATE_KEY_NAME = /\/(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|ruleseal_ed25519)$/;
 const ENV_FILE = /\/\.env((?:[._-][^/]*)?)$/;

@@ -5,7 +5,7 @@ import { Options, splitAssignment } from '../options.ts';
 import { checkCommandVariables, checkHookVariables } from './git-settings.ts';
 import type { Programs } from './table.ts';
 
-function changeFolder(call: Call, target: string): string {
+export function changeFolder(call: Call, target: string): string {
   const { scope } = call;
   call.touch('name', target);
   const matches = isGlob(target) ? call.paths(target, 2).filter((path) => !isGlob(path)) : [];

@@ -18,6 +18,7 @@ import { SEARCHERS } from './search.ts';
 import { runFile, SHELLS } from './shells.ts';
 import { SYSTEM_TOOLS } from './system.ts';
 import { byName } from './table.ts';
+import { WINDOWS_TOOLS } from './windows.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 const MODELS = byName(
@@ -37,6 +38,7 @@ const MODELS = byName(
   SEARCHERS,
   SHELLS,
   SYSTEM_TOOLS,
+  WINDOWS_TOOLS,
   WRAPPERS,
   { 'git hub': git },
 );

@@ -60,14 +60,4 @@ export const SHELLS: Programs = {
     const table = call.args.includes('-l') ? '' : codeIn(call, file);
     for (const [, command = ''] of table.matchAll(/^(?:@\w+|(?:[\d*,/-]+ +){4}\S+) +(.+)/gm)) call.script(command);
   },
-  'pwsh powershell'(call) {
-    const code = call.args.join(' ');
-    if (call.args.every((arg) => arg.startsWith('-'))) codeIn(call, undefined);
-    if (
-      /\b(?:iex|invoke-expression)\b/i.test(code) &&
-      /\b(?:iwr|irm|curl|invoke-(?:web|rest)\w+|downloadstring)\b/i.test(code)
-    ) {
-      call.flag('remote-code', 'PowerShell runs text that comes from the network');
-    }
-  },
 };

@@ -44,7 +44,7 @@ function killByName(call: Call): void {
 export const SYSTEM_TOOLS: Programs = {
   'reboot halt poweroff killall5': powerOff,
   shutdown(call) {
-    if (!call.args.includes('-c') && !call.args.includes('--show')) powerOff(call);
+    if (!call.args.some((arg) => /^(?:-c|--show|[-/]a|\/\?)$/.test(arg))) powerOff(call);
   },
   'init telinit'(call) {
     if (/^[016sS]$/.test(call.args[0] ?? '')) powerOff(call);

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { installServerHook, uninstallServerHook } from '../../../src/setup/server-hook.ts';
+import { BIN } from '../../support/machine.js';
 import { adoptedRepo, CONFIG, makeRepo } from '../../support/repo.js';
 import { CONFIG_FILE, inRepository, keyOf, onBranch, RULES, signersOf } from './support.js';
 
@@ -150,6 +151,18 @@ describe('installing the server hook', () => {
     await inRepository(server, uninstallServerHook);
     expect([server.read('hooks/pre-receive'), readdirSync(server.path('hooks'))]).toEqual([own, names]);
     expect([server.has('ruleseal'), server.read('config').includes('ruleseal]')]).toEqual([false, false]);
+  });
+
+  test('installs and judges where git uses no bare repository unless it is named', () => {
+    const repo = adoptedRepo();
+    const server = repo.publish();
+    repo.git('config', '--global', 'safe.bareRepository', 'explicit');
+    const inServer = (...args) => repo.run('node', [BIN, ...args], { cwd: server.dir });
+    expect(inServer('verify', '--all').output).toContain('GIT_DIR=.');
+    expect(inServer('install', '--server').status).toBe(0);
+    repo.commitUnchecked({ [RULES]: 'Anything goes.\n' });
+    expect(repo.tryGit('push', 'origin', 'main').stderr).toContain('without approval');
+    expect(inServer('uninstall', '--server').status).toBe(0);
   });
 
   test('goes into pre-receive.d where the server runs that folder', async () => {
