@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { RulesealError } from '../base/errors.ts';
 import type { Shortfall } from '../core/approval/quorum.ts';
+import type { Signed } from '../core/approval/signed.ts';
 import { FORMAT_1, FORMAT_2 } from '../core/approval/statement.ts';
 import { formatStatement, statementId } from '../core/approval/statement-bytes.ts';
-import { APPROVALS_DIR, SIGNATURE_FILE, STATEMENT_FILE } from '../core/policy/layout.ts';
+import { APPROVALS_DIR, STATEMENT_FILE } from '../core/policy/layout.ts';
 import { MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
 import { signatureFileName } from '../core/ssh/allowed-signers.ts';
-import type { PublicKey } from '../core/ssh/public-key.ts';
-import { verifySignature } from '../core/ssh/signature.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { type KeyOptions, signWith } from '../signing/sign.ts';
 import { type ApprovalContext, refusal } from './approval-context.ts';
 import { isSettled, type Plan, planFromRevision, plansFor } from './plan.ts';
 import { checkReason } from './proposal-format.ts';
-import { folderEdits, proposalEdits, type RecordFiles } from './proposal-store.ts';
+import { folderEdits, proposalEdits } from './proposal-store.ts';
 import { newRecord, proposalFiles } from './proposals.ts';
 import { unstagedRest } from './remedy.ts';
 import { type SetAside, setAside } from './set-aside.ts';
@@ -21,13 +20,7 @@ import { missingWith, type Signer } from './signer.ts';
 import { stage } from './staging.ts';
 import { findWithdrawn, planWithdrawal, type Withdrawn } from './withdrawal.ts';
 
-/** A statement, with the signatures that it has so far. */
-export interface Signed {
-  statement: Buffer;
-  /** By file name. Only valid ones. */
-  signatures: RecordFiles;
-  keys: PublicKey[];
-}
+export type { Signed };
 
 /** What became of a signature. */
 export interface Outcome {
@@ -102,21 +95,6 @@ export async function draftStatement(
   if (statement.length > MAX_STATEMENT_BYTES)
     throw new RulesealError('limit', 'The change has too many paths for one approval.', 'Approve it in parts.');
   return { statement, signatures: new Map(), keys: [] };
-}
-
-/** The statement in a proposal's folder, with those of its signatures that hold. */
-export function signedIn(files: RecordFiles): Signed | null {
-  const statement = files.get(STATEMENT_FILE);
-  if (!statement) return null;
-  const valid = [...files].flatMap(([name, signature]) => {
-    try {
-      return SIGNATURE_FILE.test(name) ? [{ name, signature, key: verifySignature(signature, statement) }] : [];
-    } catch {
-      return [];
-    }
-  });
-  const signatures = new Map(valid.map(({ name, signature }) => [name, signature]));
-  return { statement, signatures, keys: valid.map(({ key }) => key) };
 }
 
 export function addSignature(context: ApprovalContext, signed: Signed, signer: Signer, options: KeyOptions): Signed {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
+import { signedIn } from '../core/approval/signed.ts';
 import { isVersion2, ruleChanges, stateAt } from '../core/approval/snapshot.ts';
 import { type Change, parseStatement, type Statement } from '../core/approval/statement.ts';
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
@@ -7,7 +8,7 @@ import { checkUsable } from '../gate/policy-faults.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { KeyOptions } from '../signing/sign.ts';
 import type { ApprovalContext } from './approval-context.ts';
-import { draftStatement, type Outcome, type Signed, signedFiles, signedIn, stageApproval } from './approve.ts';
+import { draftStatement, type Outcome, type Signed, signedFiles, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
 import { withCurrentCases } from './critic-patch.ts';
 import { mergePatch } from './merged-patch.ts';
@@ -52,9 +53,7 @@ async function movesIn({ clone, pending }: ApprovalContext, proposal: Proposal):
 }
 
 /** The signed statement and its plan, if the statement is exactly what some plan would have approvers sign. */
-async function resume(context: ApprovalContext, proposal: Proposal, plans: readonly Plan[]) {
-  const signed = signedIn(proposal.files);
-  if (!signed || signed.keys.length === 0) return null;
+async function resumeWith(context: ApprovalContext, proposal: Proposal, signed: Signed, plans: readonly Plan[]) {
   const parsed = parseStatement(signed.statement);
   for (const candidate of plans) {
     if (!(await areTrueChanges(context, candidate, parsed.changes, proposal.patch))) continue;
@@ -68,6 +67,14 @@ async function resume(context: ApprovalContext, proposal: Proposal, plans: reado
     const policy = passesFrom.at(-1)?.snapshot.policy ?? plan.next.policy;
     if (policy?.config.repo === parsed.repo && signersOf(plan, signed.keys).length > 0)
       return { plan, started: { ...signed, parsed } };
+  }
+  return null;
+}
+
+async function resume(context: ApprovalContext, proposal: Proposal, plans: readonly Plan[]) {
+  for (const signed of signedIn(proposal.files, context.pending.staged.policy)) {
+    const resumed = await resumeWith(context, proposal, signed, plans);
+    if (resumed) return resumed;
   }
   return null;
 }

@@ -10,7 +10,7 @@ import {
   SIGNATURE_FILE,
   STATEMENT_FILE,
 } from '../core/policy/layout.ts';
-import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
+import { MAX_CARRIER_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../core/policy/limits.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import type { Repository } from '../git/repository.ts';
 import { isRegularFile, type Tree } from '../git/tree.ts';
@@ -70,7 +70,7 @@ export async function readProposal(repo: Repository, staged: Tree, id: string): 
     const files = new Map<string, Buffer>();
     for (const name of await recordNames(repo, staged, id)) {
       if (files.size > MAX_SIGNATURES) throw new RulesealError('limit', 'it has too many signatures');
-      const limit = LIMITS.get(name) ?? MAX_SIGNATURE_BYTES;
+      const limit = LIMITS.get(name) ?? MAX_CARRIER_BYTES;
       files.set(name, await readRecordFile(repo, staged, `${PROPOSALS_DIR}/${id}/${name}`, limit));
     }
     const [description, patch] = [files.get(PROPOSAL_FILE), files.get(PATCH_FILE)];

@@ -1,7 +1,7 @@
 import { RulesealError } from '../base/errors.ts';
 import { approvalsIn, readStatement } from '../core/approval/records.ts';
 import type { Statement } from '../core/approval/statement.ts';
-import { APPROVALS_DIR, RECORD_ID, STATEMENT_FILE } from '../core/policy/layout.ts';
+import { APPROVALS_DIR, RECORD_ID } from '../core/policy/layout.ts';
 import type { ApprovalContext } from './approval-context.ts';
 import { basesThatPass, type Plan } from './plan.ts';
 
@@ -14,7 +14,7 @@ export interface Withdrawn {
 /** The approvals on any branch of the clone whose ids start so, each with a commit that has it. */
 function searchBranches({ clone }: ApprovalContext, prefix: string): Map<string, string> {
   const options = ['--all', '--diff-filter=A', '--no-renames', '--no-show-signature', '--name-only', '--format=%H'];
-  const log = clone.repo.text(['log', ...options, '--', `${APPROVALS_DIR}/${prefix}*/${STATEMENT_FILE}`]);
+  const log = clone.repo.text(['log', ...options, '--', `${APPROVALS_DIR}/${prefix}*/*`]);
   const found = new Map<string, string>();
   let commit = '';
   for (const line of log.split('\n').filter(Boolean)) {

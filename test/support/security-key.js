@@ -1,11 +1,11 @@
 import { createHash, generateKeyPairSync, sign } from 'node:crypto';
 
-const uint32 = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+export const uint32 = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
 const string = (value) => Buffer.concat([uint32(Buffer.from(value).length), Buffer.from(value)]);
-const strings = (...values) => Buffer.concat(values.map(string));
+export const strings = (...values) => Buffer.concat(values.map(string));
 const digest = (hash, bytes) => createHash(hash).update(bytes).digest();
 
-function mpint(bytes) {
+export function mpint(bytes) {
   const trimmed = bytes.subarray(bytes.findIndex(Boolean));
   return trimmed[0] & 0x80 ? Buffer.concat([Buffer.of(0), trimmed]) : trimmed;
 }

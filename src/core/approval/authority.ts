@@ -1,11 +1,11 @@
 import type { BlobSource } from '../../git/objects.ts';
 import type { Entry } from '../../git/tree.ts';
-import { APPROVALS_DIR, SIGNERS_PATH } from '../policy/layout.ts';
+import { APPROVALS_DIR, SIGNERS_PATH, STATEMENT_FILE } from '../policy/layout.ts';
 import type { Approver } from '../ssh/allowed-signers.ts';
-import { isNewTo, signersAmong } from './holders.ts';
+import { isNewTo, signersAmong, underPolicy } from './holders.ts';
 import type { Problem } from './problem.ts';
 import { describeShortfall, requirementsFor, type Shortfall, shortfalls } from './quorum.ts';
-import { readSignatures, readStatement, type Signature } from './records.ts';
+import { childrenOf, readSignatures, readStatement, type Signature } from './records.ts';
 import { isVersion2, type Policy } from './snapshot.ts';
 import { FORMAT_2, type Statement } from './statement.ts';
 
@@ -119,7 +119,13 @@ export async function judgeApproval(
 ): Promise<NewApproval> {
   const reading = await readStatement(id, folder, blobs);
   if (!reading.statement) return { id, statement: null, signers: [], missing: [], problem: reading.problem };
-  const signatures = await readSignatures(folder, reading.bytes, blobs);
+  const policy = policies.trusted ?? policies.next;
+  if (reading.isCarried && (await childrenOf(folder)).has(STATEMENT_FILE)) {
+    const path = `${APPROVALS_DIR}/${id}/${STATEMENT_FILE}`;
+    const message = `approval ${id} has a ${STATEMENT_FILE} that is not the one that was signed`;
+    return { id, statement: null, signers: [], missing: [], problem: { code: 'approval-altered', path, message } };
+  }
+  const signatures = (await readSignatures(folder, reading.bytes, blobs)).map((one) => underPolicy(policy, one));
   return {
     id,
     statement: reading.statement,

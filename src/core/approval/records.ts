@@ -10,18 +10,19 @@ import {
   SIGNATURE_FILE,
   STATEMENT_FILE,
 } from '../policy/layout.ts';
-import { MAX_SIGNATURE_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../policy/limits.ts';
-import type { PublicKey } from '../ssh/public-key.ts';
-import { verifySignature } from '../ssh/signature.ts';
+import { MAX_CARRIER_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../policy/limits.ts';
+import { checkSignature, type Verified } from '../ssh/signature.ts';
+import { readSignatureFile } from '../ssh/signature-file.ts';
 import type { Problem } from './problem.ts';
 import { parseStatement, type Statement } from './statement.ts';
 import { statementId } from './statement-bytes.ts';
 
 /** One `.sig` file: the key that made it, or why it doesn't count. */
-export type Signature = { file: string; key: PublicKey } | { file: string; key: null; fault: string };
+export type Signature = ({ file: string } & Verified) | { file: string; key: null; fault: string };
 
 /** An approval's statement, or why it has none that belongs to its id. */
-export type StatementReading = { statement: Statement; bytes: Buffer } | { statement: null; problem: Problem };
+export type StatementReading =
+  { statement: Statement; bytes: Buffer; isCarried?: true } | { statement: null; problem: Problem };
 
 const FIXED_NAMES = { [APPROVALS_DIR]: [STATEMENT_FILE], [PROPOSALS_DIR]: [STATEMENT_FILE, PROPOSAL_FILE, PATCH_FILE] };
 
@@ -40,7 +41,36 @@ export async function approvalsIn(tree: Tree): Promise<ReadonlyMap<string, Entry
   return childrenOf(await tree.at(APPROVALS_DIR));
 }
 
+/**
+ * The statement with this id, from a signature file that carries it. Every file is tried: anyone may add files to an
+ * approval that has landed, and that must not hide what it supersedes.
+ */
+async function carriedStatement(id: string, folder: Entry, blobs: BlobSource): Promise<Buffer | undefined> {
+  for (const [file, entry] of await childrenOf(folder)) {
+    if (!SIGNATURE_FILE.test(file) || !isRegularFile(entry)) continue;
+    try {
+      const { statement } = readSignatureFile(await blobs.blob(entry.oid, file, MAX_CARRIER_BYTES));
+      if (statement && statementId(statement) === id) return statement;
+    } catch (error) {
+      faultOf(error);
+    }
+  }
+  return undefined;
+}
+
+/** An approval's statement: its `statement.json`, or else the one that a signature carries. */
 export async function readStatement(id: string, folder: Entry, blobs: BlobSource): Promise<StatementReading> {
+  const reading = await readStatementFile(id, folder, blobs);
+  const bytes = reading.statement ? undefined : await carriedStatement(id, folder, blobs);
+  try {
+    return bytes ? { statement: parseStatement(bytes), bytes, isCarried: true } : reading;
+  } catch (error) {
+    const message = `approval ${id} cannot be read: ${faultOf(error)}`;
+    return { statement: null, problem: { code: 'bad-statement', path: `${APPROVALS_DIR}/${id}`, message } };
+  }
+}
+
+async function readStatementFile(id: string, folder: Entry, blobs: BlobSource): Promise<StatementReading> {
   const path = `${APPROVALS_DIR}/${id}/${STATEMENT_FILE}`;
   const refuse = (code: Problem['code'], cause: string): StatementReading => ({
     statement: null,
@@ -67,7 +97,7 @@ export async function readSignatures(folder: Entry, statement: Buffer, blobs: Bl
   const check = async ([file, entry]: [string, Entry]): Promise<Signature> => {
     if (!isRegularFile(entry)) return { file, key: null, fault: 'it is not a regular file' };
     try {
-      return { file, key: verifySignature(await blobs.blob(entry.oid, file, MAX_SIGNATURE_BYTES), statement) };
+      return { file, ...checkSignature(await blobs.blob(entry.oid, file, MAX_CARRIER_BYTES), statement) };
     } catch (error) {
       return { file, key: null, fault: faultOf(error) };
     }

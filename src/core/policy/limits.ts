@@ -3,6 +3,8 @@ export const MAX_CONFIG_BYTES = 64 * 1024;
 export const MAX_SIGNERS_BYTES = 256 * 1024;
 export const MAX_STATEMENT_BYTES = 4 * 1024 * 1024;
 export const MAX_SIGNATURE_BYTES = 16 * 1024;
+/** A signature file that carries its statement. */
+export const MAX_CARRIER_BYTES = 1024 * 1024;
 export const MAX_ATTRIBUTES_BYTES = 1024 * 1024;
 export const MAX_REASON_CHARACTERS = 2000;
 export const MAX_PROTECTED_FILES = 10_000;

@@ -1,23 +1,23 @@
-import { createHash } from 'node:crypto';
-import { checkKeySignature, decodePublicKey, type PublicKey } from './public-key.ts';
-import { decodeBase64, malformed, WireReader, wireString } from './wire.ts';
+import { checkKeySignature } from './key-signature.ts';
+import { decodePublicKey, type PublicKey } from './public-key.ts';
+import { MAGIC, NAMESPACE, readSignatureFile, signedBlob } from './signature-file.ts';
+import { malformed, WireReader } from './wire.ts';
 
-export const NAMESPACE = 'ruleseal';
+export { NAMESPACE };
 
-const MAGIC = Buffer.from('SSHSIG');
-const ARMOR = /^-----BEGIN SSH SIGNATURE-----\r?\n([A-Za-z0-9+/=\r\n]+)\n-----END SSH SIGNATURE-----(?:\r?\n)*$/;
-
-function unarmor(armored: Uint8Array): Buffer {
-  const text = Buffer.from(armored).toString('latin1');
-  if (text.includes('BEGIN PGP')) throw malformed('GPG signatures are not supported');
-  const body = ARMOR.exec(text)?.[1];
-  if (!body) throw malformed('it is not an armored SSH signature');
-  return decodeBase64(body.replace(/[\r\n]/g, ''));
+/** A signature that holds. Whether its form counts is for a policy to say: see `underPolicy`. */
+export interface Verified {
+  key: PublicKey;
+  isWebAuthn: boolean;
+  /** Its file carries the statement. */
+  isCarrier: boolean;
 }
 
-/** The key that made an armored SSH signature over `message` in ruleseal's namespace. Anything else throws `format`. */
-export function verifySignature(armored: Uint8Array, message: Uint8Array): PublicKey {
-  const reader = new WireReader(unarmor(armored));
+/** Checks a signature file against `message`, in ruleseal's namespace. Anything else throws `format`. */
+export function checkSignature(file: Uint8Array, message: Uint8Array): Verified {
+  const { signature: envelope, statement } = readSignatureFile(file);
+  if (statement && !statement.equals(message)) throw malformed('it carries another statement');
+  const reader = new WireReader(envelope);
   if (!reader.take(MAGIC.length).equals(MAGIC) || reader.uint32() !== 1)
     throw malformed('it is not an SSH signature of version 1');
   const key = decodePublicKey(reader.bytes());
@@ -27,7 +27,10 @@ export function verifySignature(armored: Uint8Array, message: Uint8Array): Publi
     throw malformed(`it was made for the namespace "${namespace.slice(0, 40)}", not "${NAMESPACE}"`);
   if (reserved !== '') throw malformed('its reserved field is not empty');
   if (hash !== 'sha256' && hash !== 'sha512') throw malformed('its hash is neither sha256 nor sha512');
-  const digest = createHash(hash).update(message).digest();
-  checkKeySignature(key, Buffer.concat([MAGIC, ...[namespace, reserved, hash, digest].map(wireString)]), signature);
-  return key;
+  return { key, isCarrier: !!statement, ...checkKeySignature(key, signedBlob(message, hash), signature) };
+}
+
+/** The key that made an armored SSH signature over `message`. */
+export function verifySignature(armored: Uint8Array, message: Uint8Array): PublicKey {
+  return checkSignature(armored, message).key;
 }

@@ -11,6 +11,10 @@ export function decodeBase64(text: string): Buffer {
   return bytes;
 }
 
+export function base64Url(bytes: Buffer): string {
+  return bytes.toString('base64').replace(/=+$/, '').replaceAll('+', '-').replaceAll('/', '_');
+}
+
 /** An SSH `string`: a 32-bit length, then the bytes. */
 export function wireString(value: string | Uint8Array): Buffer {
   const bytes = Buffer.from(value);
