@@ -42,6 +42,7 @@ const DESCRIBERS: { [Key in keyof Required<Config>]: Describer<Config[Key]> } = 
   repo: () => ['changes the id that binds approvals to this repository'],
   version: (was, now) => [changes('the format of the config', was, now)],
   baseline: (was, now) => [changes('the edition of the built-in path list', was, now)],
+  review: (_, now) => [now === 'branches' && 'lets unsigned instructions be committed and pushed on branches'],
   default_branch: (was, now) => [changes('the branch that rule changes land on', was, now)],
   secrets: (was, now) => [
     !was.inline_allow && now.inline_allow && 'lets a comment excuse a secret',

@@ -103,7 +103,9 @@ function showText(diff: FileDiff, before: Side, after: Side): FileDiff {
 
 async function diffFile(before: Snapshot, after: Snapshot, change: RuleChange, blobs: BlobSource): Promise<FileDiff> {
   const { path, kind, protection } = change;
-  const [from, to] = [before.files.get(path)?.entry, (await after.tree.file(path)) ?? undefined];
+  const from = before.files.get(path)?.entry;
+  const unprotected = kind === 'unprotected' ? await after.tree.file(path) : null;
+  const to = after.files.get(path)?.entry ?? unprotected ?? undefined;
   const callouts = await policyCallouts(path, before, after, blobs);
   const diff: FileDiff = { path, kind, added: 0, removed: 0, omitted: null, hunks: [], notes: [], callouts };
   if (kind === 'unprotected') {
@@ -113,6 +115,8 @@ async function diffFile(before: Snapshot, after: Snapshot, change: RuleChange, b
   if (from && to && from.mode !== to.mode) diff.notes.push(`was ${NOUNS[from.mode]}, and becomes ${NOUNS[to.mode]}`);
   else if (to && to.mode !== MODE.file && (!from || to.mode === MODE.link)) diff.notes.push(`is ${NOUNS[to.mode]}`);
   if (!from && protection.kind === 'reached') diff.notes.push(`is reached from ${visible(protection.by)}`);
+  if (after.policy?.paths.protectionOf(path)?.isPartial)
+    diff.notes.push('only its agent settings are signed, and shown');
   if (kind === 'mode') return diff;
 
   const [old, fresh] = await Promise.all([contentOf(from, path, blobs), contentOf(to, path, blobs)]);

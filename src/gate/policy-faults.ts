@@ -9,6 +9,7 @@ import { boundariesOf, readCases, readText } from '../clone/specs.ts';
 import type { Problem } from '../core/approval/problem.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Step } from '../core/approval/step.ts';
+import { checkOptIn } from '../core/policy/config/opt-in.ts';
 import { CASES_PATH, POLICY_DIR } from '../core/policy/layout.ts';
 import type { BlobSource } from '../git/objects.ts';
 
@@ -30,6 +31,7 @@ async function deadEntriesIn(blobs: BlobSource, { tree, files }: Snapshot, path:
     import('../core/policy/config/dead-entries.ts'),
   ]);
   const { config, failAt } = readDocument(configSchema, await blobs.blob(files.get(path)?.entry.oid ?? '', path), path);
+  checkOptIn(config, failAt);
   const dead = await deadEntries(config, async (name) => (await tree.at(name)) !== null);
   return dead.map(({ keys, entry, cause }) => ({
     path,

@@ -34,7 +34,8 @@ function globPattern(glob: string): string {
 }
 
 function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): string[] {
-  const exact = [...BASELINES[config.baseline].corePaths, ...config.spec, ...paths.reached.map(({ path }) => path)]
+  const { corePaths, rootPaths } = BASELINES[config.baseline];
+  const exact = [...corePaths, ...rootPaths, ...config.spec, ...paths.reached.map(({ path }) => path)]
     .map(foldPath)
     .filter(isUnquoted);
   const globs = config.protect.flatMap(globsOf).map(globPattern);
@@ -46,16 +47,16 @@ function policyPatterns({ config, paths }: Pick<Policy, 'config' | 'paths'>): st
   return ['^:'];
 }
 
-function baselinePatterns({ coreNames, knownPaths, knownPrefix }: Baseline): string[] {
+function baselinePatterns({ coreNames, knownPaths, knownPrefixes, partEndings }: Baseline): string[] {
   // grep takes longer to compile a pattern than to run it, so lefthook's many file names go in as one word.
   const names = [...coreNames, ...knownPaths, '.gitattributes']
     .map((name) => name.toLowerCase())
     .filter((name) => !name.includes(LEFTHOOK));
   const isDotName = (name: string): boolean => /^\.[^/]+$/.test(name);
   return [
-    `^:.*${anyCase(LEFTHOOK)}`,
+    `^:.*(${[LEFTHOOK, ...partEndings].map((text) => anyCase(text.replace(/^\//, ''))).join('|')})`,
     // Spelling out both cases is slow to compile, so a dot name with a capital starts Node whatever it is.
-    `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|${quoted(knownPrefix)}[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
+    `^:.*[\t/](${names.filter(isDotName).map(quoted).join('|')}|(${knownPrefixes.map(quoted).join('|')})[^/]*|\\.[^/]*[A-Z][^/]*)(/|$)`,
     `^:.*[\t/](${names
       .filter((name) => !isDotName(name))
       .map(anyCase)

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { codeOf } from '../base/errors.ts';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../core/policy/baseline.ts';
+import { BASELINES } from '../core/policy/baseline.ts';
 import { foldName } from '../core/policy/fold.ts';
 import { APPROVALS_DIR, isWithin, PROPOSALS_DIR } from '../core/policy/layout.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
@@ -47,13 +47,24 @@ function entriesOf(folder: string): Dirent[] | null {
  * name that isn't plain enough to tell.
  */
 function suspectNames({ config, reached }: Workspace): (name: string, path: string) => boolean {
-  const listed = [...CORE_NAMES, ...CORE_PATHS, ...KNOWN_PATHS, ...config.spec, ...reached.map(({ path }) => path)];
+  const { coreNames, corePaths, knownPaths, rootPaths, partEndings } = BASELINES[config.baseline];
+  const listed = [
+    ...coreNames,
+    ...corePaths,
+    ...knownPaths,
+    ...rootPaths,
+    ...config.spec,
+    ...reached.map(({ path }) => path),
+  ];
   const names = new Set(listed.map((path) => foldName(path.slice(path.lastIndexOf('/') + 1))));
   // A link to the root protects everything.
   if (names.has('')) return () => true;
   const protect = new PathPatterns(config.protect);
   return (name, path) =>
-    !/^\w[\w.-]*\w$/.test(name) || names.has(name.toLowerCase()) || protect.find(path) !== undefined;
+    !/^\w[\w.-]*\w$/.test(name) ||
+    names.has(name.toLowerCase()) ||
+    partEndings.some((ending) => `/${path}`.toLowerCase().endsWith(ending)) ||
+    protect.find(path) !== undefined;
 }
 
 export function surveyWorkspace(workspace: Workspace): WorkspaceScan {

@@ -4,7 +4,7 @@ import type { Snapshot } from '../core/approval/snapshot.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
 import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
 import { CONFIG_PATH } from '../core/policy/layout.ts';
-import { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import { ProtectedPaths, type Protection } from '../core/policy/protected-paths.ts';
 import { trackedRemote } from '../git/branches.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
@@ -18,8 +18,8 @@ export function listFiles(repo: Repository, ...flags: string[]): string[] {
 
 /** The tracked files that the baseline protects by name. */
 export function knownRuleFiles(repo: Repository): string[] {
-  const paths = new ProtectedPaths(DEFAULTS, CONFIG_PATH);
-  return listFiles(repo, '--cached').filter((path) => paths.protectionOf(path));
+  const paths = new ProtectedPaths({ ...DEFAULTS, baseline: 2 }, CONFIG_PATH);
+  return listFiles(repo, '--cached').filter((path) => paths.protectionOf(path) && !paths.protectionOf(path)?.isPartial);
 }
 
 /** The files that registering a runtime writes; the first holds its hooks. */
@@ -51,9 +51,10 @@ export interface Coverage {
 }
 
 export function coverageOf(repo: Repository, staged: Snapshot): Coverage {
+  const isWhole = (protection?: Protection | null): boolean => Boolean(protection && !protection.isPartial);
   const isRule = (path: string): boolean =>
     !/(?:^|\/)(?:\.husky\/_|node_modules|\.(?:claude|gemini)\/worktrees)\//.test(path) &&
-    Boolean(staged.policy?.paths.protectionOf(path.replace(/\/$/, '')));
+    isWhole(staged.policy?.paths.protectionOf(path.replace(/\/$/, '')));
   return {
     protected: [...staged.files.keys()].sort(),
     reached: [...staged.files].flatMap(([path, { protection }]) =>

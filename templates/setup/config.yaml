@@ -2,7 +2,7 @@
 # The rules that guard this repository's rule files. Changing this file needs a signed approval too.
 version: 2
 repo: "%repo%" # binds approvals to this repository
-baseline: 1 # the edition of the built-in list of protected paths
+baseline: 2 # the edition of the built-in list of protected paths
 default_branch: %branch%
 
 # More paths that need an approval, such as "docs/policy/**".

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CORE_NAMES, CORE_PATHS, KNOWN_PATHS } from '../../src/core/policy/baseline.ts';
+import { BASELINES, CORE_NAMES, CORE_PATHS } from '../../src/core/policy/baseline.ts';
 import { DEFAULTS } from '../../src/core/policy/config/defaults.ts';
 import { ProtectedPaths } from '../../src/core/policy/protected-paths.ts';
 import { mayMatter } from '../../src/core/policy/relevance.ts';
@@ -85,7 +85,11 @@ describe('the prefilter errs only toward starting Node', () => {
   const BUILT_IN = [
     ...CORE_NAMES,
     ...CORE_PATHS,
-    ...KNOWN_PATHS,
+    ...BASELINES[2].knownPaths,
+    ...BASELINES[2].rootPaths,
+    ...BASELINES[2].knownPrefixes.map((prefix) => `${prefix}x`),
+    ...BASELINES[2].partEndings.map((ending) => ending.replace(/^\//, '')),
+    'my.code-workspace',
     '.gitattributes',
     '.roorules-x',
     'HUSKY~1',
@@ -106,8 +110,8 @@ describe('the prefilter errs only toward starting Node', () => {
     return `:000000 ${mode} ${'0'.repeat(40)} ${'1'.repeat(40)} A\t${shown}\n`;
   }
 
-  function missed({ protect, spec, reached }, candidates) {
-    const config = { ...DEFAULTS, protect, spec };
+  function missed({ protect, spec, reached, baseline = 1 }, candidates) {
+    const config = { ...DEFAULTS, protect, spec, baseline };
     const paths = new ProtectedPaths(config, 'config.yaml', reached);
     const lines = candidates
       .flatMap((path) => respellings.map((respell) => respell(path)))
@@ -123,8 +127,8 @@ describe('the prefilter errs only toward starting Node', () => {
       .output;
   }
 
-  test('for every built-in name, in every spelling', () => {
-    expect(missed({ protect: [], spec: [], reached: [] }, BUILT_IN)).toBe('');
+  test.each([1, 2])('for every built-in name of edition %i, in every spelling', (baseline) => {
+    expect(missed({ protect: [], spec: [], reached: [], baseline }, BUILT_IN)).toBe('');
   });
 
   test('for any policy', () => {

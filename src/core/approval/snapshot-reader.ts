@@ -55,6 +55,8 @@ export class SnapshotReader implements BlobSource {
   readonly #digests = new Map<string, string>();
   readonly #blobs = new Map<string, Buffer>();
   #blobBytes = 0;
+  /** The signed part of each settings file, as a blob that only this reader has. */
+  readonly #parts = new Map<string, Buffer | null>();
   readonly #superseded: Superseded;
 
   constructor(source: ObjectSource, cache?: Cache) {
@@ -77,7 +79,7 @@ export class SnapshotReader implements BlobSource {
   }
 
   async blob(oid: string, path: string, limit?: number): Promise<Buffer> {
-    const known = this.#blobs.get(oid);
+    const known = this.#parts.get(oid) ?? this.#blobs.get(oid);
     if (known && known.length <= (limit ?? known.length)) return known;
     const bytes = await this.#source.blob(oid, path, limit);
     this.#blobBytes += bytes.length;
@@ -115,7 +117,8 @@ export class SnapshotReader implements BlobSource {
     const files = new Map<string, RuleFile>();
     for (const [path, entry] of entries) {
       const protection = isRegularFile(entry) ? paths.protectionOf(path) : paths.protectionOfLink(path);
-      if (protection) files.set(path, { entry, state: await this.#state(path, entry), protection });
+      const signed = protection?.isPartial && isRegularFile(entry) ? await this.#partOf(path, entry) : entry;
+      if (protection && signed) files.set(path, { entry: signed, state: await this.#state(path, signed), protection });
     }
 
     const policy = { config, configPath: first.path, approvers, paths };
@@ -162,6 +165,16 @@ export class SnapshotReader implements BlobSource {
     return remembered(this.#approvers, entry.oid, async () =>
       parseSigners(await this.blob(entry.oid, SIGNERS_PATH, MAX_SIGNERS_BYTES)),
     );
+  }
+
+  async #partOf(path: string, { oid }: FileEntry): Promise<FileEntry | null> {
+    const name = `part-${oid}`;
+    if (!this.#parts.has(name)) {
+      const { signedPart } = await import('../policy/signed-part.ts');
+      const part = signedPart(await this.blob(oid, path));
+      this.#parts.set(name, part === null ? null : Buffer.from(part));
+    }
+    return this.#parts.get(name) ? { mode: MODE.file, oid: name } : null;
   }
 
   async #state(path: string, { mode, oid }: FileEntry): Promise<string> {

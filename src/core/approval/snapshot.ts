@@ -24,6 +24,7 @@ export function isVersion2(policy: Pick<Policy, 'config'> | null): boolean {
 }
 
 export interface RuleFile {
+  /** Of a file that is protected in part, that part. Read it through the reader that made the snapshot. */
   entry: FileEntry;
   /** `<git mode> <SHA-256 of the blob>`, or `160000 <commit id>`. */
   state: string;
@@ -60,7 +61,9 @@ export async function ruleChanges(before: Snapshot, after: Snapshot): Promise<Ru
     const [from, to] = [stateAt(before, path), stateAt(after, path)];
     if (from === to) continue;
     let kind: RuleChange['kind'];
-    if (from === null) kind = (await before.tree.file(path)) ? 'protected' : 'added';
+    const stays = protection.isPartial && (await before.tree.file(path)) && after.policy?.paths.protectionOf(path);
+    if (stays && (await after.tree.file(path))) kind = 'modified';
+    else if (from === null) kind = (await before.tree.file(path)) ? 'protected' : 'added';
     else if (to === null) kind = (await after.tree.file(path)) ? 'unprotected' : 'deleted';
     else kind = from.slice(6) === to.slice(6) ? 'mode' : 'modified';
     changes.push({ path, from, to, kind, protection });

@@ -1,4 +1,5 @@
-// Edition 1 of the built-in path list. History is judged by it, so it never changes: new names go in a new edition.
+// The built-in path list. History is judged by it, so a released edition never changes: new names go in a new one.
+// The lists up to `Baseline` are edition 1.
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -49,19 +50,49 @@ export interface Baseline {
   coreNames: readonly string[];
   corePaths: readonly string[];
   knownPaths: readonly string[];
-  knownPrefix: string;
+  knownPrefixes: readonly string[];
+  /** Known rule files at the root only. Deeper down, these names are as likely to be something else. */
+  rootPaths: readonly string[];
+  /** How the paths of settings files end, of which only the part in `signed-part.ts` needs a signature. */
+  partEndings: readonly string[];
   worktreeHolders: readonly string[];
+  /** Whether `exempt` can cover a core name in a sub-folder. */
+  exemptsNestedCore: boolean;
 }
 
-export type Edition = 1;
+export type Edition = 1 | 2;
+
+const EDITION_1: Baseline = {
+  coreNames: CORE_NAMES,
+  corePaths: CORE_PATHS,
+  knownPaths: KNOWN_PATHS,
+  knownPrefixes: [KNOWN_PREFIX],
+  rootPaths: [],
+  partEndings: [],
+  worktreeHolders: WORKTREE_HOLDERS,
+  exemptsNestedCore: false,
+};
+
+const EDITION_2: Baseline = {
+  ...EDITION_1,
+  knownPaths: [
+    ...KNOWN_PATHS,
+    ...words(`
+      AGENTS.local.md .ai/mcp .vibe .vibeignore .deepagents .hermes .hermes.md REASONIX.md reasonix.toml .reasonix .takt
+      .gooseignore .codexignore .warpindexingignore .gitlab/duo
+      .crush .crush.json CRUSH.local.md .continuerules .continuerc.json .continueignore .kilocodemodes .idx/airules.md
+      .aiexclude AmazonQ.md .qoder .codebuddy .tabnine .codex-plugin .cursor-plugin .coderabbit.yaml .coderabbit.yml
+      prek.toml .githooks
+    `),
+  ],
+  knownPrefixes: [KNOWN_PREFIX, '.clinerules-', '.kilocoderules'],
+  rootPaths: words('CRUSH.md crush.json REVIEW.md'),
+  partEndings: words(`
+    /.vscode/settings.json /.vscode/tasks.json /.zed/tasks.json /devcontainer.json /.devcontainer.json .code-workspace
+    /gemini-extension.json
+  `),
+  exemptsNestedCore: true,
+};
 
 /** A tree is judged by the edition that its config names as `baseline`. */
-export const BASELINES: Record<Edition, Baseline> = {
-  1: {
-    coreNames: CORE_NAMES,
-    corePaths: CORE_PATHS,
-    knownPaths: KNOWN_PATHS,
-    knownPrefix: KNOWN_PREFIX,
-    worktreeHolders: WORKTREE_HOLDERS,
-  },
-};
+export const BASELINES: Record<Edition, Baseline> = { 1: EDITION_1, 2: EDITION_2 };

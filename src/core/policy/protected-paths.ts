@@ -11,6 +11,8 @@ export interface Protection {
   /** The name, pattern or path that matched; for a reached file, the file that leads to it. */
   by: string;
   source: string;
+  /** Only some of the file's settings need a signature. */
+  isPartial?: true;
 }
 
 /** A path that a protected link or import leads to, whether or not anything is there yet. */
@@ -56,22 +58,23 @@ function coreMatch({ coreNames, corePaths }: Baseline, names: readonly string[])
 }
 
 function knownMatch(baseline: IndexedBaseline, names: readonly string[]): string | undefined {
-  const { known, knownFolders, knownPrefix, worktreeHolders } = baseline;
+  const { known, knownFolders, knownPrefixes, rootPaths, worktreeHolders } = baseline;
   for (let index = 0; index < names.length; index++) {
     let run = names[index] ?? '';
     if (worktreeHolders.includes(run) && names[index + 1] === 'worktrees' && index + 2 < names.length) {
       index += 2;
       continue;
     }
-    if (run.startsWith(knownPrefix)) return run;
+    if (knownPrefixes.some((prefix) => run.startsWith(prefix))) return run;
     for (let last = index + 1; knownFolders.has(run) && last < names.length; last++) run += `/${names[last]}`;
     if (known.has(run)) return known.get(run);
   }
-  return undefined;
+  return names.length === 1 ? rootPaths.find((path) => path.toLowerCase() === names[0]) : undefined;
 }
 
 /** The rule that a protection stands for, in words. */
-export function describeProtection({ kind, by }: Protection): string {
+export function describeProtection({ kind, by, isPartial }: Protection): string {
+  if (isPartial) return `changes to the agent settings in ${by} need a signed approval`;
   if (kind === 'reached') return `a file that ${by} leads to needs a signed approval`;
   return `changes ${kind === 'core' && CORE_NAMES.includes(by) ? 'under' : 'to'} ${by} need a signed approval`;
 }
@@ -112,11 +115,15 @@ export class ProtectedPaths {
     if (isRecordPath(path)) return null;
     const spellings = spellingsOf(path);
     let known: string | undefined;
+    let part: string | undefined;
     for (const folded of spellings) {
       const names = namesOf(folded);
       const core = coreMatch(this.#baseline, names);
-      if (core) return { kind: 'core', by: core, source: BASELINE_SOURCE };
+      const mayBeExempt = this.#baseline.exemptsNestedCore && !coreMatch(this.#baseline, names.slice(0, 1));
+      if (core && !(mayBeExempt && this.#baseline.coreNames.includes(core) && this.isExempt(path)))
+        return { kind: 'core', by: core, source: BASELINE_SOURCE };
       known ??= knownMatch(this.#baseline, names);
+      part ??= this.#baseline.partEndings.find((ending) => `/${names.join('/')}`.endsWith(ending));
     }
     if (known && !this.isExempt(path)) return { kind: 'known', by: known, source: BASELINE_SOURCE };
     const pattern = this.#protect.find(path);
@@ -124,7 +131,9 @@ export class ProtectedPaths {
     const spec = this.#specs.find(([folded]) => spellings.includes(folded));
     if (spec) return { kind: 'spec', by: spec[1], source: this.#source };
     const reach = this.#reached.size > 0 ? spellings.map((folded) => this.#reachOf(folded)).find(Boolean) : undefined;
-    return reach && !this.isExempt(path) ? { kind: 'reached', by: reach.from, source: BASELINE_SOURCE } : null;
+    if ((!reach && !part) || this.isExempt(path)) return null;
+    if (reach) return { kind: 'reached', by: reach.from, source: BASELINE_SOURCE };
+    return { kind: 'known', by: path, source: BASELINE_SOURCE, isPartial: true };
   }
 
   /** Why a symlink or submodule at this path is protected: as any file is, or as the stand-in for a named folder. */

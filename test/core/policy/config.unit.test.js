@@ -67,7 +67,7 @@ describe('a bad config names file, line and cause', () => {
     ['approvals: {threshold: "2"}', /from 1 to 20, without quotes/],
     ['protect:\u00a0[a]', /:3: this line has a no-break space/],
     ['```', /:3: this is a Markdown code fence/],
-    ['baseline: 2', /:3: baseline must be 1/],
+    ['baseline: 3', /:3: baseline must be .*1.*2/],
     ['---\nprotect: []', /one YAML document/],
     ['protect: !!js/function x', /:3: Unresolved tag/],
   ])('%j', (lines, message) => {

@@ -24,7 +24,7 @@ export const CORE_KEYS = {
     'Binds approvals to this repository.',
   ),
   baseline: v.optional(
-    described(oneOf([1]), 'The edition of the built-in list of protected paths.'),
+    described(oneOf([1, 2]), 'The edition of the built-in list of protected paths.'),
     DEFAULTS.baseline,
   ),
   default_branch: v.optional(
@@ -34,7 +34,7 @@ export const CORE_KEYS = {
     ),
   ),
   protect: pathPatterns('More protected paths, as globs from the root.'),
-  exempt: pathPatterns('Known or reached rule files to leave alone. The core set is never exempt.'),
+  exempt: pathPatterns('Known or reached rule files to leave alone. The core set at the root is never exempt.'),
   approvals: v.optional(
     section({
       threshold,

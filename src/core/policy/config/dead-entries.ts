@@ -50,7 +50,7 @@ const several =
     shape.test(entry) ? `is read as one entry: ${SEVERAL}` : undefined;
 
 function listsOf(config: Config, exists: (path: string) => boolean): List[] {
-  const { coreNames, corePaths } = BASELINES[config.baseline];
+  const { coreNames, corePaths, exemptsNestedCore } = BASELINES[config.baseline];
   const repositoryPattern: Check = (pattern) => {
     const words = pattern.split(' ');
     const areSeveral = words.length > 1 && words.every(exists);
@@ -60,7 +60,8 @@ function listsOf(config: Config, exists: (path: string) => boolean): List[] {
     isRecordPath(pattern) ? 'names records, which are never rule files: remove it' : repositoryPattern(pattern);
   const exempt: Check = (pattern) => {
     const folded = foldPath(pattern);
-    const isCore = corePaths.includes(folded) || folded.split('/').some((name) => coreNames.includes(name));
+    const names = folded.split('/', exemptsNestedCore ? 1 : undefined);
+    const isCore = corePaths.includes(folded) || names.some((name) => coreNames.includes(name));
     return repositoryPattern(pattern) ?? (isCore ? 'is in the core set, which is never exempt: remove it' : undefined);
   };
   const spec = several(/[,;|]|\.[a-z]+ /i);

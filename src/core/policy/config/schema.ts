@@ -13,6 +13,12 @@ const cap = (max: number, description: string) => v.optional(described(wholeNumb
 /** The whole file. No verdict on history depends on it, so a release may add keys and checks here. */
 export const configSchema: v.GenericSchema<unknown, Config> = section({
   ...CORE_KEYS,
+  review: v.optional(
+    described(
+      oneOf(['proposals', 'branches']),
+      'Where an unsigned edit of an instruction file waits. Default: proposals.',
+    ),
+  ),
   secrets: v.optional(
     section({
       inline_allow: v.optional(

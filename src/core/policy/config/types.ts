@@ -33,6 +33,8 @@ export interface CoreConfig {
 
 /** All of `.ruleseal/config.yaml`, with its defaults filled in. */
 export interface Config extends CoreConfig {
+  /** With `branches`, an unsigned edit of an instruction file may be committed off the default branch. */
+  review?: 'proposals' | 'branches';
   secrets: { inline_allow: boolean; ignore: string[] };
   boundaries: { unmatched: 'ALLOW' | 'ASK_FIRST' };
   critic: CriticSettings;
