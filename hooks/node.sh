@@ -2,12 +2,15 @@
 
 # Sets $node. The Node that installed ruleseal comes first: a GUI client has none on PATH, and a project may pin one
 # that is too old.
+# It is tried first, unless the argument is `unchecked`: a package manager may have replaced the libraries that it needs.
 find_node() {
   { IFS= read -r node <"$anchor/node"; } 2>/dev/null || node=
-  if [ -f "$node" ] && [ -x "$node" ]; then return 0; fi
+  if [ -f "$node" ] && [ -x "$node" ]; then
+    if [ "$1" = unchecked ] || (plain_environment && "$node" --version </dev/null) >/dev/null 2>&1; then return 0; fi
+  fi
   node=node
   if command -v node >/dev/null; then return 0; fi
-  printf '✖ ruleseal cannot check this: Node.js is not on PATH, and the one that installed ruleseal is gone.\n\n  %s\n' \
+  printf '✖ ruleseal cannot check this: Node.js is not on PATH, and the one that installed ruleseal is gone or does not start.\n\n  %s\n' \
     "Run \`git ruleseal install\` in a terminal that has Node.js 20 or later." >&2
   return 2
 }
@@ -26,7 +29,7 @@ plain_environment() {
 # run_node BUNDLE ARGS…
 # This function comes last: callers look for it to know that the file is whole.
 run_node() (
-  check_bundles "$1" </dev/null && find_node || exit
+  check_bundles "$1" </dev/null && find_node checked || exit
   script=$runtime/$1
   shift
   plain_environment

@@ -1,10 +1,12 @@
 import { isGuardCommand } from './hook-command.ts';
-import { type Fields, isFields } from './protocol/event.ts';
+import { type Fields, isFields, textAt } from './protocol/event.ts';
 
 /** One place where a settings file runs the guard. */
 export interface GuardHandler {
   event: string;
   command: string;
+  /** What runs on Windows: the same, unless the handler has a key for it. */
+  onWindows: string;
   /** The keys that lead to it; to its whole group, if it is alone there. */
   location: Array<string | number>;
   /** A matcher, a condition or `async` keeps it from deciding every call. */
@@ -27,7 +29,8 @@ export function guardHandlers(hooks: unknown): GuardHandler[] {
         const command = handler.bash ?? handler.command;
         if (!isGuardCommand(command)) continue;
         const location = ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', position] : [])];
-        found.push({ event, command, location, partial: isPartial(entry) || isPartial(handler) });
+        const onWindows = textAt(handler, 'commandWindows', 'powershell') ?? command;
+        found.push({ event, command, onWindows, location, partial: isPartial(entry) || isPartial(handler) });
       }
     }
   }

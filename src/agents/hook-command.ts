@@ -8,7 +8,6 @@ export const HOOK_TIMEOUT_SECONDS = 30;
 /** The committed script that a hook falls back on when the clone's own guard gives no answer. */
 export const ATTACH_SCRIPT = '.ruleseal/attach.cjs';
 
-// sh and PowerShell read this word alike.
 const ATTACH_WORD = `"$(git rev-parse --show-cdup)${ATTACH_SCRIPT}"`;
 
 // It has no character that a shell or JSON would need escaped.
@@ -40,31 +39,60 @@ function shCommand(runtime: Runtime, event: string, blocks: boolean): string {
   return `${variable ? `cd "\${${variable}:-.}" && { ${steps}; }` : steps} || ${blocks ? refusal(runtime) : 'true'}`;
 }
 
-/** The same for PowerShell, through the clone's git alias. */
-export function powershellCommand(runtime: Runtime, event: string, blocks: boolean): string {
+/**
+ * The same for PowerShell, through the clone's git alias. It has no double quote, which PowerShell 5.1 and cmd would lose.
+ * With `isPiped`, the event may be in `$payload` and not on stdin.
+ */
+export function powershellCommand(runtime: Runtime, event: string, blocks: boolean, isPiped = false): string {
   const variable = PROJECT_VARIABLES[runtime];
+  const ask = (program: string): string => {
+    const command = `${program} ${runtime} ${event}`;
+    return `$answer = ${isPiped ? `if ($payload) { $payload | ${command} } else { ${command} }` : command}`;
+  };
+  const attach = ask(`node ([string](git rev-parse --show-cdup) + '${ATTACH_SCRIPT}')`);
   return [
     ...(variable ? [`if ($env:${variable}) { cd -LiteralPath $env:${variable} }`] : []),
-    `$answer = git ruleseal hook ${runtime} ${event}`,
-    `if (!$answer) { $answer = node ${ATTACH_WORD} ${runtime} ${event} }`,
+    // A program that is missing would otherwise end the script, with an exit code that lets the call pass.
+    `try { ${ask('git ruleseal hook')}; if (!$answer) { ${attach} } } catch { }`,
     '$answer',
-    ...(blocks ? [`if (!$answer) { [Console]::Error.WriteLine("${NOT_RUNNING}"); exit 2 }`] : []),
+    ...(blocks ? [`if (!$answer) { [Console]::Error.WriteLine('${NOT_RUNNING}'); exit 2 }`] : []),
     'exit 0',
   ].join('; ');
+}
+
+/** To PowerShell this is a comment. cmd takes all before it for a `set`, and must not look for programs in the project. */
+function cmdEnding(runtime: Runtime, event: string, blocks: boolean): string {
+  const failure = blocks ? `(echo ${NOT_RUNNING} 1>&2& exit 2)` : 'exit 0';
+  const guard = `git ruleseal hook ${runtime} ${event} || node ${ATTACH_SCRIPT} ${runtime} ${event} || ${failure}`;
+  return `# & set NoDefaultCurrentDirectoryInExePath=1& ${guard}`;
+}
+
+/** For a settings key that only Windows reads, and that PowerShell or cmd may run. */
+export function windowsCommand(runtime: Runtime, event: string, blocks: boolean): string {
+  return `set shell 1; ${powershellCommand(runtime, event, blocks)} ${cmdEnding(runtime, event, blocks)}`;
 }
 
 /**
  * The command that goes into committed settings. It runs the clone's own copy of ruleseal, so it needs no network and
  * no path of one machine. If the guard doesn't answer, an event that `blocks` is denied.
+ *
+ * Where the settings have one key for every system, the command is written for several shells. To sh, \' is a character;
+ * to PowerShell it opens a string, which hides the sh part. `set` is harmless in all of them.
  */
 export function hookCommand(runtime: Runtime, event: string, blocks: boolean): string {
   const sh = shCommand(runtime, event, blocks);
-  // Copilot's settings have a key for each shell.
   if (runtime === 'copilot') return sh;
-  // Those that name no project start the hook there, but perhaps in the user's own shell, which may be fish.
+  if (runtime === 'muse') {
+    // One pair of double quotes hides the sh part from cmd too, so it must do without any of its own.
+    const bare = `IFS=; set -f; ${sh.replaceAll('"', '').replaceAll('$', '\\$')}`;
+    return `set shell \\'; exec sh -c "${bare}"; #'; ${powershellCommand(runtime, event, blocks)} ${cmdEnding(runtime, event, blocks)}`;
+  }
+  // Codex may use the user's own shell, which may be fish.
   if (!PROJECT_VARIABLES[runtime]) return `sh -c ${shellQuote(sh)}`;
-  // To sh, \' is a character and # starts a comment. To PowerShell, the two quotes make the sh part one string.
-  return `set sh \\'; ${sh}; exit #'; ${powershellCommand(runtime, event, blocks)}`;
+  // Cursor, which also runs Claude Code's hooks, pipes the event into the first command under PowerShell, and under sh
+  // appends it to the last as a here-document. There the next quote opens a string, and `' ends it.
+  const powershell = powershellCommand(runtime, event, blocks, true);
+  return `set payload -Description \\'; guard() { ${sh}; }; : '; ${powershell}; set end \`'; guard`;
 }
 
 /** The command that release 0.1 registered before a tool call. It still works, through the anchor's `bin/ruleseal`. */

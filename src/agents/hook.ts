@@ -141,6 +141,8 @@ class Guard {
 
   #canAsk(): boolean {
     const { ask, asksOnlyAtTerminal } = this.#adapter;
+    // In this mode some releases of Claude Code answer the question themselves, with yes.
+    if (this.#event.payload.permission_mode === 'bypassPermissions') return false;
     return ask !== undefined && (!asksOnlyAtTerminal || isAtTerminal(this.#event, this.#host.env));
   }
 

@@ -1,6 +1,8 @@
-import { closeSync, openSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { basename } from 'node:path';
+import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
+import { processesOf } from './processes.ts';
 import type { HookEvent } from './protocol/event.ts';
 
 // The name of each runtime's program, and the words that start it without a person.
@@ -13,17 +15,17 @@ const PROGRAMS: Partial<Record<Runtime, [program: RegExp, headless: RegExp]>> = 
   opencode: [/^\.?opencode\b/, /^run$/],
 };
 
-/** The agent's own process, among those above this one. Undefined where there is no /proc. */
-function findAgent(runtime: Runtime): { pid: number; headless: boolean } | undefined {
+/** The agent's own process, among those above this one. Undefined on Windows. */
+function findAgent(runtime: Runtime, platform: Platform): { pid: number; headless: boolean } | undefined {
   const [program, headless] = PROGRAMS[runtime] ?? [];
   try {
     for (let pid = process.ppid; program && headless && pid > 1; ) {
-      const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+      const { parent, words } = processesOf(platform).describe(pid);
       const [first = '', second = ''] = words.filter((word) => !word.startsWith('-')).map((word) => basename(word));
       // The program may be a script, behind `node` and its flags.
       const name = /^(?:node|bun)/.test(first) ? second : first;
       if (program.test(name)) return { pid, headless: words.some((word) => headless.test(word)) };
-      pid = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+      pid = parent;
     }
   } catch {
     // A process that can't be read ends the search.
@@ -33,9 +35,9 @@ function findAgent(runtime: Runtime): { pid: number; headless: boolean } | undef
 
 const inCi = ({ CI, GITHUB_ACTIONS }: NodeJS.ProcessEnv): boolean => Boolean(GITHUB_ACTIONS || (CI && CI !== 'false'));
 
-function hasTerminal(): boolean {
+function hasTerminal({ terminal }: Platform): boolean {
   try {
-    closeSync(openSync('/dev/tty', 'r'));
+    closeSync(openSync(terminal.input, 'r'));
     return true;
   } catch {
     return false;
@@ -43,20 +45,28 @@ function hasTerminal(): boolean {
 }
 
 /** Whether the agent runs as a task that nobody watches. It only picks between two limits, and proves nothing. */
-export function isHeadless({ runtime, dialect, payload }: HookEvent, env: NodeJS.ProcessEnv): boolean {
+export function isHeadless(
+  { runtime, dialect, payload }: HookEvent,
+  env: NodeJS.ProcessEnv,
+  platform = HOST_PLATFORM,
+): boolean {
   if (typeof payload.interactive === 'boolean') return !payload.interactive;
   if (runtime === 'claude' && env.CLAUDE_CODE_ENTRYPOINT) return /^sdk-|github-action/.test(env.CLAUDE_CODE_ENTRYPOINT);
   if (env.COPILOT_AGENT_PROMPT || inCi(env)) return true;
-  return findAgent(runtime)?.headless ?? !(dialect === 'vscode' || dialect === 'cursor' || hasTerminal());
+  return (
+    findAgent(runtime, platform)?.headless ?? !(dialect === 'vscode' || dialect === 'cursor' || hasTerminal(platform))
+  );
 }
 
 /** True only when the agent is seen to be a chat that reads from a terminal and draws on one. */
-export function isAtTerminal({ runtime }: HookEvent, env: NodeJS.ProcessEnv): boolean {
-  const agent = findAgent(runtime);
+export function isAtTerminal({ runtime }: HookEvent, env: NodeJS.ProcessEnv, platform = HOST_PLATFORM): boolean {
+  const agent = findAgent(runtime, platform);
   if (!agent || agent.headless || inCi(env)) return false;
   try {
-    return [0, 1].every((descriptor) =>
-      /^\/dev\/(?:pts\/|tty)/.test(readlinkSync(`/proc/${agent.pid}/fd/${descriptor}`)),
+    return (
+      processesOf(platform)
+        .streamsOf(agent.pid)
+        .filter((file) => /^\/dev\/(?:pts\/|tty)/.test(file)).length === 2
     );
   } catch {
     return false;

@@ -42,10 +42,11 @@ function isSurelyIncluded({ commonDir, gitDir }: Checkout): boolean {
 
 async function reattach(checkout: Checkout, altered: string | undefined, timeout: number): Promise<void> {
   const { spawnSync } = await import('node:child_process');
+  const { gitProgram } = await import('../git/run.ts');
   const env = { ...process.env, ...gitVariables(checkout) };
   const run = (program: string, ...args: string[]) =>
     spawnSync(program, args, { cwd: checkout.workTree, env, timeout: Math.ceil(timeout / 2), encoding: 'utf8' });
-  const active = altered ? '' : (run('git', 'rev-parse', '--git-path', 'hooks').stdout ?? '').trimEnd();
+  const active = altered ? '' : (run(gitProgram(), 'rev-parse', '--git-path', 'hooks').stdout ?? '').trimEnd();
   const wasOn = /(?:^|\/)ruleseal\/hooks$/.test(active);
   const { status, stdout } = run(process.execPath, `${bundleDir}/ruleseal.cjs`, 'install', '--json');
   if (wasOn) return;

@@ -6,6 +6,8 @@ import { posix } from 'node:path';
 /** What differs between systems. It is passed in as a value, so that any system can test the others. */
 export interface Platform {
   readonly name: NodeJS.Platform;
+  /** The controlling terminal. */
+  readonly terminal: { input: string | Buffer; output: string | Buffer };
   /** The guard's spelling of a path that a tool or Node gave. A relative path starts from `cwd`, if that is given. */
   portable(path: string, cwd?: string): string;
   /** The way back, for Node's file functions. */
@@ -41,9 +43,17 @@ export function windowsPath(typed: string, cwd?: string): string {
 }
 
 export function platformNamed(name: NodeJS.Platform): Platform {
-  if (name !== 'win32') return { name, portable: absolutePath, native: (path) => path };
+  if (name !== 'win32')
+    return {
+      name,
+      terminal: { input: '/dev/tty', output: '/dev/tty' },
+      portable: absolutePath,
+      native: (path) => path,
+    };
   return {
     name,
+    // Given as text, these would get a backslash at their end from some releases of Node.
+    terminal: { input: Buffer.from('\\\\.\\CONIN$'), output: Buffer.from('\\\\.\\CONOUT$') },
     portable: windowsPath,
     native: (path) =>
       posix

@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { type Colours, coloursFor } from './colour.ts';
 import { RulesealError } from './errors.ts';
+import { HOST_PLATFORM } from './platform.ts';
+import { findProgram } from './programs.ts';
 
 /** A conversation with the person at the controlling terminal. Nothing piped into the process can answer it. */
 export interface Terminal {
@@ -16,7 +18,15 @@ export interface Terminal {
   close(): void;
 }
 
-const [INPUT, OUTPUT] = process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
+/** Windows' console reads and writes a legacy code page. This switches it to UTF-8, and returns the way back. */
+function useUtf8(input: number): () => void {
+  const chcp = HOST_PLATFORM.name === 'win32' && findProgram('chcp');
+  if (!chcp) return () => {};
+  const run = (...args: string[]) => String(spawnSync(chcp, args, { stdio: [input, 'pipe', 'ignore'] }).stdout);
+  const before = /\d+/.exec(run()) ?? [];
+  run('65001');
+  return () => void run(...before);
+}
 
 function readLine(descriptor: number): string | null {
   const bytes: number[] = [];
@@ -33,11 +43,12 @@ export function openTerminal(next: string): Terminal {
   let input: number;
   let output: number;
   try {
-    input = openSync(INPUT, 'r');
-    output = openSync(OUTPUT, 'w');
+    input = openSync(HOST_PLATFORM.terminal.input, 'r');
+    output = openSync(HOST_PLATFORM.terminal.output, 'w');
   } catch {
     throw new RulesealError('no-terminal', 'This needs a person at a terminal, and there is no terminal here.', next);
   }
+  const restore = useUtf8(input);
   const write = (text: string): void => {
     const bytes = Buffer.from(text);
     for (let done = 0; done < bytes.length; ) done += writeSync(output, bytes, done);
@@ -58,11 +69,12 @@ export function openTerminal(next: string): Terminal {
         shell: true,
         input: `${text}\n`,
         stdio: ['pipe', output, 'ignore'],
-        env: { ...process.env, LESS },
+        env: { ...process.env, LESS, NoDefaultCurrentDirectoryInExePath: '1' },
       });
       if (pager.status !== 0 && !pager.signal) write(`${text}\n`);
     },
     close: () => {
+      restore();
       closeSync(input);
       closeSync(output);
     },

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { withTemporaryFolder } from '../base/files.ts';
+import { posixShell } from '../git/shell.ts';
 import type { Client } from '../settings/backend-names.ts';
 import { programFailure, runProgram } from './program.ts';
 
@@ -113,7 +114,7 @@ export function commandModel(command: string, timeoutSeconds: number): Model {
     const name = 'The command';
     const call = {
       name,
-      program: 'sh',
+      program: posixShell(),
       args: ['-c', command],
       cwd: process.cwd(),
       env: process.env,

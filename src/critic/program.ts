@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
+import { launcherOf } from '../base/programs.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
 export interface ProgramCall {
@@ -44,7 +45,8 @@ export function runProgram({
   timeoutSeconds,
 }: ProgramCall): Promise<ProgramResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
+    const [file = program, ...script] = launcherOf(program);
+    const child = spawn(file, [...script, ...args], {
       cwd,
       env,
       detached: true,

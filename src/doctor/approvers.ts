@@ -1,8 +1,17 @@
 import { anchorPaths } from '../anchor/paths.ts';
 import { readIfPresent } from '../base/files.ts';
+import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
 import { count, shellQuote } from '../base/text.ts';
 import { personOf } from '../core/ssh/allowed-signers.ts';
-import { agentKeys, findKeys, isProtected, tryKey, type UserKey } from '../signing/keys.ts';
+import {
+  agentKeys,
+  describeKeychainRisk,
+  findKeys,
+  isProtected,
+  keychainMayUnlock,
+  tryKey,
+  type UserKey,
+} from '../signing/keys.ts';
 import { type Check, fail, notChecked, notSetUp, type Patient, pass, some } from './check.ts';
 
 function checkCount({ policy: { approvers }, ruleseal }: Patient): Check {
@@ -13,7 +22,7 @@ function checkCount({ policy: { approvers }, ruleseal }: Patient): Check {
 }
 
 /** Looks for approvers' keys where a program that runs as this user would: in ~/.ssh and in ssh-agent. */
-function checkKeys({ clone, policy }: Patient): Check[] {
+function checkKeys({ clone, policy }: Patient, platform: Platform): Check[] {
   const id = 'approvers.keys';
   const owner = ({ publicKey }: UserKey): string | undefined =>
     policy.approvers.find(({ key }) => key.material === publicKey.material)?.name;
@@ -22,7 +31,7 @@ function checkKeys({ clone, policy }: Patient): Check[] {
   const onDisk = new Map(found.flatMap((key) => (key?.file && owner(key) ? [[key.file, key] as const] : [])));
   const exposed = [...onDisk].filter(([, key]) => key.protection === 'none');
   // A security key in an agent still wants a touch.
-  const loaded = agentKeys().filter((key) => owner(key) && !key.publicKey.application);
+  const loaded = agentKeys(platform).filter((key) => owner(key) && !key.publicKey.application);
   const failures = [
     ...exposed.map(([file, key]) =>
       fail(
@@ -35,16 +44,25 @@ function checkKeys({ clone, policy }: Patient): Check[] {
       fail(
         id,
         `The key of ${owner(key)} is loaded in ssh-agent: unless that confirms each use, any program can sign with it.`,
-        'Remove it with `ssh-add -d`, and keep a key that is only for approving.',
+        "Take it out of that agent (`ssh-add -d`, or a password manager's settings), and keep a key or passkey only for approving.",
       ),
     ),
   ];
   if (failures.length > 0) return failures;
+  const [doubtful] = [...onDisk].find(([, key]) => keychainMayUnlock(key, platform)) ?? [];
+  if (doubtful)
+    return [
+      notChecked(
+        id,
+        describeKeychainRisk(doubtful),
+        'Approve with a passkey, or with a new key that is only for that.',
+      ),
+    ];
   const safe = [...onDisk].filter(([, key]) => isProtected(key)).map(([file]) => file);
   if (safe.length > 0) return [pass(id, `Protected, and not open to programs through ssh-agent: ${some(safe)}.`)];
   return [notChecked(id, "No approver's private key was found on this machine.", 'Have each approver run doctor.')];
 }
 
-export function checkApprovers(patient: Patient): Check[] {
-  return [...checkKeys(patient), checkCount(patient)];
+export function checkApprovers(patient: Patient, platform: Platform = HOST_PLATFORM): Check[] {
+  return [...checkKeys(patient, platform), checkCount(patient)];
 }

@@ -1,9 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOOK_TIMEOUT_SECONDS, hookCommand, releasedHookCommand } from '../agents/hook-command.ts';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  hookCommand,
+  powershellCommand,
+  releasedHookCommand,
+  windowsCommand,
+} from '../agents/hook-command.ts';
 import { isOptedOut } from '../anchor/opt-out.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
+import { HOST_PLATFORM } from '../base/platform.ts';
 import { RUNTIMES, type Runtime } from '../core/policy/config/guardrails.ts';
 import type { Repository } from '../git/repository.ts';
 import {
@@ -17,16 +24,20 @@ import { REGISTRATIONS } from '../setup/agents/runtimes.ts';
 import { detectAgents } from '../setup/agents/settings.ts';
 import { type Check, fail, headline, notChecked, notSetUp, type Patient, pass } from './check.ts';
 import { checkHiddenSettings } from './hidden-settings.ts';
+import { hookLaunch } from './hook-shell.ts';
 import { offSwitches } from './off-switches.ts';
 import { isolation, PROBE_RULE_FILE, withProbeRepository } from './probe-repository.ts';
 import { readerOf } from './work-tree.ts';
 
 /** A settings file can hold any command, so only the one that ruleseal writes is ever run. */
-function isOwnCommand(runtime: Runtime, { command, current }: ConfiguredHook): boolean {
+function isOwnCommand(runtime: Runtime, { command, onWindows, current }: ConfiguredHook): boolean {
   const { hooks } = REGISTRATIONS[runtime];
   if ('template' in hooks) return current;
   const [event] = hooks.blocking;
-  return [hookCommand(runtime, event, true), releasedHookCommand(runtime, event)].includes(command);
+  const own = [hookCommand, windowsCommand, powershellCommand, releasedHookCommand].map((write) =>
+    write(runtime, event, true),
+  );
+  return own.includes(command) && (HOST_PLATFORM.name !== 'win32' || own.includes(onWindows));
 }
 
 function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository, ruleseal: string): Check {
@@ -42,7 +53,7 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository
     );
   }
   const { input, env } = sampleWrite(runtime, probeRepo.root, join(probeRepo.root, PROBE_RULE_FILE));
-  const run = spawnSync('sh', ['-c', hook.command], {
+  const run = spawnSync(...hookLaunch(runtime, hook), {
     cwd: probeRepo.root,
     env: { ...process.env, ...isolation(), ...env },
     input,
@@ -50,7 +61,7 @@ function probeHook(runtime: Runtime, hook: ConfiguredHook, probeRepo: Repository
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
   });
   const answer = readAnswer(run);
-  const repair = 'Run `ruleseal doctor --fix`.';
+  const repair = hook.current ? 'Run `ruleseal doctor --fix`.' : `Run \`ruleseal doctor --fix\`. ${rewrite}`;
   if (answer === 'passed') return fail(id, `${title}: the hook let a write to a rule file through.`, repair);
   if (answer === 'failed' || !run.stdout.includes(PROBE_RULE_FILE)) {
     return fail(

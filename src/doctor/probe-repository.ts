@@ -1,5 +1,4 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { anchorPaths } from '../anchor/paths.ts';
 import { withTemporaryFolder } from '../base/files.ts';
@@ -10,7 +9,7 @@ import { appendedTo } from '../setup/hook-files.ts';
 /** A rule file under every policy, which no repository has. */
 export const PROBE_RULE_FILE = '.ruleseal/doctor-probe.md';
 /** Writing an index runs a hook, and may leave a shared index behind. */
-export const NO_TRACES = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.splitIndex=false'];
+export const NO_TRACES = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.splitIndex=false'];
 
 const COPIED = ['hooks', 'bin', 'current', 'node', 'runtimes', 'caches'] as const;
 
@@ -18,7 +17,8 @@ const COPIED = ['hooks', 'bin', 'current', 'node', 'runtimes', 'caches'] as cons
 export function isolation(): Record<string, string | undefined> {
   const inherited = Object.keys(process.env).filter((name) => name.startsWith('GIT_') && name !== 'GIT_EXEC_PATH');
   const unset = Object.fromEntries(inherited.map((name) => [name, undefined]));
-  return { ...unset, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1', NO_COLOR: '1' };
+  // Git for Windows knows /dev/null, and not the name that Node has for it.
+  return { ...unset, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', NO_COLOR: '1' };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { codeOf, RulesealError } from '../base/errors.ts';
+import { findProgram } from '../base/programs.ts';
 
 export interface GitOptions {
   cwd: string;
@@ -41,6 +42,15 @@ function environment(options: GitOptions): NodeJS.ProcessEnv {
   return { ...inherited, ...options.env };
 }
 
+let program: string | undefined;
+
+/** The path of git. A `git.exe` in the repository must never answer for it. */
+export function gitProgram(): string {
+  program ??= findProgram('git');
+  if (program) return program;
+  throw gitFailure([], { code: 'ENOENT' });
+}
+
 export function gitFailure(args: readonly string[], cause: unknown): RulesealError {
   if (codeOf(cause) === 'ENOENT') {
     return new RulesealError('git', 'git could not be started.', 'Install git 2.39 or later, and put it on PATH.');
@@ -52,7 +62,7 @@ export function gitFailure(args: readonly string[], cause: unknown): RulesealErr
 /** Runs git to its end. */
 export function runGit(args: readonly string[], options: GitOptions): GitResult {
   const { cwd, input, accept = [0], timeout } = options;
-  const child = spawnSync('git', [...FIXED_ARGUMENTS, ...args], {
+  const child = spawnSync(gitProgram(), [...FIXED_ARGUMENTS, ...args], {
     cwd,
     input,
     timeout,
@@ -68,7 +78,7 @@ export function runGit(args: readonly string[], options: GitOptions): GitResult 
 
 /** Starts git, for a caller that talks to it while it runs. */
 export function startGit(args: readonly string[], options: GitOptions): ChildProcessWithoutNullStreams {
-  return spawn('git', [...FIXED_ARGUMENTS, ...args], { cwd: options.cwd, env: environment(options) });
+  return spawn(gitProgram(), [...FIXED_ARGUMENTS, ...args], { cwd: options.cwd, env: environment(options) });
 }
 
 /** Yields git's output as it comes, and throws at the end if git failed. Leaving the loop early stops git. */

@@ -1,6 +1,7 @@
 import { parsePatch } from 'diff';
 import { simpleGit } from 'simple-git';
 import { readDecisions } from '../anchor/decision-log.ts';
+import { HOST_PLATFORM } from '../base/platform.ts';
 import { shellQuote } from '../base/text.ts';
 import { addedLines, changeInPatch } from '../base/text-change.ts';
 import type { Repository } from '../git/repository.ts';
@@ -33,7 +34,12 @@ function callsOfPatch(patch: string): TrialCall[] {
 
 /** The newest commits of HEAD, apart from merges. A partial clone has none, since reading them would download files. */
 export async function pastCommits(repo: Repository): Promise<PastEvent[]> {
-  const git = simpleGit({ baseDir: repo.root, config: ['core.quotePath=false'], timeout: { block: TIMEOUT_MS } });
+  // Windows looks for git in the folder that it is started from, so that is not the working tree.
+  const git = simpleGit({
+    baseDir: HOST_PLATFORM.name === 'win32' ? repo.gitDir : repo.root,
+    config: ['core.quotePath=false'],
+    timeout: { block: TIMEOUT_MS },
+  });
   const isPartial = await git.raw('config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$');
   if (isPartial || !(await git.raw('rev-parse', '-q', '--verify', 'HEAD'))) return [];
   const { all } = await git.log({

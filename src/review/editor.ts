@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { withScratch } from '../anchor/scratch.ts';
 import { RulesealError } from '../base/errors.ts';
 import type { Repository } from '../git/repository.ts';
+import { posixShell } from '../git/shell.ts';
 import { isRegularFile, sameEntry } from '../git/tree.ts';
 import type { Move } from './patch.ts';
 import { storeFile } from './staging.ts';
@@ -15,7 +16,7 @@ export async function editMoves(repo: Repository, moves: readonly Move[], prefer
     withScratch(repo, (folder) => {
       const copy = join(folder, basename(path).replace(/[^\w.-]/g, '_'));
       writeFileSync(copy, content);
-      const { status } = spawnSync('sh', ['-c', `${editor} "$@" </dev/tty >/dev/tty`, editor, copy], {
+      const { status } = spawnSync(posixShell(), ['-c', `${editor} "$@" </dev/tty >/dev/tty`, editor, copy], {
         stdio: 'inherit',
       });
       if (status !== 0) throw new RulesealError('program', `The editor (${editor}) failed, so nothing was changed.`);

@@ -66,7 +66,9 @@ export function seccompFilter(platform: string = process.platform, arch: string 
     throw new SandboxError(
       'unsupported-platform',
       `There is no sandbox for ${platform} on ${arch}: it needs Linux on x64 or arm64.`,
-      'Run it in a Linux virtual machine, or under WSL 2.',
+      platform === 'darwin'
+        ? "Use the agent's own sandbox (Claude Code: /sandbox; Codex: --sandbox workspace-write; Gemini CLI: --sandbox), or a Linux virtual machine. The hooks and the tool guard need neither."
+        : 'Run it in a Linux virtual machine, or under WSL 2.',
     );
   }
   const program = [load(FIELD.arch), ...conventions.flatMap(rulesFor), ENOSYS];

@@ -1,4 +1,5 @@
 import { codeOf } from '../base/errors.ts';
+import { HOST_PLATFORM } from '../base/platform.ts';
 import { headPolicy } from '../clone/head-policy.ts';
 import { splitFields } from '../git/names.ts';
 import { Repository } from '../git/repository.ts';
@@ -25,7 +26,7 @@ function openRepository(): Repository | null {
 /** The untracked files and whole folders that git ignores. */
 function ignoredByGit(repo: Repository): Set<string> {
   const { stdout } = repo.run(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return new Set(splitFields(stdout).map((path) => `${repo.root}/${path.replace(/\/$/, '')}`));
+  return new Set(splitFields(stdout).map((path) => path.replace(/\/$/, '')));
 }
 
 /** The settings of the repository around the current folder, from its config at HEAD and never from the working copy. */
@@ -36,15 +37,19 @@ export async function loadScanSettings({ gitignore }: { gitignore: boolean }): P
   const { inline_allow, ignore } = (await headPolicy({ workTree, gitDir, commonDir })).config.secrets;
   const { PathPatterns } = await import('../core/policy/patterns.ts');
   const patterns = new PathPatterns(ignore);
-  const inside = `${repo.root}/`;
+  // Git writes C:/src where Node writes C:\src.
+  const { portable } = HOST_PLATFORM;
+  const inside = `${portable(repo.root)}/`;
+  const relative = (path: string): string =>
+    portable(path).startsWith(inside) ? portable(path).slice(inside.length) : '';
   let ignored: Set<string> | undefined;
   return {
     inlineAllow: inline_allow,
-    excuses: (path) => path.startsWith(inside) && patterns.excuses(path.slice(inside.length)),
+    excuses: (path) => relative(path) !== '' && patterns.excuses(relative(path)),
     gitIgnores(path) {
-      if (!gitignore || !path.startsWith(inside)) return false;
+      if (!gitignore || relative(path) === '') return false;
       ignored ??= ignoredByGit(repo);
-      return ignored.has(path);
+      return ignored.has(relative(path));
     },
   };
 }

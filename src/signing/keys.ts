@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { withTemporaryFolder } from '../base/files.ts';
+import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
+import { findProgram } from '../base/programs.ts';
 import { decodeText } from '../base/text.ts';
 import { decodePublicKey, type PublicKey, parsePublicKey } from '../core/ssh/public-key.ts';
 import { WireReader } from '../core/ssh/wire.ts';
@@ -30,6 +32,17 @@ export function defaultKeyFile(home: string = homedir()): string {
 export function isProtected({ protection }: UserKey): boolean {
   return protection === 'passphrase' || protection === 'security-key';
 }
+
+/**
+ * The macOS Keychain hands a stored passphrase to any of the user's programs, and won't say which ones it has. ssh puts
+ * them there for the keys that it logs in with, so only ruleseal's own key is taken to be outside it.
+ */
+export function keychainMayUnlock({ file, protection }: UserKey, platform: Platform = HOST_PLATFORM): boolean {
+  return platform.name === 'darwin' && protection === 'passphrase' && file !== defaultKeyFile();
+}
+
+export const describeKeychainRisk = (file: string): string =>
+  `If the Keychain has the passphrase of ${file}, an agent can sign with that key.`;
 
 function keyText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -98,16 +111,22 @@ export function findKeys(home: string = homedir()): UserKey[] {
     .filter((key, index) => keys.findIndex(({ publicKey }) => publicKey.blob.equals(key.publicKey.blob)) === index);
 }
 
-/** The keys that the running ssh-agent offers. */
-export function agentKeys(): UserKey[] {
-  const { ok, stdout } = runSsh('ssh-add', ['-L'], { agent: true });
-  return (ok ? stdout.toString().trim().split('\n') : []).flatMap((line): UserKey[] => {
-    try {
-      return [{ file: null, publicKey: parsePublicKey(line), protection: 'agent' }];
-    } catch {
-      return [];
-    }
-  });
+/** The keys that the running ssh-agent offers. Windows has an agent of its own, which git's ssh-add cannot see. */
+export function agentKeys(platform: Platform = HOST_PLATFORM): UserKey[] {
+  const system = [join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'OpenSSH')];
+  const hasOwn = platform.name === 'win32' && findProgram('ssh-add', { platform, folders: system });
+  const lists = [undefined, ...(hasOwn ? [system] : [])].map((folders) =>
+    runSsh('ssh-add', ['-L'], { agent: true, platform, folders }),
+  );
+  return [...new Set(lists.flatMap(({ ok, stdout }) => (ok ? stdout.toString().trim().split(/\r?\n/) : [])))].flatMap(
+    (line): UserKey[] => {
+      try {
+        return [{ file: null, publicKey: parsePublicKey(line), protection: 'agent' }];
+      } catch {
+        return [];
+      }
+    },
+  );
 }
 
 /**

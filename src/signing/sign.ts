@@ -4,6 +4,7 @@ import { anchorPaths } from '../anchor/paths.ts';
 import { withScratch } from '../anchor/scratch.ts';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
+import { HOST_PLATFORM } from '../base/platform.ts';
 import { shellQuote } from '../base/text.ts';
 import { formatPublicKey, type PublicKey } from '../core/ssh/public-key.ts';
 import { NAMESPACE, verifySignature } from '../core/ssh/signature.ts';
@@ -42,6 +43,14 @@ export function objectionTo({ file, protection }: UserKey, options: KeyOptions):
   return null;
 }
 
+function adviceFor({ protection }: UserKey, useAgent: boolean): string | undefined {
+  if (useAgent)
+    return "See `ssh-add -l`. For a password manager's agent, export its socket as SSH_AUTH_SOCK: IdentityAgent is not read.";
+  return protection === 'security-key' && HOST_PLATFORM.name === 'darwin'
+    ? "Apple's ssh-keygen cannot use a security key. Put Homebrew's OpenSSH first on PATH, or set SSH_SK_PROVIDER."
+    : undefined;
+}
+
 function runSigner(repo: Repository, key: UserKey, message: Buffer, useAgent: boolean): Buffer {
   const attempt = (file: string) =>
     runSsh('ssh-keygen', ['-q', '-Y', 'sign', '-n', NAMESPACE, '-f', file], { input: message, agent: useAgent });
@@ -57,7 +66,7 @@ function runSigner(repo: Repository, key: UserKey, message: Buffer, useAgent: bo
     if (result.ok) return result.stdout;
     if (/incorrect passphrase/.test(result.complaint) && tries < PASSPHRASE_TRIES) continue;
     const cause = useAgent ? `ssh-agent did not sign with ${key.publicKey.fingerprint}` : result.complaint;
-    throw new RulesealError('key', `Nothing was signed: ${cause}.`, useAgent ? 'See `ssh-add -l`.' : undefined);
+    throw new RulesealError('key', `Nothing was signed: ${cause}.`, adviceFor(key, useAgent));
   }
 }
 

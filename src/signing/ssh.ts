@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { delimiter, isAbsolute } from 'node:path';
-import { codeOf, RulesealError } from '../base/errors.ts';
+import { delimiter } from 'node:path';
+import { RulesealError } from '../base/errors.ts';
+import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
+import { findProgram, trustedFolders } from '../base/programs.ts';
 
 export interface SshResult {
   ok: boolean;
@@ -11,27 +13,28 @@ export interface SshResult {
 
 /**
  * Runs an OpenSSH program so that a passphrase can come only from the terminal: no askpass program, and no agent unless
- * it is asked for. A project's own `node_modules/.bin` cannot stand in for the program.
+ * it is asked for. No file of the project can stand in for the program.
  */
 export function runSsh(
   program: 'ssh-keygen' | 'ssh-add',
   args: readonly string[],
-  options: { input?: Uint8Array; agent?: boolean } = {},
+  options: { input?: Uint8Array; agent?: boolean; platform?: Platform; folders?: string[] } = {},
 ): SshResult {
-  const { SSH_AUTH_SOCK, PATH = '' } = process.env;
-  const folders = PATH.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
+  const { platform = HOST_PLATFORM, folders = trustedFolders() } = options;
+  const file = findProgram(program, { platform, folders });
+  if (!file) throw new RulesealError('program', `${program} could not be started.`, 'Install OpenSSH 8.2 or later.');
+  // Without the variable, Windows' OpenSSH asks the system's agent.
+  const noAgent = platform.name === 'win32' ? 'NUL' : undefined;
   const env = {
     ...process.env,
     PATH: folders.join(delimiter),
-    SSH_AUTH_SOCK: options.agent ? SSH_AUTH_SOCK : undefined,
+    SSH_AUTH_SOCK: options.agent ? process.env.SSH_AUTH_SOCK : noAgent,
     SSH_ASKPASS: undefined,
     SSH_ASKPASS_REQUIRE: 'never',
     DISPLAY: undefined,
     WAYLAND_DISPLAY: undefined,
   };
-  const child = spawnSync(program, args, { env, input: options.input });
-  if (codeOf(child.error) === 'ENOENT')
-    throw new RulesealError('program', `${program} could not be started.`, 'Install OpenSSH 8.2 or later.');
+  const child = spawnSync(file, args, { env, input: options.input });
   const complaint = String(child.stderr ?? '')
     .trim()
     .split(/\r?\n/)

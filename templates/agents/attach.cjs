@@ -46,15 +46,19 @@ function findHome() {
 }
 
 const home = findHome();
-const git = (...args) => run('git', args, { cwd: home }).stdout ?? Buffer.alloc(0);
+// Windows looks for a program in the current folder first, so git is started from outside the project.
+const runGit = (args, input) => run('git', ['-C', home, ...args], { cwd: path.dirname(process.execPath), input });
+const git = (...args) => runGit(args).stdout ?? Buffer.alloc(0);
 const gitDir = git('rev-parse', '--path-format=absolute', '--git-common-dir').toString().trimEnd();
 const launcher = `${gitDir}/ruleseal/bin/ruleseal`;
 
 function askGuard(input) {
   if (!gitDir || !fs.existsSync(launcher)) return undefined;
   // Windows has no sh on PATH, but git brings its own.
-  const [program, first] = process.platform === 'win32' ? ['git', 'ruleseal'] : ['sh', launcher];
-  return attempt(() => JSON.parse(run(program, [first, 'hook', runtime, event], { input }).stdout));
+  const words = ['hook', runtime, event];
+  const isWindows = process.platform === 'win32';
+  const { stdout } = isWindows ? runGit(['ruleseal', ...words], input) : run('sh', [launcher, ...words], { input });
+  return attempt(() => JSON.parse(stdout));
 }
 
 /** What HEAD holds. An agent can change the working tree, so no source of ruleseal is read from there. */
@@ -190,7 +194,7 @@ function answer(text, payload) {
 
 // Some agents never close stdin, so the first whole JSON value is the event.
 let text = '';
-const parsed = () => attempt(() => JSON.parse(text.replace(/^\uFEFF+/, '')));
+const parsed = () => attempt(() => JSON.parse(text.replace(/^[^{["]{1,12}(?=\{)/, '')));
 function finish() {
   clearTimeout(timer);
   process.stdin.removeAllListeners('end').destroy();

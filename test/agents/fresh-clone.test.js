@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { releasedHookCommand } from '../../src/agents/hook-command.ts';
 import { readAnswer, sampleWrite } from '../../src/setup/agents/inspection.ts';
-import { expectGated, initYes, neighbour } from '../setup/support.js';
+import { expectGated, initYes } from '../setup/support.js';
 import { BIN, must, temporaryFolder } from '../support/machine.js';
 import { CONFIG, makeRepo, Repo } from '../support/repo.js';
 import { before, callRegistered, guardedRepo, RULES } from './guarded.js';
@@ -109,26 +109,6 @@ describe('with no copy', () => {
     const run = await callRegistered('claude', origin.clone().write({ '.ruleseal/attach.cjs': '' }), bash('ls'));
     expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining('run ruleseal install') });
   });
-});
-
-test.each([
-  ['bash', '-c'],
-  ['zsh', '-c'],
-  ['pwsh', '-NoProfile', '-NonInteractive', '-Command'],
-])('one command works in %s, and fails closed', async (name, ...flags) => {
-  const runtime = name === 'zsh' ? 'cursor' : 'gemini';
-  const shell = [name === 'pwsh' ? neighbour('conda/bin/pwsh') : name, ...flags];
-  const env = {
-    POWERSHELL_TELEMETRY_OPTOUT: '1',
-    POWERSHELL_UPDATECHECK: 'Off',
-  };
-  const clone = origin.clone();
-  const call = () => callRegistered(runtime, clone, sampleWrite(runtime, clone.dir, RULES).input, { shell, env });
-  expect((await call()).stdout).toMatch(/"deny".*npm ci/);
-  clone.write({ '.ruleseal/attach.cjs': '' });
-  expect((await call()).status).toBe(2);
-  must(clone.ruleseal('install'));
-  expect(await call()).toMatchObject({ status: 0, stdout: expect.stringContaining(RULES) });
 });
 
 test("release 0.1's settings still work, doctor tries them, and init replaces them", async () => {

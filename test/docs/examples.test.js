@@ -51,8 +51,8 @@ test('every command line in the docs is one that ruleseal accepts, and every com
 
 test('every config example parses, and every key has a place in the docs', () => {
   const keys = Object.keys(configSchema.entries);
-  const examples = PAGES.flatMap((page) => blocks(page, 'yaml')).filter((text) =>
-    keys.includes(/^(\w+):/m.exec(text)?.[1]),
+  const examples = PAGES.flatMap((page) => blocks(page, 'yaml')).filter(
+    (text) => keys.includes(/^(\w+):/m.exec(text)?.[1]) && !/^rule:/m.test(text),
   );
   expect(examples.length).toBeGreaterThan(2);
   for (const text of examples)

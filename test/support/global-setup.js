@@ -12,7 +12,7 @@ export default function setup() {
   execFileSync(process.execPath, [fileURLToPath(new URL('../../scripts/build.js', import.meta.url))], {
     stdio: 'inherit',
   });
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ruleseal-test-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'ruleseal-test-')));
   process.env.RULESEAL_TEST_DIR = folder;
   // Removing it takes a while. Blocked meanwhile, vitest would report that its last worker failed to stop.
   return () => rm(folder, { recursive: true, force: true, maxRetries: 3 });

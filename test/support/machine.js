@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
@@ -9,6 +9,12 @@ export const BIN = join(PROJECT, 'dist/runtime/ruleseal.cjs');
 
 export function temporaryFolder() {
   return mkdtempSync(join(process.env.RULESEAL_TEST_DIR ?? tmpdir(), 't-'));
+}
+
+/** Programs on Windows don't start without these, and take the home folder from USERPROFILE. */
+function windowsVariables(home) {
+  const kept = ['SystemRoot', 'SystemDrive', 'ComSpec', 'PATHEXT', 'ProgramData', 'TEMP', 'TMP'];
+  return { ...Object.fromEntries(kept.map((name) => [name, process.env[name]])), USERPROFILE: home };
 }
 
 /** A fresh HOME, and an environment that has nothing of the real one but PATH. */
@@ -21,11 +27,12 @@ export function makeHome() {
   );
   const path = [
     dirname(process.execPath),
-    ...process.env.PATH.split(':').filter((folder) => !folder.includes('node_modules')),
+    ...process.env.PATH.split(delimiter).filter((folder) => !folder.includes('node_modules')),
   ];
   const env = {
+    ...(process.platform === 'win32' && windowsVariables(home)),
     HOME: home,
-    PATH: path.join(':'),
+    PATH: path.join(delimiter),
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_EDITOR: 'true',
@@ -38,7 +45,8 @@ export function makeHome() {
 export function run(program, args, options) {
   const child = spawnSync(program, args, {
     encoding: 'utf8',
-    detached: true,
+    // On Windows this would open a console.
+    detached: process.platform !== 'win32',
     maxBuffer: 2 ** 28,
     timeout: 170_000,
     ...options,

@@ -70,9 +70,12 @@ function cwdOf(payload: Fields): string | undefined {
   return textAt({ cwd: payload.cwd, root }, 'cwd', 'root')?.replace(/^\/(?=[A-Za-z]:\/)/, '');
 }
 
+/** PowerShell puts one or two byte order marks before a payload, and may pass them through a legacy code page. */
+export const withoutMarks = (text: string): string => text.replace(/^[^{["]{1,12}(?=\{)/, '');
+
 /** Reads what a runtime sent. `named` is the event on the command line, for payloads that name none. */
 export function readEvent(registered: Runtime, named: string | undefined, text: string): HookEvent {
-  const payload = unwrap(text.replace(/^\uFEFF/, ''));
+  const payload = unwrap(withoutMarks(text));
   if (!isFields(payload)) throw badPayload(text.trim() ? 'is not a JSON object' : 'is empty');
   const output = payload.tool_response ?? payload.toolResult ?? payload.tool_result ?? unwrap(payload.tool_output);
   const event =

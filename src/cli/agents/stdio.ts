@@ -1,5 +1,6 @@
 // Standard input and output without streams, which take longer to load than a tool call takes to judge.
 import { fstatSync, readSync, writeSync } from 'node:fs';
+import { withoutMarks } from '../../agents/protocol/payload.ts';
 import { codeOf, RulesealError } from '../../base/errors.ts';
 import type { Deadline } from '../../guard/deadline.ts';
 
@@ -41,7 +42,7 @@ function stopBlocking(): void {
 
 function isWholeJson(bytes: Buffer): boolean {
   try {
-    JSON.parse(bytes.toString().replace(/^\uFEFF/, ''));
+    JSON.parse(withoutMarks(bytes.toString()));
     return true;
   } catch {
     return false;

@@ -8,7 +8,7 @@ import { slashed, WorkTreeEdits } from '../../setup/edit/file-edits.ts';
 import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
-import { isProtected, readKey, type UserKey } from '../../signing/keys.ts';
+import { describeKeychainRisk, isProtected, keychainMayUnlock, readKey, type UserKey } from '../../signing/keys.ts';
 import { askAgents, askForge, askKey, askName, askTarball, askYesOrNo, parseAgents } from './interview.ts';
 import { listed } from './wording.ts';
 
@@ -85,6 +85,7 @@ export function keyWarnings(repo: Repository, key: UserKey | undefined): string[
     ...(isProtected(key)
       ? []
       : [`${key.file} has no passphrase, so an agent could sign with it. Add one: ssh-keygen -p`]),
+    ...(keychainMayUnlock(key) ? [`${describeKeychainRisk(key.file)} A passkey or a new key is safer.`] : []),
     ...(isWithin(slashed(key.file), slashed(repo.root))
       ? [`${key.file} is a private key: move it out of the repository.`]
       : []),

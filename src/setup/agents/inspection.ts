@@ -12,6 +12,7 @@ export interface ConfiguredHook {
   path: string;
   /** For `sh -c`. For a plugin, a command that does what the plugin does. */
   command: string;
+  onWindows: string;
   /** It is what this release would write, for every event. If not, the command may be anyone's. */
   current: boolean;
   /** A matcher or a condition keeps it from seeing every call. */
@@ -26,12 +27,17 @@ export function configuredHook(runtime: Runtime, read: ReadFile): ConfiguredHook
   if (content === null) return null;
   const alone: ReadFile = (other) => (other === path ? content : null);
   const current = !planAgents([runtime], alone).files.some((file) => file.path === path);
-  if ('template' in hooks) return { path, command: hookCommand(runtime, 'PreToolUse', true), current, partial: false };
+  if ('template' in hooks) {
+    const command = hookCommand(runtime, 'PreToolUse', true);
+    return { path, command, onWindows: `git ruleseal hook ${runtime} PreToolUse`, current, partial: false };
+  }
   const handlers = guardHandlers(new JsonFile(path, content).get(['hooks'])).filter(
     ({ event }) => event === hooks.blocking[0],
   );
   const handler = handlers.find(({ partial }) => !partial) ?? handlers[0];
-  return handler ? { path, command: handler.command, current, partial: handler.partial } : null;
+  return handler
+    ? { path, command: handler.command, onWindows: handler.onWindows, current, partial: handler.partial }
+    : null;
 }
 
 function writeCall(runtime: Runtime, path: string): Fields {

@@ -1,4 +1,4 @@
-import { HOOK_TIMEOUT_SECONDS, hookCommand, powershellCommand } from '../../agents/hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, hookCommand, powershellCommand, windowsCommand } from '../../agents/hook-command.ts';
 import type { Runtime } from '../../core/policy/config/guardrails.ts';
 
 /** Hooks that are listed in a JSON file, under `hooks.<event>`. */
@@ -76,7 +76,11 @@ export const REGISTRATIONS: Record<Runtime, Registration> = {
       path: '.codex/hooks.json',
       blocking: ['PreToolUse'],
       observing: ['PostToolUse', 'UserPromptSubmit'],
-      entry: (event, blocks) => group('codex', event, blocks, failClosed(blocks)),
+      entry: (event, blocks) =>
+        group('codex', event, blocks, {
+          commandWindows: windowsCommand('codex', event, blocks),
+          ...failClosed(blocks),
+        }),
     },
     servers: [{ paths: ['.codex/config.toml'] }],
     notes: ['Codex skips the guard, silently, until each person trusts the project and approves its hooks in /hooks.'],

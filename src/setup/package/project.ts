@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join, posix, relative } from 'node:path';
+import { HOST_PLATFORM } from '../../base/platform.ts';
+import { findProgram } from '../../base/programs.ts';
 import { splitFields } from '../../git/names.ts';
 import type { Repository } from '../../git/repository.ts';
 import { slashed, type WorkTreeEdits } from '../edit/file-edits.ts';
@@ -73,13 +75,18 @@ export function runManager(root: string, project: Project, args?: string[]): { o
   const [program, ...install] = MANAGERS[project.manager].install;
   // Under npx, these variables would make the package manager work on npx's folder and command.
   const inherited = /^npm_(?:command|package_|lifecycle_|config_(?:package|call|local_prefix|user_agent)$)/i;
-  const child = spawnSync(program, args ?? install, {
+  // On Windows a package manager is a batch file, which only cmd can start.
+  const shell = HOST_PLATFORM.name === 'win32';
+  const file = shell ? findProgram(program, { endings: ['.exe', '.cmd'] }) : program;
+  if (!file) return { ok: false, output: `${program} could not be started.` };
+  const quoted = (word: string): string => (shell ? `"${word}"` : word);
+  const child = spawnSync(quoted(file), (args ?? install).map(quoted), {
     cwd: join(root, project.folder),
     env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name))),
     stdio: ['ignore', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Number.POSITIVE_INFINITY,
-    shell: process.platform === 'win32',
+    shell,
   });
   const output = child.error ? `${program} could not be started.` : child.stdout + child.stderr;
   return { ok: child.status === 0, output: output.trim() };

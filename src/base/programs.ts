@@ -1,0 +1,40 @@
+import { readFileSync, statSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { HOST_PLATFORM, type Platform } from './platform.ts';
+
+/** The folders of PATH that a project cannot fill: not its own, which a relative entry would be, nor `node_modules`. */
+export function trustedFolders(path = process.env.PATH ?? '/usr/bin:/bin'): string[] {
+  return path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
+}
+
+function isProgram(file: string, platform: Platform): boolean {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() === true && (platform.name === 'win32' || (stats.mode & 0o111) !== 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The absolute path of a program. Given only a name, Windows would look in the current folder first. */
+export function findProgram(
+  name: string,
+  { platform = HOST_PLATFORM, folders = trustedFolders(), endings = ['.exe', '.com'] } = {},
+): string | undefined {
+  const names = platform.name === 'win32' ? endings.map((ending) => name + ending) : [name];
+  return folders.flatMap((folder) => names.map((file) => join(folder, file))).find((file) => isProgram(file, platform));
+}
+
+/**
+ * The words that start a program which npm may have installed. On Windows that is a batch file, and cmd would cut the
+ * arguments at a line break, so the file that it names is started directly.
+ */
+export function launcherOf(name: string, platform: Platform = HOST_PLATFORM, folders = trustedFolders()): string[] {
+  if (platform.name !== 'win32') return [name];
+  const file = findProgram(name, { platform, folders, endings: ['.exe', '.com', '.cmd'] });
+  if (!file?.endsWith('.cmd')) return [file ?? name];
+  const target = /"%~?dp0%?\\([^"]+)" +%\*/.exec(readFileSync(file, 'utf8'))?.[1];
+  if (!target) return [name];
+  const path = join(dirname(file), ...target.split('\\'));
+  return path.endsWith('.exe') ? [path] : [process.execPath, path];
+}

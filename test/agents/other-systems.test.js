@@ -1,0 +1,164 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { releasedHookCommand } from '../../src/agents/hook-command.ts';
+import { processesOf } from '../../src/agents/processes.ts';
+import { platformNamed } from '../../src/base/platform.ts';
+import { findProgram, launcherOf } from '../../src/base/programs.ts';
+import { hookLaunch } from '../../src/doctor/hook-shell.ts';
+import { seccompFilter } from '../../src/sandbox/seccomp.ts';
+import { configuredHook, readAnswer, sampleWrite } from '../../src/setup/agents/inspection.ts';
+import { defaultKeyFile, keychainMayUnlock } from '../../src/signing/keys.ts';
+import { runSsh } from '../../src/signing/ssh.ts';
+import { neighbour } from '../setup/support.js';
+import { must, PROJECT, temporaryFolder } from '../support/machine.js';
+import { Repo } from '../support/repo.js';
+import { answer, before, feed, guardedRepo, RULES } from './guarded.js';
+
+const [MACOS, WINDOWS] = ['darwin', 'win32'].map(platformNamed);
+const QUIET = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
+const PWSH = [neighbour('conda/bin/pwsh'), '-NoProfile', '-NonInteractive', '-Command'];
+const hookOf = (repo, runtime) => configuredHook(runtime, (path) => (repo.has(path) ? repo.read(path) : null));
+
+/** The words that start a hook, as each agent does it. Only some put the event on stdin. */
+const STARTS = {
+  bash: ({ command }) => ['bash', '-c', command],
+  fish: ({ command }) => ['fish', '-c', command],
+  'zsh, with a here-document': ({ command }, input) => ['zsh', '-c', `${command} <<'END'\n${input}\nEND`],
+  'dash, with a here-document': ({ command }, input) => ['dash', '-c', `${command} <<'END'\n${input}\nEND`],
+  // This is how PowerShell 5.1 hands arguments to a program.
+  PowerShell: ({ onWindows }) => [...PWSH, `$PSNativeCommandArgumentPassing = 'Legacy'; ${onWindows}`],
+  'PowerShell, with a pipe': ({ onWindows }, input) => {
+    const file = join(temporaryFolder(), 'payload.json');
+    writeFileSync(file, input);
+    return [
+      ...PWSH,
+      `$OutputEncoding = [Text.Encoding]::UTF8; Get-Content -Raw '${file}' | & { $input | ${onWindows} }`,
+    ];
+  },
+};
+
+let installed;
+let fresh;
+let broken;
+beforeAll(() => {
+  installed = guardedRepo(['claude', 'codex', 'gemini', 'cursor', 'muse']);
+  must(installed.ruleseal('install'));
+  fresh = installed.clone();
+  broken = installed.clone().write({ '.ruleseal/attach.cjs': 'process.exit(1)' });
+});
+
+function start(repo, runtime, how, hook = hookOf(repo, runtime)) {
+  const { input } = sampleWrite(runtime, repo.dir, RULES);
+  const [program, ...args] = STARTS[how](hook, input);
+  return feed(
+    spawn(program, args, { cwd: repo.dir, env: { ...repo.env, ...QUIET } }),
+    how.includes('with') ? '' : input,
+  );
+}
+
+test.each([
+  ['gemini', 'bash'],
+  ['gemini', 'PowerShell'],
+  ['cursor', 'zsh, with a here-document'],
+  ['claude', 'dash, with a here-document'],
+  ['cursor', 'PowerShell, with a pipe'],
+  ['codex', 'PowerShell'],
+  ['muse', 'fish'],
+  ['muse', 'PowerShell'],
+])("%s's hook works in %s, and fails closed", async (runtime, how) => {
+  const [guarded, attached, failed] = await Promise.all(
+    [installed, fresh, broken].map((repo) => start(repo, runtime, how)),
+  );
+  expect(guarded).toMatchObject({ status: 0, stdout: expect.stringContaining(RULES), stderr: '' });
+  expect(attached).toMatchObject({ status: 0, stdout: expect.stringMatching(/"deny".*not installed/) });
+  expect(failed).toMatchObject({ status: 2, stderr: expect.stringContaining('ruleseal denied this call') });
+});
+
+test('doctor starts a hook in the shell that the agent uses', () => {
+  const hook = hookOf(installed, 'codex');
+  expect(hookLaunch('codex', hook, MACOS)).toEqual(['sh', ['-c', hook.command]]);
+  expect(hookLaunch('codex', hook, WINDOWS)[1].slice(-2)).toEqual(['-Command', hook.onWindows]);
+  expect(hook.onWindows).not.toMatch(/"|\bsh\b/);
+});
+
+test('when the recorded Node no longer starts, the guard and the gate use the one on PATH', async () => {
+  const repo = guardedRepo(['claude']);
+  must(repo.ruleseal('install'));
+  const stale = new Repo(temporaryFolder()).write({ node: '#!/bin/sh\nexit 134\n' }).path('node');
+  repo.write({ '.git/ruleseal/node': `${stale}\n`, '.ruleseal/attach.cjs': '' });
+  const released = { command: releasedHookCommand('claude', 'PreToolUse') };
+  expect(readAnswer(await start(repo, 'claude', 'bash'))).toBe('asked');
+  expect(readAnswer(await start(repo, 'claude', 'bash', released))).toBe('asked');
+  expect(repo.commit({ [RULES]: 'Unsigned.\n' }).output).toContain('without approval');
+  must(repo.tryGit('ruleseal', 'install'));
+  expect(repo.read('.git/ruleseal/node')).toBe(`${process.execPath}\n`);
+});
+
+test.each(['\uFEFF\uFEFF', 'n++', 'ï»¿'])('a payload may start with %j', async (marks) => {
+  const { input } = sampleWrite('cursor', installed.dir, RULES);
+  const [program, ...args] = STARTS.bash(hookOf(installed, 'cursor'));
+  const { stdout } = await feed(spawn(program, args, { cwd: installed.dir, env: installed.env }), marks + input);
+  expect(stdout).toContain(RULES);
+});
+
+test('a question becomes a denial where the agent would answer it itself', async () => {
+  const decide = async (permission_mode) =>
+    (await answer(installed, 'claude', before('Write', { file_path: RULES }, { permission_mode }))).hookSpecificOutput;
+  expect(await decide('acceptEdits')).toMatchObject({ permissionDecision: 'ask' });
+  expect(await decide('bypassPermissions')).toMatchObject({ permissionDecision: 'deny' });
+});
+
+describe('programs', () => {
+  test('of the repository never stand in for git', () => {
+    const repo = installed.clone();
+    const impostor = `#!/bin/sh\n: >${repo.path('ran')}\n`;
+    repo.write({ git: impostor, 'node_modules/.bin/git': impostor });
+    const env = { PATH: `.:${repo.path('node_modules/.bin')}:${repo.env.PATH}` };
+    must(repo.run('node', [join(PROJECT, 'dist/runtime/ruleseal.cjs'), 'log'], { env }));
+    expect(repo.has('ran')).toBe(false);
+  });
+
+  test('are found on Windows by their ending, and an npm shim by the script that it names', () => {
+    const folder = new Repo(temporaryFolder()).write({
+      'git.exe': '',
+      'agent.cmd': '@ECHO off\r\n"%_prog%"  "%dp0%\\node_modules\\agent\\cli.js" %*\r\n',
+    }).dir;
+    expect(findProgram('git', { platform: WINDOWS, folders: [folder] })).toBe(join(folder, 'git.exe'));
+    expect(launcherOf('agent', WINDOWS, [folder])).toEqual([
+      process.execPath,
+      join(folder, 'node_modules/agent/cli.js'),
+    ]);
+  });
+
+  test("of OpenSSH are kept from Windows' own agent", () => {
+    const { dir } = new Repo(temporaryFolder()).write({ 'ssh-keygen.exe': '#!/bin/sh\nprintf %s "$SSH_AUTH_SOCK"\n' });
+    expect(String(runSsh('ssh-keygen', [], { platform: WINDOWS, folders: [dir] }).stdout)).toBe('NUL');
+  });
+});
+
+describe('on macOS', () => {
+  test('a login key is not called protected', () => {
+    const mayUnlock = (file, platform) => keychainMayUnlock({ file, protection: 'passphrase' }, platform);
+    const login = join(dirname(defaultKeyFile()), 'id_ed25519');
+    expect([
+      mayUnlock(login, MACOS),
+      mayUnlock(defaultKeyFile(), MACOS),
+      mayUnlock(login, platformNamed('linux')),
+    ]).toEqual([true, false, false]);
+  });
+
+  test('the agent is found with ps', () => {
+    expect(processesOf(MACOS).describe(process.pid)).toEqual({
+      parent: process.ppid,
+      words: expect.arrayContaining([expect.stringContaining('node')]),
+    });
+  });
+
+  test("the sandbox names the agent's own", () => {
+    expect(() => seccompFilter('darwin', 'arm64')).toThrow(
+      expect.objectContaining({ next: expect.stringContaining('/sandbox') }),
+    );
+  });
+});
