@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { withTemporaryFolder } from '../base/files.ts';
-import { posixShell } from '../git/shell.ts';
+import { posixShell } from '../base/posix-shell.ts';
 import type { Client } from '../settings/backend-names.ts';
 import { programFailure, runProgram } from './program.ts';
 

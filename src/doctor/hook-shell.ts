@@ -1,7 +1,7 @@
 import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
+import { posixShell } from '../base/posix-shell.ts';
 import { findProgram } from '../base/programs.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
-import { posixShell } from '../git/shell.ts';
 import type { ConfiguredHook } from '../setup/agents/inspection.ts';
 
 /** The program and arguments with which an agent starts its hook. On Windows only Claude Code uses Git Bash. */

@@ -2,8 +2,8 @@ import { Cursor } from './cursor.ts';
 import { type Block, literal, type Node } from './syntax.ts';
 
 const VARIABLE = /\$(?:\{[^}]*\}|[$?^]|(?:\w+:(?=\w))?[\p{L}\p{N}_]+)/uy;
-const TYPE = /\[ *[a-z_][\w.+`]*(?:\[(?:[\w.+`, ]|\[[\w.+`, [\]]{0,200}?\])*\])* *\]/iy;
-const ATTRIBUTE = /\[[a-z][\w.]*(?=\()/iy;
+export const TYPE = /\[ *[a-z_][\w.+`]*(?:\[(?:[\w.+`, ]|\[[\w.+`, [\]]{0,200}?\])*\])* *\]/iy;
+const ATTRIBUTE = /\[[a-z][\w.]*\s*(?=\()/iy;
 export const NUMBER = /(?:0x[\da-f]+|(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)(?:[dlu]|[kmgtp]b)?(?![\w\\]|\.[a-z])/iy;
 const BINARY =
   /\.\.|\?\??(?!=)|:(?=\s)|-(?:[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split)|b?(?:and|x?or)|is(?:not)?|as|join|f|sh[lr])(?![a-z])|[-+*/%](?![=>])/iy;

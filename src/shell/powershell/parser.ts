@@ -1,11 +1,11 @@
-import { ExpressionParser, NUMBER } from './expression-parser.ts';
+import { ExpressionParser, NUMBER, TYPE } from './expression-parser.ts';
 import { type Block, literal, type Node, type Redirect } from './syntax.ts';
 
 const keyword = (names: string): RegExp => new RegExp(`(?:${names})(?![\\w.:\\\\/-])`, 'iy');
 const [FOREACH, FUNCTION, PARAM] = [keyword('foreach(?=\\s*\\()'), keyword('function|filter'), keyword('param')];
 const [CONDITIONAL, SWITCH] = [keyword('if|while|for|trap'), keyword('switch')];
 const SEQUEL = keyword('elseif|else|catch');
-const UNCONDITIONAL = keyword('(?:try|finally|do|begin|process|end|clean)(?=\\s*\\{)');
+const UNCONDITIONAL = keyword('(?:try|do|begin|process|end|clean)(?=\\s*\\{)');
 const LOOP_TEST = keyword('(?:while|until)');
 const JUMP = keyword('return|throw|exit|break|continue');
 const COMMAND_END = /[\r\n;|)}]|&|$/y;
@@ -59,14 +59,22 @@ class Parser extends ExpressionParser {
       if (this.take(FUNCTION)) return this.#function();
       if (this.take(PARAM)) return { type: 'function', name: '', body: this.#parameters() };
       if (this.take(SWITCH)) return this.#switch();
-      if (this.take(CONDITIONAL) ?? this.take(SEQUEL)) return this.#branches();
+      if (this.take(CONDITIONAL)) return this.#branches();
       const word = this.take(UNCONDITIONAL)?.toLowerCase();
       if (word === 'do') return { type: 'group', body: [this.#body(), this.#loopTest()] };
+      if (word === 'try') return this.#try();
       if (word) return this.#body();
       if (!this.take(JUMP)) return this.#chain();
       this.skipBlanks();
       return this.sees(COMMAND_END) ? { type: 'group', body: [] } : this.#chain();
     });
+  }
+
+  #try(): Node {
+    const body = [this.#body()];
+    if (this.takeAfterLines(SEQUEL)) body.push(this.#branches());
+    if (this.takeAfterLines(/finally\b/iy)) body.push(this.#body());
+    return { type: 'group', body };
   }
 
   #loopTest(): Node {
@@ -114,7 +122,7 @@ class Parser extends ExpressionParser {
     this.expect(/\s*\(/y, '"("');
     while (!this.takeAfterLines(')')) {
       do this.skipLines();
-      while (this.skipAttribute() || this.take(/\[[\w.]+(?:\[\])?\]/y));
+      while (this.skipAttribute() || this.take(TYPE));
       const target = this.variable();
       if (target?.type !== 'variable') this.fail('a parameter');
       parameters.push(target.name);
