@@ -4,7 +4,7 @@ import { StateFolder } from '../anchor/state-folder.ts';
 import { RulesealError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import { type BoundaryDecision, judgeBoundary, type Question } from '../boundaries/judge.ts';
-import { readRulebook, withHead } from '../clone/rulebook.ts';
+import { readRulebook, withSignedRules } from '../clone/rulebook.ts';
 import { openRepository } from '../git/open.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
@@ -44,7 +44,7 @@ export class BoundaryError extends RulesealError {
 
 /** Judges an action by the boundaries committed at HEAD, which every call reads again. Rejects if it cannot. */
 export function checkBoundary(action: string, { recipient, cwd }: BoundaryOptions = {}): Promise<BoundaryResult> {
-  return withHead(cwd, async (clone, head) => {
+  return withSignedRules(cwd, async (clone, head) => {
     const rulebook = await readRulebook(clone.reader, head);
     return { ...judgeBoundary(rulebook, { action, recipient }), warnings: rulebook.warnings };
   });

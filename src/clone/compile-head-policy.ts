@@ -13,6 +13,7 @@ import { readChecks } from './checks.ts';
 import { Clone } from './clone.ts';
 import { readConfig } from './config.ts';
 import { BASELINE_POLICY, type HeadPolicy, keepPolicy } from './policy-cache.ts';
+import { signedRules } from './signed-head.ts';
 import { boundariesOf, readSpecs } from './specs.ts';
 
 async function readRules(blobs: BlobSource, snapshot: Snapshot): Promise<Partial<HeadPolicy>> {
@@ -47,8 +48,15 @@ export async function compilePolicy(checkout: Checkout, path?: string): Promise<
   const stamp = headStamp(checkout);
   const clone = new Clone(new Repository(checkout.workTree, gitVariables(checkout, path)));
   try {
-    const { commit, snapshot } = await clone.head();
-    const policy = { ...(await policyOf(clone.reader, snapshot)), commit };
+    const head = await clone.head();
+    const { commit, snapshot } = head;
+    const signed = await signedRules(clone, head);
+    const policy = { ...(await policyOf(clone.reader, signed)), commit };
+    if (signed !== snapshot) {
+      // Agents read what the unsigned text imports, so that is guarded too.
+      policy.reached = [...policy.reached, ...(snapshot.policy?.paths.reached ?? [])];
+      policy.ruleFiles = [...new Set([...policy.ruleFiles, ...snapshot.files.keys()])];
+    }
     // HEAD may have moved since the stamp was read.
     if (stamp && stamp === (OBJECT_ID.test(stamp) ? commit : headStamp(checkout))) keepPolicy(checkout, stamp, policy);
     return policy;

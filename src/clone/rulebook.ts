@@ -6,6 +6,7 @@ import type { BlobSource } from '../git/objects.ts';
 import { withRepository } from '../git/open.ts';
 import { Clone } from './clone.ts';
 import { readConfig } from './config.ts';
+import { signedRules } from './signed-head.ts';
 import { boundariesOf, readSpecs, type TextFile } from './specs.ts';
 
 /** All that one tree says about boundaries. */
@@ -25,6 +26,14 @@ export async function readRulebook(blobs: BlobSource, snapshot: Snapshot): Promi
     warnings.push(`No rule is committed under "## Boundaries" in ${spec.join(' or ') || 'any spec file'}.`);
   const source = snapshot.policy?.configPath ?? BASELINE_SOURCE;
   return { rules, unclassified, unmatched: boundaries.unmatched, source, specs, warnings };
+}
+
+/** As `withHead`, with the signed rules that are in force there. */
+export function withSignedRules<T>(
+  cwd: string | undefined,
+  job: (clone: Clone, rules: Snapshot) => Promise<T>,
+): Promise<T> {
+  return withHead(cwd, async (clone) => job(clone, await signedRules(clone, await clone.head())));
 }
 
 /** Runs one job on the clone at `cwd`, with its HEAD as it is now. */

@@ -1,10 +1,13 @@
 import { describeOldJob, FORGES, forgeSettings, isOldJob, JOB_PATHS } from '../setup/ci/forge.ts';
-import { type Check, notChecked, notSetUp, type Patient } from './check.ts';
+import { type Check, fail, notChecked, notSetUp, type Patient } from './check.ts';
+import { oldVerifierNote } from './pinned-verifier.ts';
 
 const ID = 'verifier.job';
 
 /** Never a pass: only the forge knows whether the job runs, and whether it is required. */
 export async function checkJob({ clone, head, policy, ruleseal }: Patient): Promise<Check> {
+  const outdated = await oldVerifierNote(clone, head.snapshot, ruleseal);
+  if (outdated) return fail(ID, outdated.message, outdated.next);
   for (const forge of FORGES) {
     const path = JOB_PATHS[forge];
     const file = head.snapshot.files.get(path);

@@ -8,10 +8,12 @@ import {
   refusedOnBranch,
   refusedSince,
 } from '../core/history/push.ts';
+import type { VerifiedStep } from '../core/history/verification.ts';
 import type { Verifier } from '../core/history/verifier.ts';
 import { waitingProposal } from '../core/history/waiting.ts';
 import { type Branch, findDefaultBranch, newestShared, trackedRemote } from '../git/branches.ts';
 import { isAncestor, revList } from '../git/revisions.ts';
+import { reviewsOnBranches, whyBlockedOnBranch } from './branch-review.ts';
 
 /** A push from a clone, to the remote of this name or URL. */
 class OutgoingPush {
@@ -77,6 +79,13 @@ class OutgoingPush {
     return steps.length > 0 ? [{ ref, refused: true, steps, base: (there ?? tracked)?.name ?? null }] : [];
   }
 
+  async #awaitsReview(upstream: string, [net, second]: readonly VerifiedStep[]): Promise<boolean> {
+    const verifier = this.#verifier;
+    if (!net || second || !(await reviewsOnBranches(verifier, upstream))) return false;
+    const step = await verifier.step(await verifier.at(net.from), (await verifier.at(net.commit)).snapshot);
+    return step.trusted.policy !== null && (await whyBlockedOnBranch(verifier, step)) === null;
+  }
+
   async #judgeBranch(
     { ref, before, after }: RefUpdate & { after: string },
     candidates: Array<Branch | null>,
@@ -96,6 +105,8 @@ class OutgoingPush {
       // Its next approver can sign only once it is pushed.
       const proposal = await waitingProposal(this.#verifier, steps);
       if (proposal) return [{ ref, refused: false, steps, base: name, proposal }];
+      if (await this.#awaitsReview(name, steps))
+        return [{ ref, refused: false, steps, base: name, awaitsReview: true }];
       findings.push({ ref, refused: true, steps, base: name });
     }
     // Work on top of a bot's or a web edit is not to blame for it: the remote has that change already.

@@ -1,17 +1,21 @@
 import { readTemplate } from '../base/bundle.ts';
 import { RulesealError } from '../base/errors.ts';
+import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { Runtime } from '../core/policy/config/guardrails.ts';
+import type { Config } from '../core/policy/config/types.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import type { BlobSource } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { planAgents } from './agents/settings.ts';
 import { describeOldJob, FORGES, type Forge, isOldJob, JOB_PATHS } from './ci/forge.ts';
 import { planCiJob } from './ci/job.ts';
 import { type FileChange, WorkTreeEdits } from './edit/file-edits.ts';
+import { JsonFile } from './edit/json-file.ts';
 import { planFormatterIgnores, ruleNames } from './formatters.ts';
 import { forceAddCommand, ignoredFiles, requireCheckedOut } from './hidden-files.ts';
 import { ownSource } from './own-source.ts';
 import { declaredSource, planPackage } from './package/manifest.ts';
-import { findProject, type Project } from './package/project.ts';
+import { declaredSpecifier, findProject, type Project } from './package/project.ts';
 import {
   type ApproverChoice,
   hintedSpecifier,
@@ -23,6 +27,7 @@ import {
 import { isLocal, parseSource, pathIn, pinSource, type Source, specifierOf, TARBALL } from './source.ts';
 import { filesOfAgent, listFiles } from './survey.ts';
 import { isUnsharedTarball, planOldTarballRemoval, planTarballCopy } from './tarball.ts';
+import { hasPinLanded, PIN_FIRST, planSetting, SETTINGS_NOW } from './upgrade.ts';
 
 export interface InitChoices {
   /** Where the user stands: it picks the package.json, and a path in `from` starts there. */
@@ -38,6 +43,14 @@ export interface InitChoices {
   commitsTarball: (file: string) => boolean;
   /** Add a soul.md and the critic's agent definitions, where there are none. */
   starters: boolean;
+  /** Undefined leaves it as it is. `mayAsk` is set where this run brings a CI job together with version 2. */
+  review: (mayAsk: boolean) => Config['review'];
+}
+
+/** The default branch, for an upgrade to see whether its first half has landed. */
+export interface Landed {
+  blobs: BlobSource;
+  rules: Snapshot | undefined;
 }
 
 export interface InitPlan {
@@ -126,8 +139,18 @@ function ignoredAgentWarnings(repo: Repository, draft: WorkTreeEdits, agents: re
   ];
 }
 
+/** Moves a config of version 1 on, if that is all that is left to do. Returns what the person should know. */
+async function planUpgrade(draft: WorkTreeEdits, configPath: string, project: Project | null, landed: Landed) {
+  const specifier =
+    project && declaredSpecifier(new JsonFile(project.manifest, draft.read(project.manifest)))?.specifier;
+  const dependency = project && specifier ? { manifest: project.manifest, specifier } : null;
+  if (draft.changes().length > 0 || !(await hasPinLanded(landed.blobs, landed.rules, dependency))) return PIN_FIRST;
+  for (const key of ['version', 'baseline']) planSetting(draft, configPath, key, 2);
+  return SETTINGS_NOW;
+}
+
 /** Works out everything that `init` would write, and writes nothing. A second run plans only what is still missing. */
-export async function planInit(repo: Repository, choices: InitChoices): Promise<InitPlan> {
+export async function planInit(repo: Repository, choices: InitChoices, landed: Landed): Promise<InitPlan> {
   const draft = new WorkTreeEdits(repo);
   const project = findProject(repo, draft, choices.cwd);
   const source = chooseSource(repo, draft, project, choices);
@@ -145,6 +168,8 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
   if (agents.files.length > 0) notes.push(...agents.notes);
   if (choices.starters) planStarters(draft, policy.config.spec, choices.agents);
 
+  const hasJob = (): boolean => FORGES.some((forge) => draft.exists(JOB_PATHS[forge]));
+  const hadJob = hasJob();
   const forges = forgesToPlan(draft, choices);
   for (const forge of forges) {
     const job = planCiJob(
@@ -169,6 +194,20 @@ export async function planInit(repo: Repository, choices: InitChoices): Promise<
   const protectedPaths = new ProtectedPaths(policy.config, policy.path);
   const names = ruleNames([...listFiles(repo, '--cached'), ...draft.paths], protectedPaths);
   notes.unshift(...planFormatterIgnores(draft, names));
+
+  const upgrade =
+    choices.adopted && policy.config.version === 1 && (await planUpgrade(draft, policy.path, project, landed));
+  if (upgrade) notes.push(upgrade);
+  if (policy.config.version === 2 || upgrade === SETTINGS_NOW) {
+    const review = choices.review(hasJob() && (!hadJob || upgrade === SETTINGS_NOW));
+    if (review && review !== (policy.config.review ?? 'proposals')) planSetting(draft, policy.path, 'review', review);
+  } else if (choices.review(false) === 'branches') {
+    throw new RulesealError(
+      'usage',
+      '--review branches needs version 2 of the settings.',
+      'Run `ruleseal init` without it, and land that first.',
+    );
+  }
 
   const changes = draft.changes();
   requireCheckedOut(

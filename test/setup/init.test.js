@@ -50,6 +50,7 @@ describe('at a terminal', () => {
         [/not one of.*\n.*Which agents/s, ''],
         [/\[github\]:/, ''],
         [/soul.md.*:/, 'y'],
+        [/on branches\? \[no\]/, 'y'],
         [/Go ahead/, ''],
         [/\[y\/N\]/, 'y'],
         [/Enter passphrase/, 'correct horse'],
@@ -57,6 +58,7 @@ describe('at a terminal', () => {
     );
     expect(result, result.output).toMatchObject({ status: 0, unanswered: 0 });
     expect(result.output).toContain('Found 1 rule file: CLAUDE.md');
+    expect(repo.git('show', ':.ruleseal/config.yaml')).toMatch(/^review: branches$/m);
     expect(readdirSync(join(repo.home, '.ssh'))).toEqual(['ruleseal_ed25519', 'ruleseal_ed25519.pub']);
     expect(staged(repo)).toEqual(
       expect.arrayContaining([

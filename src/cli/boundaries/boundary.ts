@@ -4,7 +4,7 @@ import { readIfPresent } from '../../base/files.ts';
 import { decodeLoosely } from '../../base/text.ts';
 import { judgeBoundary } from '../../boundaries/judge.ts';
 import { replayCase } from '../../boundaries/replay.ts';
-import { readRulebook, withHead } from '../../clone/rulebook.ts';
+import { readRulebook, withSignedRules } from '../../clone/rulebook.ts';
 import { readCases, specNames, type TextFile } from '../../clone/specs.ts';
 import { CASES_PATH } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -38,7 +38,7 @@ export function runBoundary({ action, recipient, list, test }: Request, colours:
       'boundary needs exactly one of ACTION (with any --recipient), --list and --test.',
       'See `ruleseal boundary --help`.',
     );
-  return withHead(undefined, async (clone, head) => {
+  return withSignedRules(undefined, async (clone, head) => {
     const rulebook = await readRulebook(clone.reader, head);
     const { specs, rules, unclassified } = rulebook;
     const absent = specNames(head).filter((name) => !specs.some(({ names }) => names.includes(name)));

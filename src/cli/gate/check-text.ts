@@ -47,7 +47,11 @@ async function ruleRefusal(clone: Clone, result: GateResult, title: string, colo
   const { step, base } = result;
   const [changes = [], problems = [], rule = []] = refusalBlocks(step, colours, await lineCounts(clone, step, colours));
   const notes = capped(
-    [...(await spentApprovals(clone.reader, step)), ...clone.verifier.warnings].map((note) => `  ${visible(note)}`),
+    [
+      ...(await spentApprovals(clone.reader, step)),
+      ...clone.verifier.warnings,
+      ...(result.cannotWait ? [`It cannot wait on a branch, since ${result.cannotWait}.`] : []),
+    ].map((note) => `  ${visible(note)}`),
   );
   const from = base.name === 'HEAD' ? '' : `, seen from ${visible(base.name)}`;
   const headline = `${colours.red('✖')} ${colours.bold(`${title}: ${visible(refusalHeadline(step))}${from}`)}`;
@@ -67,7 +71,7 @@ function secretRefusal(result: GateResult, title: string, colours: Colours): str
 /** The screen for a commit that doesn't pass. `title` starts its first line. */
 export async function refusalText(clone: Clone, result: GateResult, title: string, colours: Colours): Promise<string> {
   return paragraphs(
-    result.step.passed ? [] : [await ruleRefusal(clone, result, title, colours)],
+    result.step.passed || result.awaitsReview ? [] : [await ruleRefusal(clone, result, title, colours)],
     result.secrets.length === 0 ? [] : [secretRefusal(result, title, colours)],
   );
 }

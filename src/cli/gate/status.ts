@@ -3,6 +3,7 @@ import { isCheckPath } from '../../checks/check.ts';
 import { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { reportStep } from '../../core/approval/report.ts';
+import { oldVerifierNote } from '../../doctor/pinned-verifier.ts';
 import { judgeBranch } from '../../gate/branch.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';
 import { policyFaults } from '../../gate/policy-faults.ts';
@@ -41,10 +42,11 @@ export async function status({ colours }: Pick<Input, 'colours'>): Promise<Repor
   const clone = new Clone();
   const found = await readStatus(clone);
   const { policy, files } = found.snapshot;
+  const outdated = await oldVerifierNote(clone, found.staged.pending.staged, invocation(clone.repo.commonDir));
   return {
     exitCode: EXIT.passed,
     text: statusText(found, invocation(clone.repo.commonDir), colours),
-    warnings: [found.jj, found.preCommit].flatMap((note) => (note ? [`${note.message} ${note.next}`] : [])),
+    warnings: [found.jj, found.preCommit, outdated].flatMap((note) => (note ? [`${note.message} ${note.next}`] : [])),
     data: {
       policy: policy && {
         path: policy.configPath,

@@ -60,6 +60,11 @@ export function approveOrPropose(command: string, saved: string, { bold }: Colou
   ];
 }
 
+/** The notice for unsigned instructions on a branch, under `review: branches`. */
+export function awaitsReviewText(subject: string, command: string, { yellow }: Colours): string {
+  return `${yellow('!')} ${subject} has unsigned instructions. Before it can be merged, an approver checks it out and runs: ${command} approve`;
+}
+
 export function ruleRows({ rule, source }: { rule: string; source: string }, { dim }: Colours): string[] {
   return [`  ${dim('rule')}    ${visible(rule)}`, `  ${dim('source')}  ${visible(source)}`];
 }

@@ -7,7 +7,7 @@ const init = defineCommand({
   details:
     'Writes the policy, attaches the commit gate, and ends with the first approval staged. In a JavaScript project it ' +
     'also adds the dev dependency and a prepare script, so that every install brings the gate. Running it again adds ' +
-    'only what is missing; running it from a newer source upgrades.',
+    'only what is missing; running it from a newer source upgrades the pin, and once that has landed, the settings.',
   flags: {
     yes: { help: 'Ask nothing, and leave the first `approve` to a person' },
     approver: { value: 'NAME', help: "The first approver (default: git's user.email)" },
@@ -19,6 +19,11 @@ const init = defineCommand({
       help: 'Register the tool guard and the MCP server with these agents (default: those in use)',
     },
     ci: { value: 'FORGE', values: ['github', 'gitlab', 'none'], help: 'Write the job that verifies every change' },
+    review: {
+      value: 'WHERE',
+      values: ['proposals', 'branches'],
+      help: 'Where unsigned edits of instruction files wait (default: proposals)',
+    },
     from: { value: 'SPEC', help: 'The git URL or tarball to record as the source (default: the one that is running)' },
     starters: { help: "Add a soul.md and the critic's agent definitions, where there are none" },
     'no-checks': { help: 'Make no checks from the instruction files' },

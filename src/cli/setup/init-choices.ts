@@ -9,7 +9,7 @@ import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
 import { describeKeychainRisk, isProtected, keychainMayUnlock, readKey, type UserKey } from '../../signing/keys.ts';
-import { askAgents, askForge, askKey, askName, askTarball, askYesOrNo, parseAgents } from './interview.ts';
+import { askAgents, askForge, askKey, askName, askReview, askTarball, askYesOrNo, parseAgents } from './interview.ts';
 import { listed } from './wording.ts';
 
 export interface InitFlags {
@@ -18,6 +18,7 @@ export interface InitFlags {
   key: string | undefined;
   agents: string[];
   ci: InitChoices['ci'];
+  review: ReturnType<InitChoices['review']>;
   from: string | undefined;
   starters: boolean;
   'no-vendor': boolean;
@@ -75,8 +76,13 @@ export function chooseSetup(
   const offer = "Add a starter soul.md and the critic's agent definitions, where there are none?";
   const starters = flags.starters || (asking !== null && askYesOrNo(asking, offer, 'no'));
   const commitsTarball = (file: string): boolean => !flags['no-vendor'] && (!terminal || askTarball(terminal, file));
+  const review: InitChoices['review'] = (mayAsk) =>
+    flags.review ?? (terminal && mayAsk ? askReview(terminal) : undefined);
   const { from } = flags;
-  return { choices: { cwd: process.cwd(), adopted, approver, agents, ci, from, commitsTarball, starters }, key };
+  return {
+    choices: { cwd: process.cwd(), adopted, approver, agents, ci, from, commitsTarball, starters, review },
+    key,
+  };
 }
 
 export function keyWarnings(repo: Repository, key: UserKey | undefined): string[] {

@@ -4,6 +4,7 @@ import { RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { count, shellQuote, visible, visibleLines } from '../../base/text.ts';
 import { Clone } from '../../clone/clone.ts';
+import { landedRules } from '../../doctor/pinned-verifier.ts';
 import { checkUsable } from '../../gate/policy-faults.ts';
 import { judgeCommit, pendingCommit } from '../../gate/staged.ts';
 import { applyInit, installPackages, needsPackages } from '../../setup/init.ts';
@@ -56,7 +57,10 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   const { snapshot } = (await pendingCommit(clone)).head;
   const adopted = snapshot.policy !== null || snapshot.fault !== null;
   const { choices, key } = chooseSetup(repo, flags, adopted, terminal);
-  const plan = await planInit(repo, choices);
+  const plan = await planInit(repo, choices, {
+    blobs: clone.reader,
+    rules: adopted ? await landedRules(clone, snapshot) : undefined,
+  });
   const { project, changes, source } = plan;
   const behind = needsPackages(repo, plan) ? project : null;
   const installs = behind !== null && !flags['no-install'];

@@ -77,6 +77,14 @@ export function askForge(terminal: Terminal, usual: Forge | null): Forge | 'none
   );
 }
 
+export function askReview(terminal: Terminal): 'proposals' | 'branches' {
+  terminal.say(
+    '\nWith that check required, a pull request can show the real diff of AGENTS.md, and stay red until it is signed.\n' +
+      'An agent on that branch reads the unsigned text. Otherwise such an edit is committed only as a proposal.',
+  );
+  return askYesOrNo(terminal, 'Allow unsigned instructions on branches?', 'no') ? 'branches' : 'proposals';
+}
+
 export function askTarball(terminal: Terminal, file: string): boolean {
   terminal.say(`\nruleseal comes from ${visible(file)}, which teammates and CI don't have.`);
   return askYesOrNo(terminal, 'Commit a copy under .ruleseal/?', 'yes');

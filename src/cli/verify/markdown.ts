@@ -4,6 +4,7 @@ import { shortId } from '../../core/history/verifier.ts';
 import { type FileDiff, plainDiff } from '../../diff/rule-diff.ts';
 import { interimNote, type ShownStep } from './step-view.ts';
 import { advice, headline, leftOut, type Outcome } from './verify-text.ts';
+import type { WaitingProposal } from './waiting-proposals.ts';
 
 /** GitHub drops a summary of more than 1 MiB, whole. */
 const MAX_SUMMARY_BYTES = 900_000;
@@ -57,6 +58,12 @@ function stepBlocks({ step, diffs }: ShownStep): string[] {
   ];
 }
 
+function proposalBlocks({ id, reason, diff }: WaitingProposal): string[] {
+  const text = diff.join('\n');
+  const fence = fenceFor(text, 3);
+  return [`### ⚠️ Only proposed, in \`${id.slice(0, 8)}\``, literal(reason), `${fence}diff\n${text}\n${fence}`];
+}
+
 /** The job summary: each rule change, its diff, who signed and why. */
 export function summaryMarkdown(outcome: Outcome): string {
   const { result, shown } = outcome;
@@ -66,6 +73,7 @@ export function summaryMarkdown(outcome: Outcome): string {
     result.passed ? '' : literal(advice(outcome)),
     ...result.warnings.map((warning) => `⚠️ ${literal(warning)}`),
     ...shown.flatMap(stepBlocks),
+    ...outcome.proposals.flatMap(proposalBlocks),
     leftOut(outcome) ?? '',
   ].filter(Boolean);
   let bytes = 0;

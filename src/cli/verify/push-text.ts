@@ -2,7 +2,7 @@ import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { BRANCHES, type PushFinding } from '../../core/history/push.ts';
 import { shortId } from '../../core/history/verifier.ts';
-import { paragraphs } from '../gate/step-text.ts';
+import { awaitsReviewText, paragraphs } from '../gate/step-text.ts';
 import { changeList, faultRows, nextStep, refusalSummary } from './step-view.ts';
 
 const MAX_STEPS = 5;
@@ -18,6 +18,7 @@ export function findingText(finding: PushFinding, command: string, colours: Colo
   if (!('steps' in finding))
     return paragraphs([`${start}: ${visible(finding.message)}`], [`  ${visible(finding.next)}`]);
   const { steps, base, proposal } = finding;
+  if (finding.awaitsReview) return awaitsReviewText(name, command, colours);
   if (proposal)
     return `${start}: its rule change needs more signatures.\n  The next approver runs: ${command} review ${proposal.slice(0, 8)}`;
   // Only a server asks for a key from outside the tree.

@@ -13,12 +13,14 @@ import {
   refusalSummary,
   type ShownStep,
 } from './step-view.ts';
+import type { WaitingProposal } from './waiting-proposals.ts';
 
 /** A verification, ready to be put into words. */
 export interface Outcome {
   result: Verification;
   /** The steps to spell out, oldest first. */
   shown: ShownStep[];
+  proposals: WaitingProposal[];
   /** The base, as it was typed. */
   baseName: string | null;
 }
@@ -58,6 +60,10 @@ export function verifyText(outcome: Outcome, colours: Colours): string {
   const note = leftOut(outcome);
   return paragraphs(
     ...blocks,
+    ...outcome.proposals.map(({ id, reason, diff }) => [
+      `${colours.yellow('!')} Only proposed, in ${id.slice(0, 8)}: ${reason}`,
+      ...diff.map((line) => `  │ ${line}`),
+    ]),
     note && shown.length > 0 ? [colours.dim(note)] : [],
     [`${mark(result.passed)} ${headline(result)}`],
     result.passed ? [] : [`  ${advice(outcome)}`],

@@ -12,8 +12,9 @@ import { MAX_ROWS } from '../gate/step-text.ts';
 import { annotation, annotations, inert } from './github.ts';
 import { summaryMarkdown } from './markdown.ts';
 import { withProgress } from './progress.ts';
-import { type ShownStep, stepData } from './step-view.ts';
+import { readersCommand, type ShownStep, stepData } from './step-view.ts';
 import { type Outcome, verifyText } from './verify-text.ts';
+import { waitingProposals, waitingWarning } from './waiting-proposals.ts';
 
 interface VerifyInput {
   flags: { base?: string; since?: string; all: boolean; head?: string; trust: string[]; format?: 'text' | 'github' };
@@ -42,7 +43,9 @@ async function stepsToShow(repo: Repository, { steps, mode }: Verification): Pro
 async function outcomeOf(flags: VerifyInput['flags']): Promise<Outcome> {
   const repo = new Repository();
   const result = await judge(repo, flags);
-  return { result, shown: await stepsToShow(repo, result), baseName: flags.base ?? flags.since ?? null };
+  const proposals = await waitingProposals(repo, result);
+  result.warnings.push(...proposals.map((proposal) => waitingWarning(proposal, readersCommand())));
+  return { result, proposals, shown: await stepsToShow(repo, result), baseName: flags.base ?? flags.since ?? null };
 }
 
 async function githubReport(flags: VerifyInput['flags'], colours: Colours): Promise<Report> {
@@ -78,7 +81,11 @@ export async function runVerify({ flags, json, colours }: VerifyInput): Promise<
   return {
     exitCode: result.passed ? EXIT.passed : EXIT.refused,
     text: verifyText(outcome, colours),
-    data: { ...result, steps: result.steps.map((step) => stepData({ step, diffs: diffs.get(step) })) },
+    data: {
+      ...result,
+      proposals: outcome.proposals,
+      steps: result.steps.map((step) => stepData({ step, diffs: diffs.get(step) })),
+    },
     warnings,
   };
 }

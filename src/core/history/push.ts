@@ -26,6 +26,8 @@ export type PushFinding = {
       base: string | null;
       /** The proposal in which the change waits for further signatures. */
       proposal?: string;
+      /** Its unsigned instructions may wait on the branch. */
+      awaitsReview?: boolean;
     }
   | { message: string; next: string }
 );

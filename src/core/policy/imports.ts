@@ -38,20 +38,34 @@ function withoutCodeSpans(line: string): string {
   return prose;
 }
 
-/** Every path, from the root of the repository, that the `@path` imports in a file could mean. */
-export function importsOf(text: string, file: string): string[] {
-  const paths = new Set<string>();
+/** Each `@path` import in a text, as written and without trailing punctuation. */
+export function writtenImports(text: string): Array<[written: string, trimmed: string]> {
+  const found: Array<[string, string]> = [];
   for (const line of text.includes('@') ? proseLines(text) : []) {
     for (const [, word = ''] of line.includes('@') ? withoutCodeSpans(line).matchAll(IMPORT) : []) {
       const written = word.replaceAll('\\ ', ' ').replace(/#.*/, '');
       let end = written.length;
       while (end > 0 && TRAILING.includes(written.charAt(end - 1))) end--;
-      for (const target of [written, written.slice(0, end)]) {
-        if (target === '' || /^(\/|~\/)/.test(target)) continue;
-        const path = posix.join(posix.dirname(file), target);
-        if (!/^\.\.?(\/|$)/.test(path)) paths.add(path);
-      }
+      found.push([written, written.slice(0, end)]);
     }
   }
-  return [...paths];
+  return found;
+}
+
+/** The path from the root of the repository that an import in `file` means. Null if it lies outside. */
+export function importedPath(target: string, file: string): string | null {
+  if (target === '' || /^(\/|~\/)/.test(target)) return null;
+  const path = posix.join(posix.dirname(file), target);
+  return /^\.\.?(\/|$)/.test(path) ? null : path;
+}
+
+/** Every path, from the root of the repository, that the `@path` imports in a file could mean. */
+export function importsOf(text: string, file: string): string[] {
+  return [
+    ...new Set(
+      writtenImports(text)
+        .flat()
+        .flatMap((target) => importedPath(target, file) ?? []),
+    ),
+  ];
 }

@@ -1,0 +1,53 @@
+// The verifier that the default branch pins judges the change that replaces it. So the pin lands first, then the settings.
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { isScalar, parseDocument } from 'yaml';
+import type { Snapshot } from '../core/approval/snapshot.ts';
+import type { BlobSource } from '../git/objects.ts';
+import { forgeWithOldVerifier } from './ci/pinned-verifier.ts';
+import type { WorkTreeEdits } from './edit/file-edits.ts';
+import { JsonFile } from './edit/json-file.ts';
+import { appendLines, parseYaml } from './edit/text-edits.ts';
+
+export const PIN_FIRST =
+  'This is the first half of an upgrade. Once it is on the default branch, fetch that and run `ruleseal init` again, for version 2 of the settings.';
+export const SETTINGS_NOW =
+  'This moves the settings to version 2. If a server verifies pushes, run `ruleseal install --server` there first, with this release.';
+
+/** Where the value of a top-level key is written. */
+function rangeOf(text: string, path: string, key: string): [start: number, end: number] | undefined {
+  if (path.endsWith('.json')) {
+    const root = parseTree(text.replace(/^\uFEFF/, ' '));
+    const node = root && findNodeAtLocation(root, [key]);
+    return node && [node.offset, node.offset + node.length];
+  }
+  const node = parseDocument(text).get(key, true);
+  return isScalar(node) && node.range ? [node.range[0], node.range[1]] : undefined;
+}
+
+/** Gives a top-level key of the config a number or a plain word, and leaves every other byte as it was. */
+export function planSetting(draft: WorkTreeEdits, path: string, key: string, value: string | number): void {
+  const text = draft.read(path) ?? '';
+  const [range, isJson] = [rangeOf(text, path, key), path.endsWith('.json')];
+  if (range)
+    draft.write(path, text.slice(0, range[0]) + (isJson ? JSON.stringify(value) : value) + text.slice(range[1]));
+  else if (isJson) {
+    const file = new JsonFile(path, text);
+    file.add([key], value);
+    draft.write(path, file.content);
+  } else {
+    parseYaml(text, path);
+    draft.write(path, appendLines(text, [`${key}: ${value}`]));
+  }
+}
+
+/** True once the default branch has a verifier that knows version 2, and `manifest` there names `specifier`. */
+export async function hasPinLanded(
+  blobs: BlobSource,
+  landed: Snapshot | undefined,
+  dependency: { manifest: string; specifier: string } | null,
+): Promise<boolean> {
+  if (!landed?.policy || (await forgeWithOldVerifier(blobs, landed))) return false;
+  if (!dependency) return true;
+  const entry = await landed.tree.file(dependency.manifest);
+  return entry !== null && (await blobs.blob(entry.oid, dependency.manifest)).includes(dependency.specifier);
+}
