@@ -52,13 +52,14 @@ export class Scope {
   readonly #headings = new Stack<number>();
   readonly #labels = new Stack<true>();
   readonly #bullets = new Stack<number>();
-  /** The last sentence of the last paragraph, which introduces any list, table or fence after it. */
+  /** The last paragraph, which introduces any list, table or fence after it. */
   #lead = '';
   /** The open fence or comment. */
   #block: { under: string; closes: (text: string) => boolean } | undefined;
   /** The line before this one. `carried` is what it adds to the scope of a line that continues it. */
   #last: { kind: 'other' | 'paragraph' | 'item' | 'row'; carried: string } = { kind: 'other', carried: '' };
-  #isAfterLabel = false;
+  /** A list, table or fence has come since the last label. */
+  #isLabelUsed = false;
 
   get #under(): string {
     return this.#tags.under + this.#headings.under + this.#labels.under + this.#lead + this.#bullets.under;
@@ -75,8 +76,6 @@ export class Scope {
       return block.under;
     }
     const own = `${text}\n`;
-    const wasAfterLabel = this.#isAfterLabel;
-    this.#isAfterLabel = false;
 
     if (last.kind === 'paragraph' && UNDERLINE.test(text))
       return this.#heading(text[0] === '=' ? 1 : 2, this.#lead || this.#labels.under);
@@ -95,6 +94,7 @@ export class Scope {
       return under;
     }
     let under = this.#under;
+    if (fence || BULLET.test(text) || text[0] === '|') this.#isLabelUsed = true;
     if (fence) {
       const marker = fence[1] ?? fence[2] ?? '';
       const closes = (later: string): boolean => later.startsWith(marker) && /^(?:`+|~+)$/.test(later);
@@ -109,11 +109,11 @@ export class Scope {
       if (last.kind === 'row') under += last.carried;
     } else if (isText || level) {
       const unfinished = last.kind === 'row' ? '' : last.carried;
-      if (!isInList) under = this.#paragraph(text, unfinished, wasAfterLabel);
+      if (!isInList) under = this.#paragraph(text, last.kind === 'paragraph');
       else this.#last = { kind: 'item', carried: SENTENCE_END.test(text) ? '' : own };
       under += unfinished;
     }
-    if (text.lastIndexOf('<!--') > text.lastIndexOf('-->') && !text.includes('`'))
+    if (text.lastIndexOf('<!--') > text.lastIndexOf('-->') && (text.startsWith('<!--') || !text.includes('`')))
       this.#block = { under: under + own, closes: (later) => later.includes('-->') };
     return under;
   }
@@ -127,16 +127,16 @@ export class Scope {
     return under;
   }
 
-  /** A sentence that ends in a colon is a label. It takes the last label's place, unless it comes right after it. */
-  #paragraph(text: string, unfinished: string, wasAfterLabel: boolean): string {
-    const sentence = `${unfinished ? this.#lead : ''}${text}\n`;
+  /** A paragraph that ends in a colon is a label. It takes the place of one that has been used, and else nests in it. */
+  #paragraph(text: string, continues: boolean): string {
+    const paragraph = `${continues ? this.#lead : ''}${text}\n`;
     const isLabel = LABEL_END.test(text);
-    if (isLabel && !wasAfterLabel) this.#labels.pop();
+    if (isLabel && this.#isLabelUsed) this.#labels.pop();
     this.#lead = '';
     const under = this.#under;
-    if (isLabel) this.#labels.push(true, sentence);
-    else this.#lead = sentence;
-    this.#isAfterLabel = isLabel;
+    if (isLabel) this.#labels.push(true, paragraph);
+    else this.#lead = paragraph;
+    if (isLabel) this.#isLabelUsed = false;
     this.#last = { kind: 'paragraph', carried: isLabel || SENTENCE_END.test(text) ? '' : `${text}\n` };
     return under;
   }

@@ -82,6 +82,19 @@ test('a long walk shows its progress on a terminal, and only there', async () =>
   expect(output.endsWith(`\r\u001b[K${verdict}`)).toBe(true);
 });
 
+test('placing every approval of a history reads each object a fixed number of times', async () => {
+  const reads = [];
+  for (const approvals of [40, 160]) {
+    const repo = longHistory({ commits: approvals + 1, approvals, files: 5, isMerged: true });
+    const read = vi.spyOn(BatchReader.prototype, 'read');
+    const { passed, steps } = await history(repo);
+    reads.push(read.mock.calls.length);
+    read.mockRestore();
+    expect([passed, steps.length]).toEqual([true, approvals + 1]);
+  }
+  expect(reads[1]).toBeLessThanOrEqual(4 * reads[0]);
+});
+
 describe('a history of many approvals', () => {
   let repo;
   beforeAll(() => {
