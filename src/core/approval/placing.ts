@@ -64,7 +64,7 @@ function withEdits(
     pieces.push(lines.slice(done, place), edit.add);
     done = place + edit.remove.length;
   }
-  return [...pieces, lines.slice(done)].flat();
+  return ([] as Line[]).concat(...pieces, lines.slice(done));
 }
 
 /**
