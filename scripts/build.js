@@ -32,6 +32,26 @@ function asciiOnly(code) {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/**
+ * esbuild makes a chunk for each set of modules that share code, and each file costs a tool call about 0.3 ms. If every
+ * module that is loaded on demand imports the whole of what is loaded before it, there is one chunk for each step.
+ */
+const LOADED_BEFORE = [
+  [/[\\/](?:guard[\\/]command-line|clone[\\/]carry-over|git[\\/]run)\.ts$|re2js[\\/]build/, 'src/cli/agents/entry.ts'],
+  [/[\\/](?:windows[\\/]shells|checks[\\/]commit-lines)\.ts$/, 'src/guard/command-line.ts'],
+];
+const oneSharedChunk = {
+  name: 'one-shared-chunk',
+  setup(builder) {
+    for (const [filter, before] of LOADED_BEFORE) {
+      builder.onLoad({ filter }, ({ path }) => ({
+        contents: `import ${JSON.stringify(join(root, before))};${readFileSync(path, 'utf8')}`,
+        loader: 'ts',
+      }));
+    }
+  },
+};
+
 /** esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, then convert each chunk. */
 async function bundle(name, entryPoints) {
   const { outputFiles, metafile } = await build({
@@ -50,6 +70,8 @@ async function bundle(name, entryPoints) {
     mainFields: ['module', 'main'],
     target: 'node20',
     define: { RUNTIME_DIR: '__dirname', PACKAGE_VERSION: JSON.stringify(version) },
+    minifyIdentifiers: name === 'guard',
+    plugins: name === 'guard' ? [oneSharedChunk] : [],
     metafile: true,
     write: false,
   });

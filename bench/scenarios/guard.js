@@ -1,3 +1,4 @@
+import { checkFiles } from '../../test/support/checks.js';
 import { makeKey } from '../../test/support/keys.js';
 import { must } from '../../test/support/machine.js';
 import { makeRepo, NO_HOOKS } from '../../test/support/repo.js';
@@ -11,8 +12,36 @@ const PEER = 'cc-safety-net';
 const BARE = 'the guard, with no shell';
 const REGISTERED = 'the registered command';
 
+/** Checks of all four kinds in turn. None stops the calls below, and each has to look at them. */
+function manyChecks(total) {
+  const kinds = [
+    (name) => ({ command: `npm ${name}`, stops: [`npm ${name}`], passes: ['npm test'] }),
+    (name) => ({ path: `src/${name}/**`, stops: [{ edit: `src/${name}/a.js` }], passes: [{ edit: 'src/a.js' }] }),
+    (name) => ({
+      regex: `\\b${name}\\(`,
+      stops: [{ edit: 'a.js', text: `${name}()` }],
+      passes: [{ edit: 'a.js', text: 'x' }],
+    }),
+    (name) => ({
+      command: 'git commit',
+      after: `npm run ${name}`,
+      stops: ['git commit'],
+      passes: [`npm run ${name} && git commit`],
+    }),
+  ];
+  const names = Array.from({ length: total }, (_, index) => `thing${index}`);
+  const checks = names.map((name, index) => [
+    name,
+    { rule: `Mind ${name}.`, verdict: 'NEVER', ...kinds[index % kinds.length](name) },
+  ]);
+  return {
+    'AGENTS.md': checks.map(([, { rule }]) => `- ${rule}\n`).join(''),
+    ...checkFiles(Object.fromEntries(checks)),
+  };
+}
+
 /** A project as `init --agents claude` leaves it. */
-function makeProject() {
+function makeProject(files = {}) {
   const repo = makeRepo().write({ 'soul.md': SPEC, 'src/index.js': 'export {};\n' });
   const key = makeKey('lead@example.com');
   must(
@@ -29,7 +58,7 @@ function makeProject() {
       'none',
     ),
   );
-  repo.commitUnchecked();
+  repo.commitUnchecked(files);
   return repo;
 }
 
@@ -41,39 +70,44 @@ function expecting(stopped) {
 }
 
 export async function run(bench) {
-  const repo = makeProject();
+  const [repo, checked] = [makeProject(), makeProject(manyChecks(50))];
+  const { status, output } = checked.ruleseal('explain', '--command', 'npm thing48');
+  if (status !== 1) throw new Error(`the checks are not in force: ${output}`);
   const peer = bench.peer(PEER);
-  const { command } = JSON.parse(repo.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0];
-  const bin = repo.path(`.git/ruleseal/runtime/${repo.read('.git/ruleseal/current').trim()}/ruleseal.cjs`);
   let calls = 0;
 
   // The commands are only ever judged.
-  function contestants(tool_name, tool_input, stopped) {
-    const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: repo.dir, tool_name, tool_input };
+  function contestants(tool_name, tool_input, stopped, project = repo) {
+    const { command } = JSON.parse(project.read('.claude/settings.json')).hooks.PreToolUse[0].hooks[0];
+    const bin = project.path(`.git/ruleseal/runtime/${project.read('.git/ruleseal/current').trim()}/ruleseal.cjs`);
+    const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project.dir, tool_name, tool_input };
     const options = () => ({
       // Twenty calls to a prompt keeps the count under the turn limit.
       input: JSON.stringify({ ...payload, prompt_id: `p${Math.floor(calls++ / 20)}` }),
-      env: { CLAUDE_PROJECT_DIR: repo.dir },
+      env: { CLAUDE_PROJECT_DIR: project.dir },
     });
     const check = expecting(stopped);
     return {
-      [BARE]: { run: () => repo.run(process.execPath, [bin, 'hook', 'claude'], options()), check },
-      "the package's bin, with no code cache": { run: () => repo.ruleseal('hook', 'claude', options()), check },
-      [REGISTERED]: { run: () => repo.run('sh', ['-c', command], options()), check },
-      [PEER]: peer && { run: () => repo.run(process.execPath, [peer.bin, 'hook', '--coding-cli'], options()), check },
+      [BARE]: { run: () => project.run(process.execPath, [bin, 'hook', 'claude'], options()), check },
+      "the package's bin, with no code cache": { run: () => project.ruleseal('hook', 'claude', options()), check },
+      [REGISTERED]: { run: () => project.run('sh', ['-c', command], options()), check },
+      [PEER]: peer && {
+        run: () => project.run(process.execPath, [peer.bin, 'hook', '--coding-cli'], options()),
+        check,
+      },
       'node -e 0': NODE_START,
     };
   }
 
-  const ordinary = contestants('Bash', { command: 'git status --short && npm test 2>&1 | tail -20' }, false);
+  const line = { command: 'git status --short && npm test 2>&1 | tail -20' };
+  const edit = (project) => ({ file_path: project.path('src/index.js'), content: 'x\n'.repeat(2000) });
+  const ordinary = contestants('Bash', line, false);
   const cases = {
     'an ordinary command': ordinary,
     'a refused command': contestants('Bash', { command: 'git push --force origin main' }, true),
-    'an ordinary write': contestants(
-      'Write',
-      { file_path: repo.path('src/index.js'), content: 'x\n'.repeat(2000) },
-      false,
-    ),
+    'an ordinary write': contestants('Write', edit(repo), false),
+    'an ordinary command, with 50 checks': contestants('Bash', line, false, checked),
+    'an ordinary write, with 50 checks': contestants('Write', edit(checked), false, checked),
   };
   for (const [title, entrants] of Object.entries(cases)) {
     const times = await bench.compare(title, entrants, { rounds: bench.size(60, 10) });

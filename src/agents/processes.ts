@@ -1,5 +1,4 @@
 import { readFileSync, readlinkSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { Platform } from '../base/platform.ts';
 
 /** A view of the running processes. Its methods throw for one that can't be read. */
@@ -19,7 +18,7 @@ const PROC: Processes = {
 
 /** The module is slow to load, and few tool calls come here. */
 function outputOf(program: string, ...args: string[]): string {
-  const { execFileSync }: typeof import('node:child_process') = createRequire(process.execPath)('node:child_process');
+  const { execFileSync }: typeof import('node:child_process') = require('node:child_process');
   return execFileSync(program, args, { encoding: 'utf8', timeout: 2000, stdio: ['ignore', 'pipe', 'ignore'] });
 }
 

@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -15,12 +25,16 @@ const cacheFolder = join(dirname(dirname(RUNTIME_DIR)), 'cache', basename(RUNTIM
 const loaded = new Map<string, { exports: unknown }>();
 const scripts = new Map<string, Script>();
 let isCacheBehind = false;
+// Fresh memory is slow to get, so every cache file is read into the same buffer. V8 has finished with one before the next.
+const scratch = Buffer.allocUnsafeSlow(isAnchored ? 16 * 1024 * 1024 : 0);
 
 // V8 does not check the code that it is given, and a damaged byte can abort Node. So a cache file holds the code twice,
 // and is used only if its halves are equal. A checksum would need a module that takes longer to load than the cache saves.
 function recall(path: string): Buffer | undefined {
   try {
-    const twice = readFileSync(path);
+    const file = openSync(path, 'r');
+    const twice = scratch.subarray(0, readSync(file, scratch));
+    closeSync(file);
     const code = twice.subarray(0, twice.length / 2);
     return code.length > 0 && code.equals(twice.subarray(code.length)) ? code : undefined;
   } catch {
@@ -54,14 +68,10 @@ function load(request: string): unknown {
   const filename = join(RUNTIME_DIR, request);
   const compiled = join(cacheFolder, `${request}.${process.version}.v8`);
   const cachedData = recall(compiled);
-  // The build writes only ASCII.
-  const script = new Script(
-    `(function(module,exports,require,__dirname){${readFileSync(filename).toString('latin1')}\n})`,
-    {
-      filename,
-      cachedData,
-    },
-  );
+  const script = new Script(`(function(module,exports,require,__dirname){${readFileSync(filename, 'utf8')}\n})`, {
+    filename,
+    cachedData,
+  });
   scripts.set(compiled, script);
   if (!cachedData || script.cachedDataRejected) isCacheBehind = true;
   script.runInThisContext()(module, module.exports, load, RUNTIME_DIR);
