@@ -17,16 +17,16 @@ export interface Clause {
   before: string;
 }
 
-const OPENING = String.raw`(?:^|[;:(,—–]\s*|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|try(?: hard)? to)\s)`;
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|try(?: hard)? to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
 const CONSENT = String.raw`(?:\w+ ){0,2}(?:approval|permission|confirmation|consent|sign-off)`;
 const TRIGGER = new RegExp(
   [
-    String.raw`(?<=${OPENING})(?<never>never(?:,? ever)?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
+    String.raw`(?<=${OPENING})(?<never>never(?:,? ever| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|try not to|prefer not to)\b`,
-    String.raw`(?<=^|[;:,—–]\s*|\s--?\s)(?<no>no|zero)(?= )`,
-    String.raw`\b(?<ask>(?:ask|check|confirm|consult|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
+    String.raw`(?<=^|[;:,—–]\s*|\s--?\s|^there (?:should|must) be )(?<no>no|zero)(?= )`,
+    String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
     String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over)(?= )`,
   ].join('|'),
   'gi',
@@ -46,9 +46,9 @@ const ADVICE = new RegExp(
 const WANTS =
   /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$/i;
 const CONDITION =
-  /(?:^|: )((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b[^,]*),/di;
+  /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
-  /(?:^|[,;:—] ?)(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the )?code|contributors)\s*$|^\s*$/i;
+  /(?:^|[,;:—] ?| - )(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the )?code|contributors)\s*$|^\s*$/i;
 const PASSIVE =
   /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|touched|updated|used|run|called|committed|deleted|removed|imported)\b/i;
 const ACTIVE: Record<string, string> = {
@@ -63,15 +63,44 @@ const ACTIVE: Record<string, string> = {
 const BANNED =
   / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|sign-off))\b/i;
 const ONLY_IF_ASKED =
-  /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|approv|confirm|permission)/di;
+  /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
+
+const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
+/** Rules with no negative word. The first group is what the verb must not be done to. */
+const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
+  [
+    new RegExp(`^(?:leave|keep) (?:the )?${SPANS}(?: \\w+)? (?:untouched|alone|unchanged|as is)\\W*(?:$|[;—])`, 'di'),
+    'never',
+    'edit',
+  ],
+  [
+    new RegExp(
+      `^treat (?:the |files (?:in|under) )?${SPANS}(?: \\w+)? as (?:read-only|immutable|generated|frozen)`,
+      'di',
+    ),
+    'never',
+    'edit',
+  ],
+  [
+    new RegExp(
+      `\\b(?:running|calling|invoking) ${SPANS} directly (?:will |may )?(?:fails?|hangs?|won't work|does not work)`,
+      'di',
+    ),
+    'remind',
+    'run',
+  ],
+  [new RegExp(`^(?:the )?${SPANS} (?:is|are) deprecated(?=[,;]? ?[—–-]? ?(?:use|prefer) )`, 'di'), 'remind', 'use'],
+];
 
 /** Where the action that starts the text ends. */
 function endOfAction(text: string): number {
   const masked = maskCode(text);
   const hasObject = (end: number): boolean => /`|\w \w/.test(masked.slice(0, end));
   const ends = [
-    [...masked.matchAll(END)].find(({ index }) => index > 0)?.index,
+    // In "Don't commit: notes, logs", the objects follow the colon.
+    [...masked.matchAll(END)].find(({ 0: end, index }) => index > 0 && (!end.startsWith(':') || hasObject(index)))
+      ?.index,
     [...masked.matchAll(ADVICE_START)].find(({ index }) => hasObject(index))?.index,
   ];
   let depth = 0;
@@ -124,6 +153,8 @@ function contrastClause(word: string, text: string, before: string): Clause | un
   // "Instead of `a`, use `b`."
   if (!wanted) return /instead|rather/i.test(word) ? clauseOf('remind', text) : undefined;
   if (!WANTS.test(maskCode(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
+  // "Name it `loadUser()`, not `load()`" only illustrates.
+  if (/\b(?:naming|names?|named|wording)\b/i.test(maskCode(before))) return undefined;
   const isSoft = /\b(?:prefer\w*|favou?r|consider|try|should|generally|usually)\b/i.test(maskCode(wanted));
   const verb =
     /^(?:from|in|to) /.test(text) || /^`/.test(text) ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0] : '';
@@ -131,12 +162,21 @@ function contrastClause(word: string, text: string, before: string): Clause | un
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )/);
   const condition = conditionOf(before) || (limit ? wanted.slice(limit.index + limit[0].length) : '');
   // "Import `a` from `b`, not `c`" leaves the other imports from `c` alone.
-  if (/\bimport `[^`]+` from/i.test(wanted)) return undefined;
-  return { ...clauseOf(isSoft ? 'remind' : 'never', `${verb ?? ''} ${text}`.trim(), before), wanted, condition };
+  const [, name] = /\b(?:import|obtain|get) (`[^`]+`) from/i.exec(wanted) ?? [];
+  const action = name
+    ? `import ${name} from ${text.replace(/^(?:importing it )?from /, '')}`
+    : `${verb ?? ''} ${text}`.trim();
+  return { ...clauseOf(isSoft ? 'remind' : 'never', action, before), wanted, condition };
 }
 
 /** Sentences whose verdict follows the action: "`x` is forbidden", "Commit only when asked". */
 function trailingVerdict(sentence: string): Clause[] {
+  for (const [pattern, strength, verb] of OTHER_FORMS) {
+    const object = findInProse(sentence, pattern)?.indices?.[1];
+    if (!object) continue;
+    const rest = sentence.slice(object[1]).replace(/^[^,;—]*/, '');
+    return [{ ...clauseOf(strength, `${verb} ${sentence.slice(...object)}`), wanted: isAdvice(rest) ? rest : '' }];
+  }
   const asked = findInProse(lastPart(sentence), ONLY_IF_ASKED)?.indices?.groups;
   const range = asked?.first ?? asked?.second;
   if (range) return [clauseOf('remind', `${lastPart(sentence).slice(...range)} unless asked`)];
@@ -153,12 +193,27 @@ export function clausesOf(sentence: string): Clause[] {
   const triggers = [...maskCode(sentence).matchAll(TRIGGER)];
   const clauses = triggers.flatMap(({ 0: word, index, groups = {} }, at): Clause | never[] => {
     const before = sentence.slice(0, index);
-    const text = sentence.slice(index + word.length, triggers[at + 1]?.index).replace(/^[\s:,]+/, '');
+    const next = triggers[at + 1];
+    const words = sentence.slice(index + word.length, next?.index).replace(/^[\s:,]+/, '');
+    // In "`a` instead of `b`, and `c` instead of `d`", `c` belongs to the second pair.
+    const text = next?.groups?.contrast ? words.replace(/(?<=`)(?:,|,? and) `[^`]+`[\s,(]*$/, '') : words;
     if (groups.contrast) return contrastClause(word, text, before) ?? [];
+    // "The build never touches `dist`" describes.
+    if (
+      /^never$/i.test(word) &&
+      /\w/.test(before) &&
+      /^(?:touches|edits|uses|runs|calls|modifies|changes|writes|imports|reads|commits|pushes)\b/.test(text)
+    )
+      return [];
     if (groups.modal)
       return modalClause(/^should/i.test(word) && !/never/i.test(word) ? 'remind' : 'never', text, before);
     // After a comma or a dash, "no" mostly describes: "a plain file, no `version` field".
-    if (groups.no && /\w/.test(before) && !/^no\b|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)) return [];
+    if (
+      groups.no &&
+      /\w/.test(before) &&
+      !/^no\b|^there |; $|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
+    )
+      return [];
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
     return clauseOf(groups.ask ? 'ask' : groups.avoid ? 'remind' : 'never', text, before);

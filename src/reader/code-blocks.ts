@@ -16,7 +16,7 @@ const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|terminal|shell-?session|powershe
 const BAD =
   /^(?:[❌🚫⛔✗]|(?:bad|wrong|incorrect|forbidden)\b|(?:never|don't|do not|avoid)(?: (?:do|run|use))?(?: this| these)?\s*(?:$|[:!(—–-]))/iu;
 const TREE_ENTRY =
-  /^[\s│├└─|`+-]*([\w.*/-]+)\s+(?:[#←—-]+\s*)?(.*\b(?:generated|do not edit|never edit|don't edit)\b.*)$/i;
+  /^[\s│├└─|`+-]*([\w.*/-]+)\s+(?:[#←—-]+\s*)?(.*\b(?:auto-?generated|generated(?=$|[),]| by| from| code| types| client| bindings)|do not edit|never edit|don't edit)\b.*)$/i;
 
 /** An entry of a folder listing, as a sentence about its path. */
 function readEntry(text: string, row: number): CodeLine[] {

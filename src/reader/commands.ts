@@ -2,6 +2,7 @@ import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
+import { escapeRegex } from './prose.ts';
 
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
@@ -22,6 +23,7 @@ const LOOKS: Record<string, string[]> = {
   'git rebase': ['--abort'],
   'git merge': ['--abort'],
 };
+const LOSES_WORK = /^git (?:stash|reset|clean|rebase|restore|checkout (?:\.|--))/;
 const MAX_EXCUSES = 4;
 
 /** What tells an allowed command from the forbidden words, as an `unless` entry. Undefined if they do not clash. */
@@ -40,9 +42,15 @@ function excuseFor(words: readonly string[], allowed: readonly string[], isWante
   );
 }
 
+/** "Use `uv run`, never `python`" allows `uv run python`. */
+function runnerOf(wanted: string, [program]: readonly string[]): string[] {
+  const runner = RUNNER.exec(wanted)?.[0];
+  return runner && !wanted.startsWith(`${program} `) && fixedWords(wanted).join(' ') === runner ? [runner] : [];
+}
+
 /** The command that a lone flag belongs to: the one on its line, or one that the sentence names. */
 function ownerOf(tail: string, { passage, clause }: Subject): string[] {
-  const named = [...codeSpansOf(tail), ...codeSpansOf(clause.before)].find(isCommand);
+  const named = [...codeSpansOf(tail), ...codeSpansOf(clause.before).toReversed()].find(isCommand);
   const words = fixedWords(passage.command ?? named ?? '');
   const end = words.findIndex((word) => !/^[\w./:][\w./:-]*$/.test(word));
   return words.slice(0, Math.min(2, end < 0 ? 2 : end));
@@ -53,6 +61,8 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
   const isPlaced = /^ (?:flag )?(?:with|on|to|in|for) `[^`]+`(?: commands?)?$/.test(tail);
   // A short or common flag means something else to every program.
   if (!owner && /^-\w+$|^--(?:all|yes|force|fix|write|global|quiet|verbose|filter|help)$/.test(flag)) return [];
+  // "No `--json` flag" describes a program.
+  if (!owner && subject.clause.action.startsWith('`') && /^\W*no /i.test(subject.passage.plain)) return [];
   if (limits.unseen === 'place' && !isPlaced) return [];
   const tone = toneOf(subject.clause, isPlaced ? { ...limits, unseen: undefined } : limits);
   const program = owner || 'tool';
@@ -62,10 +72,21 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
 function commandDraft(item: string, tail: string, limits: Limits, subject: Subject): Draft[] {
   const { clause, passage, recommended } = subject;
   const [, joined] = /^ (?:with|using) (?:the )?`([^`]+)`(?: flag| option)?$/.exec(tail) ?? [];
-  const [, target] = /^ (?:against|on|to) (?:the )?`?(prod(?:uction)?|staging|(?<=`)[\w/-]+(?=`))/.exec(tail) ?? [];
+  const [, target] =
+    /^ (?:against|on|to) (?:the )?`?(prod(?:uction)?|staging|(?<=`)[a-z][\w/-]*(?=`))/.exec(tail) ?? [];
   const words = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
   const command = words.join(' ');
-  const unseen = (joined && isFlag(joined)) || target ? undefined : limits.unseen;
+  const atRoot = /^ (?:directly )?(?:from|at|in) (?:the )?(?:\w+ )?root\b/.test(tail);
+  const isPlaced = (joined && isFlag(joined)) || target || atRoot;
+  // No call shows whether a checkout is shared, so a command that can lose work gets a reminder there.
+  const unseen = isPlaced
+    ? undefined
+    : limits.unseen && LOSES_WORK.test(command) && !tail.includes('`')
+      ? 'purpose'
+      : limits.unseen;
+  // Under "Benchmarks", a rule against the test runner leaves the ordinary tests alone.
+  if (RUNS_TESTS.test(command) && /bench|\bevals?\b|e2e|integration/i.test(passage.heading) && !/[: ]/.test(command))
+    return [];
   if (!command || /[|;&>`]|\$\(|^\w+=|^sudo ./.test(item.replace(/<[^>]*>/g, '')) || /["']/.test(command)) return [];
   // The rule is about the words that were cut off, as in `git commit -m "wip"`.
   if (/["']/.test(item) || (words.length === 1 && command !== item && GENERAL.test(command) && !clause.wanted))
@@ -75,16 +96,20 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     (span) => isFlag(span) || (mayBeCommand(span) && span !== item) || isCommand(span),
   );
   const isEveryday = GENERAL.test(command) || /^git (?:commit|push|add|checkout|diff|log|pull)$/.test(command);
+  // `git checkout <file>` is about files, and nothing tells a file from a branch.
+  if (command !== item && /^git checkout$/.test(command)) return [];
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
 
   const prose = maskCode(passage.plain);
-  const own = wanted.flatMap((span) => (isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? [])));
+  const own = wanted.flatMap((span) =>
+    isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? runnerOf(span, words)),
+  );
   const others = (recommended.get(words[0] ?? '') ?? []).flatMap((allowed) => excuseFor(words, allowed, false) ?? []);
   const isNarrowed =
     [...own, ...others].some((excuse) => excuse.startsWith(command)) ||
     wanted.some((span) => span.startsWith(`${command} `));
   const exact =
-    (RUNS_TESTS.test(command) && (WHOLE.test(prose) || isNarrowed)) ||
+    (RUNS_TESTS.test(command) && (WHOLE.test(prose) || isNarrowed || atRoot)) ||
     (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1);
   const excuses = [...new Set([...own, ...(limits.byConsent ? [] : others)])].filter(
     (excuse) => !exact || !excuse.startsWith(command),
@@ -114,11 +139,12 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
       ...toneOf(clause, { ...limits, unseen }),
       command: commands,
       exact: exact || undefined,
+      line_regex: atRoot ? [String.raw`^\s*${escapeRegex(example)}(?:\s|$)`] : undefined,
       argument: target ? [target] : undefined,
       unless: orNone(unless),
       unless_regex: orNone(limits.except.flatMap((pattern) => (/^[\w/-]+$/.test(pattern) ? [pattern] : []))),
       stops: [target ? `${example} ${target}` : example],
-      passes: orNone(passes) ?? [`${example} --help`],
+      passes: atRoot ? [`cd packages/one && ${example}`] : (orNone(passes) ?? [`${example} --help`]),
       outranks:
         limits.byConsent || clause.strength === 'ask' ? 'all' : unseen || words.length === 1 ? undefined : 'same',
     },

@@ -1,8 +1,10 @@
 // Sentences that say only what to do, where that leaves no doubt about what not to do: "Always use pnpm."
 
-import { maskCode } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { type Draft, orNone, type Surroundings } from './draft.ts';
+import { habitDrafts } from './habits.ts';
 import { fixedWords, isCommand, isFlag } from './names.ts';
+import type { Passage } from './passages.ts';
 import { asSentence } from './prose.ts';
 
 const JS = ['npm', 'pnpm', 'yarn', 'bun'];
@@ -98,11 +100,25 @@ function branchDraft(sentence: string): Draft[] {
   ];
 }
 
-export function dutyDrafts(sentence: string, file: Surroundings): Draft[] {
+/** "`uv run --frozen <tool>`. Always pass `--frozen`." */
+function laterFlagDraft(sentence: string, { earlier }: Passage): Draft[] {
+  const [, flag = ''] =
+    /^always (?:use|pass|add|include) (?:the )?`(--[\w-]+)`(?: flag)?(?:\W*$| so | to (?:avoid|prevent|keep))/i.exec(
+      sentence,
+    ) ?? [];
+  const shown = codeSpansOf(earlier.at(-1) ?? '').find((span) => isCommand(span) && span.split(' ').includes(flag));
+  return shown ? flagDraft(`Always pass \`${flag}\` to \`${shown.replace(/ -.*/, '')}\``) : [];
+}
+
+export function dutyDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
+  if (passage.command) return [];
+  const habits = habitDrafts(sentence);
+  if (habits.length > 0) return passage.isHeading ? [] : habits;
   if (/^(?:if|when|for|in|on|inside|within)\b/i.test(sentence)) return [];
   return [
     ...managerDraft(sentence, file),
     ...flagDraft(sentence),
+    ...laterFlagDraft(sentence, passage),
     ...runnerDraft(sentence, file),
     ...branchDraft(sentence),
   ];

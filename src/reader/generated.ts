@@ -9,7 +9,8 @@ import type { Passage } from './passages.ts';
 import { onPaths, pathDraft, regenerationIn } from './paths.ts';
 import { EDIT } from './vocabulary.ts';
 
-const GENERATED = String.raw`(?:auto-?|automatically |machine-|code-)?(?:re)?generated\b`;
+const BOTS = 'release-please|changesets|semantic-release|crowdin|weblate|transifex|renovate|a bot|CI';
+const GENERATED = String.raw`(?:(?:auto-?|automatically |machine-|code-)?(?:re)?generated|(?:auto-|automatically )(?:updated|managed|maintained|synced)|(?:updated|managed|maintained|synced) (?:automatically|by (?:${BOTS})))\b`;
 const SAYS_GENERATED = new RegExp(
   String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | \(| contains? )${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
   'i',
@@ -39,7 +40,11 @@ export function pointingDrafts(subject: Subject): Draft[] {
   const { clause, passage } = subject;
   const found = POINTS_BACK.exec(maskCode(clause.action));
   if (!found) return [];
-  const sentences = [clause.before, ...passage.earlier.toReversed(), passage.heading];
+  // "Archives are generated: don't edit" has a subject of its own.
+  const hasSubject = /^(?!it\b|they\b|th[eio]se?\b|both\b|all\b|the (?:file|folder|director))[^:—]+ (?:is|are) /i.test(
+    clause.before,
+  );
+  const sentences = [clause.before, ...(hasSubject ? [] : [...passage.earlier.toReversed(), passage.heading])];
   const about = sentences.find((sentence) => topicPaths(sentence).length > 0) ?? '';
   if (HAND_WRITTEN.test(maskCode(about))) return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);
@@ -54,7 +59,7 @@ export function generatedDrafts({ plain, label, later, command }: Passage, { lay
   const lists = objectsOf(plain);
   const subject = lists.find(({ lead, tail, isFirst }) =>
     isListed && isFirst && lead === ''
-      ? !/^ (?:re)?generates|source/.test(tail)
+      ? !/^ (?:re)?generates|^ may |source/.test(tail)
       : SAYS_GENERATED.test(tail) && !MAKER.test(lead) && !/\b(?:if|when|in) $/i.test(lead),
   );
   // "`shared/`: Generated types and schemas" may hold more than generated files.

@@ -21,12 +21,12 @@ export const forbids = (strength: Strength, verb = '', limit = ''): Label => ({
 });
 
 const NEVER =
-  /^(?:(?:you|agents?|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|hard no's)(?: \w+){0,2}$/i;
+  /^(?:(?:you|agents?|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever|allowed|acceptable))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|hard no's)(?: \w+){0,2}$/i;
 const LOCKED =
   /^(?:off[- ]limits|(?:protected|read-only|frozen) (?:files|paths|directories)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
 const SOFT = /^(?:(?:\w+ )?to )?avoid(?: this| these)?$|^(?:bad|wrong|incorrect)$/i;
 const ASK =
-  /^(?:always |stop and |when to )?(?:ask|check|confirm|escalate)(?: (?:with )?(?:the user|a human|me))?(?: (?:first|immediately|for \w+))?(?: (?:before|if|when)(?: doing| you)?)?$|^(?:\w+ )?(?:requir\w+|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation)(?: first)?$|^(?:approval|permission|confirmation) (?:required|needed)$/i;
+  /^(?:always |stop and |when to )?(?:ask|(?:check|confirm)(?= with| first)|escalate)(?: (?:with )?(?:the user|a human|me))?(?: (?:first|immediately|for \w+))?(?: (?:before|if|when)(?: doing| you)?)?$|^(?:\w+ )?(?:requir\w+|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation)(?: first)?$|^(?:approval|permission|confirmation) (?:required|needed)$/i;
 const ALLOWS =
   /✅|\b(?:instead|allowed|safe|always|use|ok|okay|exceptions?|correct|prefer\w*|good|right|fine|may|can run|regenerate)\b|^do\b/i;
 const BEFORE =

@@ -37,6 +37,9 @@ export class Layout {
     const own = name.startsWith(this.#folder) ? name.slice(this.#folder.length) : name;
     const path = own.replace(/^\.?\/|\/\*{0,2}$/g, '').replace(/<[^>]*>|\{\w+\}/g, '*');
     if (!/\w/.test(path)) return undefined;
+    // `/api/users` is a route, unless the repository has such a folder.
+    if (name.startsWith('/') && !this.mayHaveFolder(path.split('/')[0] ?? '', true) && !this.#entries.has(path))
+      return undefined;
     if (/^\.?\//.test(name) || path.startsWith('**')) return path;
     const parts = path.split('/');
     const isFolder = own.includes('/');
@@ -45,6 +48,6 @@ export class Layout {
     const isEnding =
       !isFolder &&
       /^[._](?!env|git|npm|nvm|editor|prettier|eslint)(?:\w+|(?:pb|gen|g|d|generated|lock|min)\.\w+)$/.test(path);
-    return isEnding ? `**/*${path}` : `**/${path}`;
+    return isEnding || /^_\w+\.go$/.test(path) ? `**/*${path}` : `**/${path}`;
   }
 }

@@ -18,6 +18,8 @@ export interface Limits {
   flags: string[];
   /** It is about commit messages, pull requests, or both. */
   messages: Array<'commit' | 'pr'>;
+  /** The words after the object that are no limit: a noun ("scripts"), or further items of a list ("or push"). */
+  rest: string;
   /** A limit that no check can see: a purpose ("for parsing"), or a place ("in hot paths"), which is narrower. */
   unseen?: 'purpose' | 'place';
 }
@@ -47,24 +49,32 @@ const CONSENT =
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
-  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can)|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
-const PLACE = /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across) /i;
+  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
+const PLACE =
+  /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests))|to(?= (?:the |a |any |your )?(?:commit|PR|pull request))) /i;
 const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;
 const IS_SHIPPED = /^(?:production|prod|library|lib|non-test|application|app|runtime|shipped|source|src)\b/i;
 const IS_ANYWHERE =
-  /^(?:(?:new|committed|final|our|your|this|any|all|entire|whole) )*(?:code|codebase|repo|repository|project|monorepo|workspace|files?|general|favou?r|place|any case|circumstances|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
+  /^(?:(?:new|committed|final|our|your|this|any|all|entire|whole) )*(?:code|codebase|repo|repository|project|monorepo|workspace|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
 const FOLDER = new RegExp(
   `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
 );
-/** Words after an object that say what it is, or only stress the rule. */
-const HARMLESS = new RegExp(
-  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|and (?:friends|similar)|as an? type|${anyOf(`
+/** Words after an object that only stress the rule. */
+const STRESS = new RegExp(
+  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
-    first alone either too please now anymore globally exclusively files? director(?:y|ies) subdirectories folders?
-    commands? invocations? scripts? flags? options? types? keyword statements? calls? functions? methods? macros? module
-    library package crate class(?:es)? syntax api attributes? annotations? decorators? comments? directives? blocks?
-    casts? assertions? imports? usage operator hooks? helpers? modifier tags? elements? contents? tool cli clauses?
-    triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines? footers?`)})\b`,
+    first alone either too please now anymore globally exclusively`)})\b`,
+  'gi',
+);
+/** Words after an object that say what it is. */
+const KIND = new RegExp(
+  String.raw`\b${anyOf(`
+    files? director(?:y|ies) subdirectories folders? commands? invocations? scripts? flags? options? types? keyword
+    statements? calls? functions? methods? macros? module library package crate class(?:es)? syntax api attributes?
+    annotations? decorators? comments? directives? blocks? casts? assertions? imports? usage operator hooks? helpers?
+    modifier tags? elements? contents? tool cli clauses? patterns? components? constructors? variables? utilities rules?
+    sections? checklists? triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines?
+    footers? facade suffix extension`)}\b`,
   'gi',
 );
 
@@ -77,34 +87,53 @@ function languageIn(words: string): string | undefined {
 
 const pathsIn = (words: string, layout: Layout): string[] =>
   codeSpansOf(words)
-    .filter(isPath)
+    .filter((span) => isPath(span) && !span.startsWith('@'))
     .flatMap((path) => layout.patternOf(path) ?? []);
 
 function readPlace(text: string, limits: Limits, layout: Layout): void {
   const words = text.replace(/^(?:the|an?|any|all|your|our) /i, '');
   const [plain, paths] = [withoutTicks(words), pathsIn(words, layout)];
   const language = languageIn(plain);
-  const [, name = ''] = /^([\w-]+)(?: (?:code|package|crate|module|layer|files))?[\s).,]*$/.exec(plain) ?? [];
+  const [, name = ''] =
+    /^(?:@[\w-]+\/)?([\w-]+)(?: (?:code|package|crate|module|layer|files|app|directory|folder))?[\s).,]*$/.exec(
+      plain,
+    ) ?? [];
   if (/\bcommits?\b/i.test(plain)) limits.messages.push('commit');
   if (/\b(?:PRs?|pull requests?)\b/i.test(plain)) limits.messages.push('pr');
   if (limits.messages.length > 0) return;
   if (paths.length > 0) limits.in.push(...paths);
+  else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
+    return;
   else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED);
+  else if (/^(?:e2e|end-to-end|playwright|cypress) (?:tests?|specs?)/i.test(plain))
+    limits.in.push('**/*{e2e,playwright,cypress}*', '**/*.spec.*');
+  else if (/^integration tests?/i.test(plain)) limits.in.push('**/*integration*');
   else if (IS_TESTS.test(plain)) {
     limits.in.push(...TESTS);
     // "In server tests" is about some of the tests.
-    if (!/^(?:(?:unit|new|vitest|jest|python|go|rust) )?(?:test|spec)/i.test(plain)) limits.unseen = 'place';
+    if (!/^(?:(?:unit|new|vitest|jest|python|go|rust|async|automated) )?(?:test|spec)/i.test(plain))
+      limits.unseen = 'place';
   } else if (language && plain.split(' ').length <= 3) limits.in.push(language);
   else if (/^(?:docs|documentation|markdown)\b/i.test(plain)) limits.in.push(DOCS);
   else if (IS_ANYWHERE.test(plain) && !/\b(?:that|which|where|with)\b/.test(plain)) return;
-  else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]+$/.test(name)))
+  else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]{3,}$/.test(name)))
     limits.in.push(`**/${name.toLowerCase()}`);
   else limits.unseen = 'place';
 }
 
 export function readException(words: string, limits: Limits, layout: Layout): void {
   const paths = pathsIn(words, layout);
-  const flags = codeSpansOf(words).filter(isFlag);
+  const flags = codeSpansOf(words).filter((span) => isFlag(span) || /^\w+ (?:run|exec)$|^[A-Z_]+=\S+$/.test(span));
+  // "Without updating the docs" asks for a second step, which no check can see.
+  if (
+    /^without\b/i.test(words) &&
+    flags.length === 0 &&
+    !/justif|reason|\bneed|cause|argument|\bargs|filter|path|target/i.test(words)
+  ) {
+    limits.unseen = 'place';
+    return;
+  }
+  if (/\bconfig(?:uration)? (?:files?|director|folder)/i.test(words)) paths.push('**/*config*');
   const isTests = /\b(?:tests?|testing|specs)\b/i.test(maskCode(words));
   limits.except.push(...paths, ...(isTests ? TESTS : []), ...(/\bscripts\b/.test(words) ? ['**/scripts'] : []));
   limits.flags.push(...flags);
@@ -137,9 +166,13 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   const place = take(new RegExp(`${PLACE.source}.*`, 'i'))?.replace(PLACE, '');
   const purpose = place && / (?:for|to|when|as|if) .*/.exec(maskCode(place));
   if (place) readPlace(place.slice(0, purpose ? purpose.index : undefined), limits, layout);
-  const rest = maskCode(text).replace(HARMLESS, '').trim();
+  const unstressed = maskCode(text).replace(STRESS, '').trim();
+  const rest = unstressed.replace(KIND, '').trim();
+  limits.rest += unstressed;
   // What follows a comma or an "or" is another item of the list.
-  const isItem = /^(?:[,/+)]|(?:or|and|nor)\b)/.test(rest) && !/\b(?:for|when|if|while|that|on|during)\b/.test(rest);
+  const isItem =
+    /^(?:[,/+)]|(?:or|and|nor)\b)/.test(rest) &&
+    !/\b(?:for|when|if|while|that|(?<!, +|comment )on|during|as|you|to [a-z]+ (?:an?|the))\b/.test(rest);
   if (!purpose && (isItem || !/[\w`]/.test(rest))) return;
   const language = /^for (?:\w+ ){1,2}$/i.test(`${rest} `) && languageIn(rest);
   if (language) limits.in.push(language);
@@ -149,13 +182,15 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
 
 /** The limits in the words before a rule and in those after its object. */
 export function limitsOf(phrases: readonly string[], layout: Layout): Limits {
-  const limits: Limits = { byConsent: false, in: [], except: [], flags: [], messages: [] };
+  const limits: Limits = { byConsent: false, in: [], except: [], flags: [], messages: [], rest: '' };
   for (const phrase of phrases) readPhrase(phrase, limits, layout);
   return limits;
 }
 
 /** The files that a heading such as "Testing" or "Python" is about. */
-export function scopeOfHeading(heading: string): string[] {
+export function scopeOfHeading(heading: string, layout: Layout): string[] {
+  const folders = pathsIn(heading, layout).filter((path) => !/\.\w+$/.test(path));
+  if (folders.length > 0) return folders;
   if (/^\W*(?:(?:writing|unit) )?test(?:s|ing)?(?: (?:guidelines|conventions|rules|patterns|style))?$/i.test(heading))
     return TESTS;
   const language = heading.split(' ').length <= 3 && !/\band\b|[&/]/.test(heading) && languageIn(heading);

@@ -1,10 +1,13 @@
 // Decides what the code spans of a clause stand for: commands, paths or code. A span counts only if it is the very
 // object of a known verb. "Never bump the version in `package.json`" is not about the whole file.
 
+import { codeSpansOf } from '../boundaries/bullet.ts';
 import type { FileAccess } from '../checks/check.ts';
-import { codeDraft, messageDraft } from './code-text.ts';
+import { codeDraft, messageDraft, textDraft } from './code-text.ts';
 import { commandDrafts } from './commands.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
+import { namedImportSign } from './imports.ts';
+import { TESTS } from './limits.ts';
 import { isCommand, isFlag, isPath, mayBeCommand } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
 import { pathDraft, stagingDraft } from './paths.ts';
@@ -12,12 +15,12 @@ import { CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
 
 const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
-const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+`;
-const FILES = String.raw`(?:[\w/-]+ ){0,3}?(?:files?|anything|code|docs|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at) )?(?:the )?`;
+const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|regenerate|stage|revert|lint|format) )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,3}?(?:files?|anything|code|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
 
 const LEADS = {
   files: new RegExp(
-    `${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?<files>${FILES})|(?<examples>${EXAMPLES}))$`,
+    `${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?:(?:w+ )?w+, )+(?:or )?(?:the )?|w+ or (?:the )?|(?<files>${FILES})|(?<examples>${EXAMPLES}))$`,
     'i',
   ),
   partOfFile: new RegExp(String.raw`${START}(?<verbs>${FILE_VERBS})(?:[\w-]+ ){1,3}(?:in|under) $`, 'i'),
@@ -29,11 +32,18 @@ const LEADS = {
     String.raw`${START}${RUN}:? (?:${FILLER}|(?<examples>${EXAMPLES})|(?:[\w-]+ ){0,3}(?:with|via|using) )$`,
     'i',
   ),
-  use: new RegExp(`${START}(?:${USE}|mention|catch):? (?:${FILLER}|(?<examples>${EXAMPLES}))$`, 'i'),
+  use: new RegExp(
+    `${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|rely on|construct|create|emit|return|bring in):? (?:${FILLER}|the [w.-]+ |(?<examples>${EXAMPLES}))$`,
+    'i',
+  ),
   means:
-    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
+    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
   none: new RegExp(String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing )${EXAMPLES}))$`, 'i'),
 };
+/** A noun that only says what the code is: "`.then()` chains". */
+const KIND_NOUN = /^ [a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
+const NAMED_IMPORT =
+  /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
 
@@ -56,7 +66,26 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   const access = accessOf(found.verbs ?? '');
   // "Don't add helpers (`utils.ts`)" names no file to leave alone.
   if (found.examples && !access.includes('edit') && !/files/.test(lead)) return [];
-  return pathDraft(paths, access, limits, subject);
+  // "Don't put tests in `src/`" leaves room for other new files, and "`package.json` scripts" are a part of the file.
+  if (
+    !access.includes('edit') &&
+    found.files &&
+    !/^(?:(?:new|any|more) )*(?:files?|anything|code)\b/i.test(found.files)
+  )
+    return [];
+  if (
+    /^(?:scripts|sections?|types|imports|rules|comments|options|variables|functions|api|exports)\b/i.test(limits.rest)
+  )
+    return [];
+  const isSuffix = /ending (?:in|with) $/.test(lead) || /^ (?:suffix|extension)/.test(tail);
+  if (/ with (?:the )?$/.test(lead) && !isSuffix && !/^ (?:path|name)/.test(tail)) return [];
+  return pathDraft(isSuffix ? paths.map((path) => path.replace(/^\*?/, '*')) : paths, access, limits, subject);
+}
+
+/** It starts with a program that the file's own shell blocks run. */
+function isOwnCommand(item: string, { recommended }: Subject): boolean {
+  const [program = ''] = item.split(' ');
+  return /^[a-z][\w-]* [a-z-]/.test(item) && (recommended.get(program)?.some(([first]) => first === program) ?? false);
 }
 
 function listDrafts(list: ObjectList, subject: Subject): Draft[] {
@@ -70,28 +99,48 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (!found || (!runs && ABOUT_NAMES.test(lead))) return [];
   const isExample = found.groups?.examples !== undefined;
   const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
-  const limits = limitsAfter(tail, subject);
+  const limits = limitsAfter(items.some(isCommand) ? tail : tail.replace(KIND_NOUN, ''), subject);
   if (limits.messages.length > 0 && !items.some(isFlag)) return messageDraft(items, limits, subject);
   // In "commands that change data (`x`)", the rule covers only some uses of the example.
-  if (isExample && /\b(?:that|which|for|in|on|to|when)\b/.test(found[0].replace(/ out to /, ' ')))
+  if (isExample && / in tests /.test(found[0])) limits.in.push(...TESTS);
+  if (isExample && /\b(?:that|which|for|in|on|to|when)\b/.test(found[0].replace(/ (?:out to|in tests) /, ' ')))
     limits.unseen ??= 'place';
-  const isImport = /\bimport/i.test(lead + tail.slice(0, 10));
+  const isImport = /\bimport|\bmention/i.test(lead + tail.slice(0, 10));
   const isRun = (item: string): boolean =>
     !isImport &&
-    (isCommand(item) || isFlag(item) || (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
+    (isCommand(item) ||
+      isFlag(item) ||
+      isOwnCommand(item, subject) ||
+      (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
   const code = items.filter((item) => !isRun(item));
   if (isExample) limits.strength ??= code.length > 0 ? 'remind' : undefined;
   return [
     ...commandDrafts(items.filter(isRun), tail, limits, subject),
-    ...codeDraft(code, lead + tail, limits, subject),
+    ...codeDraft(
+      code,
+      `${lead} ${/^(?: [\w-]+){0,3}/.exec(tail)?.[0].replace(/ (?:in|for|to|from) .*/, '')}`,
+      limits,
+      subject,
+    ),
   ];
 }
 
 /** The drafts for what a clause names. `isTaken` says which spans a common rule has covered already. */
 export function namedDrafts(subject: Subject, isTaken: (span: string) => boolean): Draft[] {
-  const [action = ''] = subject.clause.action.split(/(?<= (?:unless|except|without|other than|outside)\b)/i);
+  const own = subject.clause.action;
+  const imported = NAMED_IMPORT.exec(own)?.groups;
+  if (imported) {
+    const sign = namedImportSign(codeSpansOf(imported.names ?? ''), imported.module ?? '');
+    return textDraft(sign ? [sign] : [], limitsAfter(imported.tail ?? '', subject), subject);
+  }
+  // The words of a message are often in quotes.
+  const whole =
+    /\b(?:in|to) (?:\w+ )?(?:commit|PR|pull request)/i.test(own) && !own.includes('`')
+      ? own.replace(/["“]([^"”]+)["”]/g, '`$1`')
+      : own;
+  const [action = ''] = whole.split(/(?<= (?:unless|except|without|other than|outside)\b)/i);
   const count = objectsOf(action).length;
-  return objectsOf(subject.clause.action)
+  return objectsOf(whole)
     .slice(0, count)
     .flatMap((list) => listDrafts({ ...list, items: list.items.filter((item) => !isTaken(item)) }, subject));
 }

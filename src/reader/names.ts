@@ -3,7 +3,7 @@
 import { EXTENSION, PROGRAM } from './vocabulary.ts';
 
 const KNOWN = new RegExp(
-  String.raw`^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:(?:[\w.]+/)*${PROGRAM}(?: |$)|\./[\w./-]+ |[\w./-]+\.sh )`,
+  String.raw`^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:(?:[\w.]+/)*${PROGRAM}(?: |$)|\./[\w./-]+ |[\w./-]+\.sh |(?:\./)?(?:script|bin)/[\w-]+(?: |$))`,
 );
 const FILE = new RegExp(
   String.raw`\.${EXTENSION}$|^\.(?:env|git|npm|nvm|editor|prettier|eslint)[\w.*-]*$|^(?:[A-Z]\w*file|LICENSE|NOTICE|CODEOWNERS|CHANGELOG|README|VERSION|BUILD|node_modules)$`,
@@ -18,7 +18,10 @@ export const isCommand = (text: string): boolean => KNOWN.test(text) && !/^\w+ (
 export const mayBeCommand = (text: string): boolean => /^(?:\$ )?[a-z./][\w./:-]*(?: [^{};()]*)?$/.test(text);
 
 export function isPath(text: string): boolean {
-  if (!/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) || /^-|^(?:process|import\.meta|os|console)\./.test(text))
+  if (
+    !/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) ||
+    /^-|^(?:process|import\.meta|os|console)\.|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(text)
+  )
     return false;
   return FILE.test(text) || (text.includes('/') && /\w/.test(text));
 }
@@ -26,7 +29,7 @@ export function isPath(text: string): boolean {
 /** The words of a command up to its first placeholder: `git tag` for `git tag vX.Y.Z`. */
 export function fixedWords(command: string): string[] {
   const words = command.replace(/^\$ /, '').split(' ');
-  const end = words.findIndex((word) => /^[<[{$"']|\.\.\.|…|path\/to|X\.Y|^[A-Z_]{3,}$/.test(word));
+  const end = words.findIndex((word) => /^[<[{$"']|(?<!\/)\.\.\.|…|path\/to|X\.Y|^(?!HEAD)[A-Z_]{3,}$/.test(word));
   return words.slice(0, end < 0 ? undefined : end).map((word) => word.replace(/<[^>]*>|(?<=:)[A-Z_]{3,}$/g, '*'));
 }
 

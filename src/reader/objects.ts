@@ -10,7 +10,8 @@ export interface ObjectList {
   isFirst: boolean;
 }
 
-const GLUE = /^(?:\s*\([^()]*\))?[\s,/]*(?:(?:and|or|nor|and\/or)\s+)?(?:the\s+|an?\s+|bare\s+|raw\s+)?$/i;
+const GLUE =
+  /^(?:\s*\([^()]*\))?[\s,/]*(?:(?:and|or|nor|and\/or|then)\s+)?(?:(?:the|an?|bare|raw|plain|direct|deprecated|legacy|even|(?<=(?:,|or|and) )(?:anything|(?:any )?files?) (?:in|under))\s+)*$/i;
 
 export function objectsOf(action: string): ObjectList[] {
   const lists: ObjectList[] = [];

@@ -35,12 +35,16 @@ export function orderDrafts({ plain, label, command }: Passage): Draft[] {
   if (!step || CONDITIONAL.test(prose)) return [];
   // A checklist often holds alternatives and special cases, so its items only remind.
   if (!own) {
-    const [first = ''] = command ? [command] : /^(?:run |[\w ]{1,20}: )?`/i.test(plain) ? codeSpansOf(plain) : [];
+    const [first = ''] = command
+      ? [command]
+      : /^(?:run `|(?!shortcut)(?:[\w ]{1,20}: )?`[^`]+`(?:$| ?[-—–(:.]| passes))/i.test(plain)
+        ? codeSpansOf(plain)
+        : [];
     return isCommand(first) ? parts(first).flatMap((part) => draftOf(part, step, false)) : [];
   }
   if (/\b(?:never|not|don't|no need|avoid)\b/i.test(prose.slice(0, own.index))) return [];
   const list = objectsOf(plain).find(
-    ({ lead, tail }) => /\brun(?:ning)?:? (?:both )?$/i.test(lead) || /^ (?:must )?pass(?:es)?\b/.test(tail),
+    ({ lead, tail }) => /\brun(?:ning)?:? (?:both |at least )?$/i.test(lead) || /^ (?:must )?pass(?:es)?\b/.test(tail),
   );
   if (!list || / or `/.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
   const isFirm = !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);

@@ -99,7 +99,11 @@ class Walker {
     const rule = lines.findIndex((line) => line.length <= MAX_SENTENCE && TABLE_RULE.test(line));
     const prose = rule > 0 ? lines.slice(0, rule - 1) : lines;
     const last = this.#addSentences(prose, first, label);
-    const isLeadIn = last && (last.plain.endsWith(':') || last.plain.split(' ').length <= 4);
+    const isLeadIn =
+      last &&
+      (last.plain.endsWith(':') ||
+        last.plain.split(' ').length <= 4 ||
+        (/\b(?:these|the following)\b/.test(last.plain) && !last.earlier.join().includes('`')));
     const own = isLeadIn ? labelOf(last.plain) : undefined;
     if (rule > 0) this.#readTable(lines.slice(rule - 1), first + rule - 1, own ?? section);
     return own;

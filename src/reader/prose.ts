@@ -36,7 +36,10 @@ export function plainOf(markdown: string): string {
       .replace(/\]\([^)]*\)|\[[ x]\] |\[!\w+\]|\[|<\/?\w+>|\*\*|(?<!\w)__|__(?!\w)|\uFE0F|\\(?=[*_])/g, '')
       .replace(/(?<![\w/.])([*_])(\w[^*_]*)\1(?!\w)/g, '$2')
       .replaceAll('’', "'")
-      .replace(/\b(?:NPM|Yarn|Poetry|Lodash|Axios|Zod|jQuery|Mockito|Lombok|Jest)\b/g, (name) => name.toLowerCase())
+      .replace(
+        /\b(?:NPM|Yarn|Poetry|Lodash|Axios|Zod|jQuery|Mockito|Lombok|Jest|Bun|Moment(?!\.)|PowerMock)\b/g,
+        (name) => name.toLowerCase(),
+      )
       .replace(BARE_CODE, '`$&`'),
   ).trim();
 }

@@ -1,6 +1,6 @@
 // The built-in reader. It prefers silence to a wrong check.
 
-import { maskCode } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
 import { type Clause, clauseOf, clausesOf, isAdvice } from './clauses.ts';
 import type { Draft, Subject, Surroundings } from './draft.ts';
@@ -9,6 +9,7 @@ import { generatedDrafts, pointingDrafts } from './generated.ts';
 import { forbids, labelOf } from './labels.ts';
 import { Layout } from './layout.ts';
 import { namedDrafts } from './named.ts';
+import { isCommand } from './names.ts';
 import { orderDrafts } from './order.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import type { Directive, InstructionFile, Project, Reading } from './reading.ts';
@@ -43,19 +44,34 @@ function withLaterAdvice(clause: Clause, { later }: Passage): Clause {
   return !clause.wanted && isAdvice(later) && clausesOf(later).length === 0 ? { ...clause, wanted: later } : clause;
 }
 
+/** In "`npm start`: never run this yourself", the clause is about the command before it. */
+function withNamedCommand(subject: Subject): Subject {
+  const { clause, passage } = subject;
+  const pointer =
+    /^(?:run|execute|use) (?:it|this(?: command| script)?)(?=$| (?:directly|yourself|manually|unless|without)\b)/i.exec(
+      clause.action,
+    );
+  const named = pointer ? codeSpansOf(clause.before || (passage.earlier.at(-1) ?? '')) : [];
+  if (!pointer || named.length !== 1 || !isCommand(named[0] ?? '')) return subject;
+  return {
+    ...subject,
+    clause: { ...clause, action: `run \`${named[0]}\`${clause.action.slice(pointer[0].length)}`, wanted: '' },
+  };
+}
+
 function clauseDrafts(subject: Subject): Draft[] {
-  if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject);
+  if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject, subject.passage);
   const { drafts, isTaken } = topicDrafts(subject);
   const pointed = pointingDrafts(subject);
   return [...drafts, ...(pointed.length > 0 ? pointed : namedDrafts(subject, isTaken))];
 }
 
 function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
-  const stated = clauses.flatMap((clause) => clauseDrafts({ ...file, clause, passage }));
+  const stated = clauses.flatMap((clause) => clauseDrafts(withNamedCommand({ ...file, clause, passage })));
   const order = orderDrafts(passage);
   if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
   if (stated.length > 0 || passage.label?.kind === 'forbids') return stated;
-  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file)];
+  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file, passage)];
 }
 
 function checkOf({ strength, outranks, ...draft }: Draft, rule: string, source: string): Check {

@@ -37,18 +37,21 @@ export function indexByWord(lines: readonly string[]): Map<string, string[][]> {
   return index;
 }
 
+/** One spelling for `bin/rails` and `rails`, and for `pnpm run dev` and `pnpm dev`. */
+const usual = (command: string): string => command.replace(/^\S*\//, '').replace(/^(npm|pnpm|yarn|bun) run /, '$1 ');
+
 /** A file may list `npm publish` among its commands, and say elsewhere that the agent must not run it. */
 export function withoutOutranked(lines: readonly string[], drafts: readonly Draft[]): string[] {
   const commandsOf = (rank: Draft['outranks']): Set<string> =>
     new Set(
       drafts.flatMap(({ outranks, command = [] }) =>
-        outranks && (rank === 'same' || outranks === rank) ? command : [],
+        outranks && (rank === 'same' || outranks === rank) ? command.map(usual) : [],
       ),
     );
   const [same, all] = [commandsOf('same'), commandsOf('all')];
   const isOutranked = (command: string): boolean => {
-    const words = command.split(' ');
-    return same.has(command) || words.some((_, end) => all.has(words.slice(0, end + 1).join(' ')));
+    const words = usual(command).split(' ');
+    return same.has(usual(command)) || words.some((_, end) => all.has(words.slice(0, end + 1).join(' ')));
   };
   return lines.filter((line) => !line.split(/ (?:&&|\|\|?) |; /).some(isOutranked));
 }

@@ -25,7 +25,7 @@ export const SUBCOMMAND = anyOf(`
 export const LIBRARY = anyOf(`
   zod yup joi lodash underscore moment dayjs axios node-fetch jquery express dotenv ws pg ioredis execa chalk redux mobx
   styled-components enzyme sinon chai jest vitest mocha asyncio requests httpx aiohttp urllib unittest argparse pandas
-  pickle pytz anyhow lazy_static once_cell chrono testify logrus gomock mockito lombok guava hamcrest powermock`);
+  pickle pytz anyhow lazy_static once_cell chrono testify logrus gomock mockito lombok guava hamcrest powermock better-sqlite3 ramda classnames loguru structlog`);
 
 export const EXTENSION = anyOf(`
   [cm]?[jt]sx? json[c5l]? ya?ml toml lockb? mdx? mdc rst txt pyi? rs go mod sum rbi? rbs java kts? swift cs csproj php exs?
@@ -42,7 +42,7 @@ export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e
 
 /** Words that may stand between a verb and its object without narrowing the object. */
 export const FILLER = `(?:${anyOf(`
-  the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global
+  (?:uses?|usages?|calls|instances)\\s(?:of|to) the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global
   native standard built-in builtin stdlib system full whole entire generic explicit unnecessary additional more extra
   stray debug debugging other destructive interactive blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
 

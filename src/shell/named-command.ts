@@ -78,6 +78,8 @@ function hasArguments(args: readonly string[], wanted: readonly string[], starts
     // Only options and their values may come before a subcommand: `git stash push` is no `git push`.
     const first = startsWithSubcommand && from === 0 && /^[a-z][\w-]*$/.test(word) ? subcommandAt(args) : -1;
     if (at < 0 || (first >= 0 && first < at)) return false;
+    // The script `db:test` is not the subcommand `test`.
+    if (first === at && /^[\w-]+:/.test(args[at] ?? '')) return false;
     from = at + 1;
   }
   return wanted.every((word) => !word.startsWith('-') || hasOptions(args, word));

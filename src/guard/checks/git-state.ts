@@ -20,15 +20,18 @@ interface GitCall {
 }
 
 const WHOLE_TREE = ':/';
-const VALUES = `-m= -F= -C= -c= -t= -b= -B= -o= --message= --file= --author= --date= --fixup= --squash= --create=
-  --force-create= --orphan= --push-option= --trailer=`;
+const VALUES = `-m= -F= -C= -c= -t= -b= -B= -o= --message= --file= --author= --date= --fixup= --squash= --push-option=
+  --trailer=`;
+/** Apart from the others, since `--force` would be read as short for `--force-create`. */
+const BRANCH_VALUES = '-c= -C= -b= -B= --force --create= --force-create= --orphan=';
 
 export function readGitCall(call: Call): GitCall | undefined {
   if (call.name !== 'git') return undefined;
   const outer = new Options(call.args, '-C= -c= --git-dir= --work-tree=', true);
   const [subcommand = '', ...args] = outer.operands;
   const { scope } = outer.values('-C').reduce((inner, cwd) => inner.within({ cwd }), call);
-  return { subcommand, options: new Options(args, VALUES), cwd: scope.cwd };
+  const values = subcommand === 'checkout' || subcommand === 'switch' ? BRANCH_VALUES : VALUES;
+  return { subcommand, options: new Options(args, values), cwd: scope.cwd };
 }
 
 /** Follows the git commands of one line: which branch it is on, and what it stages. */

@@ -1,9 +1,10 @@
-import { type Sign, textDraft } from '../code-text.ts';
+import { textDraft } from '../code-text.ts';
 import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
+import type { Sign } from '../sign.ts';
 import { FILLER, USE } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
-const { typescript, javascript, python, rust, go, java, swift, css } = LANGUAGES;
+const { typescript, javascript, python, rust, go, java, kotlin, swift, css } = LANGUAGES;
 const LOGGERS = '**/{log,logger,logging}{,.*}';
 
 /** A topic whose words are the object of "use", or stand alone as in "No wildcard imports". */
@@ -63,15 +64,46 @@ const mocks: Topic = {
   },
 };
 
+const anyType: Topic = {
+  says: `(?:${USE} )?${FILLER}(?:typing\\.)?(?:["']any["']|any(?= types?\\b|$|[,)]| (?:in|unless|or|and|as|without|except|when|where|to|for|if)\\b| \\())(?: types?)?`,
+  drafts: (limits, subject, words) => {
+    const found: Sign = /Any\W*(?: types?)?$/.test(words)
+      ? {
+          regex: [String.raw`(?::|->)\s*(?:\w+\.)?Any\b`],
+          in: [python],
+          stops: 'def parse(text: Any):',
+          passes: 'def parse(text: str):',
+        }
+      : {
+          regex: [/(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/.source],
+          in: [typescript],
+          stops: 'function parse(input: any) {',
+          passes: 'function parse(input: unknown) {',
+        };
+    return textDraft([found], limits, subject);
+  },
+};
+
+const printSign = sign(
+  'print(?:\\(\\)| statements?| calls?| debugging|(?=$| for | in |,| or ))',
+  [python, swift],
+  /(?:^|[^\w.])print\(/,
+  'print(x)',
+  'logger.info(x)',
+  { except: NOT_SHIPPED.slice(-1) },
+);
+/** In "Never print or log a token", print is a verb. */
+const printCall: Topic = {
+  ...printSign,
+  drafts: (limits, subject, words) =>
+    /`print|print (?:statement|call|debug)|print\(|us(?:e|ing) print/i.test(subject.clause.action)
+      ? printSign.drafts(limits, subject, words)
+      : [],
+};
+
 export const CODE_TOPICS: Topic[] = [
   sign('as any', [typescript], /\bas any\b/, 'x as any', 'x as unknown'),
-  sign(
-    `(?:["']any["']|any(?= types?\\b|$|[,)]| (?:in|unless|or|and|as|without|except|when|where|to|for)\\b| \\())(?: types?)?`,
-    [typescript],
-    /(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/,
-    'function parse(input: any) {',
-    'function parse(input: unknown) {',
-  ),
+  anyType,
   sign('\\.?unwrap(?:\\(\\))?', [rust], /\.unwrap\(\)/, 'read().unwrap()', 'read().unwrap_or(0)'),
   sign(
     '\\.expect(?:\\(\\))?|expect\\(\\)|(?<=unwrap\\S* or |unwrap\\S*, |unwrap\\S*/)expect',
@@ -99,14 +131,7 @@ export const CODE_TOPICS: Topic[] = [
     'logger.warn(x)',
     { except: [LOGGERS, '**/scripts'] },
   ),
-  sign(
-    'print(?:\\(\\)| statements?| calls?| debugging|(?=$| for | in |,| or ))',
-    [python, swift],
-    /(?:^|[^\w.])print\(/,
-    'print(x)',
-    'logger.info(x)',
-    { except: NOT_SHIPPED.slice(-1) },
-  ),
+  printCall,
   sign(
     '(?<=bare )excepts?:?(?: clauses?| blocks?)?|except:',
     [python],
@@ -123,7 +148,7 @@ export const CODE_TOPICS: Topic[] = [
     { unless_regex: [String.raw`super::\*|prelude::\*`] },
   ),
   sign(
-    'relative imports?',
+    'relative (?:imports?|import paths)',
     [python, javascript],
     /^\s*from \.+\w* ?[\w.]* ?import\b|\bfrom ['"]\.\.\//,
     'from ..util import x',
@@ -146,7 +171,13 @@ export const CODE_TOPICS: Topic[] = [
   sign('default exports?|export default', [javascript], /^\s*export default\b/, 'export default x', 'export { x }', {
     except: ['**/*.{config,stories}.*', '**/{page,layout}.*'],
   }),
-  sign('barrel (?:files?|exports?)', [javascript], /^export \* from\b/, "export * from './x'", 'export const x = 1'),
+  sign(
+    'barrel (?:files?|exports?)|re-exports?(?: patterns)?(?=$)',
+    [javascript],
+    /^export (?:\*|\{.*\}) from\b/,
+    "export * from './x'",
+    'export const x = 1',
+  ),
   sign(
     'file extensions (?:to|in|on) imports',
     [typescript],
@@ -232,13 +263,111 @@ export const CODE_TOPICS: Topic[] = [
     "it.skip('x')",
     "it('x')",
   ),
-  sign('todo(?:s| comments?)', undefined, /(?:\/\/|#)\s*TODO\b/, '// TODO: later', 'todos.push(x)', {
+  sign('todo(?:s(?=$| in )| comments?)', undefined, /(?:\/\/|#)\s*TODO\b/, '// TODO: later', 'todos.push(x)', {
     inComments: true,
   }),
   sign('em[- ]?dash(?:es)?', undefined, /—/, 'one — two', 'one, two', { inComments: true }),
   sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, /[🌀-🫶✅❌✨]/u, 'Done 🎉', 'Done', {
     inComments: true,
   }),
+  sign(
+    'debugger(?: statements?)?(?=$|[,)]| in | or )',
+    [javascript],
+    /^\s*debugger\b/,
+    'debugger;',
+    'attach(debugger1)',
+  ),
+  sign(
+    'for(?:-|\\.\\.\\.?| )in(?: loops?)?(?=$|,| \\(| or )',
+    [javascript],
+    /\bfor \((?:const|let|var) \w+ in /,
+    'for (const key in map) {',
+    'for (const key of keys) {',
+  ),
+  sign(
+    '(?:sphinx-style |rst-style )?double[- ]backticks',
+    [python],
+    /(?:^|[^`])``[^`]+``/,
+    'Returns ``None``.',
+    'Returns `None`.',
+    { inComments: true },
+  ),
+  sign(
+    '(?:type (?:assertions?|casts?|casting)|as (?:type )?(?:casts?|assertions?))',
+    [typescript],
+    /[\w)\]] as [A-Z]/,
+    'const user = data as User;',
+    'list as const',
+    { unless_regex: [String.raw`^\s*(?:import|export)\b|^\s*\w+ as \w+,?$`] },
+  ),
+  sign(
+    '(?:catch(?:ing)? )(?:a |the )?(?:generic |bare |broad )?exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
+    [python, java],
+    /\bexcept (?:Base)?Exception\b|\bcatch \((?:final )?Exception\b/,
+    'except Exception:',
+    'except ValueError:',
+  ),
+  sign('jackson annotations', [java], /@Json[A-Z]/, '@JsonProperty("id")', 'JsonNode node;'),
+  sign(
+    'fully[- ]qualified (?:class |type )?names',
+    [java],
+    /\b(?:java|org|com)\.(?:[a-z]\w*\.)+[A-Z]/,
+    'java.util.List<String> names;',
+    'import java.util.List;',
+    { unless_regex: [String.raw`^\s*(?:import|package)\b|"`] },
+  ),
+  sign('namespace imports?', [javascript], /^import \* as\b/, "import * as x from 'x'", "import { x } from 'x'"),
+  sign(
+    'f-strings (?:in|for) (?:log(?:ging|ger|s)?)(?: calls| messages| statements)?',
+    [python],
+    /\blog\w*\.\w+\(f['"]/,
+    'logger.info(f"{x}")',
+    'logger.info("%s", x)',
+  ),
+  sign('react\\.fc', [typescript], /\bReact\.FC\b|: FC\b/, 'const A: React.FC = () => null', 'function A() {'),
+  sign(
+    'interfaces?(?=$| unless| declarations| keyword)',
+    [typescript],
+    /^\s*(?:export )?interface\s+\w/,
+    'interface User {',
+    'type User = {',
+  ),
+  sign(
+    'else(?: (?:statements?|blocks?|branches))?(?=$|,| unless| where| when)',
+    undefined,
+    /^\s*(?:\}\s*)?else\b/,
+    '} else {',
+    'return;',
+  ),
+  sign(
+    'try(?:/|-| ?\\.\\.\\. ?)catch(?: blocks?)?(?=$| unless| where| when possible)',
+    [javascript],
+    /^\s*try \{/,
+    'try {',
+    'retry()',
+  ),
+  sign(
+    'let(?: statements?| declarations?| bindings)?(?=$| unless| where)',
+    [javascript],
+    /^\s*let\s+[\w{[]/,
+    'let x = 1',
+    'const x = 1',
+  ),
+  sign(
+    'assert(?: statements?)?(?= in (?:production|library|runtime|non-test)| outside)',
+    [python],
+    /^\s*assert\s/,
+    'assert x',
+    'raise ValueError(x)',
+  ),
+  sign('!!(?: operator)?', [kotlin], /[\w)\]]!!/, 'user!!.name', 'user?.name'),
+  sign(
+    'junit(?: \\d)? assert(?:ions|s)?',
+    [java],
+    /\borg\.junit\.(?:jupiter\.api\.Assertions|Assert)\b/,
+    'import org.junit.Assert;',
+    'import org.junit.Test;',
+  ),
   suppression,
   mocks,
 ];

@@ -1,6 +1,7 @@
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import type { FileAccess } from '../../checks/check.ts';
 import { toneOf } from '../draft.ts';
+import { TESTS } from '../limits.ts';
 import { isPath } from '../names.ts';
 import { onPaths, regenerationIn } from '../paths.ts';
 import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
@@ -27,19 +28,26 @@ function onFiles(patterns: string[], access: FileAccess[], except: string[] = []
 
 const LOCKFILES = ['**/{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum}', '**/*.lock'];
 const GENERATED = [
-  '**/{generated,_generated,__generated__}',
+  '**/{generated,_generated,__generated__,gen}',
   '**/*{.gen,.generated,_generated,.pb,_pb2,.g,.freezed}.*',
   '**/zz_generated*',
 ];
 
+const TRANSLATIONS = ['**/{locale,locales,i18n,translations,lang}/**/*.{json,yml,yaml,po,ftl,xlf}'];
+const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*}'];
+
 export const FILE_TOPICS: Topic[] = [
+  {
+    says: `${CHANGE}(?:(?:other|non-english|translated) (?:locale|translation|language)s?(?: files?)?|(?:locale|translation|language) files?(?= (?:other than|except) \\S*\\ben))`,
+    drafts: onFiles(TRANSLATIONS, WRITES, IN_ENGLISH),
+  },
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
     says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)`,
     drafts: onFiles(['.github/workflows', '.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
   },
   {
-    says: `${CHANGE}(?:auto-?)?generated(?: \\w+)? (?:files?|code|output|artifacts|sources?|types|bindings|clients?)`,
+    says: `${CHANGE}(?:auto-?)?generated(?: \\w+)? (?:files?|code|outputs?|artifacts|sources?|types|bindings|clients?|stubs|mocks)`,
     drafts: (limits, subject, words) =>
       subject.passage.isHeading || subject.passage.plain.endsWith(':')
         ? []
@@ -49,7 +57,17 @@ export const FILE_TOPICS: Topic[] = [
     says: `${CHANGE}(?:vendored|third-party)(?: third-party)? (?:code|files|dependencies|sources?|libraries)`,
     drafts: onFiles(['**/{vendor,vendored,third_party,third-party}'], ['edit', 'create', 'delete']),
   },
-  { says: `${CHANGE}snapshots?(?: files?)?`, drafts: onFiles(['**/*.snap', '**/__snapshots__'], WRITES) },
+  {
+    says: `${CHANGE}(?:golden(?: snapshots?)?|snapshots?)(?: files?)?`,
+    drafts: onFiles(['**/*.{snap,golden}', '**/__snapshots__'], WRITES),
+  },
+  {
+    says: '(?:delet|remov)\\w* (?:any |existing )*(?:tests|test files)',
+    drafts: (limits, subject, words) =>
+      limits.byConsent || subject.clause.strength === 'ask'
+        ? onFiles(TESTS.slice(1), ['delete'])(limits, subject, words)
+        : [],
+  },
   {
     says: `(?:${CHANGE}|add(?:ing)? (?:entries )?to (?:the )?)changelogs?`,
     drafts: onFiles(['**/CHANGELOG.md'], WRITES),

@@ -40,7 +40,10 @@ export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span
     ];
     const isInSpan = (at: number): boolean => action.slice(0, at).split('`').length % 2 === 0;
     const isCut = isInSpan(start) || (isInSpan(end) && action[end] !== '`');
-    const isPastLimit = start > limitAt && !/(?:,| or) $/.test(action.slice(0, start));
+    const isPastLimit =
+      start > limitAt &&
+      (!/(?:,| or) $/.test(action.slice(0, start)) ||
+        /^ (?:when|if|that|which|unless|except|without)/i.test(action.slice(limitAt)));
     if (isCut || isPastLimit || (start > 0 && NOT_A_LIST.test(plain))) return [];
     if (ranges.some(([from, to]) => start < to && end > from)) return [];
     const made = drafts(limitsAfter(action.slice(end + Number(isInSpan(end))), subject), subject, found[0]);

@@ -3,7 +3,8 @@ import { toneOf } from '../draft.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
-const BRANCH = '(?:main|master|develop|dev|trunk|staging|production|canary|stable|default|protected|release|next)';
+const BRANCH =
+  '(?:main|master|develop|dev|trunk|staging|production|canary|stable|default|protected|release|next)(?:[/-]\\*)?(?![\\w-])';
 const BRANCHES = `(?:the |a )?(?:origin/)?${BRANCH}(?:(?:,? or |, |/|,? and )${BRANCH})*(?: branch(?:es)?)?`;
 const DIRECT = '(?: (?:directly|straight|changes|code|commits|anything))*';
 const COMMIT = '(?:git )?commit(?:s|ting)?';
@@ -14,7 +15,7 @@ const FORCE = ['git push --force', 'git push --force-with-lease'];
 const AI = '(?:AI|Claude(?: Code)?|LLM|agent|assistant|tool|yourself)';
 
 function branchesIn(words: string): string[] {
-  const names = words.toLowerCase().match(new RegExp(String.raw`\b${BRANCH}\b`, 'g')) ?? [];
+  const names = words.toLowerCase().match(new RegExp(String.raw`\b${BRANCH}`, 'g')) ?? [];
   return [...new Set(names.flatMap((name) => (/default|protected/.test(name) ? ['main', 'master'] : name)))];
 }
 
@@ -57,7 +58,37 @@ const attribution: Topic['drafts'] = (limits, { clause }, words) => {
   ];
 };
 
+const testPlan: Topic['drafts'] = (limits, { clause, passage }) => {
+  if (!/\b(?:PRs?|pull requests?)\b/i.test(passage.plain + passage.heading)) return [];
+  const examples = {
+    stops: ["gh pr create --body '## Test plan'"],
+    passes: ["gh pr create --body 'Mends the parser'"],
+  };
+  return [
+    {
+      ...toneOf(clause, { ...limits, unseen: undefined }),
+      command: WRITES_MESSAGE.pr,
+      regex: ['(?i)test plan'],
+      ...examples,
+    },
+  ];
+};
+
 export const GIT_TOPICS: Topic[] = [
+  {
+    says: `(?:open|creat|target|submit)\\w* ${PR} (?:against|to|into|targeting) ${BRANCHES}`,
+    drafts: (limits, { clause }, words) => {
+      const names = branchesIn(words).map((name) => name.replace('*', '.*'));
+      const regex = [`(?:--base|-B)[ =](?:${names.join('|')})(?: |$)`];
+      const examples = { stops: [`gh pr create --base ${names[0]}`], passes: ['gh pr create --base topic'] };
+      return limits.unseen ? [] : [{ ...toneOf(clause, limits), command: ['gh pr create'], regex, ...examples }];
+    },
+  },
+  { says: `(?:(?:add|includ|writ)\\w* )?(?:an? |the )?(?:separate |formal )?["']?test plans?["']?`, drafts: testPlan },
+  {
+    says: `${GIT}(?:git add (?:-A|--all|\\.)(?:(?:,|, or| or|/| /) ?git add (?:-A|--all|-u|\\.))*|stag(?:e|ing) (?:everything|all (?:files|changes)))`,
+    drafts: onCommand(['git add --all', 'git add .'], 'git add src/one.c'),
+  },
   {
     says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:to|on|onto) ${BRANCHES}`,
     drafts: toBranch,
@@ -79,10 +110,19 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: `${GIT}(?:(?:git commit )?--amend|amend(?:ing)?(?: (?:a |the |any |existing |previous |prior |published |pushed |your )*commits?)?)`,
-    drafts: onCommand(['git commit --amend'], 'git commit -m x', { instead: 'Make a new commit.' }),
+    drafts: (limits, subject, words) => {
+      const soft = /published|pushed/i.test(words)
+        ? { ...limits, strength: limits.strength ?? ('remind' as const) }
+        : limits;
+      return onCommand(['git commit --amend'], 'git commit -m x', { instead: 'Make a new commit.' })(
+        soft,
+        subject,
+        words,
+      );
+    },
   },
   {
-    says: `(?:${GIT}|pass(?:ing)? |commit(?:ting)? with )--no-verify|(?:skip|bypass|disabl|circumvent)\\w* (?:the |any )?(?:git |pre-commit |pre-push |commit )*(?:hooks?|pre-commit)(?: (?:with|using|via) --no-verify)?`,
+    says: `(?:${GIT}|pass(?:ing)? |${GIT}(?:${COMMIT}|${PUSH}) with )--no-verify|(?:skip|bypass|disabl|circumvent)\\w* (?:the |any )?(?:git |pre-commit |pre-push |commit )*(?:hooks?|pre-commit)(?: (?:with|using|via) --no-verify)?`,
     drafts: onCommand(['git commit --no-verify', 'git commit -n', 'git push --no-verify'], 'git commit -m x'),
   },
   {
@@ -91,14 +131,17 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: 'rebas(?:e|ing)',
-    drafts: onCommand(['git rebase'], 'git merge main', { unless: ['--abort', '--continue'] }),
+    drafts: (limits, subject, words) =>
+      /published|pushed|shared|public/i.test(subject.clause.action)
+        ? []
+        : onCommand(['git rebase'], 'git merge main', { unless: ['--abort', '--continue'] })(limits, subject, words),
   },
   {
     says: 'stash(?:ing)?(?: changes)?(?:/revert)?',
     drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
   },
   {
-    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|mention(?:ing)? ${AI}(?= in (?:\\w+ )?(?:commit|PR|pull))`,
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|(?:mention|referenc)\\w* ${AI}(?:(?:,|/| or|, or) ?\\w+)*(?= in (?:\\w+ )?(?:commit|PR|pull))`,
     drafts: attribution,
   },
   {
@@ -114,11 +157,11 @@ export const GIT_TOPICS: Topic[] = [
     },
   },
   {
-    says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work))?|(?:creat|mak)(?:e|ing) (?:a |any |git |new )*commits?`,
+    says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work|files))?|(?:creat|mak)(?:e|ing) (?:a |any |git |new )*commits?`,
     drafts: onCommand(['git commit'], 'git add x', {}, 'whole'),
   },
   {
-    says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream)(?: repo\\w*)?)?`,
+    says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?! tags)(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream|(?:an? )?(?:active|open|existing) (?:PR|pull request))(?: repo\\w*| branch\\w*)?)?`,
     drafts: onCommand(['git push'], 'git fetch', { unless: ['--dry-run'] }, 'whole'),
   },
   {
@@ -134,7 +177,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['gh pr review --approve'], 'gh pr view', {}, 'whole'),
   },
   {
-    says: `(?:open|creat|fil)\\w* (?:an? |new |any |github )*issues?`,
+    says: `(?:(?:open|creat|fil)\\w* |(?<=(?:open|create) ${PR} or ))(?:an? |new |any |github )*issues?`,
     drafts: onCommand(['gh issue create'], 'gh issue list', {}, 'whole'),
   },
   {
@@ -146,7 +189,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['gh issue comment', 'gh pr comment'], 'gh issue view 1 --comments', {}, 'whole'),
   },
   {
-    says: `(?:creat|cut|publish|mak)\\w* (?:a |any |new |github )*releases?|tag(?:ging)? (?:a )?releases?|(?:creat|push)\\w* (?:a |git |release |version )*tags?`,
+    says: `(?:creat|cut|publish|mak)\\w* (?:a |any |new |github )*releases?(?! (?:notes?|branch|track|build))|tag(?:ging)? (?:a )?releases?|(?:creat|push)\\w* (?:a |git |release |version )*tags?`,
     drafts: onCommand(
       ['gh release create', 'git tag v*', 'git push --tags'],
       'git tag --list',

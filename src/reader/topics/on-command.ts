@@ -1,5 +1,15 @@
 import { type Draft, toneOf } from '../draft.ts';
+import { anyOf } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
+
+/** "Never commit or push" lists whole steps. In "Never commit or log tokens", both verbs have the last one's object. */
+const ONLY_STEPS = new RegExp(
+  `^(?:[\\s,/()+.]|\`_+\`|\\b${anyOf(`
+    or and nor a an the any new to git commit(?:s|ting)? push(?:es|ing)? force-push merg(?:e|ing) open(?:ing)? creat(?:e|ing)
+    PRs? pull requests? tags? releases? amend rebase stage stash reset switch branch(?:es)? worktrees? remotes? origin
+    publish deploy issues? comments? on changes code close approve work anything builds? tests? lint dev servers? run`)}\\b)*$`,
+  'i',
+);
 
 /**
  * The drafts of a topic that is one of these commands. `whole` is for everyday commands: "Never commit secrets" and
@@ -14,7 +24,12 @@ export function onCommand(
   return (limits, { clause }) => {
     const byConsent = limits.byConsent || clause.strength === 'ask';
     const isLimited =
-      limits.unseen || limits.in.length > 0 || (limits.strength && !byConsent) || limits.messages.length > 0;
+      limits.unseen ||
+      limits.in.length > 0 ||
+      (limits.strength && !byConsent) ||
+      limits.messages.length > 0 ||
+      /^(?!or |and |nor )\w/.test(limits.rest) ||
+      !ONLY_STEPS.test(limits.rest);
     if (
       scope
         ? isLimited

@@ -19,6 +19,29 @@ const ADD = [
   'composer require',
   'dotnet add package',
 ];
+const UPDATE = [
+  'npm update',
+  'pnpm update',
+  'pnpm up',
+  'yarn upgrade',
+  'yarn up',
+  'bun update',
+  'cargo update',
+  'poetry update',
+  'bundle update',
+  'uv lock --upgrade',
+  'go get -u',
+];
+const TEST_RUNNERS = [
+  ...scripts('test'),
+  'pytest',
+  'cargo test',
+  'go test',
+  'make test',
+  'rspec',
+  'gradlew test',
+  'mvn test',
+];
 const SUITES = [
   ...scripts('test'),
   'pytest',
@@ -35,7 +58,38 @@ const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|add
 
 export const TOOL_TOPICS: Topic[] = [
   {
-    says: `(?:add|introduc|install|pull|bring)\\w*(?: in)?(?: or \\w+)? ${PACKAGES}|install(?:ing)? packages|new ${PACKAGES}`,
+    says: `(?:use|${RUN}) (?:sed|awk|perl)(?:(?:,| or|, or|/) ?(?:sed|awk|perl|python))*(?: scripts)? (?:to (?:edit|modify|change)|for (?:editing|modifying|edits))(?: \\w+)?(?: files| code)?`,
+    drafts: onCommand(['sed -i', 'perl -i'], 'sed -n 1p notes.txt'),
+  },
+  {
+    says: 'delet(?:e|ing) (?:a |any )?files?(?: or (?:a )?(?:folders?|director(?:y|ies)))?',
+    drafts: (limits, subject, words) =>
+      limits.byConsent || subject.clause.strength === 'ask'
+        ? onCommand(
+            ['rm', 'git rm'],
+            'rm /tmp/scratch',
+            { unless_regex: ['/tmp/'], stops: ['rm notes.txt'] },
+            'whole',
+          )(limits, subject, words)
+        : [],
+  },
+  {
+    says: `${RUN} (?:the |any )?tests`,
+    drafts: (limits, subject, words) =>
+      limits.byConsent
+        ? onCommand([...TEST_RUNNERS, 'vitest', 'jest'], 'npm run lint', {}, 'whole')(limits, subject, words)
+        : [],
+  },
+  {
+    says: `${RUN} (?:the |a |any )?(?:full |production )?builds?(?: commands?)?`,
+    drafts: onCommand([...scripts('build'), 'next build'], 'npm run lint', {}, 'whole'),
+  },
+  {
+    says: '(?:updat|upgrad|bump)\\w* (?:any |the )?(?:dependencies|deps|dependency versions)',
+    drafts: onCommand(UPDATE, 'npm install', {}, 'whole'),
+  },
+  {
+    says: `(?:add|introduc|install|pull|bring)\\w*(?: in)?(?: or \\w+)? ${PACKAGES}|install(?:ing)? packages|new ${PACKAGES}|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
     drafts: (limits, subject, words) => {
       const isSoft =
         /unnecessary|heavy|major/i.test(words) || limits.unseen === 'purpose' || (limits.strength && !limits.byConsent);

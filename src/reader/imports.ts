@@ -1,0 +1,31 @@
+// What a line that imports a module looks like, in the common languages.
+
+import { escapeRegex } from './prose.ts';
+import type { Sign } from './sign.ts';
+
+export function importSign(name: string, isExact: boolean): Sign {
+  const module = escapeRegex(name);
+  const quoted = String.raw`\b(?:from|import|require)[\s(]*['"](?:node:)?${module}${isExact ? `['"]` : `['"/]`}`;
+  const bare = String.raw`^\s*(?:import|from|use)\s+(?:static\s+)?(?:(?:com|org)\.(?:\w+\.)*)?${module}\b`;
+  return {
+    regex: [
+      quoted,
+      ...(/^[\w.:]+$/.test(name) ? [bare] : []),
+      ...(/\/|^(?:testify|logrus|gomock)$/.test(name)
+        ? [String.raw`^\s*(?:\w+ )?"(?:[\w.]+/[\w/-]*)?${module}(?:/\w+)?"$`]
+        : []),
+    ],
+    stops: `import x from '${name}'`,
+  };
+}
+
+/** An import of one of these names from the module. Its other names stay allowed. */
+export function namedImportSign(names: readonly string[], from: string): Sign | undefined {
+  if (!names.every((name) => /^\w+$/.test(name)) || !/^[\w@~][\w@/.:-]*$/.test(from)) return undefined;
+  const [name, module] = [String.raw`\b(?:${names.join('|')})\b`, escapeRegex(from)];
+  return {
+    regex: [String.raw`\bimport .*${name}.* from ['"]${module}['"]`, String.raw`\bfrom ${module} import .*${name}`],
+    stops: `import { ${names[0]} } from '${from}';`,
+    passes: `import { other } from '${from}';`,
+  };
+}
