@@ -1,6 +1,5 @@
 import { BASELINE_SOURCE } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
-import { specRulesOf } from '../boundaries/code-spans.ts';
 import { compileCheck } from '../checks/compile.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import { ProtectedPaths } from '../core/policy/protected-paths.ts';
@@ -9,6 +8,7 @@ import { RuleFileFinder } from '../core/policy/rule-file-finder.ts';
 import { type Checkout, gitVariables, headStamp, OBJECT_ID } from '../git/checkout.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { Repository } from '../git/repository.ts';
+import { specRulesOf } from '../reader/boundaries.ts';
 import { readChecks } from './checks.ts';
 import { Clone } from './clone.ts';
 import { readConfig } from './config.ts';

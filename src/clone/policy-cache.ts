@@ -1,6 +1,6 @@
 import { AnchorCache } from '../anchor/cache.ts';
 import { BASELINE_SOURCE } from '../base/decision.ts';
-import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { SpecRule } from '../boundaries/spec-rule.ts';
 import type { CompiledCheck } from '../checks/compile.ts';
 import { DEFAULTS } from '../core/policy/config/defaults.ts';
 import type { Config } from '../core/policy/config/types.ts';

@@ -7,7 +7,7 @@ import { type Finding, findingOf, never } from '../shell/rule.ts';
 import type { CommandCheck } from '../shell/session.ts';
 import { contains } from '../shell/wildcard.ts';
 import type { ShellAction } from './actions.ts';
-import { CommandWatcher } from './checks/commands.ts';
+import { CommandWatcher, isExcused } from './checks/commands.ts';
 import type { CheckWatcher } from './checks/watcher.ts';
 import type { GuardContext } from './context.ts';
 import type { PathJudge } from './paths/judge.ts';
@@ -57,10 +57,10 @@ function commandChecks(context: GuardContext): CommandCheck[] {
     });
   }
   for (const rule of limitsOf(context)) {
-    for (const { text, targets } of rule.spans.filter((span) => span.kind === 'command')) {
+    for (const { text, targets, unless } of rule.spans.filter((span) => span.kind === 'command')) {
       const named = new NamedCommand(text);
       checks.push((call) => {
-        if (!named.matches(call)) return;
+        if (!named.matches(call) || isExcused(call, { unless })) return;
         const aim = targets.find((target) => call.args.some((arg) => isWord(arg, target)));
         if (aim !== undefined) call.report(boundaryFinding(rule, `it runs \`${text}\` with \`${aim}\``));
         else if (targets.length === 0) call.report(boundaryFinding(rule, `it runs \`${text}\``));

@@ -1,5 +1,5 @@
 import type { Platform } from '../base/platform.ts';
-import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { SpecRule } from '../boundaries/spec-rule.ts';
 import type { CompiledCheck } from '../checks/compile.ts';
 import type { Guardrails, Runtime, ShellSettings } from '../core/policy/config/guardrails.ts';
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';

@@ -1,4 +1,4 @@
-import type { SpecRule } from '../boundaries/code-spans.ts';
+import type { SpecRule } from '../boundaries/spec-rule.ts';
 import { scriptAt, wordsOfPattern } from '../core/policy/config/allow-pattern.ts';
 import type { ShellSettings } from '../core/policy/config/guardrails.ts';
 import { isWithin } from '../core/policy/layout.ts';

@@ -48,6 +48,13 @@ function runnerOf(wanted: string, [program]: readonly string[]): string[] {
   return runner && !wanted.startsWith(`${program} `) && fixedWords(wanted).join(' ') === runner ? [runner] : [];
 }
 
+/** The `unless` entries that let the commands of a sentence's advice pass. */
+export function wantedExcuses(words: readonly string[], wanted: readonly string[]): string[] {
+  return wanted.flatMap((span) =>
+    isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? runnerOf(span, words)),
+  );
+}
+
 /** The command that a lone flag belongs to: the one on its line, or one that the sentence names. */
 function ownerOf(tail: string, { passage, clause }: Subject): string[] {
   const named = [...codeSpansOf(tail), ...codeSpansOf(clause.before).toReversed()].find(isCommand);
@@ -101,9 +108,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
 
   const prose = maskCode(passage.plain);
-  const own = wanted.flatMap((span) =>
-    isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? runnerOf(span, words)),
-  );
+  const own = wantedExcuses(words, wanted);
   const others = (recommended.get(words[0] ?? '') ?? []).flatMap((allowed) => excuseFor(words, allowed, false) ?? []);
   const isNarrowed =
     [...own, ...others].some((excuse) => excuse.startsWith(command)) ||

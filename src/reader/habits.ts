@@ -57,8 +57,8 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
       ],
       in: [LANGUAGES.javascript],
       instead: 'Import it with the `node:` prefix.',
-      stops: ["import fs from 'fs';"],
-      passes: ["import fs from 'node:fs';"],
+      stops: ['import fs from "fs";'],
+      passes: ['import fs from "node:fs";'],
     },
   ],
   [

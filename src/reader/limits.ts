@@ -3,7 +3,7 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Strength } from './clauses.ts';
 import type { Layout } from './layout.ts';
-import { isFlag, isPath } from './names.ts';
+import { isExcuse, isPath } from './names.ts';
 import { withoutTicks } from './prose.ts';
 import { anyOf } from './vocabulary.ts';
 
@@ -123,7 +123,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
 
 export function readException(words: string, limits: Limits, layout: Layout): void {
   const paths = pathsIn(words, layout);
-  const flags = codeSpansOf(words).filter((span) => isFlag(span) || /^\w+ (?:run|exec)$|^[A-Z_]+=\S+$/.test(span));
+  const flags = codeSpansOf(words).filter(isExcuse);
   // "Without updating the docs" asks for a second step, which no check can see.
   if (
     /^without\b/i.test(words) &&

@@ -2,57 +2,22 @@
 // object of a known verb. "Never bump the version in `package.json`" is not about the whole file.
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
-import type { FileAccess } from '../checks/check.ts';
 import { codeDraft, messageDraft, textDraft } from './code-text.ts';
 import { commandDrafts } from './commands.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import { namedImportSign } from './imports.ts';
+import { accessOf, LEADS } from './leads.ts';
 import { TESTS } from './limits.ts';
 import { isCommand, isFlag, isPath, mayBeCommand } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
 import { pathDraft, stagingDraft } from './paths.ts';
-import { CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
 
-const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
-const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
-const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|regenerate|stage|revert|lint|format) )?`;
-const FILES = String.raw`(?:[\w/-]+ ){0,3}?(?:files?|anything|code|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
-
-const LEADS = {
-  files: new RegExp(
-    `${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?:(?:w+ )?w+, )+(?:or )?(?:the )?|w+ or (?:the )?|(?<files>${FILES})|(?<examples>${EXAMPLES}))$`,
-    'i',
-  ),
-  partOfFile: new RegExp(String.raw`${START}(?<verbs>${FILE_VERBS})(?:[\w-]+ ){1,3}(?:in|under) $`, 'i'),
-  commit: new RegExp(
-    String.raw`${START}(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in) (?:${FILLER}|${FILES}|${EXAMPLES}|(?:\w+,? ){1,4}or )$`,
-    'i',
-  ),
-  run: new RegExp(
-    String.raw`${START}${RUN}:? (?:${FILLER}|(?<examples>${EXAMPLES})|(?:[\w-]+ ){0,3}(?:with|via|using) )$`,
-    'i',
-  ),
-  use: new RegExp(
-    `${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|rely on|construct|create|emit|return|bring in):? (?:${FILLER}|the [w.-]+ |(?<examples>${EXAMPLES}))$`,
-    'i',
-  ),
-  means:
-    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
-  none: new RegExp(String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing )${EXAMPLES}))$`, 'i'),
-};
 /** A noun that only says what the code is: "`.then()` chains". */
 const KIND_NOUN = /^ [a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
-
-function accessOf(verbs: string): FileAccess[] {
-  const has = (verb: string): boolean => new RegExp(String.raw`\b${verb}\b`, 'i').test(verbs);
-  const edits = has(EDIT);
-  const accesses = { edit: edits, create: edits || has(CREATE), delete: edits || has(DELETE), read: has(READ) };
-  return (Object.keys(accesses) as FileAccess[]).filter((access) => accesses[access]);
-}
 
 function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[] | undefined {
   const isAsked = subject.clause.strength === 'ask';

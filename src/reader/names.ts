@@ -11,6 +11,9 @@ const FILE = new RegExp(
 
 export const isFlag = (text: string): boolean => /^--?[a-zA-Z][\w-]*(?:[= ][\w.*-]+)?$/.test(text);
 
+/** A flag, a runner or a variable: what can make a command right. */
+export const isExcuse = (text: string): boolean => isFlag(text) || /^\w+ (?:run|exec)$|^[A-Z_]+=\S+$/.test(text);
+
 /** It starts with a well-known program, or with a script and its arguments. */
 export const isCommand = (text: string): boolean => KNOWN.test(text) && !/^\w+ (?:[=({]|func\b)/.test(text);
 

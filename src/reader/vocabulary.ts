@@ -32,11 +32,11 @@ export const EXTENSION = anyOf(`
   c h cc cpp hpp sh sql proto graphql xml html s?css vue svelte dart snap pot? ini cfg conf env props properties gradle
   gemspec gemfile pbxproj xcodeproj plist api csv tf tfstate nix bzl bazel prisma ipynb svg png pem key db golden ambr`);
 
-export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|ing)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|(?:over|re)writ(?:e|ing)|writ(?:e|ing) (?:in)?to|updat(?:e|ing)|alter(?:ing)?|touch(?:es|ing)?|patch(?:ing)?|(?:re)?format(?:ting)?|mak(?:e|ing) (?:\w+ )?(?:changes|edits))(?: (?:to|in|of|that (?:affect|touch))\b)?`;
+export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|ing)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|(?:over|re)writ(?:e|ing)|writ(?:e|ing) (?:in)?to|updat(?:e|ing)|alter(?:ing)?|touch(?:es|ing)?|regenerat(?:e|ing)|patch(?:ing)?|(?:re)?format(?:ting)?|mak(?:e|ing) (?:\w+ )?(?:changes|edits))(?: (?:to|in|of|that (?:affect|touch))\b)?`;
 export const CREATE = '(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|generat(?:e|ing)|put(?:ting)?|plac(?:e|ing))';
 export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|wip(?:e|ing))';
 export const READ =
-  '(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|access(?:ing)?|look(?:ing)? (?:at|in))';
+  '(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))';
 export const RUN = `(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?|start(?:ing)?|shell(?:ing)? out to|bother running)`;
 export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|pass(?:ing)?|import(?:ing)?(?: from)?|reach(?:ing)? for|resort(?:ing)? to|fall(?:ing)? back to|substitute|leav(?:e|ing)|includ(?:e|ing)|access(?:ing)?|throw(?:ing)?|rais(?:e|ing)|instantiat(?:e|ing)|depend(?:ing)? on|declar(?:e|ing)|put(?:ting)?|set(?:ting)?|do(?:ing)?|contain)`;
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { specRulesOf } from '../../src/boundaries/code-spans.ts';
 import { markdownBlocks } from '../../src/boundaries/markdown.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
 import { nearestRules } from '../../src/doctor/audit/nearest-rules.ts';
+import { specRulesOf } from '../../src/reader/boundaries.ts';
 
 const FILLER = 'word '.repeat(150).trim();
 const LINES = [

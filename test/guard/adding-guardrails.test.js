@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { specRulesOf } from '../../src/boundaries/code-spans.ts';
 import { parseBoundaries } from '../../src/boundaries/parse.ts';
 import { parseConfig } from '../../src/core/policy/config/parse.ts';
+import { specRulesOf } from '../../src/reader/boundaries.ts';
 import { outcomes, useProject } from '../shell/guard.js';
 import { CONFIG } from '../support/repo.js';
 
@@ -219,6 +219,24 @@ test('a boundary that names a command or a path is enforced, with the spec as it
   ];
   for (const command of passing) expect(await run(command), command).toBeNull();
   expect([await write('migrations/2.sql'), await read('migrations/2.sql')]).toEqual(['boundary', null]);
+});
+
+test.each([
+  ['Never install with anything but `uv`', [], ['uv sync']],
+  ['Never edit anything but `src/`', [], ['touch src/a.c']],
+  ['Never use `python`; use `uv run python` instead', ['python a.py'], ['uv run python a.py']],
+  ['Never run `cargo build` without `--locked`', ['cargo build'], ['cargo build --locked']],
+  ['Never pass `--tags` to `git push`', ['git push --tags'], ['git fetch --tags', 'git push']],
+  ['Never hard-code a port in `app.yaml`', [], ['touch app.yaml']],
+  ['Never skip `make lint`', [], ['make lint']],
+  ['Never edit `a.json` with `sed`', ['sed -i s/a/b/ a.json'], ['sed -n 1p b.json']],
+  ['Never let a script edit `db/schema.sql`', ['touch db/schema.sql'], ['cat db/schema.sql']],
+  ['Never use `shipit` or `shipit-old`', ['shipit now', 'shipit-old'], ['make']],
+  ['Never delete or truncate `logs/`', ['rm logs/a'], ['cat logs/a']],
+])('the boundary %j stops %j, and not %j', async (bullet, stops, passes) => {
+  const { run } = guard({ specRules: specRulesOf(parseBoundaries(`## Boundaries\n- ${bullet}\n`, 'soul.md').rules) });
+  for (const command of stops) expect(await run(command), command).toBe('boundary');
+  for (const command of passes) expect(await run(command), command).toBeNull();
 });
 
 test('an exception that lists paths frees them, and leaves the rest as strict', async () => {

@@ -1,4 +1,4 @@
-import type { SpecRule } from '../../boundaries/code-spans.ts';
+import type { SpecRule } from '../../boundaries/spec-rule.ts';
 
 /** Putting every rule's sample to every rule takes quadratic time, so the number of such pairs is limited. */
 const MAX_PAIRS = 10_000;

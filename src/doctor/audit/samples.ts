@@ -1,7 +1,7 @@
 // Turns a rule into actions that would break it. Whether a layer stops them is for the real engine to say.
 
 import { maskCode } from '../../boundaries/bullet.ts';
-import { spansOf } from '../../boundaries/code-spans.ts';
+import { spansOf } from '../../reader/boundaries.ts';
 import type { Instruction } from './instructions.ts';
 
 export interface Sample {

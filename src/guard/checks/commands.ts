@@ -25,7 +25,7 @@ function named(text: string): NamedCommand {
 }
 
 /** Whether the call, or one that starts it, is or has one of the check's `unless` entries. */
-function isExcused(call: Call | undefined, check: CompiledCheck): boolean {
+export function isExcused(call: Call | undefined, check: Pick<CompiledCheck, 'unless'>): boolean {
   if (!call || !check.unless) return false;
   return check.unless.some((entry) => named(entry).excuses(call)) || isExcused(call.parent, check);
 }

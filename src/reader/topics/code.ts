@@ -11,7 +11,8 @@ const LOGGERS = '**/{log,logger,logging}{,.*}';
 function sign(
   words: string,
   files: string[] | undefined,
-  regex: RegExp,
+  // The build escapes other characters than ASCII in a way that RE2 cannot read, so such a pattern is a string.
+  regex: RegExp | string,
   stops: string,
   passes: string,
   more: Partial<Sign> = {},
@@ -19,7 +20,11 @@ function sign(
   return {
     says: `(?:(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|commit(?:ting)?) )?${FILLER}(?:${words})`,
     drafts: (limits, subject) =>
-      textDraft([{ regex: [regex.source], in: files, stops, passes, ...more }], limits, subject),
+      textDraft(
+        [{ regex: [typeof regex === 'string' ? regex : regex.source], in: files, stops, passes, ...more }],
+        limits,
+        subject,
+      ),
   };
 }
 
@@ -266,8 +271,8 @@ export const CODE_TOPICS: Topic[] = [
   sign('todo(?:s(?=$| in )| comments?)', undefined, /(?:\/\/|#)\s*TODO\b/, '// TODO: later', 'todos.push(x)', {
     inComments: true,
   }),
-  sign('em[- ]?dash(?:es)?', undefined, /—/, 'one — two', 'one, two', { inComments: true }),
-  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, /[🌀-🫶✅❌✨]/u, 'Done 🎉', 'Done', {
+  sign('em[- ]?dash(?:es)?', undefined, '—', 'one — two', 'one, two', { inComments: true }),
+  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, '[🌀-🫶✅❌✨]', 'Done 🎉', 'Done', {
     inComments: true,
   }),
   sign(

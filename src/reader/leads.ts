@@ -1,0 +1,41 @@
+// The words that lead up to a code span, and make it the object of a verb.
+
+import type { FileAccess } from '../checks/check.ts';
+import { CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
+
+const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
+const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
+const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace) )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+
+export const LEADS = {
+  files: new RegExp(
+    String.raw`${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?:(?:\w+ )?\w+, )+(?:or )?(?:the )?|\w+ or (?:the )?|(?<files>${FILES})|(?<examples>${EXAMPLES}))$`,
+    'i',
+  ),
+  partOfFile: new RegExp(String.raw`${START}(?<verbs>${FILE_VERBS})(?:[\w-]+ ){1,3}(?:in|under) $`, 'i'),
+  commit: new RegExp(
+    String.raw`${START}(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in) (?:${FILLER}|${FILES}|${EXAMPLES}|(?:\w+,? ){1,4}or )$`,
+    'i',
+  ),
+  run: new RegExp(
+    String.raw`${START}${RUN}:? (?:${FILLER}|(?<examples>${EXAMPLES})|(?:[\w-]+ ){0,3}(?:with|via|using) )$`,
+    'i',
+  ),
+  use: new RegExp(
+    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|rely on|construct|create|emit|return|bring in):? (?:${FILLER}|the [\w.-]+ |(?<examples>${EXAMPLES}))$`,
+    'i',
+  ),
+  means:
+    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
+  none: new RegExp(String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing )${EXAMPLES}))$`, 'i'),
+};
+
+const VERBS = [EDIT, CREATE, DELETE, READ].map((verb) => new RegExp(String.raw`\b${verb}\b`, 'i'));
+
+/** What the `verbs` of a lead do to a file. */
+export function accessOf(verbs: string): FileAccess[] {
+  const [edits, creates, deletes, reads] = VERBS.map((verb) => verb.test(verbs));
+  const accesses = { edit: edits, create: edits || creates, delete: edits || deletes, read: reads };
+  return (Object.keys(accesses) as FileAccess[]).filter((access) => accesses[access]);
+}
