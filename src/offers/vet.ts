@@ -3,7 +3,7 @@ import { isContentFault } from '../base/errors.ts';
 import { type Check, kindOf } from '../checks/check.ts';
 import { formatCheck, parseCheck } from '../checks/file.ts';
 import { checkSchema } from '../checks/schema.ts';
-import { findContradiction, stopsCall } from '../guard/checks/examples.ts';
+import { checksStopping, findContradiction } from '../guard/checks/examples.ts';
 import type { InstructionFile } from '../reader/reading.ts';
 import { sentencesIn } from '../reader/sentence.ts';
 import { findSecrets } from '../secrets/scan.ts';
@@ -84,8 +84,9 @@ export class Vetter {
     if (contradiction) return `its example ${contradiction[1]}`;
     // The file may well tell the agent to run what an order or a branch check holds back only for the moment.
     const commands = check.after || check.branch ? EVERYDAY : this.#recommended;
+    const stopping = checksStopping([check], check.folder);
     for (const command of commands) {
-      if (await stopsCall(check, { action: { kind: 'shell', command } }, check.folder))
+      if ((await stopping({ action: { kind: 'shell', command } })).length > 0)
         return `it stops \`${command}\`, which ${EVERYDAY.includes(command) ? 'is everyday work' : `${check.source} tells the agent to run`}`;
     }
     return undefined;

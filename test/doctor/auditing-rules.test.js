@@ -64,6 +64,32 @@ test('each rule stands beside its layers, and the config that is suggested does 
   expect(after.map(({ status }) => status)).toEqual(Array(4).fill('enforced'));
 });
 
+test('each rule is enforced, enforceable or a matter of judgement, and a suggestion is a tested check', () => {
+  const rules = [
+    'Use pnpm, not npm.',
+    'Never run `npm`; run `pnpm install`.',
+    'No `console.log` outside tests.',
+    'Never install with anything but `uv`.',
+    'Never run `make`.',
+    'Keep functions short.',
+    'Never edit `gen/`, except `gen/notes.md`.',
+  ];
+  const text = `${rules.map((rule) => `- ${rule}\n`).join('')}\nTo build:\n\n\`\`\`sh\nmake\n\`\`\`\n`;
+  const repo = adoptedRepo({ rules: { ...GUARD, 'AGENTS.md': text } });
+  const before = repo.ruleseal('audit', '--json').json.rules;
+  const scores = ['enforceable', 'enforceable', 'enforceable', 'enforceable', 'judgement', 'judgement', 'enforceable'];
+  expect(before.map(({ score }) => score)).toEqual(scores);
+  // Denying the text `npm` would stop pnpm, `uv` and `make` are what the file asks for, and `protect` has no exception.
+  expect(before.flatMap(({ config }) => config)).toEqual([]);
+
+  const contents = before.flatMap(({ suggestions }) => suggestions.map(({ content }) => content));
+  repo.commitSigned(Object.fromEntries(contents.map((content, index) => [`.ruleseal/checks/c${index}.yaml`, content])));
+  const after = repo.ruleseal('audit', '--json').json.rules;
+  expect(after.map(({ score }) => score)).toEqual(scores.map((score) => score.replace('enforceable', 'enforced')));
+  expect(after[2].checks.map(({ path }) => path)).toEqual(['.ruleseal/checks/c2.yaml']);
+  expect(repo.ruleseal('audit').stdout).toContain('7 rules: 5 enforced, 0 enforceable, 2 left to judgement.');
+});
+
 test('a command and its target are tried together', () => {
   const bullets = '- Never push to `main`.\n- Never run `make deploy` against `production`.\n';
   const repo = adoptedRepo({

@@ -7,8 +7,10 @@ const STATUSES = {
   enforced: ['enforced', 'green'],
   partial: ['in part', 'yellow'],
   'not-set-up': ['not set up', 'yellow'],
-  'prose-only': ['prose only', 'red'],
+  enforceable: ['enforceable', 'yellow'],
+  judgement: ['judgement', 'dim'],
 } as const;
+const labelOf = ({ status, score }: AuditedRule) => STATUSES[status === 'prose-only' ? score : status];
 const STATUS_WIDTH = 12;
 const VERBS = { command: 'running', write: 'writing', read: 'reading', secret: 'committing' };
 const SCRIPTS_TITLE = 'Unprotected scripts that hooks and MCP servers launch';
@@ -23,20 +25,29 @@ function layerNames({ layers, guard }: Probe, active: readonly Layer[]): string 
   return names.join(', ') || 'no layer';
 }
 
-function evidence({ probes }: AuditedRule, active: readonly Layer[], quote: (text: string) => string): string[] {
-  return probes.map((probe) => {
+function evidence(
+  { probes, checks }: AuditedRule,
+  active: readonly Layer[],
+  quote: (text: string) => string,
+): string[] {
+  const tried = probes.map((probe) => {
     const what = probe.kind === 'secret' ? probe.text : quote(probe.text);
     return `${VERBS[probe.kind]} ${what}: ${layerNames(probe, active)}`;
   });
+  return [...tried, ...checks.map(({ path }) => `check ${quote(path)}`)];
 }
 
 function summary({ rules, runtimes }: Audit): string {
-  const parts = Object.entries(STATUSES).flatMap(([status, [label]]) => {
-    const amount = rules.filter((rule) => rule.status === status).length;
-    return amount > 0 ? [`${amount} ${label}`] : [];
-  });
+  const [enforced, enforceable, judgement] = ['enforced', 'enforceable', 'judgement'].map(
+    (score) => rules.filter((rule) => rule.score === score).length,
+  );
+  const scores =
+    rules.length > 0 ? `: ${enforced} enforced, ${enforceable} enforceable, ${judgement} left to judgement` : '';
+  const next = rules.some(({ suggestions }) => suggestions.length > 0)
+    ? ' Run `ruleseal enforce` to add the suggested checks.'
+    : '';
   const guard = runtimes.length > 0 ? `is set up for ${runtimes.join(', ')}` : 'is not set up for any agent';
-  return `${count(rules.length, 'rule')}${parts.length > 0 ? `: ${parts.join(', ')}` : ''}. The tool guard ${guard}.`;
+  return `${count(rules.length, 'rule')}${scores}. The tool guard ${guard}.${next}`;
 }
 
 export function auditText(audit: Audit, colours: Colours): string {
@@ -44,11 +55,12 @@ export function auditText(audit: Audit, colours: Colours): string {
   const below = (text: string): string => `  ${' '.repeat(STATUS_WIDTH)}${visible(text)}`;
   audit.rules.forEach((rule, index) => {
     if (rule.file !== audit.rules[index - 1]?.file) lines.push('', colours.bold(visible(rule.file)));
-    const [label, colour] = STATUSES[rule.status];
+    const [label, colour] = labelOf(rule);
     lines.push(
       `  ${colours[colour](label.padEnd(STATUS_WIDTH))}${visible(rule.text)} ${colours.dim(`(line ${rule.line})`)}`,
       ...evidence(rule, audit.layers, (text) => `\`${text}\``).map((line) => colours.dim(below(line))),
-      ...rule.config.map((line) => below(`→ ${line}`)),
+      ...rule.suggestions.map(({ description }) => below(`→ ${description}`)),
+      ...rule.config.map((line) => below(`→ or, in the config: ${line}`)),
     );
   });
   if (audit.scripts.length > 0) lines.push('', colours.bold(SCRIPTS_TITLE));
@@ -74,9 +86,9 @@ export function auditMarkdown(audit: Audit): string {
   const rules = audit.rules.map((rule) => [
     code(rule.text),
     code(`${rule.file}:${rule.line}`),
-    STATUSES[rule.status][0],
+    labelOf(rule)[0],
     evidence(rule, audit.layers, code).join('<br>'),
-    rule.config.map(code).join('<br>'),
+    [...rule.suggestions.map(({ description }) => description), ...rule.config].map(code).join('<br>'),
   ]);
   const scripts = audit.scripts.map(({ path, launchedBy, config }) => [
     code(path),
@@ -84,8 +96,7 @@ export function auditMarkdown(audit: Audit): string {
     config ? code(config) : '',
   ]);
   const blocks = ['## Rules and what enforces them', summary(audit)];
-  if (rules.length > 0)
-    blocks.push(table(['Rule', 'Where', 'Status', 'Layers', 'Config that would enforce it'], rules));
+  if (rules.length > 0) blocks.push(table(['Rule', 'Where', 'Status', 'Layers', 'What would enforce it'], rules));
   if (scripts.length > 0) blocks.push(`## ${SCRIPTS_TITLE}`, table(['Script', 'Launched by', 'Config'], scripts));
   return blocks.join('\n\n');
 }

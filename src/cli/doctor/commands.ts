@@ -29,7 +29,7 @@ const doctor = defineCommand({
 
 const audit = defineCommand({
   name: 'audit',
-  summary: 'Show which layers enforce each written rule, and which rules are only prose',
+  summary: 'Show which written rules are enforced, which could be, and which are matters of judgement',
   details:
     'Reads the instruction files at HEAD. Also lists the unprotected scripts that hook and MCP configs launch. ' +
     'It is a report, so its exit code is 0 whatever it finds.',

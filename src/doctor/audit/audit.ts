@@ -8,12 +8,16 @@ import { isInstructionFile } from '../../core/policy/imports.ts';
 import { isRegularFile } from '../../git/tree.ts';
 import type { GuardContext } from '../../guard/context.ts';
 import { loadContext } from '../../guard/load-context.ts';
+import { openSource, projectOf } from '../../offers/offers.ts';
+import { soundChecks } from '../../offers/orphans.ts';
+import { findInstructionFiles } from '../../offers/sources.ts';
 import { redactSecrets } from '../../secrets/redact.ts';
 import { configuredHook } from '../../setup/agents/inspection.ts';
 import { JOB_PATHS } from '../../setup/ci/forge.ts';
 import { type AuditedRule, auditRule, type Layer } from './enforcement.ts';
 import { readInstructions } from './instructions.ts';
 import { nearestRules } from './nearest-rules.ts';
+import { Scorecard } from './scorecard.ts';
 import { type LaunchedScript, launchedScripts, mayLaunch } from './scripts.ts';
 
 export interface Audit {
@@ -85,8 +89,14 @@ export async function audit(clone: Clone): Promise<Audit> {
     }
   };
   const hasProse = (path: string): boolean => isInstructionFile(path) || policy.config.spec.includes(path);
+  const project = projectOf(clone.repo);
+  const { sources } = await findInstructionFiles(clone.reader, snapshot);
+  const scorecard = new Scorecard(
+    sources.map((file) => openSource({ ...file, text: withoutSecrets(file.text) }, project)),
+    await soundChecks(clone.reader, snapshot),
+  );
   const instructions = [...texts].flatMap(([path, text]) =>
-    hasProse(path) ? orWarn(path, () => readInstructions(withoutSecrets(text), path)) : [],
+    hasProse(path) ? orWarn(path, () => scorecard.withDrafts(path, readInstructions(withoutSecrets(text), path))) : [],
   );
   const scripts = [...texts].flatMap(([path, text]) =>
     mayLaunch(path) ? orWarn(path, () => launchedScripts(path, text, root, policy.paths)) : [],
@@ -97,6 +107,6 @@ export async function audit(clone: Clone): Promise<Audit> {
     Object.create(context, { specRules: { value: nearest(sample) } });
   const rules: AuditedRule[] = [];
   // One rule at a time, since the guard's deadline for a sample starts when the sample is put to it.
-  for (const rule of instructions) rules.push(await auditRule(rule, contextFor, layers));
+  for (const rule of instructions) rules.push(await auditRule(rule, scorecard, contextFor, layers));
   return { layers, runtimes, rules, scripts, warnings };
 }

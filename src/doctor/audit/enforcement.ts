@@ -1,7 +1,8 @@
-import { type Action, judgeAction } from '../../guard/actions.ts';
+import { judgeAction } from '../../guard/actions.ts';
 import type { GuardContext } from '../../guard/context.ts';
 import type { Instruction } from './instructions.ts';
-import { type Sample, samplesOf } from './samples.ts';
+import { actionOf, type Sample, samplesOf } from './samples.ts';
+import type { CheckNote, Scorecard, ScoredInstruction } from './scorecard.ts';
 
 export const LAYERS = ['tool-guard', 'sandbox', 'commit-gate', 'verifier'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -20,17 +21,23 @@ export interface AuditedRule extends Pick<Instruction, 'file' | 'line' | 'text' 
   status: 'enforced' | 'partial' | 'not-set-up' | 'prose-only';
   layers: Layer[];
   probes: Probe[];
-  /** Lines for the config that would stop the rest. */
+  /** `enforceable`: a check or a layer that is not there yet would stop more of it. */
+  score: 'enforced' | 'enforceable' | 'judgement';
+  /** The checks at HEAD that enforce it. */
+  checks: Array<CheckNote & { path: string }>;
+  /** Checks that would enforce the rest. `content` is the text of a check's file. */
+  suggestions: Array<CheckNote & { content: string }>;
+  /** Lines for the config that would do as well as one of the suggestions. */
   config: string[];
 }
 
 /** The guard gives these rule ids when it cannot read a sample as a command. They do not count as enforcement. */
 const NOT_UNDERSTOOD: ReadonlyArray<string | null> = ['unparsed', 'too-complex'];
 
-async function probe({ kind, text }: Sample, context: GuardContext): Promise<Probe> {
+async function probe(sample: Sample, context: GuardContext): Promise<Probe> {
+  const { kind, text } = sample;
   if (kind === 'secret') return { kind, text, layers: ['commit-gate'], guard: null };
-  const action: Action = kind === 'command' ? { kind: 'shell', command: text } : { kind, path: text };
-  const { decision, ruleId } = await judgeAction(action, context);
+  const { decision, ruleId } = await judgeAction(actionOf(sample), context);
   const stopped = decision.verdict !== 'ALLOW' && !NOT_UNDERSTOOD.includes(ruleId);
   const layers: Layer[] = stopped ? ['tool-guard'] : [];
   const isOutside = /^[~/]|^\.\.\//.test(text);
@@ -43,7 +50,8 @@ async function probe({ kind, text }: Sample, context: GuardContext): Promise<Pro
 
 /** Puts actions that would break the rule to the engine. `active` are the layers that this clone has set up. */
 export async function auditRule(
-  rule: Instruction,
+  rule: ScoredInstruction,
+  scorecard: Scorecard,
   contextFor: (sample: string) => GuardContext,
   active: readonly Layer[],
 ): Promise<AuditedRule> {
@@ -52,14 +60,22 @@ export async function auditRule(
   );
   const kept = tried.filter(({ sample, result }) => !sample.doubtful || result.layers.length > 0);
   const probes = kept.map(({ result }) => result);
-  const layers = LAYERS.filter((layer) => probes.some((one) => one.layers.includes(layer)));
+  const checks = scorecard.checksOf(rule);
+  const layers = LAYERS.filter(
+    (layer) => probes.some((one) => one.layers.includes(layer)) || (layer === 'tool-guard' && checks.length > 0),
+  );
   const held = probes.filter((one) => one.layers.some((layer) => active.includes(layer)));
+  const isChecked = checks.length > 0 && active.includes('tool-guard');
   // In "never force push or email a customer", the wording gives a sample for one half only.
   const hasMore =
     (kept.length < tried.length || kept.some(({ sample }) => sample.guessed)) && /,|\b(?:or|and)\b/.test(rule.body);
-  let status: AuditedRule['status'] = held.length < probes.length || hasMore ? 'partial' : 'enforced';
-  if (held.length === 0) status = layers.length > 0 ? 'not-set-up' : 'prose-only';
-  const config = kept.flatMap(({ sample, result }) => (result.layers.length > 0 ? [] : (sample.config ?? [])));
+  const isWhole = held.length === probes.length && (isChecked || (held.length > 0 && !hasMore));
+  const open = kept.flatMap(({ sample, result }) => (result.layers.length > 0 ? [] : sample));
+  const { suggestions, config } = await scorecard.suggest(rule, open, contextFor);
+  let status: AuditedRule['status'] = isWhole && suggestions.length === 0 ? 'enforced' : 'partial';
+  if (held.length === 0 && !isChecked) status = layers.length > 0 ? 'not-set-up' : 'prose-only';
+  const canGain = suggestions.length > 0 || status === 'not-set-up';
+  const score = status === 'enforced' ? status : canGain ? 'enforceable' : 'judgement';
   const { file, line, text, verdict } = rule;
-  return { file, line, text, verdict, status, layers, probes, config: [...new Set(config)] };
+  return { file, line, text, verdict, status, score, layers, probes, checks, suggestions, config };
 }

@@ -6,6 +6,7 @@ import { parseBoundaries } from '../../boundaries/parse.ts';
 export interface Instruction {
   file: string;
   line: number;
+  endLine: number;
   text: string;
   /** Null for a duty, such as "always run the tests", which nothing can refuse. */
   verdict: 'NEVER' | 'ASK_FIRST' | null;
@@ -42,7 +43,7 @@ export function readInstructions(text: string, file: string): Instruction[] {
       const words = text.slice(start.offset, end.offset).replaceAll('**', '').replace(/\s+/g, ' ');
       const isLimit = range(start.line, end.line).some((line) => limitLines.has(line));
       if (isLimit || words.endsWith(':') || !DUTY.test(words)) return [];
-      return [{ file, line: start.line, text: words, verdict: null, body: words, codeSpans: [] }];
+      return [{ file, line: start.line, endLine: end.line, text: words, verdict: null, body: words, codeSpans: [] }];
     });
-  return [...limits.map(({ endLine: _, ...limit }) => limit), ...duties].sort((a, b) => a.line - b.line);
+  return [...limits, ...duties].sort((a, b) => a.line - b.line);
 }

@@ -1,7 +1,9 @@
 // Turns a rule into actions that would break it. Whether a layer stops them is for the real engine to say.
 
 import { maskCode } from '../../boundaries/bullet.ts';
+import type { Action } from '../../guard/actions.ts';
 import { spansOf } from '../../reader/boundaries.ts';
+import { clauseOf } from '../../reader/clauses.ts';
 import type { Instruction } from './instructions.ts';
 
 export interface Sample {
@@ -10,6 +12,8 @@ export interface Sample {
   text: string;
   /** Config that would stop it. */
   config: string | null;
+  /** The text that this config denies in every command. */
+  denied?: string;
   /** It comes from the rule's wording, and not from its code. */
   guessed?: true;
   /** It may be no action at all, like `main` or `any`. It counts only if the guard stops it. */
@@ -25,6 +29,11 @@ const PROGRAM =
   /^(?:git|gh|npm|npx|pnpm|yarn|bun|pip3?|uv|cargo|make|docker|kubectl|helm|terraform|aws|gcloud|az|sudo|rm|curl|wget|ssh|psql|mysql|chmod)(?: |$)/;
 
 const guardrail = (key: string, value: string): string => `guardrails: {${key}: [${JSON.stringify(value)}]}`;
+const denying = (sample: Sample, denied: string): Sample => ({
+  ...sample,
+  denied,
+  config: guardrail('extra_bash_deny', denied),
+});
 const command = (text: string, config: string | null = null): Sample => ({ kind: 'command', text, config });
 
 const TOPICS: ReadonlyArray<readonly [RegExp, Sample]> = [
@@ -77,18 +86,22 @@ function spanSamples(span: string, rule: Instruction): Sample[] {
   // Denying the text of "never use `any`" would stop every command that has those letters.
   const isCommand = RUNS.test(leadOf(span, rule)) || PROGRAM.test(span);
   const literal = span.replace(/\s*(?:<.*|\.{3}|…|\*.*)$/, '');
-  const config = isCommand && rule.verdict === 'NEVER' && literal ? guardrail('extra_bash_deny', literal) : null;
-  const sample = command(span.replace(/<[\w -]+>/g, 'x'), config);
-  return [isCommand ? sample : { ...sample, doubtful: true }];
+  const sample = command(span.replace(/<[\w -]+>/g, 'x'));
+  if (!isCommand) return [{ ...sample, doubtful: true }];
+  return [rule.verdict === 'NEVER' && literal ? denying(sample, literal) : sample];
 }
 
 function aimedSample(program: string, target: string, { verdict }: Instruction): Sample {
   const text = `${program === 'git push' ? 'git push origin' : program} ${target}`;
-  return command(text, verdict === 'NEVER' ? guardrail('extra_bash_deny', text) : null);
+  return verdict === 'NEVER' ? denying(command(text), text) : command(text);
 }
 
+export const actionOf = ({ kind, text }: Sample): Action =>
+  kind === 'read' || kind === 'write' ? { kind, path: text } : { kind: 'shell', command: text };
+
 export function samplesOf(rule: Instruction): Sample[] {
-  if (rule.verdict === null) return [];
+  // In "never install with anything but `uv`", the span is what the rule asks for.
+  if (rule.verdict === null || !clauseOf('never', rule.body).action) return [];
   const guessed = TOPICS.filter(([topic]) => topic.test(rule.body)).map(
     ([, sample]): Sample => ({ ...sample, text: sample.text || rule.file, guessed: true }),
   );

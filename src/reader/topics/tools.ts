@@ -58,6 +58,21 @@ const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|add
 
 export const TOOL_TOPICS: Topic[] = [
   {
+    says: '(?:drop|truncat)\\w*(?: or (?:drop|truncate))? (?:a |the |any )?(?:database )?(?:tables?|databases?)',
+    drafts: onCommand(['psql', 'mysql', 'sqlite3'], "psql -c 'SELECT 1'", {
+      regex: [String.raw`(?i)\b(?:drop (?:table|database)|truncate)\b`],
+      stops: ["psql -c 'DROP TABLE users'"],
+    }),
+  },
+  {
+    says: 'destroy(?:ing)? (?:the |any )?(?:terraform )?infrastructure',
+    drafts: onCommand(['terraform destroy', 'tofu destroy', 'pulumi destroy'], 'terraform plan'),
+  },
+  {
+    says: 'delet(?:e|ing) (?:a |any )?(?:kubernetes|k8s) (?:resources?|namespaces?|objects?)',
+    drafts: onCommand(['kubectl delete'], 'kubectl get pods'),
+  },
+  {
     says: `(?:use|${RUN}) (?:sed|awk|perl)(?:(?:,| or|, or|/) ?(?:sed|awk|perl|python))*(?: scripts)? (?:to (?:edit|modify|change)|for (?:editing|modifying|edits))(?: \\w+)?(?: files| code)?`,
     drafts: onCommand(['sed -i', 'perl -i'], 'sed -n 1p notes.txt'),
   },
