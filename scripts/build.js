@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { configJsonSchema } from './config-schema.js';
 import { licenceNotices } from './licences.js';
+import { buildReviewPage } from './review-page.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const runtime = join(root, 'dist/runtime');
@@ -114,7 +115,9 @@ cpSync(join(root, 'src/sandbox/inside'), join(runtime, 'inside'), {
   recursive: true,
   filter: (path) => !path.endsWith('.ts'),
 });
+const page = await buildReviewPage(root);
+writeFileSync(join(runtime, 'review.html'), page.html);
 writeFileSync(join(runtime, 'config.schema.json'), await configJsonSchema(root));
-writeFileSync(join(runtime, 'THIRD-PARTY-LICENSES'), licenceNotices(root, inputs.flat()));
+writeFileSync(join(runtime, 'THIRD-PARTY-LICENSES'), licenceNotices(root, [...inputs.flat(), ...page.inputs]));
 writeFileSync(join(runtime, 'id'), `${hashRuntime()}\n`);
 writeFileSync(join(root, 'dist/index.js'), "export * from './runtime/library.cjs';\n");

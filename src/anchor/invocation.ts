@@ -11,7 +11,7 @@ import { anchorPaths } from './paths.ts';
 /** A command after a backtick, a colon or "run". Text in double quotes is the user's, and matches first so that it is kept. */
 const COMMAND = /"[^"\n]*"|(?<=`|: |\b[Rr]un )(git )?ruleseal (--help|--version|[a-z]+(?: --fix)?)\b/g;
 const NAMES =
-  /^(?:--|(?:init|(?:un)?install|doctor|audit|status|check|approve|approvers|propose|review|verify|log|scan|explain|run|hook|enforce|boundary|critic|mcp|help|completions)\b)/;
+  /^(?:--|(?:init|(?:un)?install|doctor|audit|status|check|approve|approvers|propose|review|page|verify|log|scan|explain|run|hook|enforce|boundary|critic|mcp|help|completions)\b)/;
 /** A clone's own copy may be what needs the repair. */
 const REPAIRS = /^(?:install|doctor --fix)$/;
 

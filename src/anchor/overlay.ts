@@ -26,7 +26,7 @@ export class Overlay extends Repository {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: `"${join(repo.commonDir, 'objects').replace(/["\\]/g, '\\$&')}"`,
     };
     mkdirSync(variables.GIT_OBJECT_DIRECTORY);
-    super(repo.root, variables);
+    super(repo.workTree ?? repo.gitDir, variables);
     this.folder = folder;
     this.variables = variables;
   }

@@ -60,6 +60,6 @@ export function withScratchIndex<T>(repo: Repository, work: (scratch: Repository
     GIT_CONFIG_COUNT: String(given + SETTINGS.length),
   };
   return withScratch(repo, (folder) =>
-    work(new Repository(repo.root, { ...env, GIT_INDEX_FILE: join(folder, 'index') }), folder),
+    work(new Repository(repo.workTree ?? repo.gitDir, { ...env, GIT_INDEX_FILE: join(folder, 'index') }), folder),
   );
 }

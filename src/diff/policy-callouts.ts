@@ -9,7 +9,7 @@ import type { Approver } from '../core/ssh/allowed-signers.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { type Callout, quote } from './callouts.ts';
 
-function approverCallouts(before: readonly Approver[], after: readonly Approver[]): Callout[] {
+export function approverCallouts(before: readonly Approver[], after: readonly Approver[]): Callout[] {
   const label = ({ name, key }: Approver): string => `${visible(name)} (${key.fingerprint})`;
   const [old, fresh] = [new Set(before.map(label)), new Set(after.map(label))];
   return [
@@ -50,6 +50,10 @@ const DESCRIBERS: { [Key in keyof Required<Config>]: Describer<Config[Key]> } = 
   ],
   boundaries: (was, now) => [changes('the verdict when no boundary matches', was.unmatched, now.unmatched)],
   critic: () => ['changes how much the critic may patch'],
+  review_page: (was, now) => [
+    changes("the review page's address", was?.url, now?.url),
+    changes('the address at which signatures are committed', was?.repository, now?.repository),
+  ],
   sandbox: (was, now) => [
     changes("the sandbox's network", was.network, now.network),
     ...added(was.allow_hosts, now.allow_hosts).map((host) => `lets the sandbox reach ${quote(host)}`),

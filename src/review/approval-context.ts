@@ -14,6 +14,7 @@ import { checkUsable } from '../gate/policy-faults.ts';
 import { judgeCommit, mergedDefaults, type PendingCommit, parentsOf, upstreamOf } from '../gate/staged.ts';
 import { judgeStep } from '../gate/step.ts';
 import type { FileEdit } from '../git/index-tree.ts';
+import type { BlobSource } from '../git/objects.ts';
 import { type Entry, Tree, type TreeEdit } from '../git/tree.ts';
 import { openPending } from './staging.ts';
 
@@ -111,15 +112,8 @@ export class ApprovalContext {
     return [...edits];
   }
 
-  /** A time after that of every approval in `next` that stays in force, and no earlier than `earliest`. */
-  async timeAfter(next: Snapshot, supersedes: readonly string[], earliest: number): Promise<string> {
-    const present = [...(await approvalsIn(next.tree))].filter(([id]) => !supersedes.includes(id));
-    const readings = await Promise.all(present.map(([id, folder]) => readStatement(id, folder, this.clone.reader)));
-    // The format ends with the year 9999, and a time in it must not make every later approval impossible.
-    const times = readings.flatMap(({ statement }) =>
-      statement && statement.created < '9999' ? statement.created : [],
-    );
-    return new Date(times.reduce((latest, time) => Math.max(latest, Date.parse(time) + 1), earliest)).toISOString();
+  timeAfter(next: Snapshot, supersedes: readonly string[], earliest: number): Promise<string> {
+    return timeAfter(this.clone.reader, next, supersedes, earliest);
   }
 
   /** What the step from `base` would still be refused for, once `draft` is signed and added to `next`. */
@@ -137,12 +131,31 @@ export class ApprovalContext {
   }
 }
 
+/** A time after that of every approval in `next` that stays in force, and no earlier than `earliest`. */
+export async function timeAfter(
+  blobs: BlobSource,
+  next: Snapshot,
+  supersedes: readonly string[],
+  earliest: number,
+): Promise<string> {
+  const present = [...(await approvalsIn(next.tree))].filter(([id]) => !supersedes.includes(id));
+  const readings = await Promise.all(present.map(([id, folder]) => readStatement(id, folder, blobs)));
+  // The format ends with the year 9999, and a time in it must not make every later approval impossible.
+  const times = readings.flatMap(({ statement }) => (statement && statement.created < '9999' ? statement.created : []));
+  return new Date(times.reduce((latest, time) => Math.max(latest, Date.parse(time) + 1), earliest)).toISOString();
+}
+
 function isAboutApproval({ approvals }: Step, problem: Problem): boolean {
   return REPLAY_CODES.includes(problem.code) || approvals.some((approval) => approval.problem === problem);
 }
 
 export function refusal(lead: string, { message, next }: Problem): RulesealError {
   return new RulesealError('refused', `${lead}: ${message.replace(/\.$/, '')}.`, next);
+}
+
+/** True if a new approval, and nothing else, could make the step pass. */
+export function isSignable(step: Step): boolean {
+  return step.problems.every((problem) => isAboutApproval(step, problem) && !problem.next);
 }
 
 /** Throws if the step brings something that no signature can excuse. */

@@ -98,7 +98,10 @@ export async function draftStatement(
 }
 
 export function addSignature(context: ApprovalContext, signed: Signed, signer: Signer, options: KeyOptions): Signed {
-  const signature = signWith(context.clone.repo, signer.key, signed.statement, options);
+  return withSignature(signed, signer, signWith(context.clone.repo, signer.key, signed.statement, options));
+}
+
+export function withSignature(signed: Signed, signer: Signer, signature: Buffer): Signed {
   // Two names can come to one file name, and a file system may ignore case.
   const taken = [...signed.signatures.keys()].map((name) => name.toLowerCase());
   let file = signatureFileName(signer.name);

@@ -2,14 +2,16 @@ import { existsSync } from 'node:fs';
 import { messageOf, RulesealError } from '../base/errors.ts';
 import { decodeText, didYouMean } from '../base/text.ts';
 import type { Clone } from '../clone/clone.ts';
+import { isVersion2 } from '../core/approval/snapshot.ts';
 import { approverProblems } from '../core/approval/tree-problems.ts';
 import { SIGNERS_PATH } from '../core/policy/layout.ts';
 import { type Approver, checkApproverName, formatSigner, personOf } from '../core/ssh/allowed-signers.ts';
-import { type PublicKey, parsePublicKey } from '../core/ssh/public-key.ts';
+import { type PublicKey, parsePublicKey, passkeyHost } from '../core/ssh/public-key.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import { type PendingCommit, parentsOf } from '../gate/staged.ts';
 import { readKey } from '../signing/keys.ts';
 import { refusal } from './approval-context.ts';
+import { passkeysNeedVersion2 } from './passkeys.ts';
 import { openPending, stage, storeFile } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
 
@@ -63,15 +65,26 @@ export async function listApprovers(clone: Clone): Promise<{ approvers: ListedAp
   return { approvers, pending };
 }
 
-/** Stages one more line in `allowed_signers`. Like any rule change, it then needs an approval. */
-export async function addApprover(clone: Clone, name: string, given: string): Promise<PublicKey> {
+export function checkNewName(name: string): void {
   try {
     checkApproverName(name);
   } catch (error) {
     throw new RulesealError('usage', `"${name}" cannot be an approver: ${messageOf(error)}.`);
   }
+}
+
+/** Throws unless a passkey would count here. At adoption, the staged config decides. */
+export function checkPasskeysCount(pending: PendingCommit): void {
+  stagedApprovers(pending);
+  if (!isVersion2(pending.head.snapshot.policy ?? pending.staged.policy)) throw passkeysNeedVersion2();
+}
+
+/** Stages one more line in `allowed_signers`. Like any rule change, it then needs an approval. */
+export async function addApprover(clone: Clone, name: string, given: string): Promise<PublicKey> {
+  checkNewName(name);
   const key = publicKeyOf(given);
   const pending = await openPending(clone);
+  if (passkeyHost(key)) checkPasskeysCount(pending);
   const holder = stagedApprovers(pending).find((approver) => approver.key.material === key.material);
   if (holder) throw new RulesealError('usage', `${key.fingerprint} is already the key of ${holder.name}.`);
   await rewrite(clone, pending, (lines) => [...lines, formatSigner(name, key)]);

@@ -36,7 +36,7 @@ async function idsIn(...bases: CommitSnapshot[]): Promise<Set<string>> {
   return new Set(folders.flatMap((approvals) => [...approvals.keys()]));
 }
 
-function isWithdrawal({ statement, problem }: StepApproval): boolean {
+export function isWithdrawal({ statement, problem }: StepApproval): boolean {
   return !problem && statement?.changes.length === 0;
 }
 

@@ -6,7 +6,6 @@ import { type Change, parseStatement, type Statement } from '../core/approval/st
 import { isRecordPath, PROPOSAL_FILE } from '../core/policy/layout.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import type { FileEdit } from '../git/index-tree.ts';
-import type { KeyOptions } from '../signing/sign.ts';
 import type { ApprovalContext } from './approval-context.ts';
 import { draftStatement, type Outcome, type Signed, signedFiles, stageApproval } from './approve.ts';
 import { type CriticEvidence, criticEvidence } from './critic-evidence.ts';
@@ -18,7 +17,7 @@ import { formatProposal } from './proposal-format.ts';
 import { type Proposal, proposalEdits } from './proposal-store.ts';
 import { proposalFiles } from './proposals.ts';
 import { areTrueChanges } from './signed-edits.ts';
-import { chooseSigner, missingWith, type Signer, signersOf } from './signer.ts';
+import { chooseSigner, missingWith, type Signer, type SignerOptions, signersOf } from './signer.ts';
 import { stage } from './staging.ts';
 import { editedPaths } from './work-tree.ts';
 
@@ -129,7 +128,7 @@ async function obstacleTo(context: ApprovalContext, { moves }: Examined): Promis
 export type Offer =
   { plan: Plan; signer: Signer } | { plan: Plan; signed: Signed } | { plan: Plan | undefined; obstacle: RulesealError };
 
-export async function offerFor(context: ApprovalContext, examined: Examined, options: KeyOptions): Promise<Offer> {
+export async function offerFor(context: ApprovalContext, examined: Examined, options: SignerOptions): Promise<Offer> {
   const { plans, started, refusals } = examined;
   const [plan] = plans;
   if (!plan || refusals.length > 0) return { plan, obstacle: new RulesealError('refused', 'Nothing was signed.') };
@@ -145,6 +144,12 @@ export async function offerFor(context: ApprovalContext, examined: Examined, opt
   }
 }
 
+/** What makes every clone draft the same statement for a proposal. */
+export function proposalSeed({ record }: Proposal): { nonce: string; time: number } {
+  const nonce = createHash('sha256').update(formatProposal(record)).digest('hex').slice(0, 32);
+  return { nonce, time: Math.min(Date.parse(record.created), Date.now()) };
+}
+
 /**
  * The statement for the signer to sign. Where more signatures will be needed, it depends only on the proposal and the
  * rules, so that approvers who sign at once in separate clones sign the same bytes.
@@ -157,9 +162,7 @@ export async function statementFor(
 ): Promise<Signed> {
   if (started) return started;
   if (missingWith(context, plan, [key.publicKey]).length === 0) return draftStatement(context, plan, reason);
-  const nonce = createHash('sha256').update(formatProposal(proposal.record)).digest('hex').slice(0, 32);
-  const time = Math.min(Date.parse(proposal.record.created), Date.now());
-  return draftStatement(context, plan, reason, { nonce, time });
+  return draftStatement(context, plan, reason, proposalSeed(proposal));
 }
 
 /** With enough signatures, applies the proposal and makes it an approval. With too few, adds them to the proposal. */

@@ -42,6 +42,8 @@ const LIMITS = new Map([
   [STATEMENT_FILE, MAX_STATEMENT_BYTES],
 ]);
 
+const isRecordName = (name: string): boolean => LIMITS.has(name) || SIGNATURE_FILE.test(name);
+
 /** The names in a folder of the index, and in the same folder of the working tree unless a link leads there. */
 async function namesIn(repo: Repository, staged: Tree, folder: string): Promise<string[]> {
   const isFolder = firstNonFolder(repo.root, folder).stats?.isDirectory();
@@ -62,13 +64,24 @@ async function readRecordFile(repo: Repository, staged: Tree, path: string, limi
 
 async function recordNames(repo: Repository, staged: Tree, id: string): Promise<string[]> {
   const names = await namesIn(repo, staged, `${PROPOSALS_DIR}/${id}`);
-  return names.filter((name) => LIMITS.has(name) || SIGNATURE_FILE.test(name));
+  return names.filter(isRecordName);
 }
 
-export async function readProposal(repo: Repository, staged: Tree, id: string): Promise<Proposal | BrokenProposal> {
+async function trackedNames(tree: Tree, id: string): Promise<string[]> {
+  const entries = [...(await childrenOf(await tree.at(`${PROPOSALS_DIR}/${id}`)))];
+  return entries.flatMap(([name, entry]) => (isRecordName(name) && isRegularFile(entry) ? name : []));
+}
+
+/** With `inTreeOnly`, the working tree has no say, and there need not be one. */
+export async function readProposal(
+  repo: Repository,
+  staged: Tree,
+  id: string,
+  { inTreeOnly = false } = {},
+): Promise<Proposal | BrokenProposal> {
   try {
     const files = new Map<string, Buffer>();
-    for (const name of await recordNames(repo, staged, id)) {
+    for (const name of await (inTreeOnly ? trackedNames(staged, id) : recordNames(repo, staged, id))) {
       if (files.size > MAX_SIGNATURES) throw new RulesealError('limit', 'it has too many signatures');
       const limit = LIMITS.get(name) ?? MAX_CARRIER_BYTES;
       files.set(name, await readRecordFile(repo, staged, `${PROPOSALS_DIR}/${id}/${name}`, limit));

@@ -7,7 +7,7 @@ import type { Policy } from '../core/approval/snapshot.ts';
 import type { CommitSnapshot } from '../core/history/verifier.ts';
 import { SIGNERS_PATH } from '../core/policy/layout.ts';
 import type { Approver } from '../core/ssh/allowed-signers.ts';
-import type { PublicKey } from '../core/ssh/public-key.ts';
+import { type PublicKey, passkeyHost } from '../core/ssh/public-key.ts';
 import type { UserKey } from '../signing/keys.ts';
 import { candidateKeys, type KeyOptions, objectionTo } from '../signing/sign.ts';
 import type { ApprovalContext } from './approval-context.ts';
@@ -22,6 +22,11 @@ export interface Signer {
   isRecovery: boolean;
   /** The upstream, if the approval will not pass as a pull request against it. */
   refusedBy: CommitSnapshot | null;
+}
+
+export interface SignerOptions extends KeyOptions {
+  /** Choose among these, and not among the user's key files. */
+  passkeys?: readonly PublicKey[];
 }
 
 /** The policy whose approvers sign a step from `base`. At adoption the base has none, and the new tree's counts. */
@@ -101,11 +106,14 @@ function noApproverKey(
   const names = [...new Set(bases.flatMap(({ policy }) => policy?.approvers.map(({ name }) => name) ?? []))];
   const where = [...new Set(bases.map(({ base }) => (base.snapshot.policy ? base.name : SIGNERS_PATH)))].join(' or ');
   const whose = named ? `${named.file} (${named.publicKey.fingerprint}) is not` : 'None of your keys is';
+  const web = bases.some(({ policy }) => policy?.approvers.some(({ key }) => passkeyHost(key)))
+    ? ', or use a passkey with --web'
+    : '';
   const propose = `${invocation(context.clone.repo.commonDir)} propose --reason "…"`;
   return new RulesealError(
     'key',
     `${whose} an approver's key in ${where}. The approvers are: ${names.join(', ')}.`,
-    `Approver: name your key with --key FILE. If it is lost, see "A lost key" in the manual.\n  Anyone else: ${propose}`,
+    `Approver: name your key with --key FILE${web}. If it is lost, see "A lost key" in the manual.\n  Anyone else: ${propose}`,
   );
 }
 
@@ -116,16 +124,19 @@ function noApproverKey(
 export function chooseSigner(
   context: ApprovalContext,
   plans: readonly Plan[],
-  options: KeyOptions,
+  options: SignerOptions,
   signed: readonly PublicKey[] = [],
 ): Signer {
-  const keys = candidateKeys(context.clone.repo, options);
+  const keys =
+    options.passkeys?.map((publicKey): UserKey => ({ file: null, publicKey, protection: 'security-key' })) ??
+    candidateKeys(context.clone.repo, options);
   // If this branch replaced a key, the upstream still accepts the old one. The new one is tried first.
   const isRetired = ({ key }: Signer): boolean => !holders(context.head.snapshot.policy, [key.publicKey])[0];
   const choices = keys
     .flatMap((key) => choicesFor(context, plans, key).slice(0, 1))
     .sort((a, b) => Number(isRetired(a)) - Number(isRetired(b)));
-  if (choices.length === 0) throw noApproverKey(context, plans, keys, options.key ? keys[0] : undefined);
+  if (choices.length === 0)
+    throw noApproverKey(context, plans, keys, options.key && !options.passkeys ? keys[0] : undefined);
   const lacking = (plan: Plan, by: readonly PublicKey[]): number =>
     missingWith(context, plan, by).reduce((sum, { requirement, found }) => sum + requirement.threshold - found, 0);
   const needed = choices.filter(

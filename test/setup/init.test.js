@@ -82,7 +82,7 @@ describe('at a terminal', () => {
     const result = await repo.interact(
       ['init', '--approver', 'dev', '--agents', 'none', '--ci', 'none', '--starters'],
       [
-        [/1 .*id_work.*Which key/s, ''],
+        [/1 .*passkey.*2 .*new SSH key.*3 .*id_work.*Which key.*\[2\]/s, '3'],
         [/Go ahead/, 'n'],
       ],
     );

@@ -18,6 +18,8 @@ export function softPasskey(name, host = 'rules.example.com') {
   const blob = strings(type, 'nistp256', publicKey.export({ format: 'der', type: 'spki' }).subarray(-65), host);
   return {
     name,
+    host,
+    pkcs8: privateKey.export({ format: 'der', type: 'pkcs8' }).toString('base64'),
     publicKey: `${type} ${blob.toString('base64')}`,
     line: `${name} ${type} ${blob.toString('base64')}\n`,
     sign(message, { flags = 0x05, origin = `https://${host}`, extensions = '', client = {}, direct = false } = {}) {

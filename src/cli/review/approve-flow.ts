@@ -11,25 +11,29 @@ import {
   type ApprovalRequest,
   addSignature,
   draftStatement,
+  type Outcome,
   prepareApproval,
   prepareWait,
+  type Signed,
   stageApproval,
   stageWaiting,
 } from '../../review/approve.ts';
+import { type WebOptions, withPasskeys } from '../../review/passkeys.ts';
 import { isOutgrown, mergeBase, overtakenPaths, type Plan } from '../../review/plan.ts';
 import { checkReason } from '../../review/proposal-format.ts';
-import { chooseSigner, type Signer } from '../../review/signer.ts';
+import { chooseSigner, type Signer, signersOf } from '../../review/signer.ts';
 import { stage } from '../../review/staging.ts';
+import { findUnfinished, stageFurther, type Unfinished } from '../../review/unfinished.ts';
 import type { Withdrawn } from '../../review/withdrawal.ts';
-import type { KeyOptions } from '../../signing/sign.ts';
 import { chooseOffers } from '../checks/choose.ts';
 import { offersText } from '../checks/wording.ts';
 import { EXIT, type Report } from '../command.ts';
 import { showPlan } from './first-approval.ts';
 import { announceSigning, describeSigner } from './signing-prompt.ts';
-import { declined, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';
+import { signOnPage } from './web-signing.ts';
+import { declined, describeMissing, fields, outcomeReport, paragraphs, planRows, shortId } from './wording.ts';
 
-export interface ApproveOptions extends KeyOptions, ApprovalRequest {
+export interface ApproveOptions extends WebOptions, ApprovalRequest {
   reason?: string;
   /** Offer no change to the checks. */
   noChecks?: boolean;
@@ -111,6 +115,67 @@ async function signPlan(
   return outcomeReport(context, plan, outcome, colours);
 }
 
+/** As `signPlan`, on the review page. The offers are part of what it shows. */
+async function signPlanOnPage(
+  context: ApprovalContext,
+  terminal: Terminal,
+  alone: Signer,
+  offers: readonly Offer[],
+  options: ApproveOptions,
+): Promise<Report> {
+  const { signer, edits } = (await signerWithOffers(context, alone, offers, options)) ?? { signer: alone, edits: [] };
+  const { plan } = signer;
+  // A change that could not wait for further signatures is refused before anyone reads it.
+  await prepareWait(context, signer);
+  const reason = options.reason ?? askReason(terminal, plan.earlierReason);
+  if (reason === null) return declined();
+  if (edits.length > 0) {
+    const offered = count(offers.length, 'change to a check', 'changes to checks');
+    terminal.say(`ruleseal has added ${offered}, to match the instructions. --no-checks leaves them out.`);
+  }
+  const save = async (signed: Signed, by: Signer): Promise<Outcome> => {
+    const aside = await prepareWait(context, by);
+    return aside ? stageWaiting(context, plan, signed, { aside, reason }) : stageApproval(context, plan, signed, edits);
+  };
+  const outcome = await signOnPage(context, terminal, {
+    plan,
+    draft: await draftStatement(context, plan, reason),
+    save,
+  });
+  if (!outcome) return declined();
+  const report = outcomeReport(context, plan, outcome, terminal.colours);
+  return { ...report, warnings: [...(report.warnings ?? []), ...(await overtakenWarnings(context, options.base))] };
+}
+
+/** Adds a signature to the approval that others have begun on the review page. */
+async function signFurther(
+  context: ApprovalContext,
+  terminal: Terminal,
+  unfinished: Unfinished,
+  options: ApproveOptions,
+): Promise<Report> {
+  const [{ plan, signed, reason }, { colours }] = [unfinished, terminal];
+  const signer = chooseSigner(context, [plan], options, signed.keys);
+  const save = (further: Signed): Promise<Outcome> => stageFurther(context, unfinished, further);
+  const signHere = async (): Promise<Outcome | null> => {
+    const askToSign = await showPlan(context, plan, terminal);
+    const rows = fields([
+      ['reason', reason],
+      ['signed', `by ${signersOf(plan, signed.keys).join(', ')}`],
+    ]);
+    terminal.say(`\n${rows}\n${await describeSigner(context, signer, signed.keys, colours)}\n`);
+    if (!/^y(es)?$/i.test(askToSign())) return null;
+    announceSigning(terminal, signer);
+    return save(addSignature(context, signed, signer, options));
+  };
+  const outcome = await (options.passkeys ? signOnPage(context, terminal, { plan, draft: signed, save }) : signHere());
+  if (!outcome) return declined();
+  const report = outcomeReport(context, plan, outcome, colours);
+  if (outcome.missing.length === 0) return report;
+  const missing = visible(describeMissing(outcome.missing));
+  return { ...report, text: `${colours.green('✔')} Signed and staged: ${missing}. Commit it for the next approver.` };
+}
+
 /** Asks until there is an answer, or takes the earlier one; null at the end of input. */
 export function askReason(terminal: Terminal, earlier?: string): string | null {
   let reason = terminal.ask(`Reason, for the record${earlier ? ` [${visible(earlier)}]` : ''}:`);
@@ -128,9 +193,12 @@ function describeWithdrawn({ id, statement }: Withdrawn): string {
 }
 
 /** Shows the staged rule change, asks, signs, and stages the approval. Declining is exit code 1. */
-export async function approveStaged(clone: Clone, terminal: Terminal, options: ApproveOptions = {}): Promise<Report> {
-  if (options.reason !== undefined) checkReason(options.reason);
+export async function approveStaged(clone: Clone, terminal: Terminal, given: ApproveOptions = {}): Promise<Report> {
+  if (given.reason !== undefined) checkReason(given.reason);
   const context = await ApprovalContext.of(clone);
+  const options = withPasskeys(context, given);
+  const unfinished = options.withdraw?.length ? null : await findUnfinished(context);
+  if (unfinished) return signFurther(context, terminal, unfinished, options);
   const prepared = await prepareApproval(context, options);
   if (prepared.kind === 'nothing') return nothingToSign(context, options.base);
   if (prepared.kind === 'repair') {
@@ -139,5 +207,6 @@ export async function approveStaged(clone: Clone, terminal: Terminal, options: A
   }
   for (const withdrawn of prepared.withdrawn) terminal.say(describeWithdrawn(withdrawn));
   const signer = chooseSigner(context, prepared.plans, options);
-  return signPlan(context, terminal, signer, await offersFor(context, signer.plan, options), options);
+  const sign = options.passkeys ? signPlanOnPage : signPlan;
+  return sign(context, terminal, signer, await offersFor(context, signer.plan, options), options);
 }

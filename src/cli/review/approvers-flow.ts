@@ -1,14 +1,26 @@
 import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
+import { openTerminal } from '../../base/terminal.ts';
 import { count, visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
-import type { PublicKey } from '../../core/ssh/public-key.ts';
-import { addApprover, listApprovers, removeApprover } from '../../review/approvers.ts';
+import { formatPublicKey, type PublicKey, passkeyHost } from '../../core/ssh/public-key.ts';
+import {
+  addApprover,
+  checkNewName,
+  checkPasskeysCount,
+  listApprovers,
+  removeApprover,
+} from '../../review/approvers.ts';
+import { openPending } from '../../review/staging.ts';
+import { publishedPage } from '../../review/web/sign-job.ts';
 import { EXIT, type Report } from '../command.ts';
+import { makePasskey } from './browser.ts';
 import { fields, paragraphs } from './wording.ts';
 
 const STATUS = { current: '', added: '  (staged: to be added)', removed: '  (staged: to be removed)' };
+
+const kindOf = (key: PublicKey): string => (passkeyHost(key) ? `passkey for ${passkeyHost(key)}` : key.type);
 
 async function list(clone: Clone): Promise<Report> {
   const { approvers, pending } = await listApprovers(clone);
@@ -23,7 +35,7 @@ async function list(clone: Clone): Promise<Report> {
     ),
   ];
   const rows = approvers.map(
-    ({ name, key, status }) => [name, `${key.fingerprint}  ${key.type}${STATUS[status]}`] as const,
+    ({ name, key, status }) => [name, `${key.fingerprint}  ${kindOf(key)}${STATUS[status]}`] as const,
   );
   const entries = approvers.map(({ name, key, status }) => ({
     name,
@@ -38,12 +50,28 @@ async function list(clone: Clone): Promise<Report> {
   };
 }
 
+/** Has the person at the terminal make a passkey, and returns its public line. */
+async function enrolPasskey(clone: Clone, name: string): Promise<string> {
+  checkNewName(name);
+  const pending = await openPending(clone);
+  checkPasskeysCount(pending);
+  const terminal = openTerminal('The holder of the passkey runs this, or makes one on the published page.');
+  try {
+    const key = await makePasskey(terminal, name, await publishedPage(clone.reader, pending.staged));
+    if (!key) throw new RulesealError('refused', 'No passkey was made, and nothing was staged.');
+    return formatPublicKey(key);
+  } finally {
+    terminal.close();
+  }
+}
+
 export async function manageApprovers(
   clone: Clone,
-  { action = 'list', name, key }: { action?: string; name?: string; key?: string },
+  { action = 'list', name, key, passkey }: { action?: string; name?: string; key?: string; passkey?: boolean },
   colours: Colours,
 ): Promise<Report> {
   const usage = (cause: string) => new RulesealError('usage', cause, 'See `ruleseal approvers --help`.');
+  if (passkey && (action !== 'add' || key)) throw usage('--passkey goes with `approvers add NAME`, in place of --key.');
   if (action === 'list') {
     if (name || key) throw usage('approvers list takes no name and no key.');
     return list(clone);
@@ -52,7 +80,8 @@ export async function manageApprovers(
   let keys: PublicKey[];
   if (action === 'remove') keys = await removeApprover(clone, name, key);
   else if (key) keys = [await addApprover(clone, name, key)];
-  else throw usage('approvers add needs --key KEY.');
+  else if (passkey) keys = [await addApprover(clone, name, await enrolPasskey(clone, name))];
+  else throw usage('approvers add needs --key KEY or --passkey.');
   const fingerprints = keys.map(({ fingerprint }) => fingerprint);
   const run = invocation(clone.repo.commonDir);
   const text = paragraphs(

@@ -1,16 +1,20 @@
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { RUNTIMES } from '../../core/policy/config/guardrails.ts';
-import type { KeyOptions } from '../../signing/sign.ts';
+import type { WebOptions } from '../../review/passkeys.ts';
 import { type Command, defineCommand, type Input, type Report } from '../command.ts';
 
 const KEY_FLAGS = {
   key: { value: 'FILE', help: "The SSH key to sign with. Default: the last one used here, or an approver's in ~/.ssh" },
   'allow-unprotected-key': { help: 'Sign with a key that has no passphrase, which an agent could use too' },
   'use-ssh-agent': { help: 'Sign through ssh-agent; safe only if it confirms each use' },
+  web: { help: 'Read and sign in a browser, with a passkey' },
 } as const;
 
-async function keyOptions(flags: Input<typeof KEY_FLAGS>['flags']): Promise<KeyOptions> {
+async function keyOptions(flags: Input<typeof KEY_FLAGS>['flags']): Promise<WebOptions> {
+  if (flags.web && (flags.key || flags['use-ssh-agent'] || flags['allow-unprotected-key']))
+    throw new RulesealError('usage', '--web signs with a passkey, and goes with no flag about SSH keys.');
+  if (flags.web) return { web: true };
   const key =
     flags.key ?? (flags['use-ssh-agent'] ? undefined : (await import('../personal.ts')).personalSettings().key);
   return { key, allowUnprotectedKey: flags['allow-unprotected-key'], useSshAgent: flags['use-ssh-agent'] };
@@ -41,6 +45,7 @@ const approve = defineCommand({
   examples: [
     'ruleseal approve',
     'ruleseal approve --reason "Forbid committing secrets" --key ~/.ssh/ruleseal_ed25519',
+    'ruleseal approve --web',
     'ruleseal approve --base origin/main',
     'ruleseal approve --withdraw 5d41402a --reason "Signed by mistake"',
   ],
@@ -95,6 +100,7 @@ const review = defineCommand({
     all: { help: 'List rejected proposals too' },
     reason: { value: 'TEXT', help: "The reason to sign. Default: the proposal's" },
     reject: { value: 'TEXT', help: 'Reject it for this reason, without asking' },
+    apply: { help: 'Apply it, if it has all its signatures. That needs no key and no terminal' },
     ...KEY_FLAGS,
   },
   examples: ['ruleseal review', 'ruleseal review 7c21a9e0', 'ruleseal review 7c21a9e0 --reject "Too broad"'],
@@ -106,6 +112,7 @@ const review = defineCommand({
       all: flags.all,
       reason: flags.reason,
       reject: flags.reject,
+      apply: flags.apply,
     };
     return (await import('./review-flow.ts')).review(await openClone(), options, colours);
   },
@@ -121,15 +128,30 @@ const approvers = defineCommand({
   ],
   flags: {
     key: { value: 'KEY', help: 'A public key, as a file or as text. To remove only one key, its fingerprint will do' },
+    passkey: { help: 'Make a passkey in a browser, and add that' },
   },
   examples: [
     'ruleseal approvers list',
     'ruleseal approvers add reviewer@example.com --key reviewer.pub',
+    'ruleseal approvers add lead@example.com --passkey',
     'ruleseal approvers remove reviewer@example.com',
   ],
-  async run({ flags: { key }, operands: [action, name], colours }) {
-    return (await import('./approvers-flow.ts')).manageApprovers(await openClone(), { action, name, key }, colours);
+  async run({ flags: { key, passkey }, operands: [action, name], colours }) {
+    return (await import('./approvers-flow.ts')).manageApprovers(
+      await openClone(),
+      { action, name, key, passkey },
+      colours,
+    );
   },
 });
 
-export const reviewCommands: Command[] = [approve, propose, review, approvers];
+const page = defineCommand({
+  name: 'page',
+  summary: 'Write the review page, one static file for a team to publish',
+  operands: [{ name: 'FILE', help: 'The HTML file to write' }],
+  flags: {},
+  examples: ['ruleseal page site/index.html'],
+  run: async ({ operands: [file = ''], colours }) => (await import('./page-flow.ts')).publishPage(file, colours),
+});
+
+export const reviewCommands: Command[] = [approve, propose, review, approvers, page];

@@ -10,6 +10,7 @@ import { ApprovalContext } from '../../review/approval-context.ts';
 import { MAX_PATCH_BYTES } from '../../review/patch.ts';
 import { saveProposal } from '../../review/proposals.ts';
 import { proposeStaged } from '../../review/set-aside.ts';
+import { proposalLink } from '../../review/web/proposal-link.ts';
 import { EXIT, type Report } from '../command.ts';
 import { capped } from '../gate/step-text.ts';
 import { readPatchBytes } from '../input.ts';
@@ -22,14 +23,16 @@ interface Saved {
   isStaged: boolean;
 }
 
-function saved(clone: Clone, { id, paths, isStaged }: Saved, summary: string, colours: Colours): Report {
+async function saved(clone: Clone, { id, paths, isStaged }: Saved, summary: string, colours: Colours): Promise<Report> {
+  const link = isStaged ? await proposalLink(clone, id) : null;
   const next = isStaged ? 'Commit and push as usual.' : 'The git folder is read-only here, so it is not staged.';
   const text = paragraphs(
     `${colours.green('✔')} Proposal ${shortId(id)} is saved${isStaged ? ' and staged' : ''}. The rules stay as they were until it is approved.`,
     summary,
     `  ${next} An approver runs: ${invocation(clone.repo.commonDir)} review ${shortId(id)}`,
+    link !== null && `  Or, once it is pushed, signs with a passkey:\n  ${link}`,
   );
-  return { exitCode: EXIT.passed, text, data: { id, folder: `${PROPOSALS_DIR}/${id}`, paths } };
+  return { exitCode: EXIT.passed, text, data: { id, folder: `${PROPOSALS_DIR}/${id}`, paths, link } };
 }
 
 export async function proposeChange(clone: Clone, reason: string, colours: Colours): Promise<Report> {
@@ -38,7 +41,7 @@ export async function proposeChange(clone: Clone, reason: string, colours: Colou
   const diffs = await diffRules(rest, context.pending.staged, clone.reader);
   const paths = diffs.map(({ path }) => path);
   return {
-    ...saved(clone, { id, paths, isStaged: true }, renderSummary(diffs, colours), colours),
+    ...(await saved(clone, { id, paths, isStaged: true }, renderSummary(diffs, colours), colours)),
     warnings: keptWarnings(kept),
   };
 }
@@ -59,7 +62,7 @@ export async function proposeCommand(
   const { id, file, isEnforced, isStaged } = await proposeAllowed(clone, pattern, reason, agent);
   const warnings = isEnforced ? [] : ['The list has no effect until guardrails.shell.default is "deny".'];
   return {
-    ...saved(clone, { id, paths: [file], isStaged }, `  ${file}: allow ${visible(pattern)}`, colours),
+    ...(await saved(clone, { id, paths: [file], isStaged }, `  ${file}: allow ${visible(pattern)}`, colours)),
     warnings,
   };
 }

@@ -8,27 +8,31 @@ import type { Clone } from '../../clone/clone.ts';
 import { ApprovalContext } from '../../review/approval-context.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
+import { originalContents } from '../../review/merged-patch.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
+import { type WebOptions, withPasskeys } from '../../review/passkeys.ts';
 import { checkReason } from '../../review/proposal-format.ts';
 import { conclude, type Examined, examine, type Offer, offerFor, statementFor } from '../../review/proposal-review.ts';
 import { proposalIds, readProposal } from '../../review/proposal-store.ts';
-import { type BrokenProposal, type Proposal, rejectProposal } from '../../review/proposals.ts';
+import { type BrokenProposal, listProposals, type Proposal, rejectProposal } from '../../review/proposals.ts';
 import type { Signer } from '../../review/signer.ts';
-import type { KeyOptions } from '../../signing/sign.ts';
 import { EXIT, type Report } from '../command.ts';
 import { personalSettings } from '../personal.ts';
 import { askReason } from './approve-flow.ts';
 import { describeProposal, diffsData, listReport, proposalData } from './proposal-view.ts';
 import { announceSigning, describeSigner } from './signing-prompt.ts';
+import { signOnPage } from './web-signing.ts';
 import { declined, NEEDS_A_PERSON, outcomeReport, paragraphs, shortId, wayTo } from './wording.ts';
 
-export interface ReviewOptions extends KeyOptions {
+export interface ReviewOptions extends WebOptions {
   id?: string;
   all?: boolean;
   /** Replaces the proposal's reason in the approval. */
   reason?: string;
   /** Reject it, for this reason. */
   reject?: string;
+  /** Apply it with the signatures that it has. */
+  apply?: boolean;
   /** Only show it. */
   json?: boolean;
 }
@@ -54,6 +58,50 @@ async function accept(
   };
   const signed = 'signer' in offer ? await sign(offer.signer) : offer.signed;
   return outcomeReport(context, offer.plan, await conclude(context, examined, offer.plan, signed), terminal.colours);
+}
+
+function checkApprovable({ proposal, refusals: [cause] }: Examined): void {
+  if (cause) throw new RulesealError('refused', `Proposal ${shortId(proposal.id)} cannot be approved: ${cause}.`);
+}
+
+/** Applies a proposal that has all its signatures. The gate's own check decides, so anyone may do it. */
+async function apply(context: ApprovalContext, examined: Examined, colours: Colours): Promise<Report> {
+  checkApprovable(examined);
+  const offer = await offerFor(context, examined, { passkeys: [] });
+  if ('signed' in offer)
+    return outcomeReport(context, offer.plan, await conclude(context, examined, offer.plan, offer.signed), colours);
+  if ('obstacle' in offer && offer.obstacle.code !== 'key') throw offer.obstacle;
+  const next =
+    'If it was signed on the review page, run `git pull`. If its files have changed since, it must be signed again.';
+  throw new RulesealError(
+    'refused',
+    `Proposal ${shortId(examined.proposal.id)} lacks signatures for this change.`,
+    next,
+  );
+}
+
+async function reviewOnPage(
+  context: ApprovalContext,
+  terminal: Terminal,
+  examined: Examined,
+  options: ReviewOptions,
+): Promise<Report> {
+  checkApprovable(examined);
+  const offer = await offerFor(context, examined, options);
+  if ('obstacle' in offer) throw offer.obstacle;
+  if ('signed' in offer) return apply(context, examined, terminal.colours);
+  const [{ proposal, started }, { plan, signer }] = [examined, offer];
+  // The critic's evidence is measured here, and the page could show it only as a claim.
+  if (examined.evidence) terminal.say(`\n${await describeProposal(context, examined, undefined, terminal.colours)}`);
+  const originals: Buffer[] = [];
+  for (const { path } of started?.parsed.changes.filter(({ body }) => body) ?? [])
+    originals.push(...((await originalContents(context.clone.repo, proposal.patch, path)) ?? []));
+  const outcome = await signOnPage(context, terminal, {
+    ...{ plan, originals, claims: { proposal: proposal.id, author: proposal.record.author } },
+    draft: await statementFor(context, examined, signer, options.reason ?? proposal.record.reason),
+    save: (signed) => conclude(context, examined, plan, signed),
+  });
+  return outcome ? outcomeReport(context, plan, outcome, terminal.colours) : declined();
 }
 
 async function converse(
@@ -123,6 +171,12 @@ async function findProposal(
   throw new RulesealError('usage', `No proposal has an id that starts with "${prefix}".`, next);
 }
 
+/** The id of the proposal that waits on this branch, if there is just one. */
+async function onlyProposal({ clone, pending }: ApprovalContext): Promise<string | undefined> {
+  const [only, other] = (await listProposals(clone, pending.staged.tree)).filter(({ record }) => !record?.rejected);
+  return other ? undefined : only?.id;
+}
+
 function terminalIfAny(): Terminal | null {
   try {
     return openTerminal(NEEDS_A_PERSON);
@@ -135,23 +189,29 @@ function terminalIfAny(): Terminal | null {
 /** Lists the proposals, or shows one. On a terminal it goes on to ask what to do with it. */
 export async function review(clone: Clone, options: ReviewOptions, colours: Colours): Promise<Report> {
   if (options.reason !== undefined) checkReason(options.reason);
-  if (!options.id && (options.reject || options.reason))
+  if (!options.id && (options.reject || options.reason || options.apply))
     throw new RulesealError(
       'usage',
-      '--reject and --reason need the ID of a proposal.',
+      '--reject, --apply and --reason need the ID of a proposal.',
       '`ruleseal review` lists them.',
     );
+  if ([options.reject, options.apply, options.web].filter(Boolean).length > 1)
+    throw new RulesealError('usage', 'Give only one of --reject, --apply and --web.');
   const context = await ApprovalContext.of(clone);
-  if (!options.id) return listReport(context, options.all === true, colours);
-  const proposal = await findProposal(context, options.id);
+  const id = options.id ?? (options.web ? await onlyProposal(context) : undefined);
+  if (!id) return listReport(context, options.all === true, colours);
+  const proposal = await findProposal(context, id);
   if (options.reject) return reject(context, proposal, options.reject);
   if (!proposal.record) {
     const next = `Remove it: ${invocation(clone.repo.commonDir)} review ${shortId(proposal.id)} --reject "unreadable"`;
     throw new RulesealError('format', `Proposal ${shortId(proposal.id)} cannot be read: ${proposal.fault}.`, next);
   }
   const examined = await examine(context, proposal);
-  const terminal = options.json ? null : terminalIfAny();
-  if (terminal) return converse(context, terminal, examined, options).finally(() => terminal.close());
+  if (options.apply) return apply(context, examined, colours);
+  const signing = withPasskeys(context, options);
+  const terminal = options.web ? openTerminal(NEEDS_A_PERSON) : options.json ? null : terminalIfAny();
+  const talk = signing.passkeys ? reviewOnPage : converse;
+  if (terminal) return talk(context, terminal, examined, signing).finally(() => terminal.close());
   const [plan] = examined.plans;
   return {
     exitCode: examined.refusals.length > 0 ? EXIT.refused : EXIT.passed,

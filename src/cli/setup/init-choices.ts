@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { RulesealError } from '../../base/errors.ts';
+import { readIfPresent } from '../../base/files.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import { count } from '../../base/text.ts';
-import { isWithin } from '../../core/policy/layout.ts';
+import { parseCoreConfig } from '../../core/policy/config/parse-core.ts';
+import { CONFIG_PATHS, isWithin } from '../../core/policy/layout.ts';
 import type { Repository } from '../../git/repository.ts';
 import { describeOldJob, FORGES, type Forge, isOldJob, JOB_PATHS } from '../../setup/ci/forge.ts';
 import { slashed, WorkTreeEdits } from '../../setup/edit/file-edits.ts';
@@ -9,6 +12,7 @@ import type { InitChoices } from '../../setup/init-plan.ts';
 import { presentApprovers } from '../../setup/policy-files.ts';
 import { detectForge, knownRuleFiles, usualAgents } from '../../setup/survey.ts';
 import { describeKeychainRisk, isProtected, keychainMayUnlock, readKey, type UserKey } from '../../signing/keys.ts';
+import { makePasskey } from '../review/browser.ts';
 import { askAgents, askForge, askKey, askName, askReview, askTarball, askYesOrNo, parseAgents } from './interview.ts';
 import { listed } from './wording.ts';
 
@@ -27,11 +31,31 @@ export interface InitFlags {
   'dry-run': boolean;
 }
 
-function chooseApprover(
+/** A passkey counts under a new config, and under one that was written by hand only if it says so. */
+function wouldCountPasskey(repo: Repository): boolean {
+  return CONFIG_PATHS.every((path) => {
+    const bytes = readIfPresent(join(repo.root, path));
+    return !bytes || parseCoreConfig(bytes, path).version === 2;
+  });
+}
+
+/** Asks again if no passkey is made. */
+async function askFirstKey(repo: Repository, terminal: Terminal, name: string): Promise<UserKey> {
+  for (;;) {
+    const key = askKey(terminal, name, wouldCountPasskey(repo));
+    if (key !== 'passkey') return key;
+    const publicKey = await makePasskey(terminal, name);
+    if (!publicKey) continue;
+    terminal.say(`Your passkey is ${publicKey.fingerprint}.`);
+    return { file: null, publicKey, protection: 'security-key' };
+  }
+}
+
+async function chooseApprover(
   repo: Repository,
   flags: InitFlags,
   terminal: Terminal | null,
-): { approver: InitChoices['approver']; key?: UserKey } {
+): Promise<{ approver: InitChoices['approver']; key?: UserKey }> {
   const given = flags.key === undefined ? undefined : readKey(flags.key);
   const present = presentApprovers(repo);
   if (!given && present.length > 0 && (!flags.approver || present.some(({ name }) => name === flags.approver))) {
@@ -40,7 +64,7 @@ function chooseApprover(
   if (!given && flags['dry-run']) return { approver: 'undecided' };
   const email = repo.setting('user.email');
   const name = flags.approver ?? (terminal ? askName(terminal, email) : email);
-  const key = given ?? (terminal && name ? askKey(terminal, name) : undefined);
+  const key = given ?? (terminal && name ? await askFirstKey(repo, terminal, name) : undefined);
   if (name && key) return { approver: { name, key: key.publicKey }, key };
   throw new RulesealError(
     'usage',
@@ -56,12 +80,12 @@ function jobToRenew(draft: WorkTreeEdits, terminal: Terminal | null): Forge | un
 }
 
 /** What the flags say; for the rest, the answers at the terminal if there is one, or else the defaults. */
-export function chooseSetup(
+export async function chooseSetup(
   repo: Repository,
   flags: InitFlags,
   adopted: boolean,
   terminal: Terminal | null,
-): { choices: InitChoices; key?: UserKey } {
+): Promise<{ choices: InitChoices; key?: UserKey }> {
   const draft = new WorkTreeEdits(repo);
   const named = flags.agents.length > 0 ? parseAgents(flags.agents) : undefined;
   const usual = usualAgents(draft, adopted);
@@ -70,7 +94,7 @@ export function chooseSetup(
     const files = knownRuleFiles(repo);
     asking.say(`Found ${count(files.length, 'rule file')}${files.length > 0 ? `: ${listed(files)}` : ''}.\n`);
   }
-  const { approver, key } = chooseApprover(repo, flags, terminal);
+  const { approver, key } = await chooseApprover(repo, flags, terminal);
   const agents = named ?? (asking ? askAgents(asking, usual) : usual);
   const ci = flags.ci ?? (asking ? askForge(asking, detectForge(repo, draft)) : jobToRenew(draft, terminal));
   const offer = "Add a starter soul.md and the critic's agent definitions, where there are none?";

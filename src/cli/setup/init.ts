@@ -4,6 +4,7 @@ import { RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { count, shellQuote, visible, visibleLines } from '../../base/text.ts';
 import { Clone } from '../../clone/clone.ts';
+import { passkeyHost } from '../../core/ssh/public-key.ts';
 import { landedRules } from '../../doctor/pinned-verifier.ts';
 import { checkUsable } from '../../gate/policy-faults.ts';
 import { judgeCommit, pendingCommit } from '../../gate/staged.ts';
@@ -56,7 +57,7 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
   const { repo } = clone;
   const { snapshot } = (await pendingCommit(clone)).head;
   const adopted = snapshot.policy !== null || snapshot.fault !== null;
-  const { choices, key } = chooseSetup(repo, flags, adopted, terminal);
+  const { choices, key } = await chooseSetup(repo, flags, adopted, terminal);
   const plan = await planInit(repo, choices, {
     blobs: clone.reader,
     rules: adopted ? await landedRules(clone, snapshot) : undefined,
@@ -97,7 +98,12 @@ async function setUp(clone: Clone, { flags, colours }: InitInput, terminal: Term
     for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visibleLines(asTyped(warning))}`);
     terminal.say('');
     const reason = adopted ? 'Update the ruleseal set-up' : 'Adopt ruleseal';
-    const options = { key: key?.file ?? undefined, reason, noChecks: flags['no-checks'] };
+    const options = {
+      key: key?.file ?? undefined,
+      web: !!key && !!passkeyHost(key.publicKey),
+      reason,
+      noChecks: flags['no-checks'],
+    };
     warnings.splice(0, warnings.length, ...(await signSetup(clone, terminal, options)));
     approved = (await judgeCommit(clone, await pendingCommit(clone))).step.passed;
   }

@@ -7,6 +7,7 @@ import { RUNTIMES, type Runtime } from '../../core/policy/config/guardrails.ts';
 import type { Forge } from '../../setup/ci/forge.ts';
 import { checkName } from '../../setup/policy-files.ts';
 import { createKey, defaultKeyFile, findKeys, isProtected, readKey, type UserKey } from '../../signing/keys.ts';
+import { hasBrowser } from '../review/browser.ts';
 
 export function cancelled(): RulesealError {
   return new RulesealError('refused', 'Stopped. Nothing in the repository was changed.');
@@ -45,22 +46,26 @@ export function askName(terminal: Terminal, usual: string | null): string {
   });
 }
 
-export function askKey(terminal: Terminal, name: string): UserKey {
-  const keys = findKeys().filter(isProtected);
+/** The default is never a key that the user has: a keychain or an ssh-agent may unlock that for any program. */
+export function askKey(terminal: Terminal, name: string, offersPasskey: boolean): UserKey | 'passkey' {
   const fresh = existsSync(defaultKeyFile()) ? `${defaultKeyFile()}_${Date.now()}` : defaultKeyFile();
-  const lines = [
-    ...keys.map(({ file, protection }) => `${file}  (${protection === 'passphrase' ? 'has a passphrase' : 'FIDO2'})`),
-    `make a new key with a passphrase, ${fresh}`,
+  const choices: Array<[label: string, choose: () => UserKey | 'passkey']> = [
+    [`make a new SSH key with a passphrase, ${fresh}`, () => createKey(name, fresh)],
+    ...findKeys()
+      .filter(isProtected)
+      .map((key): [string, () => UserKey] => [
+        `${key.file}  (${key.protection === 'passphrase' ? 'has a passphrase' : 'FIDO2'})`,
+        () => key,
+      ]),
   ];
-  terminal.say(
-    '\nApprovals are signed with an SSH key that an agent cannot use: one with a passphrase, or a FIDO2 key.',
-  );
-  terminal.say(lines.map((line, index) => `  ${index + 1}  ${visible(line)}`).join('\n'));
-  return ask(terminal, 'Which key? A number or a path', '1', (answer) => {
+  if (offersPasskey)
+    choices.unshift(['make a passkey in your browser: it signs with your fingerprint, face or PIN', () => 'passkey']);
+  terminal.say('\nApprovals are signed with a key that an agent cannot use.');
+  terminal.say(choices.map(([label], index) => `  ${index + 1}  ${visible(label)}`).join('\n'));
+  return ask(terminal, 'Which key? A number or a path', offersPasskey && !hasBrowser() ? '2' : '1', (answer) => {
     if (!/^\d+$/.test(answer)) return readKey(answer);
-    if (Number(answer) === lines.length) return createKey(name, fresh);
-    const key = keys[Number(answer) - 1];
-    if (key) return key;
+    const [, choose] = choices[Number(answer) - 1] ?? [];
+    if (choose) return choose();
     throw new RulesealError('usage', `There is no key ${answer}.`);
   });
 }

@@ -2,7 +2,9 @@ import { count, visible } from '../../base/text.ts';
 import type { ApprovalReport } from '../../core/approval/report.ts';
 import { shortId } from '../../core/history/verifier.ts';
 import { type FileDiff, plainDiff } from '../../diff/rule-diff.ts';
-import { interimNote, type ShownStep } from './step-view.ts';
+import type { ReviewLink } from '../../review/web/links.ts';
+import { linkLead } from '../review/link-text.ts';
+import { interimNote, readersCommand, type ShownStep } from './step-view.ts';
 import { advice, headline, leftOut, type Outcome } from './verify-text.ts';
 import type { WaitingProposal } from './waiting-proposals.ts';
 
@@ -64,12 +66,19 @@ function proposalBlocks({ id, reason, diff }: WaitingProposal): string[] {
   return [`### ⚠️ Only proposed, in \`${id.slice(0, 8)}\``, literal(reason), `${fence}diff\n${text}\n${fence}`];
 }
 
+/** The address is the signed config's, and the fragment has no character that means anything in Markdown. */
+function linkBlock(one: ReviewLink): string {
+  const lead = linkLead(one, readersCommand());
+  return one.link ? `**[${lead}](${one.link})**` : literal(lead);
+}
+
 /** The job summary: each rule change, its diff, who signed and why. */
 export function summaryMarkdown(outcome: Outcome): string {
   const { result, shown } = outcome;
   const blocks = [
     `## ${result.passed ? '✅' : '❌'} ruleseal`,
     literal(headline(result)),
+    ...outcome.links.map(linkBlock),
     result.passed ? '' : literal(advice(outcome)),
     ...result.warnings.map((warning) => `⚠️ ${literal(warning)}`),
     ...shown.flatMap(stepBlocks),

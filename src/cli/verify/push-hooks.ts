@@ -9,14 +9,19 @@ import { judgeOutgoing } from '../../gate/pre-push.ts';
 import { Repository } from '../../git/repository.ts';
 import { EXIT } from '../command.ts';
 import { printReport } from '../output.ts';
+import { linkLines } from '../review/link-text.ts';
 import { findingText } from './push-text.ts';
 
 /** A push that passes sees nothing. */
-function report(findings: readonly PushFinding[], { warnings }: Verifier, command: string): number {
+async function report(findings: readonly PushFinding[], verifier: Verifier, command: string): Promise<number> {
   const colours = coloursFor(process.stderr);
-  for (const finding of findings) process.stderr.write(`${findingText(finding, command, colours)}\n\n`);
+  for (const finding of findings) {
+    const links = await (await import('./links.ts')).pushLinks(verifier, finding);
+    const lines = [findingText(finding, command, colours), ...links.flatMap((link) => linkLines(link, command))];
+    process.stderr.write(`${lines.join('\n')}\n\n`);
+  }
   const exitCode = findings.some(({ refused }) => refused) ? EXIT.refused : EXIT.passed;
-  return printReport({ exitCode, warnings: [...warnings] }, false);
+  return printReport({ exitCode, warnings: [...verifier.warnings] }, false);
 }
 
 /** Git passes the remote's name and URL, and a line "<source> <new id> <ref> <old id>" for each ref. */

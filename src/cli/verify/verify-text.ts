@@ -2,7 +2,9 @@ import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { signedIds, type Verification } from '../../core/history/verification.ts';
 import { shortId } from '../../core/history/verifier.ts';
+import type { ReviewLink } from '../../review/web/links.ts';
 import { paragraphs } from '../gate/step-text.ts';
+import { linkLines } from '../review/link-text.ts';
 import {
   approvalRows,
   changeList,
@@ -21,6 +23,7 @@ export interface Outcome {
   /** The steps to spell out, oldest first. */
   shown: ShownStep[];
   proposals: WaitingProposal[];
+  links: ReviewLink[];
   /** The base, as it was typed. */
   baseName: string | null;
 }
@@ -65,6 +68,7 @@ export function verifyText(outcome: Outcome, colours: Colours): string {
       ...diff.map((line) => `  │ ${line}`),
     ]),
     note && shown.length > 0 ? [colours.dim(note)] : [],
+    ...outcome.links.map((link) => linkLines(link, readersCommand())),
     [`${mark(result.passed)} ${headline(result)}`],
     result.passed ? [] : [`  ${advice(outcome)}`],
   );

@@ -10,6 +10,7 @@ import { Repository } from '../../git/repository.ts';
 import { EXIT, type Report } from '../command.ts';
 import { MAX_ROWS } from '../gate/step-text.ts';
 import { annotation, annotations, inert } from './github.ts';
+import { pullRequestLinks } from './links.ts';
 import { summaryMarkdown } from './markdown.ts';
 import { withProgress } from './progress.ts';
 import { readersCommand, type ShownStep, stepData } from './step-view.ts';
@@ -44,8 +45,16 @@ async function outcomeOf(flags: VerifyInput['flags']): Promise<Outcome> {
   const repo = new Repository();
   const result = await judge(repo, flags);
   const proposals = await waitingProposals(repo, result);
-  result.warnings.push(...proposals.map((proposal) => waitingWarning(proposal, readersCommand())));
-  return { result, proposals, shown: await stepsToShow(repo, result), baseName: flags.base ?? flags.since ?? null };
+  const links = await pullRequestLinks(repo, result);
+  const unsigned = proposals.filter(({ id }) => !links.some(({ proposal, link }) => proposal === id && !link));
+  result.warnings.push(...unsigned.map((proposal) => waitingWarning(proposal, readersCommand())));
+  return {
+    result,
+    proposals,
+    links,
+    shown: await stepsToShow(repo, result),
+    baseName: flags.base ?? flags.since ?? null,
+  };
 }
 
 async function githubReport(flags: VerifyInput['flags'], colours: Colours): Promise<Report> {
@@ -84,6 +93,7 @@ export async function runVerify({ flags, json, colours }: VerifyInput): Promise<
     data: {
       ...result,
       proposals: outcome.proposals,
+      links: outcome.links,
       steps: result.steps.map((step) => stepData({ step, diffs: diffs.get(step) })),
     },
     warnings,

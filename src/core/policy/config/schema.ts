@@ -4,6 +4,7 @@ import { DEFAULTS } from './defaults.ts';
 import { described, flag, oneOf, pathPatterns, section, wholeNumber } from './fields.ts';
 import { RUNTIMES } from './guardrails.ts';
 import { guardrailsSchema } from './guardrails-schema.ts';
+import { reviewPageSchema } from './review-page-schema.ts';
 import { sandboxSchema } from './sandbox-schema.ts';
 import type { Config } from './types.ts';
 
@@ -61,4 +62,5 @@ export const configSchema: v.GenericSchema<unknown, Config> = section({
     {},
   ),
   sandbox: v.optional(described(sandboxSchema, 'Settings of `ruleseal run`.'), {}),
+  review_page: v.optional(described(reviewPageSchema, 'The published page on which approvers sign with a passkey.')),
 });

@@ -1,5 +1,6 @@
 import type { Edition } from '../baseline.ts';
 import type { Guardrails, Runtime } from './guardrails.ts';
+import type { ReviewPageSettings } from './review-page.ts';
 import type { SandboxSettings } from './sandbox.ts';
 
 /** More signatures for some paths, on top of the general threshold. */
@@ -42,4 +43,5 @@ export interface Config extends CoreConfig {
   guardrails: Guardrails;
   agents: Partial<Record<Runtime, Guardrails>>;
   sandbox: SandboxSettings;
+  review_page?: ReviewPageSettings;
 }

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { runErrand } from '../../src/review/web/server.ts';
+import { privateKey } from '../support/fake-secrets.js';
+import { must, PROJECT } from '../support/machine.js';
+import { adoptedRepo } from '../support/repo.js';
+import { ann, LOOSER, linkIn, RULES, TEXT, teamRepo } from './support.js';
+
+test('the loopback server answers only its own page, with the right host, origin and secret', async () => {
+  let announce;
+  const announced = new Promise((resolve) => {
+    announce = resolve;
+  });
+  const taken = [];
+  const result = runErrand({
+    announce,
+    opening: () => ({ job: { kind: 'enrol', name: 'ann' } }),
+    take: async (answer) => ({ result: taken.push(answer), message: '' }),
+  });
+  const { origin, port, hash } = new URL(await announced);
+  const post = (path, secret, { body = '', ...headers } = {}) =>
+    new Promise((resolve, reject) => {
+      const all = { host: `localhost:${port}`, origin, authorization: `Bearer ${secret}`, ...headers };
+      request({ host: '127.0.0.1', port, path, method: 'POST', headers: all }, async (response) =>
+        resolve({ status: response.statusCode, json: JSON.parse((await response.toArray()).join('')) }),
+      )
+        .on('error', reject)
+        .end(body);
+    });
+  const token = hash.split('.')[1];
+  const body = JSON.stringify({ kind: 'passkey', key: 'k' });
+  expect((await post('/session', token, { host: `other.test:${port}` })).status).toBe(421);
+  expect((await post('/session', token, { origin: 'http://localhost:1' })).status).toBe(403);
+  for (const secret of ['0'.repeat(64), null]) expect((await post('/session', secret)).status).toBe(403);
+  for (const secret of [token, null]) expect((await post('/answer', secret, { body })).status).toBe(403);
+  const session = (await post('/session', token)).json;
+  expect((await post('/session', token)).status).toBe(403);
+  expect((await post('/answer', session, { body, origin: 'null' })).status).toBe(403);
+  expect((await post('/answer', session, { body: '{"kind": "other"}' })).status).toBe(400);
+  expect((await post('/answer', session, { body })).json.status).toBe('accepted');
+  expect([await result, taken]).toEqual([1, [JSON.parse(body)]]);
+  await expect(post('/job', session)).rejects.toThrow('ECONNREFUSED');
+});
+
+test('page writes the static file, and replaces nothing else', () => {
+  const repo = adoptedRepo().write({ 'other.html': '<p>Mine</p>' });
+  for (let run = 0; run < 2; run++) must(repo.ruleseal('page', 'site/index.html'));
+  expect(repo.read('site/index.html')).toBe(readFileSync(join(PROJECT, 'dist/runtime/review.html'), 'utf8'));
+  for (const file of ['other.html', RULES]) expect(repo.ruleseal('page', file).status).toBe(2);
+  expect(repo.read('other.html')).toBe('<p>Mine</p>');
+});
+
+test('a passkey cannot be added before version 2', () => {
+  const repo = adoptedRepo();
+  for (const flags of [['--passkey'], ['--key', ann.publicKey]])
+    expect(repo.ruleseal('approvers', 'add', 'ann', ...flags)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"version: 2"'),
+    });
+});
+
+test("the link is to the trusted config's page, and none is printed for a file with a secret", () => {
+  const repo = teamRepo();
+  const config = repo.read('.ruleseal/config.yaml').replace('rules.example', 'other.example');
+  repo.commitUnchecked({ '.ruleseal/config.yaml': config, [RULES]: LOOSER });
+  expect(linkIn(repo.ruleseal('verify', '--base', 'main').stdout)).toMatch(/^https:\/\/rules\.example\.test\/#/);
+  repo.commitUnchecked({ [RULES]: `${TEXT}${privateKey(1)}\n` });
+  const { status, output } = repo.ruleseal('verify', '--base', 'main');
+  expect([status, linkIn(output)]).toEqual([1, undefined]);
+});
