@@ -27,7 +27,7 @@ const TRIGGER = new RegExp(
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|try not to|prefer not to)\b`,
     String.raw`(?<=^|[;:,—–]\s*|\s--?\s|^there (?:should|must) be )(?<no>no|zero)(?= )`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
-    String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over)(?= )`,
+    String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
   ].join('|'),
   'gi',
 );
@@ -48,7 +48,7 @@ const WANTS =
 const CONDITION =
   /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
-  /(?:^|[,;:—] ?| - )(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the )?code|contributors)\s*$|^\s*$/i;
+  /(?:^|[,;:—] ?| - )(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
 const PASSIVE =
   /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|touched|updated|used|run|called|committed|deleted|removed|imported)\b/i;
 const ACTIVE: Record<string, string> = {
@@ -66,6 +66,7 @@ const ONLY_IF_ASKED =
   /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
 
+const MAX_PREAMBLE = 180;
 const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
 /** Rules with no negative word. The first group is what the verb must not be done to. */
 const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
@@ -149,6 +150,7 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
 }
 
 function contrastClause(word: string, text: string, before: string): Clause | undefined {
+  if (/^(?:just|only|merely) /i.test(text)) return undefined;
   const wanted = lastPart(before);
   // "Instead of `a`, use `b`."
   if (!wanted) return /instead|rather/i.test(word) ? clauseOf('remind', text) : undefined;
@@ -160,7 +162,9 @@ function contrastClause(word: string, text: string, before: string): Clause | un
     /^(?:from|in|to) /.test(text) || /^`/.test(text) ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0] : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )/);
-  const condition = conditionOf(before) || (limit ? wanted.slice(limit.index + limit[0].length) : '');
+  // So does "use `a` (not `b`) for dates".
+  const [, later] = before.endsWith('(') ? (/^[^()]*(?:\(\)[^()]*)*\) ((?:for|in|when) [^;—]*)/.exec(text) ?? []) : [];
+  const condition = conditionOf(before) || (limit ? wanted.slice(limit.index + limit[0].length) : (later ?? ''));
   // "Import `a` from `b`, not `c`" leaves the other imports from `c` alone.
   const [, name] = /\b(?:import|obtain|get) (`[^`]+`) from/i.exec(wanted) ?? [];
   const action = name
@@ -214,6 +218,8 @@ export function clausesOf(sentence: string): Clause[] {
       !/^no\b|^there |; $|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
     )
       return [];
+    // Deep inside a long sentence, a negation with no verb is part of a description.
+    if (before.length > MAX_PREAMBLE && text.startsWith('`')) return [];
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
     return clauseOf(groups.ask ? 'ask' : groups.avoid ? 'remind' : 'never', text, before);

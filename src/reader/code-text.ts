@@ -75,8 +75,8 @@ function signOf(code: string, words: string, wanted: readonly string[]): Sign | 
     return { regex: [String.raw`(?:^|[^\w.:>$])${name}\(`], stops: `${name}(x)`, passes: `client.${name}(x)` };
   }
   if (
-    /^(?:List|Dict|Set|Tuple|Type)$/.test(code) &&
-    wanted.some((other) => /^(?:list|dict|set|tuple|type)\b/.test(other))
+    /^(?:List|Dict|Set|Tuple|Type|Optional|Union)$/.test(code) &&
+    wanted.some((other) => /^(?:list|dict|set|tuple|type)\b|\|/.test(other))
   )
     return { text: [`${code}[`], stops: `${code}[int]` };
   if (

@@ -1,6 +1,6 @@
 // Files that a sentence calls generated, and files that a later sentence points back to: "Don't edit it by hand."
 
-import { maskCode } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { clausesOf } from './clauses.ts';
 import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';
 import { isPath } from './names.ts';
@@ -44,7 +44,12 @@ export function pointingDrafts(subject: Subject): Draft[] {
   const hasSubject = /^(?!it\b|they\b|th[eio]se?\b|both\b|all\b|the (?:file|folder|director))[^:—]+ (?:is|are) /i.test(
     clause.before,
   );
-  const sentences = [clause.before, ...(hasSubject ? [] : [...passage.earlier.toReversed(), passage.heading])];
+  const sentences = [
+    clause.before,
+    ...(hasSubject || codeSpansOf(clause.before).some(isPath)
+      ? []
+      : [...passage.earlier.toReversed(), passage.heading]),
+  ];
   const about = sentences.find((sentence) => topicPaths(sentence).length > 0) ?? '';
   if (HAND_WRITTEN.test(maskCode(about))) return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);

@@ -1,12 +1,17 @@
 // The words that lead up to a code span, and make it the object of a verb.
 
 import type { FileAccess } from '../checks/check.ts';
-import { CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
+import { anyOf, CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
 
 const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
 const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace) )?`;
 const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+
+/** A rule with one of these verbs does not forbid every use of its examples. */
+const OTHER_VERB = anyOf(`
+  trust assume rely log expose leak share store change remove delete rename confuse document forget skip ignore test
+  duplicate commit re-?implement hand-roll break mix modify edit override mutate mock bypass disable guess omit wrap`);
 
 export const LEADS = {
   files: new RegExp(
@@ -23,12 +28,15 @@ export const LEADS = {
     'i',
   ),
   use: new RegExp(
-    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|rely on|construct|create|emit|return|bring in):? (?:${FILLER}|the [\w.-]+ |(?<examples>${EXAMPLES}))$`,
+    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in):? (?:${FILLER}|the [\w.-]+ |(?:Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
     'i',
   ),
   means:
     /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
-  none: new RegExp(String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing )${EXAMPLES}))$`, 'i'),
+  none: new RegExp(
+    String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing |${OTHER_VERB} )${EXAMPLES}))$`,
+    'i',
+  ),
 };
 
 const VERBS = [EDIT, CREATE, DELETE, READ].map((verb) => new RegExp(String.raw`\b${verb}\b`, 'i'));

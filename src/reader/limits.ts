@@ -49,7 +49,7 @@ const CONSENT =
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
-  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
+  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
 const PLACE =
   /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests))|to(?= (?:the |a |any |your )?(?:commit|PR|pull request))) /i;
 const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;

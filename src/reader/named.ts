@@ -77,7 +77,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
       isFlag(item) ||
       isOwnCommand(item, subject) ||
       (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
-  const code = items.filter((item) => !isRun(item));
+  const code = runs && !/\b(?:invok|call)/i.test(lead) ? [] : items.filter((item) => !isRun(item));
   if (isExample) limits.strength ??= code.length > 0 ? 'remind' : undefined;
   return [
     ...commandDrafts(items.filter(isRun), tail, limits, subject),
@@ -105,7 +105,9 @@ export function namedDrafts(subject: Subject, isTaken: (span: string) => boolean
       : own;
   const [action = ''] = whole.split(/(?<= (?:unless|except|without|other than|outside)\b)/i);
   const count = objectsOf(action).length;
-  return objectsOf(whole)
+  // In "old `Formatter` classes such as `A` or `B`", the examples are the object.
+  const plain = whole.replace(/^([^`]*)`(\w+)`(?= \w+ (?:such as|like) `)/, '$1$2');
+  return objectsOf(plain)
     .slice(0, count)
     .flatMap((list) => listDrafts({ ...list, items: list.items.filter((item) => !isTaken(item)) }, subject));
 }

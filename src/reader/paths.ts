@@ -86,7 +86,7 @@ export function pathDraft(
 /** "Never commit `.env`": the `git add` that names it. */
 export function stagingDraft(names: readonly string[], limits: Limits, { clause }: Subject): Draft[] {
   const paths = names
-    .map((name) => name.replace(/^\.?\/|\/\**$/g, ''))
+    .map((name) => name.replace(/^\.?\/|\/\**$/g, '').replace(/^\.(?!env)\w+\.\w+$/, '*$&'))
     .filter((path) => /\w/.test(path) && !/[<{]/.test(path));
   if (paths.length === 0 || limits.unseen) return [];
   const argument = paths.flatMap((path) => [

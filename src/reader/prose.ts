@@ -12,6 +12,8 @@ const inProse = (text: string, change: (prose: string) => string): string =>
     .map((piece, index) => (index % 2 === 0 ? change(piece) : piece))
     .join('`');
 
+/** Libraries whose names are words too: "unless the user requests it". */
+const ALSO_ENGLISH = '(?:requests|express|moment|underscore|pickle|testify|anyhow|classnames)';
 const BARE_CODE = new RegExp(
   String.raw`(?<![\w./@*:-])(?:${[
     String.raw`(?:git|npm|pnpm|yarn|bun|cargo|docker|pip3?|go|terraform|kubectl) ${SUBCOMMAND}(?! (?:messages?|hooks?|history))(?: --?[a-zA-Z][\w-]*)*`,
@@ -23,7 +25,8 @@ const BARE_CODE = new RegExp(
     String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,
     `@ts-[a-z-]+`,
     PLAIN_PROGRAM,
-    LIBRARY,
+    String.raw`(?!${ALSO_ENGLISH}\b)${LIBRARY}`,
+    String.raw`(?<=\b(?:[uU]se|import|not|instead of|over) )${ALSO_ENGLISH}(?=[,.;)]|$| library| package)`,
   ].join('|')})(?![\w-]|\.\w)`,
   'g',
 );

@@ -32,7 +32,10 @@ function clausesIn(passage: Passage): Clause[] {
   const isListed =
     label?.kind === 'forbids' &&
     !(first && !/[`]|\w \w+ \w/.test(first.before) && !first.wanted.startsWith(first.before.trim() || '\0'));
-  if (!isListed) return own.map((clause) => withLaterAdvice(clause, passage));
+  // Under "Don't edit:", an item may say what to do instead.
+  const isAside =
+    label?.kind === 'forbids' && label.verb !== '' && /^(?:regenerate|run|use|see|to|instead)\b/i.test(sentence);
+  if (!isListed || isAside) return own.map((clause) => withLaterAdvice(clause, passage));
   const listed = clauseOf(label.strength, `${label.verb} ${sentence}`.trim());
   // In "Never: use `a` instead of `b`", it is `a` that is ruled out.
   const [action = '', wanted] = listed.action.split(/ (?:instead of|rather than) /);

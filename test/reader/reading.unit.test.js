@@ -46,6 +46,21 @@ describe('commands', () => {
     ['Never commit `.env`.', 'git add .env', 'git add .env.example'],
     ['No `WIP` in commit messages.', 'git commit -m "WIP parser"', 'git commit -m "Mend the parser"'],
     ['Always pass `--locked` to `cargo build`.', 'cargo build', 'cargo build --locked'],
+    ['Never force-push to `main`.', 'git push --force origin main', 'git push --force origin topic'],
+    ['Do not push unless the user requests it.', 'git push', 'git fetch'],
+    ['Do not commit, push or open PRs without approval.', 'gh pr create', 'gh pr list'],
+    ['Never push tags.', 'git push --tags', 'git push origin topic'],
+    ['Never run `pnpm seed`.', 'pnpm seed', 'pnpm run db:seed'],
+    ['Never run `go vet ./...`.', 'go vet ./...', 'go vet ./parser'],
+    ["Don't run `pytest` from the repo root.", 'pytest', 'cd api && pytest'],
+    ['Use `uv run`, never `python` directly.', 'python a.py', 'uv run python a.py'],
+    ['`make serve` starts the site (never run this yourself).', 'make serve', 'make site'],
+    ['Never use `tix edit`.\n\n```sh\ntix list\n```', 'tix edit 4', 'tix list'],
+    ['Use Conventional Commits.', 'git commit -m "Mend it"', 'git commit -m "fix(io): mend it"'],
+    ['Always sign off commits.', 'git commit -m x', 'git commit -sm x'],
+    ['Open pull requests as drafts.', 'gh pr create -t x', 'gh pr create -t x --draft'],
+    ['No emojis in commit messages.', 'git commit -m "Done 🎉"', 'git commit -m Done', 'a.c << 🎉'],
+    ['Never run servers in the background.', 'npm start &', 'git commit -m "a & b"'],
     ['Run `make lint` before committing.', 'git commit -m x', 'make lint && git commit -m x'],
   ]);
 });
@@ -56,6 +71,10 @@ describe('paths', () => {
     ['`api/client.ts` is generated. Do not edit it by hand.', 'api/client.ts << x', 'api/server.ts << x'],
     ['Ask before changing CI workflows.', '.github/workflows/a.yml << x', 'docs/ci.md << x'],
     ['Never edit existing migrations.', 'db/migrations/1.sql << x', 'new db/migrations/2.sql << x'],
+    ['Leave `old/` untouched.', 'old/a.c << x', 'src/a.c << x'],
+    ['Never edit files ending in `_gen.go`.', 'api/user_gen.go << x', 'api/user.go << x'],
+    ['Never edit `go.sum` or anything in `mocks/`.', 'go.sum << x', 'go.mod << x'],
+    ["Don't edit:\n- `tox.ini`\n- Regenerate all: `tools/gen.sh`", 'tox.ini << x', 'tools/gen.sh << x'],
     ['Never edit the lockfile by hand.', 'Cargo.lock << x', 'Cargo.toml << x'],
   ]);
 });
@@ -66,6 +85,20 @@ describe('added text', () => {
     ['Never use `any`.', 'a.ts << let a: any;', 'a.ts << // any value', 'a.ts << many(1)'],
     ['Use `Clock.now()` instead of `Date.now()`.', 'a.ts << Date.now()', 'a.ts << Clock.now()', 'a.md << Date.now()'],
     ['Do not import `lodash`.', "a.js << import a from 'lodash/get';", 'a.js << const lodashLike = 1;'],
+    [
+      'Use `a | b` instead of `Union[a, b]`, and `set[a]` instead of `Set[a]`.',
+      'a.py << x: Set[int]',
+      'a.py << x: set[int]',
+    ],
+    [
+      'Never import `Link` from `next/link`.',
+      "a.js << import Link from 'next/link'",
+      "a.js << import { useLinkStatus } from 'next/link'",
+    ],
+    ['Avoid `Any`.', 'a.py << def f(x: Any):', 'a.py << # Any value', 'a.ts << let a: any;'],
+    ['Never call `page.goto("about")`.', "a.js << page.goto('about')", "a.js << page.goto('home')"],
+    ['In `web/`, code must not read `process.env`.', 'web/a.js << process.env.A', 'api/a.js << process.env.A'],
+    ['Use `fake.now()` (not `Date.now()`) in tests.', 'test/a.js << Date.now()', 'src/a.js << Date.now()'],
     ['No wildcard imports.', 'a.py << from os import *', 'a.py << from os import path'],
   ]);
 });
@@ -83,6 +116,16 @@ describe('Markdown as people write it', () => {
 
 test.each([
   'Never commit secrets.',
+  'Never commit or log passwords.',
+  'Never print, commit or share tokens.',
+  "Don't commit: notes, scratch files.",
+  'Never commit scripts.',
+  'The linter never touches `vendor/`.',
+  'Never change `api/` without updating the docs.',
+  "Don't put fixtures or tests in `src/`.",
+  'Do not edit `package.json` scripts.',
+  'Never trust request fields (`user_id`, `team_id`).',
+  'Naming: use verbs (`loadUser()`, not `userData()`).',
   'Do not forget to run `make lint`.',
   "Don't push until CI is green.",
   'Never hard-code a port in `config.yaml`.',
@@ -108,6 +151,11 @@ test.each([
   expect(checks.map((check) => [check.command, check.verdict, check.reminder])).toEqual([
     [['make wipe'], verdict, reminder],
   ]);
+});
+
+test('a checklist holds a commit back, and not its own commands', async () => {
+  const checks = await checksOf('Check before committing:\n\n```sh\nmake lint\n```');
+  expect(await stopped(checks, ['make lint', 'git commit'])).toEqual(['git commit']);
 });
 
 test('a directive has its line, and a matter of judgement has no check', () => {

@@ -59,7 +59,7 @@ const attribution: Topic['drafts'] = (limits, { clause }, words) => {
 };
 
 const testPlan: Topic['drafts'] = (limits, { clause, passage }) => {
-  if (!/\b(?:PRs?|pull requests?)\b/i.test(passage.plain + passage.heading)) return [];
+  if (!/\b(?:PRs?|pull requests?)\b/i.test(`${passage.plain} ${passage.heading}`)) return [];
   const examples = {
     stops: ["gh pr create --body '## Test plan'"],
     passes: ["gh pr create --body 'Mends the parser'"],
@@ -141,7 +141,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
   },
   {
-    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|(?:mention|referenc)\\w* ${AI}(?:(?:,|/| or|, or) ?\\w+)*(?= in (?:\\w+ )?(?:commit|PR|pull))`,
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|(?:mention|referenc)\\w* ${AI}(?: (?:assistants?|tools?|agents?|assistance))?(?:(?:,|/| or|, or) ?\\w+)*(?= in (?:\\w+ )?(?:commit|PR|pull))`,
     drafts: attribution,
   },
   {

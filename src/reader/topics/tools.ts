@@ -54,7 +54,7 @@ const SUITES = [
   'gradlew test',
   'mvn test',
 ];
-const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?))`;
+const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?|frameworks?))`;
 
 export const TOOL_TOPICS: Topic[] = [
   {
@@ -237,7 +237,7 @@ export const TOOL_TOPICS: Topic[] = [
           ...toneOf(clause, limits),
           strength: 'remind',
           command: ['*'],
-          line_regex: [String.raw`[^&>|]&(?:\s|$)`],
+          line_regex: [String.raw`[^&>|]&[ \t]*(?:$|\n|\)|(?:sleep|echo|disown|wait|curl)\b)`],
           ...examples,
         },
       ];
