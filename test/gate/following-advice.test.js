@@ -11,9 +11,17 @@ const SEEDS = Array.from({ length: Number(process.env.ADVICE_SEEDS ?? 8) }, (_, 
 const FILES = ['AGENTS.md', 'src/AGENTS.md', 'CLAUDE.md'];
 const MAX_REFUSALS = 2;
 
-let template;
+const TEXT = 'One.\n\nTwo.\n\nThree.\n';
+
+/** By the version of their config. */
+const templates = {};
 beforeAll(() => {
-  template = guardedRepo({ rules: { [FILES[0]]: 'Rules\n', [FILES[1]]: 'More\n' }, files: { 'src/a.js': '0\n' } });
+  for (const version of [1, 2])
+    templates[version] = guardedRepo({
+      version,
+      rules: { [FILES[0]]: TEXT, [FILES[1]]: TEXT },
+      files: { 'src/a.js': '0\n' },
+    });
 });
 
 /** A clone, and a person who works in it. */
@@ -22,11 +30,13 @@ class Desk {
   signatures = 0;
   #edits = 0;
 
-  constructor(seed = 1) {
+  constructor(seed = 1, version = 1) {
+    const template = templates[version];
     const random = seededRandom(seed * 7919);
     this.pick = (list) => list[Math.floor(random() * list.length)];
     this.repo = Object.assign(new Repo(join(temporaryFolder(), 'repo'), template), { key: template.key });
     cpSync(template.dir, this.repo.dir, { recursive: true });
+    this.repo.publish();
   }
 
   edit(path = this.pick(FILES)) {
@@ -38,6 +48,24 @@ class Desk {
   sign(...paths) {
     this.repo.git('add', ...paths.map((path) => this.edit(path)));
     this.repo.signChange(paths);
+  }
+
+  /** Commits and pushes a signed edit of one paragraph on a branch, which starts at `start` if that is given. */
+  async signOn(branch, start) {
+    this.repo.git('switch', '-q', ...(start ? ['-c', branch, start] : [branch]));
+    const [path, lines] = [FILES[0], this.repo.read(FILES[0]).split('\n')];
+    this.repo.stage({ [path]: lines.with(this.pick([0, 2, 4]), `Edition ${++this.#edits}.`).join('\n') });
+    await approve(this.repo, { noChecks: true });
+    this.repo.git(...NO_HOOKS, 'commit', '-qm', 'approved');
+    this.repo.git(...NO_HOOKS, 'push', '-q', 'origin', branch);
+  }
+
+  /** Starts a merge, and resolves each conflict with a new text. */
+  merge(into, from) {
+    if (into) this.repo.git('switch', '-q', into);
+    this.type(`git merge -q --no-ff --no-commit ${from}`);
+    const conflicts = this.repo.git('diff', '--name-only', '--diff-filter=U').split('\n').filter(Boolean);
+    for (const path of conflicts) this.repo.git('add', this.edit(path));
   }
 
   type(line, cwd = '.') {
@@ -61,6 +89,22 @@ class Desk {
       line = after('Then') ?? line;
     }
   }
+
+  /** Runs a push or the check of a pull request, and does what each refusal says. */
+  async followBranch(line, { isApprover, base }) {
+    for (let refusals = 0; ; refusals++) {
+      const { status, output } = this.type(line);
+      if (status === 0) return;
+      expect(refusals).toBeLessThan(MAX_REFUSALS);
+      if (/Merge the base into the branch/.test(output)) this.merge('', base);
+      else if (isApprover) {
+        const { text, warnings = [] } = await approve(this.repo, { base: /approve --base (\S+)/.exec(output)[1] });
+        this.transcript.push(text, ...warnings);
+        if (/Merge or rebase/.test(warnings.join())) this.merge('', base);
+      } else must(this.type(/push again: (.*)/.exec(output)[1].replace('…', 'Why')));
+      await this.follow('git commit -m change', { isApprover });
+    }
+  }
 }
 
 /** Where HEAD stands. A new shape of branch is one more entry. */
@@ -73,6 +117,59 @@ const SHAPES = {
   'on a branch with an approval': (desk) => {
     desk.repo.git('switch', '-qc', 'topic');
     SHAPES['after an approved commit'](desk);
+  },
+};
+
+/** Where a team with more than one long branch stands. Each gives the base of its pull request, if it has one. */
+const BRANCHINGS = {
+  'on a feature of develop': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('main');
+    await desk.signOn('topic', 'develop');
+    return 'origin/develop';
+  },
+  'in a back-merge of main into develop': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('main');
+    desk.merge('develop', 'main');
+    return 'origin/main';
+  },
+  'in a merge of a feature into develop': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('topic', 'develop');
+    await desk.signOn('develop');
+    desk.merge('develop', 'topic');
+    return 'origin/main';
+  },
+  'in a merge of develop, after its back-merge, into a feature': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('topic', 'develop');
+    await desk.signOn('main');
+    desk.merge('develop', 'main');
+    await desk.follow('git commit -m change', { isApprover: true });
+    desk.repo.git(...NO_HOOKS, 'push', '-q', 'origin', 'develop');
+    desk.merge('topic', 'develop');
+    return 'origin/develop';
+  },
+  'in a merge of develop into main': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('main');
+    desk.merge('main', 'develop');
+  },
+  'on a stack whose lower branch has moved': async (desk) => {
+    await desk.signOn('lower', 'main');
+    await desk.signOn('upper', 'lower');
+    await desk.signOn('lower');
+    desk.merge('upper', 'lower');
+    return 'origin/lower';
+  },
+  'on a stack whose lower branch was squashed into main': async (desk) => {
+    await desk.signOn('lower', 'main');
+    await desk.signOn('upper', 'lower');
+    desk.type(`git switch -q main && git merge -q --squash lower && git ${NO_HOOKS.join(' ')} commit -qm squashed`);
+    await desk.signOn('main');
+    desk.merge('upper', 'main');
+    return 'origin/main';
   },
 };
 
@@ -95,7 +192,7 @@ const OPENINGS = ['edit and stage', 'approve one file', 'approve two files'];
 const COMMITS = ['', '', '-a', '-a', '-- :/AGENTS.md :/src/a.js', '-- :/src', '-- :/.ruleseal', '-i :/AGENTS.md'];
 
 test.each(SEEDS)('from random state %i of a clone, doing what each refusal says ends in a commit', async (seed) => {
-  const desk = new Desk(seed);
+  const desk = new Desk(seed, 1 + (seed % 2));
   const { repo, pick } = desk;
   const shape = pick(Object.keys(SHAPES));
   const actions = [pick(OPENINGS), ...Array.from({ length: pick([1, 2, 3]) }, () => pick(Object.keys(ACTIONS)))];
@@ -115,6 +212,28 @@ test.each(SEEDS)('from random state %i of a clone, doing what each refusal says 
     });
   }
 });
+
+const BRANCHING_CASES = SEEDS.map((seed) => [Object.keys(BRANCHINGS)[seed % Object.keys(BRANCHINGS).length], seed]);
+
+test.each(BRANCHING_CASES)(
+  '%s (%i), doing what each refusal says ends in a push and a green check',
+  async (shape, seed) => {
+    const desk = new Desk(seed, 1 + (seed % 2));
+    const { repo, pick } = desk;
+    const isApprover = pick([true, true, false]);
+    try {
+      const base = await BRANCHINGS[shape](desk);
+      if (pick([true, false])) repo.git('add', desk.edit());
+      repo.git('add', desk.edit('src/a.js'));
+      await desk.follow('git commit -m change', { isApprover });
+      await desk.followBranch('git push -q origin HEAD', { isApprover, base: 'origin/main' });
+      if (base && isApprover) await desk.followBranch(`git ruleseal verify --base ${base}`, { isApprover, base });
+      await desk.followBranch('git push -q origin HEAD', { isApprover, base: 'origin/main' });
+    } catch (error) {
+      throw new Error([...desk.transcript, error.message].join('\n'), { cause: error });
+    }
+  },
+);
 
 test.each([
   ['git stash -q && git stash pop -q', 'git commit -m change'],
