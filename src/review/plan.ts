@@ -1,7 +1,7 @@
-import { RulesealError } from '../base/errors.ts';
+import { codeOf, RulesealError } from '../base/errors.ts';
 import { holders } from '../core/approval/holders.ts';
 import { requirementsFor, shortfalls } from '../core/approval/quorum.ts';
-import { approvalsIn } from '../core/approval/records.ts';
+import { approvalsIn, lostApprovalFiles } from '../core/approval/records.ts';
 import { type RuleChange, ruleChanges, type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import { inForce, type StepApproval } from '../core/approval/step.ts';
 import type { CommitSnapshot } from '../core/history/verifier.ts';
@@ -74,7 +74,11 @@ async function outlineFrom(context: ApprovalContext, base: CommitSnapshot, wante
     ...step.approvals.filter(isWithdrawal),
     ...(base === context.head ? intactAmong(uncommitted, base.snapshot, wanted) : []),
   ];
-  const dropped = uncommitted.filter((approval) => !kept.includes(approval));
+  // Another branch, such as develop, keeps its approvals in force. One that replaced them from the default branch must go.
+  const isOtherBranch = context.bases.every(({ commit }) => commit !== base.commit);
+  const isSpared = (id: string): boolean => isOtherBranch && old.has(id);
+  const overreaching = step.approvals.filter(({ statement }) => statement?.supersedes.some(isSpared));
+  const dropped = [...new Set([...uncommitted, ...overreaching])].filter((approval) => !kept.includes(approval));
   const supersedes = new Set([
     ...[...committed].filter((id) => !old.has(id) && !kept.some((approval) => approval.id === id)),
     // A dropped approval passes on its `supersedes` only if it was signed, since anyone can stage a statement.
@@ -100,7 +104,7 @@ async function outlineFrom(context: ApprovalContext, base: CommitSnapshot, wante
     base,
     earlierReason: replaced.length === 1 ? replaced[0]?.statement?.reason : undefined,
     changes,
-    supersedes: [...supersedes].filter((id) => RECORD_ID.test(id)).sort(),
+    supersedes: [...supersedes].filter((id) => RECORD_ID.test(id) && !isSpared(id)).sort(),
     repairs,
     next: await context.edit(wanted, repairs),
   };
@@ -131,8 +135,25 @@ export async function isSettled(context: ApprovalContext, next: Snapshot): Promi
 }
 
 /**
+ * A branch that is merged in is mostly the one that the pull request goes to. Example: a feature merges develop. A
+ * statement from develop's text passes against develop and against main; one from main's would only against main.
+ */
+async function outlinesFromMerged(context: ApprovalContext, wanted: Snapshot): Promise<Outline[]> {
+  const { upstream, pending } = context;
+  const [side, second] = pending.merging;
+  if (!upstream || !side || second || side.commit === upstream.commit) return [];
+  if (!(await context.step(upstream, side.snapshot)).passed) return [];
+  try {
+    return [await outlineFrom(context, side, wanted)];
+  } catch (error) {
+    if (codeOf(error) !== 'refused') throw error;
+    return [];
+  }
+}
+
+/**
  * The ways to approve `wanted`, smallest first: from the index (`onTop`, for a change that is not staged yet), from
- * HEAD, and the net change from the upstream.
+ * another branch that is being merged, from HEAD, and the net change from the upstream.
  */
 export async function plansFor(context: ApprovalContext, wanted: Snapshot, { onTop = false } = {}): Promise<Plan[]> {
   const outlines: Outline[] = [];
@@ -141,6 +162,7 @@ export async function plansFor(context: ApprovalContext, wanted: Snapshot, { onT
     const changes = await ruleChanges(base.snapshot, wanted);
     outlines.push({ base, changes, supersedes: [], repairs: [], next: wanted });
   }
+  outlines.push(...(await outlinesFromMerged(context, wanted)));
   for (const base of context.bases) {
     const outline = await outlineFrom(context, base, wanted).catch((error: unknown) => {
       // One base may refuse what the other accepts. Example: a merge brings a stray record that the upstream already has.
@@ -180,10 +202,14 @@ export async function planFromRevision(context: ApprovalContext, revision: strin
   const plan = await simulated(context, outline, [base, ...others]);
   if (plan.passesFrom.some((passing) => context.bases.some(({ commit }) => commit === passing.commit))) return plan;
   const names = context.bases.map(({ name }) => name).join(' or ');
+  const [upstream] = context.defaults;
+  const isBehind = upstream && (await lostApprovalFiles(upstream.snapshot.tree, base.snapshot.tree)).length > 0;
   throw new RulesealError(
     'refused',
     `An approval from ${revision} could not be committed: a commit is judged from ${names}, which has other rules.`,
-    `Stage the branch's change anew with \`git reset --soft ${base.commit?.slice(0, 12)}\`, and approve that.`,
+    isBehind
+      ? `Merge ${upstream.name} into ${revision} first, and then that into this branch.`
+      : `Stage the branch's change anew with \`git reset --soft ${base.commit?.slice(0, 12)}\`, and approve that.`,
   );
 }
 

@@ -151,6 +151,21 @@ const BRANCHINGS = {
     desk.merge('topic', 'develop');
     return 'origin/develop';
   },
+  'on a feature that was rebased on develop': async (desk) => {
+    await desk.signOn('develop', 'main');
+    await desk.signOn('topic', 'develop');
+    await desk.signOn('develop');
+    desk.repo.git(...NO_HOOKS, 'rebase', '-q', '-X', 'theirs', 'develop', 'topic');
+    desk.repo.git(...NO_HOOKS, 'push', '-qf', 'origin', 'topic');
+    return 'origin/develop';
+  },
+  'on a feature of develop with a web edit': async (desk) => {
+    await desk.signOn('develop', 'main');
+    desk.repo.git('switch', '-qc', 'topic');
+    desk.edit(FILES[0]);
+    desk.repo.commitUnchecked();
+    return 'origin/develop';
+  },
   'in a merge of develop into main': async (desk) => {
     await desk.signOn('develop', 'main');
     await desk.signOn('main');
@@ -213,7 +228,9 @@ test.each(SEEDS)('from random state %i of a clone, doing what each refusal says 
   }
 });
 
-const BRANCHING_CASES = SEEDS.map((seed) => [Object.keys(BRANCHINGS)[seed % Object.keys(BRANCHINGS).length], seed]);
+// These take longer, so they get half of the seeds. From ADVICE_SEEDS=36 on, each runs under both versions.
+const NAMES = Object.keys(BRANCHINGS);
+const BRANCHING_CASES = SEEDS.slice(0, SEEDS.length / 2).map((seed) => [NAMES[(2 * seed + 1) % NAMES.length], seed]);
 
 test.each(BRANCHING_CASES)(
   '%s (%i), doing what each refusal says ends in a push and a green check',
