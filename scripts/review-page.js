@@ -16,7 +16,7 @@ export async function buildReviewPage(root) {
     minify: true,
     lineLimit: 200,
     legalComments: 'none',
-    target: ['es2022', 'safari16'],
+    target: ['es2022', 'safari17'],
     alias: {
       'node:buffer': standIn('buffer'),
       'node:crypto': standIn('crypto'),

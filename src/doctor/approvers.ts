@@ -3,6 +3,7 @@ import { readIfPresent } from '../base/files.ts';
 import { HOST_PLATFORM, type Platform } from '../base/platform.ts';
 import { count, shellQuote } from '../base/text.ts';
 import { personOf } from '../core/ssh/allowed-signers.ts';
+import { passkeyHost } from '../core/ssh/public-key.ts';
 import {
   agentKeys,
   describeKeychainRisk,
@@ -60,6 +61,8 @@ function checkKeys({ clone, policy }: Patient, platform: Platform): Check[] {
     ];
   const safe = [...onDisk].filter(([, key]) => isProtected(key)).map(([file]) => file);
   if (safe.length > 0) return [pass(id, `Protected, and not open to programs through ssh-agent: ${some(safe)}.`)];
+  if (policy.approvers.every(({ key }) => passkeyHost(key)))
+    return [pass(id, 'Every approver signs with a passkey, which asks for a fingerprint, face or PIN.')];
   return [notChecked(id, "No approver's private key was found on this machine.", 'Have each approver run doctor.')];
 }
 

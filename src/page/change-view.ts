@@ -55,7 +55,7 @@ function ageNotice({ statement }: Reading, { hasMovedOn }: Claims): Child {
   if (hasMovedOn)
     return notice(
       'This change has moved on since it was signed',
-      'So the link says. The earlier signatures do not count for this version: read it, and sign again.',
+      'According to the link, an earlier version was signed. That does not count for this one: read it, and sign again.',
     );
   return (
     days > OLD_AFTER_DAYS &&

@@ -8,6 +8,12 @@ const MARKS = { context: '', added: '+', removed: '−' };
 const spoken = (text: string): HTMLElement => el('span', { class: 'spoken' }, text);
 const unspoken = (text: string, style = ''): HTMLElement => el('span', { 'aria-hidden': 'true', class: style }, text);
 
+/** A long path wraps at its slashes. */
+const breakable = (path: string): Child =>
+  visible(path)
+    .split(/(?<=\/)/)
+    .map((name) => [name, el('wbr')]);
+
 function spanView({ text, changed, hidden }: Span, kind: DiffLine['kind']): Child {
   const content = hidden ? el('mark', { class: hidden }, spoken(`hidden ${hidden}: `), text) : text;
   return changed ? el(kind === 'removed' ? 'del' : 'ins', {}, content) : content;
@@ -41,7 +47,7 @@ export function fileView({ path, kind, added, removed, omitted, notes, hunks }: 
     el(
       'div',
       { class: 'file-head' },
-      el('h3', {}, visible(path)),
+      el('h3', {}, breakable(path)),
       KINDS[kind] && el('span', { class: 'tag' }, KINDS[kind]),
       added + removed > 0 && el('span', { class: 'counts' }, counts),
     ),

@@ -8,6 +8,7 @@ import { statementId } from '../core/approval/statement-bytes.ts';
 import { parseConfig } from '../core/policy/config/parse.ts';
 import { isInstructionFile } from '../core/policy/instruction-file.ts';
 import { CONFIG_PATHS, SIGNERS_PATH } from '../core/policy/layout.ts';
+import { MAX_CARRIER_BYTES } from '../core/policy/limits.ts';
 import { parseSigners } from '../core/ssh/allowed-signers.ts';
 import { type Callout, diffContents, type FileDiff, modeNotes, submoduleText } from '../diff/content-diff.ts';
 import { hasTrueBody } from '../diff/edits.ts';
@@ -16,6 +17,8 @@ import { MAX_JOB_BYTES, type SignJob } from '../link/job.ts';
 import { Setback } from './setbacks.ts';
 
 const MAX_FILES = 1000;
+/** In base64 and with its signature, the statement must fit in one file. */
+const MAX_CARRIED_BYTES = MAX_CARRIER_BYTES * 0.7;
 const MAX_SHOWN_LINES = 30_000;
 
 export interface CheckChange {
@@ -105,7 +108,8 @@ export function readJob({ statement: text, contents, claims }: SignJob): Reading
   const changes = fillIn(statement.changes, contents);
   // Many paths can name one content, so the size of the link does not bound the work.
   const size = changes.reduce((sum, { old, fresh }) => sum + (old?.length ?? 0) + (fresh?.length ?? 0), 0);
-  if (changes.length > MAX_FILES || size > MAX_JOB_BYTES) throw new Setback('too-long', { claims });
+  if (changes.length > MAX_FILES || size > MAX_JOB_BYTES || bytes.length > MAX_CARRIED_BYTES)
+    throw new Setback('too-long', { claims });
   let lines = 0;
   const read = changes.map((change) => {
     const one = readChange(change, changes);

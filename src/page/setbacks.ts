@@ -42,7 +42,7 @@ const SETBACKS = {
   ],
   cancelled: [
     'The passkey prompt was closed',
-    'Nothing was saved. Try again. The prompt also closes if it waits too long, or finds no passkey that checks your fingerprint, face or PIN.',
+    'Nothing was saved. Try again, and confirm with your fingerprint, face or PIN. If this device has no passkey, choose your phone in the prompt.',
   ],
   unusable: ['That passkey cannot be used', 'Try again, with a passkey that checks your fingerprint, face or PIN.'],
   stranger: [

@@ -10,7 +10,13 @@ import { configSchema } from '../../src/core/policy/config/schema.ts';
 import { must, PROJECT, run } from '../support/machine.js';
 import { adoptedRepo, REPO_ID } from '../support/repo.js';
 
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(PROJECT, 'docs')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(join(PROJECT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(PROJECT, page), 'utf8');
 const descend = (node) => [node, ...(node.children ?? []).flatMap(descend)];
 const nodesOf = (path, type) => descend(fromMarkdown(readFileSync(path, 'utf8'))).filter((node) => node.type === type);

@@ -1,10 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { runErrand } from '../../src/review/web/server.ts';
+import { approve } from '../review/support.js';
 import { privateKey } from '../support/fake-secrets.js';
-import { must, PROJECT } from '../support/machine.js';
+import { makeKey } from '../support/keys.js';
+import { must, PROJECT, temporaryFolder } from '../support/machine.js';
+import { carrying } from '../support/passkey.js';
 import { adoptedRepo } from '../support/repo.js';
 import { ann, LOOSER, linkIn, RULES, TEXT, teamRepo } from './support.js';
 
@@ -69,4 +74,45 @@ test("the link is to the trusted config's page, and none is printed for a file w
   repo.commitUnchecked({ [RULES]: `${TEXT}${privateKey(1)}\n` });
   const { status, output } = repo.ruleseal('verify', '--base', 'main');
   expect([status, linkIn(output)]).toEqual([1, undefined]);
+});
+
+/** Signs a link's statement in software, and returns the job and the file that the page would make. */
+function signLink(link, passkey) {
+  const job = JSON.parse(gunzipSync(Buffer.from(link.split('#v1.')[1], 'base64url')));
+  const statement = Buffer.from(job.statement, 'latin1');
+  const id = createHash('sha256').update(statement).digest('hex').slice(0, 32);
+  const folder = job.claims.proposal ? `proposals/${job.claims.proposal}` : `approvals/${id}`;
+  return { job, files: { [`.ruleseal/${folder}/${passkey.name}.sig`]: carrying(passkey.sign(statement), statement) } };
+}
+
+test('a passkey completes what an SSH key began on a branch that holds the change', async () => {
+  const repo = teamRepo({ keys: ['lead', 'dee'].map((name) => makeKey(name)), config: 'approvals: {threshold: 2}\n' });
+  repo.commitUnchecked({ [RULES]: LOOSER });
+  const { id } = (await approve(repo)).data;
+  repo.commitUnchecked();
+  const { job, files } = signLink(linkIn(repo.ruleseal('verify', '--base', 'main').stdout), ann);
+  expect(job.claims).toMatchObject({ proposal: id, signedBy: ['lead'], needs: [{ more: 1 }] });
+  repo.commitUnchecked(files);
+  must(repo.ruleseal('review', id, '--apply'));
+  repo.commitUnchecked();
+  must(repo.ruleseal('verify', '--base', 'main'));
+});
+
+test('a signature from a link survives another change to the same file, and a fork gets no form', () => {
+  const repo = teamRepo();
+  repo.commitUnchecked({ [RULES]: LOOSER });
+  const jobFrom = (fork) => {
+    const event = join(temporaryFolder(), 'event.json');
+    const [head, base] = [fork, 'acme/shop'].map((name) => ({ repo: { full_name: name } }));
+    writeFileSync(event, JSON.stringify({ pull_request: { head, base } }));
+    const env = { GITHUB_HEAD_REF: 'named', GITHUB_EVENT_PATH: event };
+    return signLink(repo.ruleseal('verify', '--base', 'main', '--json', { env }).json.links[0].link, ann);
+  };
+  expect(jobFrom('eve/shop').job.claims.branch).toBeUndefined();
+  const { job, files } = jobFrom('acme/shop');
+  expect(job.claims.branch).toBe('named');
+  repo.commitUnchecked(files);
+  repo.git('switch', '-q', 'main');
+  repo.commitSigned({ [RULES]: `${TEXT}\n## More\n\n- Be brief.\n` });
+  must(repo.ruleseal('verify', '--base', 'main', '--head', 'topic/rules'));
 });

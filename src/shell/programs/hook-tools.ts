@@ -4,7 +4,7 @@ import { checkClientOptions } from './git-settings.ts';
 import { readOperands } from './operands.ts';
 import type { Programs } from './table.ts';
 
-/** `review` and `approvers` pass: they list, or need a person's terminal and key to do more. */
+/** `review` and `approvers` pass: they list, apply what is signed, or need a person's terminal and key. */
 function ruleseal(call: Call): string | undefined {
   const options = new Options(
     call.args.slice(0, call.args.includes('--') ? call.args.indexOf('--') : undefined),

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { SnapshotReader } from '../../../src/core/approval/snapshot-reader.ts';
 import { checkStep } from '../../../src/core/approval/step.ts';
@@ -132,4 +133,18 @@ describe('a signature that carries its statement', () => {
     };
     expect(await withFiles({ 'a.sig': carrier(ann) }, base)).toBe('AGENTS.md changed without approval');
   });
+});
+
+test('the signature that Chromium 156 made on the first review page still counts', async () => {
+  const frozen = (name) => readFileSync(new URL(`../../fixtures/passkey/${name}`, import.meta.url), 'utf8');
+  const rules = (end) => `# Rules\n\n- Never push to main${end}.\n- Use pnpm.\n`;
+  const before = {
+    [CONFIG]: 'version: 2\nrepo: 3f9c2a7be1d04c58a6f0e2d97b14c3aa\n',
+    '.ruleseal/allowed_signers': frozen('allowed_signers'),
+    [RULES]: rules(''),
+  };
+  const after = { ...before, [RULES]: rules(', except on Fridays') };
+  const approval = { '.ruleseal/approvals/86901ce19cec19784971b0d6e36f5228/ann.sig': frozen('ann.sig') };
+  expect(await problems(before, after)).toContain('without approval');
+  expect(await problems(before, { ...after, ...approval })).toBe('');
 });
