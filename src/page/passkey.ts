@@ -1,9 +1,9 @@
 // Makes passkeys and signatures with WebAuthn, in the forms that OpenSSH reads.
 import { messageOf } from '../base/errors.ts';
 import { decodePublicKey, PASSKEY_TYPE, type PublicKey, parsePublicKey, passkeyHost } from '../core/ssh/public-key.ts';
-import { formatSignatureFile, MAGIC, NAMESPACE, signedBlob } from '../core/ssh/signature-file.ts';
+import { formatSignatureFile, MAGIC, signedBlob } from '../core/ssh/signature-file.ts';
 import { type Assertion, authenticatorSigned, WEBAUTHN_ALGORITHM, writeAssertion } from '../core/ssh/webauthn.ts';
-import { WireReader, wireString } from '../core/ssh/wire.ts';
+import { NAMESPACE, WireReader, wireString } from '../core/ssh/wire.ts';
 import type { Claims } from '../link/job.ts';
 import { Setback } from './setbacks.ts';
 

@@ -11,8 +11,7 @@ import {
   STATEMENT_FILE,
 } from '../policy/layout.ts';
 import { MAX_CARRIER_BYTES, MAX_SIGNATURES, MAX_STATEMENT_BYTES } from '../policy/limits.ts';
-import { checkSignature, type Verified } from '../ssh/signature.ts';
-import { readSignatureFile } from '../ssh/signature-file.ts';
+import type { Verified } from '../ssh/signature.ts';
 import type { Problem } from './problem.ts';
 import { parseStatement, type Statement } from './statement.ts';
 import { statementId } from './statement-bytes.ts';
@@ -46,6 +45,7 @@ export async function approvalsIn(tree: Tree): Promise<ReadonlyMap<string, Entry
  * approval that has landed, and that must not hide what it supersedes.
  */
 async function carriedStatement(id: string, folder: Entry, blobs: BlobSource): Promise<Buffer | undefined> {
+  const { readSignatureFile } = await import('../ssh/signature-file.ts');
   for (const [file, entry] of await childrenOf(folder)) {
     if (!SIGNATURE_FILE.test(file) || !isRegularFile(entry)) continue;
     try {
@@ -93,6 +93,8 @@ async function readStatementFile(id: string, folder: Entry, blobs: BlobSource): 
 
 /** Checks each signature in an approval's folder against the statement's bytes. It doesn't ask whose key it is. */
 export async function readSignatures(folder: Entry, statement: Buffer, blobs: BlobSource): Promise<Signature[]> {
+  // Most commits bring no approval, so the hooks load this only for one that does.
+  const { checkSignature } = await import('../ssh/signature.ts');
   const files = [...(await childrenOf(folder))].filter(([file]) => SIGNATURE_FILE.test(file));
   const check = async ([file, entry]: [string, Entry]): Promise<Signature> => {
     if (!isRegularFile(entry)) return { file, key: null, fault: 'it is not a regular file' };

@@ -2,8 +2,7 @@ import { messageOf, RulesealError } from '../../base/errors.ts';
 import { decodeText, visible } from '../../base/text.ts';
 import { SIGNERS_PATH } from '../policy/layout.ts';
 import { formatPublicKey, type PublicKey, parsePublicKey } from './public-key.ts';
-import { NAMESPACE } from './signature-file.ts';
-import { malformed } from './wire.ts';
+import { malformed, NAMESPACE } from './wire.ts';
 
 /** One line of `allowed_signers`. A person with several keys has several. */
 export interface Approver {

@@ -1,9 +1,8 @@
 // The text of a `.sig` file, and the bytes that its key signs. The review page uses this file too.
 import { createHash } from 'node:crypto';
 import { MAX_SIGNATURE_BYTES } from '../policy/limits.ts';
-import { decodeBase64, malformed, wireString } from './wire.ts';
+import { decodeBase64, malformed, NAMESPACE, wireString } from './wire.ts';
 
-export const NAMESPACE = 'ruleseal';
 export const MAGIC = Buffer.from('SSHSIG');
 
 const SIGNATURE = 'SSH SIGNATURE';

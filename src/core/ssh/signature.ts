@@ -1,7 +1,7 @@
 import { checkKeySignature } from './key-signature.ts';
 import { decodePublicKey, type PublicKey } from './public-key.ts';
-import { MAGIC, NAMESPACE, readSignatureFile, signedBlob } from './signature-file.ts';
-import { malformed, WireReader } from './wire.ts';
+import { MAGIC, readSignatureFile, signedBlob } from './signature-file.ts';
+import { malformed, NAMESPACE, WireReader } from './wire.ts';
 
 export { NAMESPACE };
 

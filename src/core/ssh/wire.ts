@@ -1,5 +1,8 @@
 import { RulesealError } from '../../base/errors.ts';
 
+/** What every signature of ruleseal's is made for. */
+export const NAMESPACE = 'ruleseal';
+
 export function malformed(cause: string): RulesealError {
   return new RulesealError('format', cause);
 }
