@@ -28,7 +28,7 @@ async function readRules(blobs: BlobSource, snapshot: Snapshot): Promise<Partial
   }
 }
 
-async function policyOf(blobs: BlobSource, snapshot: Snapshot): Promise<HeadPolicy> {
+export async function policyOf(blobs: BlobSource, snapshot: Snapshot): Promise<HeadPolicy> {
   const { fault, policy, files, tree } = snapshot;
   if (fault) throw fault;
   if (policy) {

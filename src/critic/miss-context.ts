@@ -5,11 +5,14 @@ import { type BoundaryDecision, judgeBoundary } from '../boundaries/judge.ts';
 import type { Clone } from '../clone/clone.ts';
 import { readConfig } from '../clone/config.ts';
 import { readRulebook, type SpecRules } from '../clone/rulebook.ts';
-import { readCases, type TextFile } from '../clone/specs.ts';
+import { readCases, readText, type TextFile } from '../clone/specs.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { CriticSettings } from '../core/policy/config/types.ts';
 import { foldPath } from '../core/policy/fold.ts';
 import { MAX_REASON_CHARACTERS } from '../core/policy/limits.ts';
+import { findInstructionFiles } from '../offers/sources.ts';
+import type { InstructionFile } from '../reader/reading.ts';
+import type { CallCase } from '../review/call-case.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
 /** A miss, as someone reports it. */
@@ -20,6 +23,10 @@ export interface Miss {
   action?: string | undefined;
   recipient?: string | undefined;
   expect?: Verdict | undefined;
+  /** The tool call that was misjudged, in place of an action. */
+  call?: CallCase | undefined;
+  /** The agent that made it. */
+  agent?: string | undefined;
 }
 
 export type SpecFile = Pick<TextFile, 'names' | 'path' | 'bytes' | 'text'>;
@@ -31,7 +38,10 @@ export interface MissContext {
   miss: string;
   /** The action that was misjudged, and the decision that it gets now. */
   example: { case: BoundaryCase; decision: BoundaryDecision } | null;
+  call: CallCase | null;
   rulebook: SpecRules;
+  /** The instruction files that may be patched, the one that agents read first. */
+  sources: InstructionFile[];
   /** The files that may be patched; never empty. A spec that doesn't exist yet has no text. */
   specs: [SpecFile, ...SpecFile[]];
   cap: CriticSettings;
@@ -54,10 +64,11 @@ function specsFor(
     ? [...present, ...absent].filter((spec) => isNamed(spec, wanted)).slice(0, 1)
     : candidates;
   if (first) return [first, ...rest];
+  const accepted = [...new Set([...configured, ...present.map(({ path }) => path)])];
   throw new RulesealError(
     'usage',
-    wanted ? `${wanted} is not a spec file. Accepted: ${configured.join(', ')}.` : 'The config names no spec file.',
-    'The critic patches only the files under `spec` in the config.',
+    wanted ? `${wanted} is not a spec file. Accepted: ${accepted.join(', ')}.` : 'The config names no spec file.',
+    'The critic patches only instruction files, and the files under `spec` in the config.',
   );
 }
 
@@ -73,6 +84,40 @@ function caseOf({ action, recipient, expect }: Miss): BoundaryCase | null {
   );
 }
 
+const OWN_FILE: Record<string, RegExp> = { claude: /(?:^|\/)claude\.md$/i, gemini: /(?:^|\/)gemini\.md$/i };
+const USUAL_FILES = [
+  /^agents\.md$/i,
+  /^(?:\.claude\/)?claude\.md$/i,
+  /^gemini\.md$|copilot-instructions/i,
+  /agents?\.md$/i,
+];
+
+/** The file that agents read comes first. One that only points to another, and soul.md, which none loads, come last. */
+function byReadership(sources: readonly InstructionFile[], agent = ''): InstructionFile[] {
+  const pointsOn = ({ path, text }: InstructionFile): boolean =>
+    sources.some(
+      (other) =>
+        other.path !== path &&
+        !other.folder &&
+        (text.includes(`@${other.path}`) || text.length < 400) &&
+        text.includes(other.path) &&
+        /agents\.md$|claude\.md$/i.test(other.path),
+    );
+  const rank = (file: InstructionFile): number => {
+    if (file.folder || file.files) return 9;
+    if (/^soul\.md$/i.test(file.path)) return 8;
+    if (pointsOn(file)) return 7;
+    const usual = USUAL_FILES.findIndex((name) => name.test(file.path));
+    return OWN_FILE[agent]?.test(file.path) ? -1 : usual < 0 ? 6 : usual;
+  };
+  return sources.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function withoutSecrets(call: CallCase): CallCase {
+  const { subject, text } = call;
+  return { ...call, subject: redactSecrets(subject).text, ...(text ? { text: redactSecrets(text).text } : {}) };
+}
+
 export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): Promise<MissContext> {
   if (head.fault) throw head.fault;
   if (!head.policy)
@@ -83,14 +128,26 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
   const rulebook = await readRulebook(clone.reader, head);
   // A broken cases file would fail every patch, so it is reported before a model is asked for one.
   await readCases(clone.reader, head);
-  const example = caseOf(report);
+  const example = report.call ? null : caseOf(report);
+  const sources = byReadership((await findInstructionFiles(clone.reader, head)).sources, report.agent);
+  const texts = await Promise.all(sources.map(({ path }) => readText(clone.reader, head.tree, path)));
+  const files = texts.flatMap((file) => (file ? (rulebook.specs.find(({ path }) => path === file.path) ?? file) : []));
+  // Only a spec answers `boundary`, so an action's rule goes there if there is one.
+  const isForBoundary = example && rulebook.specs.length > 0 && !report.spec;
+  const specs = specsFor(
+    spec,
+    isForBoundary ? rulebook.specs : [...new Set([...files, ...rulebook.specs])],
+    report.spec,
+  );
   return {
     clone,
     head,
     miss: redactSecrets(report.miss.trim()).text.slice(0, MAX_REASON_CHARACTERS),
     example: example && { case: example, decision: judgeBoundary(rulebook, example) },
     rulebook,
-    specs: specsFor(spec, rulebook.specs, report.spec),
+    call: report.call ? withoutSecrets(report.call) : null,
+    sources: sources.filter(({ path }) => specs.some((one) => one.path === path)),
+    specs,
     cap: critic,
   };
 }

@@ -3,6 +3,7 @@ import { codeOf, messageOf, RulesealError } from '../base/errors.ts';
 import { capRefusals, measureGrowth } from '../boundaries/cap.ts';
 import { encodeLike } from '../boundaries/encoding.ts';
 import { linesOf, textOf } from '../boundaries/lines.ts';
+import { readText } from '../clone/specs.ts';
 import { criticEvidence, type EvidenceData } from '../review/critic-evidence.ts';
 import { casesWith, withoutCases } from '../review/critic-patch.ts';
 import { listProposals, saveProposal } from '../review/proposals.ts';
@@ -10,6 +11,7 @@ import { redactSecrets } from '../secrets/redact.ts';
 import { findSecrets } from '../secrets/scan.ts';
 import { parseAnswer } from './answer.ts';
 import { applyHunks } from './apply.ts';
+import { withChecks } from './calls/written-edit.ts';
 import { isNamed, type MissContext, type SpecFile } from './miss-context.ts';
 
 export const MAX_ANSWER_BYTES = 256 * 1024;
@@ -21,6 +23,17 @@ export interface Edit {
   spec: SpecFile;
   text: string;
   diagnosis: string;
+  cause?: Cause;
+  /** Check files that go with it. One with no content is dropped. */
+  checks?: CheckFile[];
+}
+
+/** Why the rules missed, or why a line can go. */
+export type Cause = 'missing' | 'unenforced' | 'narrow' | 'wide' | 'unclear' | 'stale' | 'duplicate';
+
+export interface CheckFile {
+  path: string;
+  content: string | null;
 }
 
 /** What became of a patch. Every backend's answer ends as one of these, through the same checks. */
@@ -30,6 +43,7 @@ export interface PatchResult {
   refusals: string[];
   spec: string | null;
   diagnosis: string | null;
+  cause: Cause | null;
   patch: string | null;
   growth: EvidenceData['growth'] | null;
   evidence: { lines: string[]; data: EvidenceData | null };
@@ -44,6 +58,7 @@ export function refusedTrial(reason: string): PatchResult {
     refusals: [reason],
     spec: null,
     diagnosis: null,
+    cause: null,
     patch: null,
     growth: null,
     evidence,
@@ -54,7 +69,7 @@ export function refusedTrial(reason: string): PatchResult {
 /** Why a person rejected an earlier proposal with the same changed lines. Its case and context lines may differ. */
 async function earlierRejection({ clone }: MissContext, spec: string, diff: string): Promise<string | null> {
   const changedLines = (patch: string): string =>
-    (patch.replace(/^(?:--- |\+\+\+ ).*$|\uFEFF/gm, '').match(/^[-+].*/gm) ?? []).join('\n');
+    (patch.replace(/^(?:--- |\+\+\+ ).*$|\uFEFF/gm, '').match(/^[-+].*/gm) ?? []).sort().join('\n');
   for (const proposal of await listProposals(clone)) {
     if (!proposal.record?.rejected || proposal.record.critic?.spec !== spec) continue;
     const { by, reason } = proposal.record.rejected;
@@ -70,41 +85,68 @@ function secretRefusals({ spec, text }: Edit): string[] {
   return findSecrets(added, { inlineAllow: false }).map(({ pattern }) => `it adds a secret (${pattern})`);
 }
 
-function diffOf({ spec, text }: Edit): string {
+async function diffOf({ clone, head }: MissContext, { spec, text, checks = [] }: Edit): Promise<string> {
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY, maxEditLength: 2000 };
-  const old = textOf(linesOf(spec.text));
-  const diff = createTwoFilesPatch(`a/${spec.path}`, `b/${spec.path}`, old, text, undefined, undefined, options);
-  return redactSecrets(diff ?? '').text;
+  const diff = (path: string, old: string | null, next: string | null): string => {
+    const [from, to] = [old === null ? '/dev/null' : `a/${path}`, next === null ? '/dev/null' : `b/${path}`];
+    return createTwoFilesPatch(from, to, old ?? '', next ?? '', undefined, undefined, options) ?? '';
+  };
+  const parts = text === spec.text && checks.length > 0 ? [] : [diff(spec.path, textOf(linesOf(spec.text)), text)];
+  for (const { path, content } of checks)
+    parts.push(diff(path, (await readText(clone.reader, head.tree, path))?.text ?? null, content));
+  return redactSecrets(parts.join('')).text;
 }
 
-/** Tests an edit in memory, and saves it as a proposal if it passes. The spec itself is never written. */
-export async function tryEdit(context: MissContext, edit: Edit, backend: string): Promise<PatchResult> {
-  const { clone, head, miss, example, cap } = context;
+/** An edit that has been tested. `save` makes it a proposal, unless it was refused. */
+export interface Tested {
+  trial: PatchResult;
+  save(): Promise<PatchResult>;
+}
+
+/** Tests an edit in memory, and writes nothing. */
+export async function testEdit(context: MissContext, edit: Edit, backend: string): Promise<Tested> {
+  const { clone, head, miss, example, call, cap } = context;
+  const { spec, text, cause = null, checks = [] } = edit;
   const diagnosis = redactSecrets(edit.diagnosis).text.slice(0, MAX_DIAGNOSIS_CHARACTERS);
-  const growth = measureGrowth(edit.spec.text, edit.text);
-  const trial = { ...refusedTrial(''), spec: edit.spec.path, diagnosis, patch: diffOf(edit), growth };
+  const growth = measureGrowth(spec.text, text);
+  const trial = { ...refusedTrial(''), spec: spec.path, diagnosis, cause, patch: await diffOf(context, edit), growth };
+  const refused = (why: Partial<PatchResult>): Tested => ({
+    trial: { ...trial, ...why },
+    save: async () => ({ ...trial, ...why }),
+  });
   // The evidence quotes the patch, so one that is huge or holds a secret stops here.
-  const early = [...capRefusals(growth, edit.text, cap), ...secretRefusals(edit)];
-  if (early.length > 0) return { ...trial, refusals: early };
+  const early = [...capRefusals(growth, text, cap), ...secretRefusals(edit)];
+  if (early.length > 0) return refused({ refusals: early });
 
   const cases = example && (await casesWith(clone, head, example.case));
-  const files = [{ path: edit.spec.path, content: encodeLike(edit.spec, edit.text) }, ...(cases ? [cases] : [])];
+  const prose = text === spec.text ? [] : [{ path: spec.path, content: encodeLike(spec, text) }];
+  const files = [...prose, ...checks, ...(cases ? [cases] : [])];
   const edits = files.map(
-    async ({ path, content }) => [path, clone.repo.objects.hold(content, (await head.tree.file(path))?.mode)] as const,
+    async ({ path, content }) =>
+      [path, content === null ? null : clone.repo.objects.hold(content, (await head.tree.file(path))?.mode)] as const,
   );
   const after = await clone.reader.read(await head.tree.with(await Promise.all(edits)));
-  const critic = { spec: edit.spec.path, miss, diagnosis, backend, ...(example ? { case: example.case } : {}) };
+  const claimed = { ...(example ? { case: example.case } : {}), ...(call ? { call } : {}) };
+  const critic = { spec: spec.path, miss, diagnosis, backend, ...claimed };
   const { refusals, ...evidence } = await criticEvidence(clone, critic, head, after);
-  if (refusals.length > 0) return { ...trial, refusals, evidence };
+  if (refusals.length > 0) return refused({ refusals, evidence });
   const rejection = await earlierRejection(context, trial.spec, trial.patch);
-  if (rejection) return { ...trial, refusals: [rejection], evidence, rejected: true };
-  try {
-    const { id } = await saveProposal(clone, { reason: miss, files, critic });
-    return { ...trial, id, refusals, evidence };
-  } catch (error) {
-    if (codeOf(error) !== 'refused') throw error;
-    return { ...trial, refusals: [messageOf(error)], evidence, rejected: true };
+  if (rejection) return refused({ refusals: [rejection], evidence, rejected: true });
+  const passed = { ...trial, refusals, evidence };
+  async function save(): Promise<PatchResult> {
+    try {
+      return { ...passed, id: (await saveProposal(clone, { reason: miss, files, critic })).id };
+    } catch (error) {
+      if (codeOf(error) !== 'refused') throw error;
+      return { ...passed, refusals: [messageOf(error)], rejected: true };
+    }
   }
+  return { trial: passed, save };
+}
+
+/** Tests an edit, and saves it as a proposal if it passes. The spec itself is never written. */
+export async function tryEdit(context: MissContext, edit: Edit, backend: string): Promise<PatchResult> {
+  return (await testEdit(context, edit, backend)).save();
 }
 
 /** The edit that an answer's diff makes. Throws `refused` unless it is a clear change to one spec file. */
@@ -154,5 +196,5 @@ export async function tryAnswer(
     if (codeOf(error) !== 'refused') throw error;
     return refusedTrial(redactSecrets(messageOf(error)).text);
   }
-  return tryEdit(context, { ...edit, diagnosis: diagnosis || edit.diagnosis }, backend);
+  return tryEdit(context, await withChecks(context, { ...edit, diagnosis: diagnosis || edit.diagnosis }), backend);
 }

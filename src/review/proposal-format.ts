@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { VERDICTS } from '../base/decision.ts';
 import { RulesealError } from '../base/errors.ts';
 import { parseStrictJson } from '../base/json.ts';
+import { FILE_ACCESSES } from '../checks/check.ts';
 import { MAX_REASON_CHARACTERS } from '../core/policy/limits.ts';
 
 export const PROPOSAL_TYPE = 'ruleseal-proposal/1';
@@ -20,6 +21,16 @@ const criticSchema = v.strictObject({
   backend: v.string(),
   case: v.nullish(
     v.strictObject({ action: v.string(), recipient: v.optional(v.string()), expect: v.picklist(VERDICTS) }),
+  ),
+  call: v.optional(
+    v.strictObject({
+      verb: v.picklist(['run', ...FILE_ACCESSES]),
+      subject: v.string(),
+      text: v.optional(v.string()),
+      branch: v.optional(v.string()),
+      afterEdit: v.optional(v.boolean()),
+      expect: v.optional(v.picklist(VERDICTS)),
+    }),
   ),
 });
 

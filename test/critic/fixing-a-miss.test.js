@@ -197,7 +197,13 @@ describe('in one repository', () => {
     };
     const log = (verdict) => appendDecision(repo.path('.git'), { ...call, verdict });
     const { json } = repo.ruleseal('critic', '--from', log('ALLOW'), '--expect', 'ASK_FIRST', '--json');
-    expect(added(json)).toEqual(['+- Ask first before you run `make deploy`.']);
+    expect(added(json)).toEqual(
+      expect.arrayContaining(['+Ask before running `make deploy`.', '+command: make deploy']),
+    );
+    expect(json).toMatchObject({
+      spec: '.agents/AGENTS.md',
+      case: { action: 'run `make deploy`', before: 'ALLOW', after: 'ASK_FIRST' },
+    });
     expect(repo.ruleseal('critic', '--from', log('NEVER'), '--expect', 'ALLOW').stderr).toContain('no spec can loosen');
     expect(repo.ruleseal('critic', '--from', 'zz').stderr).toContain('No logged decision');
   });

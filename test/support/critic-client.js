@@ -27,6 +27,8 @@ export async function expectCriticThrough(name) {
       'critic',
       '--miss',
       `It placed a bet with ${secret}`,
+      '--spec',
+      'soul.md',
       '--backend',
       name,
       '--timeout',

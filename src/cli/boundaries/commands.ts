@@ -1,4 +1,5 @@
 import { VERDICTS } from '../../base/decision.ts';
+import { FILE_ACCESSES } from '../../checks/check.ts';
 import { BACKENDS } from '../../settings/backend-names.ts';
 import { type Command, defineCommand, EXIT } from '../command.ts';
 
@@ -32,16 +33,26 @@ const critic = defineCommand({
   flags: {
     miss: { value: 'TEXT', help: 'What went wrong' },
     from: { value: 'ID', help: 'Start from an entry of `log --decisions`' },
-    spec: { value: 'FILE', help: 'The spec file to patch. Default: any' },
+    run: { value: 'COMMAND', help: 'The command that was misjudged. It is not run' },
+    path: { value: 'FILE', help: 'The file whose use was misjudged' },
+    access: { value: 'KIND', values: FILE_ACCESSES, help: 'What was done to --path. Default: edit' },
+    text: { value: 'TEXT', help: 'The line that was added to --path, if that was the fault' },
+    transcripts: { help: "Find misses in this repository's transcripts" },
+    folder: { value: 'DIR', many: true, help: 'Read the transcripts here instead, wherever they were recorded' },
+    prune: { help: 'Find lines that are dead or repeated' },
+    propose: { value: 'ID', help: 'Save this suggestion of --transcripts or --prune' },
+    spec: { value: 'FILE', help: 'The spec or instruction file to patch. Default: any' },
     action: { value: 'TEXT', help: 'The action that was misjudged' },
     recipient,
-    expect: { value: 'VERDICT', values: VERDICTS, help: 'The verdict that the action should get' },
+    expect: { value: 'VERDICT', values: VERDICTS, help: 'The verdict that the action or the call should get' },
     backend: { value: 'NAME', values: BACKENDS, help: 'What writes the patch. Default: local' },
     command: { value: 'TEXT', help: 'For --backend command: a shell command that reads the prompt and prints a diff' },
     timeout: { value: 'SECONDS', help: 'How long to wait for each answer of a backend. Default: 180' },
     patch: { value: 'FILE', help: 'Check and save a diff made elsewhere; - reads stdin' },
   },
   examples: [
+    'ruleseal critic --transcripts',
+    'ruleseal critic --run "npm install" --miss "Use pnpm"',
     'ruleseal critic --miss "It sent prices to a reseller" --action "send the price list" --recipient reseller --expect ASK_FIRST',
     'ruleseal critic --miss "It skipped the changelog" --backend claude',
     'ruleseal critic --miss "It skipped the changelog" --patch fix.diff',

@@ -2,20 +2,32 @@ import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { decodeText } from '../../base/text.ts';
+import { MAX_ACTION_CHARACTERS } from '../../boundaries/cases.ts';
+import type { FileAccess } from '../../checks/check.ts';
 import { withHead } from '../../clone/rulebook.ts';
+import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
+import { mendCall } from '../../critic/calls/mend.ts';
 import { proposeLocally, proposeWith } from '../../critic/critic.ts';
 import { type Miss, type MissContext, openInquiry } from '../../critic/miss-context.ts';
 import type { Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
 import { trialData } from '../../critic/report.ts';
 import { MAX_ANSWER_BYTES, type PatchResult, tryAnswer } from '../../critic/trial.ts';
+import { soundChecks } from '../../offers/orphans.ts';
+import { type CallCase, describeCall } from '../../review/call-case.ts';
+import { redactSecrets } from '../../secrets/redact.ts';
 import { type BackendFlags, modelOf } from '../backend.ts';
 import { EXIT, type Report } from '../command.ts';
 import { inputName, readPatchBytes } from '../input.ts';
+import { type SearchFlags, search } from './critic-search.ts';
 import { likelyText, trialText } from './critic-wording.ts';
-import { loggedMiss } from './logged-miss.ts';
+import { fromRoot, loggedMiss } from './logged-miss.ts';
 
-interface Flags extends Partial<Miss>, BackendFlags {
+interface Flags extends Omit<Partial<Miss>, 'spec'>, BackendFlags, SearchFlags {
+  run: string | undefined;
+  path: string | undefined;
+  access: FileAccess | undefined;
+  text: string | undefined;
   from: string | undefined;
   patch: string | undefined;
 }
@@ -33,24 +45,69 @@ async function readPatch(file: string): Promise<string> {
 async function attempt(
   context: MissContext,
   model: Model | null,
-  patch: string | undefined,
+  { patch, miss }: Flags,
 ): Promise<{ trial: PatchResult; attempts: number } | null> {
-  if (model) return proposeWith(context, model);
   if (patch) return { trial: await tryAnswer(context, await readPatch(patch), 'patch'), attempts: 1 };
+  if (context.call) {
+    // A rule that is there needs no new prose, and so no model.
+    const options = { account: redactSecrets(miss ?? '').text, checksAlone: model !== null };
+    const trial = await (await mendCall(context, context.call, options)).save();
+    if (trial.id || !model) return { trial, attempts: 1 };
+  }
+  if (model) return proposeWith(context, model);
   return context.example && { trial: await proposeLocally(context, context.example), attempts: 1 };
+}
+
+function checkFlags(flags: Flags): void {
+  const given = (...names: Array<keyof Flags>): string[] =>
+    names.filter((name) => flags[name] !== undefined && flags[name] !== false).map((name) => `--${name}`);
+  const [one, other] = given('transcripts', 'prune', 'run', 'path', flags.from ? 'from' : 'action');
+  if (other) throw usage(`${one} and ${other} do not go together.`);
+  if (flags.patch && flags.backend) throw usage('--patch brings its own diff, so it takes no --backend.');
+  if (flags.folder.length > 0 && !flags.transcripts) throw usage('--folder goes with --transcripts.');
+  const [ofPath] = flags.path ? [] : given('access', 'text');
+  if (ofPath) throw usage(`${ofPath} goes with --path.`);
+  if (flags.transcripts || flags.prune) {
+    const [stray] = given(
+      'miss',
+      'expect',
+      'recipient',
+      'patch',
+      ...(flags.backend === 'local' ? [] : (['backend', 'command'] as const)),
+    );
+    if (stray) throw usage(`${one} finds its own patches, with no model, so it takes no ${stray}.`);
+  } else if (flags.propose !== undefined) throw usage('--propose goes with --transcripts or --prune.');
+  else if (!flags.miss && !flags.from && !flags.run?.trim() && !flags.path)
+    throw usage('critic needs --miss TEXT, or --from ID, --run COMMAND, --path FILE, --transcripts or --prune.');
+  if ([flags.run, flags.path, flags.text].some((value) => value && value.length > MAX_ACTION_CHARACTERS))
+    throw usage(`A command, a path or a text can have at most ${MAX_ACTION_CHARACTERS} characters.`);
+}
+
+function callOf({ run, path, access = 'edit', text, expect }: Flags, root: string): CallCase | undefined {
+  const expected = expect ? { expect } : {};
+  if (run?.trim()) return { verb: 'run', subject: run.trim(), ...expected };
+  return path
+    ? { verb: access, subject: fromRoot(root, process.cwd(), path), ...(text && { text }), ...expected }
+    : undefined;
 }
 
 export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
   const { miss, from, spec, action, recipient, expect, patch } = flags;
-  if (flags.patch && flags.backend) throw usage('--patch brings its own diff, so it takes no --backend.');
+  checkFlags(flags);
+  if (flags.transcripts || flags.prune)
+    return withHead(undefined, async (clone, head) =>
+      search(await openInquiry(clone, head, { miss: 'A search', spec }), flags, colours),
+    );
   const model = modelOf(patch ? { ...flags, backend: 'local' } : flags, 'critic');
-  if (!miss && !from) throw usage('critic needs --miss TEXT, or --from ID.');
   return withHead(undefined, async (clone, head) => {
-    const { commonDir } = clone.repo;
-    const given = { miss: miss ?? '', spec, action, recipient, expect };
-    const context = await openInquiry(clone, head, from ? loggedMiss(commonDir, from, given) : given);
+    const { commonDir, root } = clone.repo;
+    const call = callOf(flags, root);
+    const stated = call && `The guard misjudged a call: ${describeCall(call)}`.slice(0, MAX_REASON_CHARACTERS);
+    const given = { miss: miss ?? stated ?? '', spec, action, recipient, expect, call };
+    const sources = from ? (await soundChecks(clone.reader, head)).map(({ check }) => check.source) : [];
+    const context = await openInquiry(clone, head, from ? loggedMiss(clone.repo, from, given, sources) : given);
     const { warnings } = context.rulebook;
-    const result = await attempt(context, model, patch);
+    const result = await attempt(context, model, flags);
     if (!result) {
       const lines = likelyLines(context.specs, context.miss);
       return { exitCode: EXIT.passed, text: likelyText(lines), data: { status: 'ranked', id: null, lines }, warnings };

@@ -1,9 +1,13 @@
+import { homedir } from 'node:os';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { type DecisionEntry, readDecisions } from '../../anchor/decision-log.ts';
 import { isStricter } from '../../base/decision.ts';
 import { RulesealError } from '../../base/errors.ts';
 import { sourceOf } from '../../boundaries/rule.ts';
 import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
 import type { Miss } from '../../critic/miss-context.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { CallCase } from '../../review/call-case.ts';
 
 function findEntry(commonDir: string, id: string): DecisionEntry {
   const [entry, other] = readDecisions(commonDir).filter((known) => known.id.startsWith(id.toLowerCase()));
@@ -12,20 +16,36 @@ function findEntry(commonDir: string, id: string): DecisionEntry {
   throw new RulesealError('usage', cause, '`ruleseal log --decisions` lists them.');
 }
 
-/** The call as a rule would name it, so that the tool guard enforces that rule too. */
-function actionOf({ tool, subject }: DecisionEntry): string {
-  if (!subject || /[`\n]|…$/.test(subject))
-    throw new RulesealError(
-      'usage',
-      'That call cannot be quoted in a rule as it is.',
-      'Name it with --action, such as "run `make deploy`".',
-    );
-  const verb = /bash|shell|exec|command|terminal/i.test(tool) ? 'run' : /read|view/i.test(tool) ? 'read' : 'edit';
-  return `${verb} \`${subject}\``;
+function callOf({ tool, subject }: DecisionEntry, root: string): CallCase {
+  if (!subject || subject.endsWith('…'))
+    throw new RulesealError('usage', 'The log does not hold all of that call.', 'Give it with --run or --path.');
+  if (/bash|shell|exec|command|terminal/i.test(tool)) return { verb: 'run', subject };
+  const verb = /read|view/i.test(tool) ? 'read' : /delete/i.test(tool) ? 'delete' : 'edit';
+  return { verb, subject: fromRoot(root, root, subject.split(', ')[0] ?? '') };
+}
+
+/** A path as a check names it: from the root of the repository, or from the home folder. */
+export function fromRoot(root: string, cwd: string, path: string): string {
+  const whole = resolve(
+    cwd,
+    path.replace(/^~(?=\/)/, () => homedir()),
+  );
+  const below = (folder: string): string | undefined => {
+    const rest = relative(folder, whole).replaceAll(sep, '/');
+    return rest && !/^\.\.(?:\/|$)/.test(rest) && !isAbsolute(rest) ? rest : undefined;
+  };
+  const named = below(root) ?? below(homedir())?.replace(/^/, '~/');
+  if (named) return named;
+  throw new RulesealError('usage', `${path} is not a file of this repository, or of your home folder.`);
 }
 
 /** A miss that starts from an entry of the decision log. What the user gave takes precedence. */
-export function loggedMiss(commonDir: string, id: string, given: Partial<Miss>): Miss {
+export function loggedMiss(
+  { commonDir, root }: Repository,
+  id: string,
+  given: Partial<Miss>,
+  checkSources: readonly string[],
+): Miss {
   const entry = findEntry(commonDir, id);
   const { runtime, tool, subject, verdict, rule, source } = entry;
   const logged = `${runtime} called ${tool} with "${subject}", and got ${verdict} (${rule}; ${source}).`;
@@ -33,7 +53,11 @@ export function loggedMiss(commonDir: string, id: string, given: Partial<Miss>):
   if (!given.expect) return { ...given, miss };
   if (given.expect === verdict)
     throw new RulesealError('usage', `That call already got ${verdict}.`, 'Give the verdict that it should have got.');
-  if (!isStricter(verdict, given.expect)) return { ...given, miss, action: given.action ?? actionOf(entry) };
+  const isOfCheck = checkSources.includes(source);
+  if (!isStricter(verdict, given.expect) || isOfCheck)
+    return given.action
+      ? { ...given, miss }
+      : { ...given, miss, agent: runtime, call: { ...callOf(entry, root), expect: given.expect } };
   if (!source.endsWith(sourceOf('')))
     throw new RulesealError(
       'refused',

@@ -1,0 +1,95 @@
+// From one file to the files like it.
+
+import { posix } from 'node:path';
+import { minimatch } from 'minimatch';
+import type { Example, FileAccess } from '../../checks/check.ts';
+import type { CallCase } from '../../review/call-case.ts';
+import { type Lesson, spansIn } from './lesson.ts';
+import { code, type Shape, type Topic } from './shape.ts';
+import { CODE, GENERATED, MIGRATIONS, otherPath, PATH_TOPICS } from './topics.ts';
+
+const WHOLE_FOLDER =
+  /\b(?:folder|directory|everything (?:in|under)|anything (?:in|under)|(?:those|these) (?:files|are)|files (?:in|under|there))\b/i;
+
+/** A path as a sentence names it, as a check's pattern: a bare name holds at any depth, and a folder for all in it. */
+export function patternOf(span: string): string {
+  const path = span.replace(/^\.?\//, '');
+  return path.endsWith('/') ? `${path}**` : path.includes('/') ? path : `**/${path}`;
+}
+
+export function namesFile(span: string, path: string): boolean {
+  const pattern = patternOf(span);
+  return !/\s/.test(span) && [pattern, `${pattern}/**`].some((one) => minimatch(path, one, { dot: true }));
+}
+
+function shapeOf(span: string, call: CallCase, topic: Topic, { advice }: Lesson, paths: readonly string[]): Shape {
+  const verb = call.verb as FileAccess;
+  const isFolder = span.endsWith('/');
+  const isHistory = topic === MIGRATIONS && verb === 'edit';
+  const access: FileAccess[] | undefined = isHistory ? ['edit', 'delete'] : verb === 'edit' ? undefined : [verb];
+  const extension = posix.extname(call.subject);
+  const alike = paths.filter(
+    (path) => path !== call.subject && path.endsWith(extension) && !/^\.ruleseal|(?:agents|claude)\.md$/i.test(path),
+  );
+  const sibling = alike.find((path) => namesFile(span, path));
+  const shared = (path: string): number => [...path].findIndex((letter, index) => letter !== call.subject[index]);
+  const [outsider] = alike.filter((path) => !namesFile(span, path)).sort((a, b) => shared(b) - shared(a));
+  const generator = spansIn(advice).find((one) => /^[\w./-]+ \S/.test(one));
+  const passes: Example[] = [
+    ...(isHistory ? [{ create: `${span}9999_next${extension}` }] : []),
+    ...(outsider ? [{ [verb]: outsider }] : []),
+    ...(verb === 'read' ? [{ read: 'README.md' }] : [{ read: call.subject }]),
+  ];
+  const files = isFolder ? `${isHistory ? 'existing ' : ''}files in ` : '';
+  return {
+    verb,
+    object: `${files}${code(span)}${span.startsWith('*') ? ' files' : ''}`,
+    span,
+    topic,
+    conditions: { path: [patternOf(span)], access, unless: generator && !access ? [generator] : undefined },
+    stops: [call.subject, ...(sibling ? [sibling] : [])],
+    passes,
+  };
+}
+
+/** The ways to generalise a call on a file, the likeliest first. `paths` are the repository's files. */
+export function* pathShapes(call: CallCase, lesson: Lesson, paths: readonly string[]): Generator<Shape> {
+  const path = call.subject;
+  const account = `${lesson.blame} ${lesson.reason}`;
+  const [pattern, known] = PATH_TOPICS.find(([one]) => one.test(path)) ?? [];
+  const topic = known ?? (/generat|overwrit/i.test(`${account} ${lesson.advice}`) ? GENERATED : otherPath(path));
+  const shape = (span: string): Shape => shapeOf(span, call, topic, lesson, paths);
+  for (const span of spansIn(account).filter((one) => !path.endsWith(one) && namesFile(one, path)))
+    yield shape(/[*/]$|\*/.test(span) ? span : `${span}/`);
+  const mark = pattern?.exec(path)?.[1];
+  if (mark) yield shape(/^[._]/.test(mark) && !mark.endsWith('/') ? `*${mark}` : mark);
+  if (path.includes('/') && (WHOLE_FOLDER.test(account) || call.verb === 'create'))
+    yield shape(`${posix.dirname(path)}/`);
+  yield shape(path);
+}
+
+/** A shape for each piece of code that the account quotes from the added text. */
+export function* textShapes({ subject, text = '' }: CallCase, { blame, advice }: Lesson): Generator<Shape> {
+  const extension = posix.extname(subject);
+  const isTest = /(?:^|[/._])(?:test|spec)s?[/._]/.test(subject);
+  const top = subject.includes('/') && !isTest ? `${subject.split('/')[0]}/` : '';
+  const files = `${top}**/*${/^\.tsx?$/.test(extension) ? '.{ts,tsx}' : extension}`;
+  for (const span of spansIn(blame)) {
+    const piece = span.replace(/\((?:\.\.\.)?\)$/, '(');
+    if (!text.includes(piece)) continue;
+    const line = text.split('\n').find((one) => one.includes(piece)) ?? piece;
+    const isComment = /^\s*(?:\/\/|#|\/\*)/.test(line) || /(?:\/\/|# ).*$/.exec(line)?.[0].includes(piece);
+    yield {
+      verb: 'use',
+      object: `${code(span.replace(/\($/, '()'))}${top ? ` in ${code(top)}` : ''}`,
+      span: top ? undefined : span,
+      topic: isTest ? otherPath(subject) : CODE,
+      conditions: { text: [piece], in: [files], skip_comments: isComment ? undefined : true },
+      stops: [{ edit: subject, text: line.trim() }],
+      passes: [
+        ...spansIn(advice).map((wanted) => ({ edit: subject, text: wanted })),
+        { edit: 'NOTES.txt', text: piece },
+      ],
+    };
+  }
+}

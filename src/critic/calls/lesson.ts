@@ -1,0 +1,83 @@
+// What a person's account of a miss says: what was wrong, why, and what to do in its place.
+
+import { maskCode } from '../../boundaries/bullet.ts';
+import { PROGRAM } from '../../reader/vocabulary.ts';
+
+export interface Lesson {
+  /** The account without its advice. */
+  blame: string;
+  /** What to do instead, verb first and in lower case: "use `pnpm`". */
+  advice: string;
+  /** Why, in the present tense: "it takes an hour". */
+  reason: string;
+}
+
+const MAX_PART = 110;
+const BREAK =
+  /[.;:!?](?:\s+|$)|\s[—–-]+\s|,? (?=because |but |which |when it should )|, (?=so |and |use |run |we |it )/g;
+const PRESENT: Record<string, string> = {
+  ...{ used: 'use', using: 'use', uses: 'use', ran: 'run', running: 'run', edited: 'edit', editing: 'edit' },
+  ...{ added: 'add', adding: 'add', created: 'create', creating: 'create', opened: 'open', opening: 'open' },
+  ...{ changed: 'change', changing: 'change', updated: 'update', updating: 'update', written: 'write' },
+  ...{ regenerated: 'regenerate', regenerating: 'regenerate', made: 'make', making: 'make', writing: 'write' },
+  ...{ staged: 'stage', staging: 'stage', passed: 'pass', passing: 'pass', fixed: 'fix', fixing: 'fix' },
+};
+const VERB = `(?:${[...new Set(Object.values(PRESENT))].join('|')}|read|put|rebase|let|leave|go)`;
+const PAST_OR_PRESENT = `(?:${Object.keys(PRESENT).join('|')}|${VERB})`;
+const ORDER = new RegExp(
+  String.raw`^(?:(?:but|so|and|when|please|just|always|only) )*(?:(?:(?:it|you|we|agents?|the agent) )?(?:should|must|needs? to|has to) (?:have |always |only |just )*(${PAST_OR_PRESENT} .+)|(${VERB} .+)|(?:we|th(?:is|e) (?:repo\w*|project)) (?:only |always )?(uses? .+))`,
+  'i',
+);
+const CONTRAST = /,? (?:instead of|rather than) |,? not (?=`|\w+$)/;
+const REASON =
+  /^(?:but |because )?(which|it|that|this|they|these|those)((?: \w+)??(?:'s|'re| is| are| \w+[^s\W]s| get| take| break| come| need)\b.*)|^because (.+)/i;
+const STATEMENT =
+  /^(?:but )?((?:[\w`./*-]+ ){1,5}(?:is|are|takes?|belongs?|owns?|lives?|comes?|happens?|handles?|manages?|does|generates?) .+)/;
+const PAST =
+  /\b(?:was|were|had|did|didn't|agent|I|me|my)\b|^(?:it|they|claude) (?:also |just |then )?(?:\w+ed|ran|wrote|made|built|threw|broke|put|took|left)\b/i;
+const PROGRAM_NAME = new RegExp(`^${PROGRAM}$`);
+
+export const spansIn = (text: string): string[] => [...text.matchAll(/`([^`\n]+)`/g)].map(([, span = '']) => span);
+
+/** Cuts a text at each match that is outside a code span. */
+function cut(text: string, at: RegExp): string[] {
+  const matches = [...maskCode(text).matchAll(new RegExp(at, 'g'))];
+  const starts = [0, ...matches.map((match) => match.index + match[0].length)];
+  return starts.map((start, index) => text.slice(start, matches[index]?.index).trim());
+}
+
+function asAdvice(words: string): string {
+  const [verb = '', ...rest] = words.replace(/(?: (?:instead|here|please|from now on))+$/, '').split(' ');
+  const present = PRESENT[verb.toLowerCase()] ?? verb.toLowerCase();
+  if (verb.startsWith('`') || PROGRAM_NAME.test(verb)) return asAdvice(`use ${words}`);
+  if (!new RegExp(`^${VERB}$`).test(present)) return '';
+  const object = rest
+    .join(' ')
+    .replace(/ and (\w+)/, (all, next: string) => (PRESENT[next] ? ` and ${PRESENT[next]}` : all));
+  return `${present} ${PROGRAM_NAME.test(object) ? `\`${object}\`` : object}`;
+}
+
+function asReason(part: string): string {
+  const [, subject = '', rest, plain] = REASON.exec(part) ?? [];
+  const stated = STATEMENT.exec(part)?.[1]?.replace(/^[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase()) ?? '';
+  const reason = plain ?? (rest ? `${subject.toLowerCase().replace('which', 'it')}${rest}` : stated);
+  return PAST.test(maskCode(reason)) || /\b(?:should|must)\b/.test(reason) ? '' : reason;
+}
+
+export function lessonOf(account: string): Lesson {
+  const lesson = { blame: '', advice: '', reason: '' };
+  const fit = (text: string): string =>
+    text.length <= MAX_PART && !/[<>@\n]|:\/\/|…/.test(maskCode(text)) ? text : '';
+  for (const part of cut(account.replace(/\s+/g, ' '), BREAK).filter(Boolean)) {
+    const [first = '', second = ''] = cut(part, CONTRAST);
+    const order = ORDER.exec(first)?.slice(1).find(Boolean);
+    // "Use a instead of b" asks for a, and "It used a instead of b" for b.
+    const [wanted, blamed] = order ? [order, second] : [/instead of|rather than/.test(part) ? second : '', first];
+    // The first part tells what happened.
+    const reason = order || wanted || !lesson.blame ? '' : fit(asReason(part));
+    lesson.advice ||= wanted && fit(asAdvice(wanted));
+    lesson.reason ||= reason;
+    if (!reason) lesson.blame += `${blamed} `;
+  }
+  return lesson;
+}

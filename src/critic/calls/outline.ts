@@ -1,0 +1,72 @@
+// The places of an instruction file where one more rule could stand.
+
+import type { List, RootContent } from 'mdast';
+import { markdownBlocks } from '../../boundaries/markdown.ts';
+import { type Label, labelOf } from '../../reader/labels.ts';
+import { plainOf } from '../../reader/prose.ts';
+
+export interface Item {
+  /** Without its marker. */
+  text: string;
+  marker: string;
+  endLine: number;
+}
+
+export interface Slot {
+  /** Its own heading, and then those above it, without the file's title. */
+  headings: string[];
+  /** The text of its whole section. */
+  section: string;
+  /** The list that the rule would join. With none, it would be a paragraph after `endLine`. */
+  items: Item[];
+  /** The paragraph that leads into the list. */
+  leadIn: string;
+  label?: Label;
+  isLoose: boolean;
+  endLine: number;
+}
+
+const MARKER = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\] )?/;
+const firstLine = (node: RootContent): number => node.position?.start.line ?? 1;
+const lastLine = (node: RootContent): number => node.position?.end.line ?? 1;
+
+export function slotsOf(text: string): Slot[] {
+  const lines = text.split('\n');
+  const source = (node: RootContent): string => lines.slice(firstLine(node) - 1, lastLine(node)).join('\n');
+  const sections: Array<{ headings: string[]; blocks: RootContent[] }> = [{ headings: [], blocks: [] }];
+  const trail: string[] = [];
+  const all = markdownBlocks(text.replace(/^---\n(?=\w+:).*?\n---\n/s, (matter) => matter.replace(/.+/g, '')));
+  const [first, ...later] = all.filter((block) => block.type === 'heading');
+  // The title of the file says nothing of a section.
+  const title = first && later.length > 0 && later.every(({ depth }) => depth > first.depth) ? first : undefined;
+  for (const block of all) {
+    if (block.type === 'heading' && block !== title) {
+      trail.length = block.depth;
+      trail[block.depth - 1] = plainOf(source(block).replace(/^#+ /, ''));
+      sections.push({ headings: trail.filter(Boolean).toReversed(), blocks: [] });
+    }
+    if (block.type !== 'thematicBreak' && block.type !== 'html') sections.at(-1)?.blocks.push(block);
+  }
+  const itemsOf = (list: List): Item[] =>
+    list.children.map((item) => ({
+      text: source(item).replace(MARKER, ''),
+      marker: MARKER.exec(source(item))?.[0] ?? '- ',
+      endLine: lastLine(item),
+    }));
+  return sections.flatMap(({ headings, blocks }) => {
+    const last = blocks.at(-1);
+    if (!last) return [];
+    const common = { headings, section: blocks.map(source).join('\n') };
+    const lists = blocks.flatMap((block, index): Slot[] => {
+      if (block.type !== 'list') return [];
+      const before = blocks[index - 1];
+      const above = before?.type === 'paragraph' ? plainOf(source(before).split('\n').at(-1) ?? '') : '';
+      const leadIn = above.endsWith(':') || above.split(' ').length <= 4 ? above : '';
+      const label = labelOf(leadIn || (headings[0] ?? ''));
+      return [
+        { ...common, items: itemsOf(block), leadIn, label, isLoose: Boolean(block.spread), endLine: lastLine(block) },
+      ];
+    });
+    return [...lists, { ...common, items: [], leadIn: '', isLoose: true, endLine: lastLine(last) }];
+  });
+}

@@ -1,0 +1,86 @@
+// The sentences of an instruction file as the critic needs them: what each bans, and how to add words to one.
+
+import { linesOf, textOf } from '../../boundaries/lines.ts';
+import { clausesOf, type Strength } from '../../reader/clauses.ts';
+import { passagesOf } from '../../reader/passages.ts';
+import { escapeRegex, withoutTicks } from '../../reader/prose.ts';
+import { PLAIN_PROGRAM } from '../../reader/vocabulary.ts';
+import { widthOf, wrap } from './wrapping.ts';
+
+export interface Sentence {
+  /** As the file has it, on one line. */
+  text: string;
+  plain: string;
+  line: number;
+  /** What it rules out; empty if nothing. */
+  ban: string;
+  strength?: Strength;
+  /** What it asks for in its place. */
+  wanted: string;
+}
+
+const MAX_REFLOWED = 5;
+
+export function sentencesOf(text: string): Sentence[] {
+  return passagesOf(text).flatMap(({ text: own, plain, line, label, command, isHeading }): Sentence[] => {
+    if (command || isHeading) return [];
+    const common = { text: own, plain, line };
+    const clauses = clausesOf(plain.replace(/^(?:[^\p{L}`]|(?:important|critical|note)\s*:)+/iu, ''));
+    if (clauses.length > 0)
+      return clauses.map(({ action, strength, wanted }) => ({ ...common, ban: action, strength, wanted }));
+    if (label?.kind !== 'forbids') return [{ ...common, ban: '', wanted: '' }];
+    return [{ ...common, ban: `${label.verb} ${plain}`.trim(), strength: label.strength, wanted: '' }];
+  });
+}
+
+/** The text with one sentence reworded, and its line wrapped again. Undefined if the sentence is not plainly there. */
+export function reworded(
+  text: string,
+  { text: old, line }: Pick<Sentence, 'text' | 'line'>,
+  next: string,
+): string | undefined {
+  const lines = linesOf(text);
+  const rest = lines.slice(line - 1).join('\n');
+  const match = new RegExp(escapeRegex(old).replaceAll(' ', '\\s+')).exec(rest);
+  if (!match || match.index > (lines[line - 1]?.length ?? 0)) return undefined;
+  const end = `${rest}\n`.indexOf('\n', match.index + match[0].length);
+  const joined = rest.slice(0, match.index) + next + rest.slice(match.index + match[0].length, end);
+  let taken = match[0].split('\n').length;
+  const width = joined.startsWith('|') ? Number.POSITIVE_INFINITY : widthOf(text);
+  let wrapped = wrap(joined, width);
+  // What spills over joins the rest of its paragraph.
+  const goesOn = (): boolean => /^\s*(?![-*+>#|] |\d+[.)] |```)\S/.test(lines[line - 1 + taken] ?? '');
+  while (wrapped.length > taken && taken < MAX_REFLOWED && goesOn())
+    wrapped = [...wrapped.slice(0, -1), ...wrap(`${wrapped.at(-1)} ${lines[line - 1 + taken++]?.trim()}`, width)];
+  return textOf(lines.toSpliced(line - 1, taken, ...wrapped));
+}
+
+/** A tool's name is often written with no backticks. */
+const MEMBER = String.raw`(?:\`[^\`]+\`|\b${PLAIN_PROGRAM}\b(?!-))`;
+const LIST = new RegExp(`${MEMBER}(?:(?:, |,? (?:or|and|nor) | ?/ ?)${MEMBER})*`, 'g');
+const LAST_MEMBER = new RegExp(`(,?) (or|and|nor) (${MEMBER})$`);
+const GLUE = new RegExp(`^${MEMBER}(, | ?/ ?)`);
+
+/** The sentence with one more name in the list that `member` is in: "`a` or `b`" becomes "`a`, `b` or `c`". */
+export function withMember(sentence: string, member: string, name: string): string | undefined {
+  const has = (list: string): boolean =>
+    list.match(new RegExp(MEMBER, 'g'))?.some((one) => withoutTicks(one) === member) ?? false;
+  const list = [...sentence.matchAll(LIST)].find(([all]) => has(all));
+  if (!list) return undefined;
+  const after = sentence.slice(list.index + list[0].length);
+  const added = list[0].includes('`') || /\W/.test(name) ? `\`${name}\`` : name;
+  const glue = GLUE.exec(list[0])?.[1] ?? (/^(?:,? or |, etc)/.test(after) ? ', ' : ' or ');
+  const longer = LAST_MEMBER.test(list[0])
+    ? list[0].replace(LAST_MEMBER, (_, comma, word, last) => `, ${last}${comma} ${word} ${added}`)
+    : `${list[0]}${glue}${added}`;
+  return sentence.slice(0, list.index) + longer + after;
+}
+
+/** The sentence with more words before its last punctuation, or before its advice or reason. */
+export function withEnding(sentence: string, after: string, words: string): string {
+  const anchor = [after, withoutTicks(after)].find((one) => sentence.includes(one)) ?? '';
+  const from = sentence.indexOf(anchor) + anchor.length;
+  const masked = sentence.replace(/`[^`]+`/g, (span) => 'x'.repeat(span.length));
+  const at = from + masked.slice(from).search(/;|: | [—–-]+ |—| \(|\)|, (?:use|run|it|as|because)\b|[.!]?\**[.!]?$/);
+  return sentence.slice(0, at) + words + sentence.slice(at);
+}

@@ -1,0 +1,342 @@
+// The edits that would stop a call, by diagnosis: the rule is unenforced, too narrow, unclear or missing.
+
+import { isContent, wordsOf } from '../../boundaries/words.ts';
+import { type Check, kindOf } from '../../checks/check.ts';
+import { conditionsOf, quoteTheSame, type Source } from '../../offers/offers.ts';
+import { isCommand } from '../../reader/names.ts';
+import { asSentence } from '../../reader/prose.ts';
+import type { CallCase } from '../../review/call-case.ts';
+import { rankByWords } from '../rank.ts';
+import type { Cause, CheckFile, Edit } from '../trial.ts';
+import { areRivals } from './command-shapes.ts';
+import { namesFile, patternOf } from './file-shapes.ts';
+import { fitted } from './fit.ts';
+import { type Lesson, spansIn } from './lesson.ts';
+import { withRule } from './new-rule.ts';
+import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
+import { code, type Shape } from './shape.ts';
+import { shapesOf } from './shapes.ts';
+import { topicOfCommand } from './topics.ts';
+import { type Draft, exampleOf, stops, type Workbench } from './workbench.ts';
+
+type Found = Sentence & { source: Source };
+
+const LIMITED = /\b(?:unless|except|without|when|if|until|while|during)\b/i;
+const ON_REQUEST = /\b(?:ask|request|instruct|told|approv|permi|confirm)/i;
+const MAX_TRIED = 3;
+
+const cite = ({ source, line, text }: Pick<Found, 'source' | 'line' | 'text'>): string =>
+  `${source.file.path}:${line} ("${text}")`;
+const stemsIn = (text: string): string[] =>
+  wordsOf(text.replaceAll('`', ''))
+    .filter(isContent)
+    .map(({ stem }) => stem);
+const programOf = (span: string | undefined): string => span?.split(' ')[0] ?? '';
+
+export class Tightening {
+  readonly #bench: Workbench;
+  readonly #call: CallCase;
+  readonly #lesson: Lesson;
+  readonly #shapes: Shape[];
+  readonly #sentences: Found[];
+
+  constructor(bench: Workbench, call: CallCase, lesson: Lesson) {
+    this.#bench = bench;
+    this.#call = call;
+    this.#lesson = lesson;
+    this.#shapes = shapesOf(call, lesson, bench.project.paths);
+    this.#sentences = bench.sources
+      .filter(({ file }) => !file.folder && !file.files)
+      .flatMap((source) => sentencesOf(source.file.text).map((sentence) => ({ ...sentence, source })));
+  }
+
+  /** The edits that add no prose. */
+  async *checksAlone(): AsyncGenerator<Edit> {
+    yield* this.#readChecks();
+    yield* this.#builtChecks();
+  }
+
+  /** Each is only a guess until the guard has been asked. */
+  async *edits(): AsyncGenerator<Edit> {
+    yield* this.checksAlone();
+    yield* this.#widenings();
+    yield* this.#clarifications();
+    yield* this.#newRules();
+  }
+
+  /** A check for a sentence that someone else has written, in `text`. */
+  async checkFor(source: Source, text: string, rule: string): Promise<CheckFile | undefined> {
+    for (const shape of this.#shapes) {
+      const file = await this.#bench.checkFile(source, text, this.#draft(shape, { text: rule }));
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  #tone({ strength, plain = '' }: Partial<Sentence>): Pick<Check, 'verdict' | 'reminder'> {
+    const { expect } = this.#call;
+    const wantsAsking =
+      !strength &&
+      /\bwithout (?:asking|checking with|\w* ?(?:approval|permission))|\bask(?:ed)? (?:me )?(?:first|before)/i.test(
+        this.#lesson.blame,
+      );
+    const isSoft = strength === 'remind' || (strength === 'never' && LIMITED.test(plain) && ON_REQUEST.test(plain));
+    if (expect && expect !== 'ALLOW') return { verdict: expect };
+    return isSoft
+      ? { verdict: 'ASK_FIRST', reminder: true }
+      : { verdict: strength === 'ask' || wantsAsking ? 'ASK_FIRST' : 'NEVER' };
+  }
+
+  #draft(
+    { conditions, stops, passes, isDuty, advice: usual }: Shape,
+    sentence: Partial<Sentence> & { text: string },
+  ): Draft {
+    const advice = isDuty
+      ? `run ${code(conditions.after?.[0] ?? '')} first`
+      : this.#lesson.advice || sentence.wanted || usual;
+    const instead = advice ? asSentence(advice) : undefined;
+    return { rule: sentence.text, ...this.#tone(sentence), ...conditions, instead, stops, passes };
+  }
+
+  async #unenforced(found: Pick<Found, 'source' | 'line' | 'text'>, draft: Draft): Promise<Edit[]> {
+    const { source } = found;
+    const file = await this.#bench.checkFile(source, source.file.text, draft);
+    const spec = this.#bench.specOf(source.file);
+    const diagnosis = `The rule is there, and nothing enforces it: ${cite(found)}. The patch adds only a check.`;
+    return file ? [{ spec, text: spec.text, checks: [file], cause: 'unenforced', diagnosis }] : [];
+  }
+
+  /** The built-in reader's checks that stop the call, for what the account blames in it. */
+  async *#readChecks(): AsyncGenerator<Edit> {
+    const { blame, advice } = this.#lesson;
+    const known = new Set(this.#bench.stored.map(({ check }) => conditionsOf(check)));
+    const [example] = this.#shapes[0]?.conditions.command ? this.#shapes[0].stops : [];
+    const culprit = typeof example === 'string' ? { ...this.#call, subject: example } : this.#call;
+    const found = [];
+    for (const source of this.#bench.sources)
+      for (const { text, line, checks } of source.reading.directives)
+        for (const check of checks) {
+          const placed = { ...check, folder: source.file.folder || undefined };
+          if (known.has(conditionsOf(placed)) || !(await stops(placed, this.#call))) continue;
+          const call = (await stops(placed, culprit)) ? culprit : this.#call;
+          if (call === culprit || !blame.trim() || rankByWords([{ text }], blame).length > 0)
+            found.push({ source, text, line, check, call });
+        }
+    for (const { check: read, call, ...sentence } of [...rankByWords(found, blame), ...found].slice(0, MAX_TRIED)) {
+      const { file } = sentence.source;
+      const check = file.folder
+        ? read
+        : await fitted(read, `${file.text} ${call.subject}`, [...this.#bench.project.paths, call.subject]);
+      const tone = call.expect && call.expect !== check.verdict ? { ...this.#tone({}), reminder: undefined } : {};
+      const instead = check.instead ?? (advice && !check.after ? asSentence(advice) : undefined);
+      const isQuotable = (call.subject.length <= 100 && !file.folder && !check.after) || check.stops.length === 0;
+      const own = isQuotable ? [exampleOf(call, check)] : [];
+      // A real call says more than the reader's stand-in.
+      const kept = check.stops.filter(
+        (one) => own.length === 0 || (kindOf(check) !== 'text' && !/example|^\S+$/.test(String(one))),
+      );
+      const passes = [...spansIn(advice).filter(() => check.command), ...check.passes];
+      yield* await this.#unenforced(sentence, {
+        ...check,
+        ...tone,
+        instead,
+        stops: [...new Set([...own, ...kept])],
+        passes,
+      });
+    }
+  }
+
+  /** Whether the sentence bans the shape, in words that the reader made no check of. */
+  #covers({ ban, plain }: Found, shape: Shape): boolean {
+    const { path, command, after, text } = shape.conditions;
+    const spans = spansIn(plain);
+    if (after)
+      return (
+        spans.includes(after[0] ?? '') &&
+        /\bbefore\b/i.test(plain) &&
+        stemsIn(plain).includes(stemsIn(command?.[0] ?? '').at(-1) ?? '')
+      );
+    const [needed] = shape.span ? [] : (shape.conditions.unless ?? []);
+    if (command && needed) {
+      const isDuty = /\b(?:always|must|only|all)\b|^\W*(?:use|pass)\b/i.test(plain);
+      return isDuty && spans.some((span) => span === needed || span.startsWith(`${needed} <`));
+    }
+    if (text) return spansIn(ban).some((span) => span.startsWith(text[0] ?? '\0'));
+    if (path) {
+      const isBanned =
+        shape.verb === 'read'
+          ? /\bread/i.test(ban)
+          : /^\W*(?:\w+ly |hand-)?(?:edit|modif|chang|touch|updat|delet|remov|creat|add)/i.test(ban);
+      const named = /^\W*\S+ (?:it|them|th\w+(?: \w+)?)\b|^\W*\S+(?: (?:by hand|\w+ly))?\W*$/.test(ban)
+        ? spans
+        : spansIn(ban);
+      return isBanned && named.some((span) => namesFile(span, this.#call.subject));
+    }
+    const [program = '', ...rest] = (command?.[0] ?? '').split(' ');
+    const wanted = stemsIn(
+      (/^(?:git|gh)$/.test(program) || rest.some((word) => word.startsWith('--')) ? rest : [program, ...rest]).join(
+        ' ',
+      ),
+    );
+    const banned = stemsIn(ban);
+    // A longer ban is about something more particular that only shares these words.
+    const isAbout =
+      wanted.length > 0 && wanted.every((stem) => banned.includes(stem)) && banned.length <= wanted.length + 3;
+    if (isAbout && shape.span && !spansIn(ban).some((span) => span !== shape.span && span.startsWith(shape.span ?? '')))
+      return true;
+    const chosen = /^\W*(?:[\w ]+: )?(?:always |only |we )*use (?:only )?`?([\w-]+)`?(?: |$|\W)/i.exec(plain)?.[1];
+    // A sentence that lists the tools which it rules out, and not this one, is too narrow.
+    const isListing = spansIn(ban).some((span) => areRivals(program, span));
+    return rest.length === 0 && areRivals(program, chosen ?? '') && !isListing;
+  }
+
+  async *#builtChecks(): AsyncGenerator<Edit> {
+    for (const shape of this.#shapes.slice(0, 2))
+      for (const found of this.#sentences.filter((one) => this.#covers(one, shape)).slice(0, MAX_TRIED)) {
+        const span = shape.conditions.path && spansIn(found.plain).find((one) => namesFile(one, this.#call.subject));
+        const path = span ? { path: [patternOf(/[*/]$|\.\w+$/.test(span) ? span : `${span}/`)] } : {};
+        yield* await this.#unenforced(found, { ...this.#draft(shape, found), ...path });
+      }
+  }
+
+  /** The sentence reworded, with its checks brought along: the first of the shape's kind gains the shape. */
+  async #rewording(found: Found, next: string | undefined, shape: Shape, cause: Cause, why: string): Promise<Edit[]> {
+    const { source } = found;
+    const text = next && reworded(source.file.text, found, next);
+    if (!next || !text) return [];
+    const own = this.#bench.stored.filter(
+      ({ check }) => check.source === source.file.path && quoteTheSame(check.rule, found.text),
+    );
+    const read =
+      own.length > 0 ? [] : (source.reading.directives.find(({ text }) => text === found.text)?.checks ?? []);
+    const draft = this.#draft(shape, { ...found, text: next });
+    const key = draft.path ? 'path' : draft.command ? 'command' : 'text';
+    const isPlain = (check: Draft): boolean =>
+      Boolean(check[key]) &&
+      !check.after &&
+      !check.branch &&
+      !check.exact &&
+      !check.regex &&
+      !(key === 'command' && check.text);
+    const base = isPlain(draft) ? [...own.map(({ check }) => check), ...read].find(isPlain) : undefined;
+    const both = <T>(one: readonly T[] = [], other: readonly T[] = []): T[] => [...new Set([...one, ...other])];
+    const unless = both(base?.unless, draft.unless);
+    const merged = base && {
+      ...base,
+      rule: next,
+      [key]: both(base[key], draft[key]),
+      unless: unless.length > 0 ? unless : undefined,
+      stops: both(base.stops, draft.stops),
+      passes: both(base.passes, draft.passes.slice(0, key === 'text' ? 0 : 1)),
+    };
+    const files = [
+      await this.#bench.checkFile(
+        source,
+        text,
+        merged ?? {
+          ...draft,
+          ...(isPlain(draft) &&
+            own.length === 0 &&
+            key === 'command' && { command: both(spansIn(found.ban).filter(isCommand), draft.command) }),
+        },
+        own.find(({ check }) => check === base)?.path,
+      ),
+    ];
+    for (const { check, path } of own.filter((one) => one.check !== base))
+      files.push(await this.#bench.checkFile(source, text, { ...check, rule: next }, path));
+    const checks = files.filter((file) => file !== undefined);
+    const diagnosis = `The rule is there, and is ${cause === 'narrow' ? 'too narrow' : 'unclear'}: ${cite(found)} ${why}. The patch edits that sentence and its check.`;
+    return checks.length < files.length
+      ? []
+      : [{ spec: this.#bench.specOf(source.file), text, checks, cause, diagnosis }];
+  }
+
+  #kinIn({ ban }: Found, { span = '', topic, conditions }: Shape): string | undefined {
+    const parent = (path: string): string => path.replace(/[^/]*\/?$/, '');
+    const head = (command: string): string => command.split(' ').slice(0, -1).join(' ');
+    const isKin = (other: string): boolean => {
+      if (conditions.text) return other.split(/[.:-]/)[0] === span.split(/[.:-]/)[0];
+      if (conditions.path)
+        return (
+          !/\s/.test(other) && (topic.kin?.test(other) || (parent(other) !== '' && parent(other) === parent(span)))
+        );
+      const isSameTool = programOf(other) === programOf(span);
+      if (topic.kin?.test(other) && topic.kin.test(span))
+        return isSameTool || areRivals(programOf(other), programOf(span));
+      const isAlike = topicOfCommand(other) === topic && programOf(span) !== 'git';
+      return isAlike && isSameTool && head(span) === head(other) && head(span) !== '';
+    };
+    const named = spansIn(this.#lesson.blame);
+    const others = spansIn(ban).filter((other) => other !== span);
+    return (
+      others.findLast(isKin) ?? others.find((other) => named.includes(other) && !/\s/.test(other) === !/\s/.test(span))
+    );
+  }
+
+  async *#widenings(): AsyncGenerator<Edit> {
+    const [shape] = this.#shapes;
+    if (!shape?.span) return;
+    const [advised] = spansIn(this.#lesson.advice);
+    // The shorter a ban, the fewer limits it has that might not fit.
+    for (const found of this.#sentences.toSorted((a, b) => a.ban.length - b.ban.length)) {
+      const kin = this.#kinIn(found, shape);
+      const [wanted] = spansIn(found.wanted);
+      // A sentence whose advice is another one has another reason too.
+      if (!kin || (advised && wanted && programOf(advised) !== programOf(wanted))) continue;
+      if (this.#call.expect && (found.strength === 'ask') !== (this.#call.expect === 'ASK_FIRST')) continue;
+      const why = `names ${code(kin)}, and not ${code(shape.span)}`;
+      yield* await this.#rewording(found, withMember(found.text, kin, shape.span), shape, 'narrow', why);
+    }
+  }
+
+  async *#clarifications(): AsyncGenerator<Edit> {
+    const [shape] = this.#shapes;
+    if (!shape?.span) return;
+    const [advised] = spansIn(this.#lesson.advice);
+    for (const found of this.#sentences) {
+      const kind = shape.topic.vague?.exec(found.ban)?.[0];
+      const isAboutEdits =
+        !shape.conditions.path ||
+        (shape.verb === 'create' ? /creat|add/i : /edit|modif|chang|touch|updat/i).test(found.ban);
+      if (!kind || !isAboutEdits || !found.text.includes(kind)) continue;
+      const listed = spansIn(found.ban).at(-1);
+      const next = listed
+        ? withMember(found.text, listed, shape.span)
+        : found.text.replace(
+            kind,
+            () => `${kind} (such as ${shape.span?.endsWith('/') ? 'those in ' : ''}${code(shape.span ?? '')})`,
+          );
+      yield* await this.#rewording(
+        found,
+        next,
+        shape,
+        listed ? 'narrow' : 'unclear',
+        `does not say that ${code(shape.span)} is meant`,
+      );
+    }
+    if (!advised || !shape.conditions.command || this.#call.expect === 'ASK_FIRST') return;
+    for (const found of this.#sentences) {
+      const isOrder = /^\W*(?:always |only )?(?:use|run|format|lint|build|install|test)\b[^`:]*`[^`]+`[^`:]*$/i.test(
+        found.plain,
+      );
+      if (found.ban || !isOrder || spansIn(found.plain)[0] !== advised) continue;
+      const next = withEnding(found.text, code(advised), `, never ${code(shape.span)}`);
+      yield* await this.#rewording(found, next, shape, 'unclear', `does not rule out ${code(shape.span)}`);
+    }
+  }
+
+  async *#newRules(): AsyncGenerator<Edit> {
+    const { home } = this.#bench;
+    const { advice, reason } = this.#lesson;
+    // What the file recommends cannot be banned, but it can need a person's word.
+    const verdicts = new Set([this.#tone({}).verdict, ...(this.#call.expect ? [] : (['ASK_FIRST'] as const))]);
+    const tries = [...verdicts].flatMap((verdict) => this.#shapes.map((shape) => ({ shape, verdict })));
+    for (const { shape, verdict } of tries) {
+      const rule = { ...shape, verdict, reason, advice: advice || shape.advice || '' };
+      const { text, sentence, heading } = withRule(home.file.text, rule);
+      const file = await this.#bench.checkFile(home, text, { ...this.#draft(shape, { text: sentence }), verdict });
+      const diagnosis = `The rule is missing: no sentence of ${home.file.path} covers this call. The patch adds one${heading && ` under "${heading}"`}, and its check.`;
+      if (file) yield { spec: this.#bench.specOf(home.file), text, checks: [file], cause: 'missing', diagnosis };
+    }
+  }
+}

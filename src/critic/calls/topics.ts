@@ -1,0 +1,134 @@
+import type { Topic } from './shape.ts';
+
+const GIT = [/\bgit\b|version control/i, /commit|branch/i, /\bPRs?\b|pull request|workflow|contribut/i];
+const DEPENDENCIES = [/dependenc|package manag/i, /tool|environment|setup|install/i, /command/i];
+const TESTS = [/\btest/i, /command|verif|validat/i];
+const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety|security/i];
+const DATABASE = [/migration|database|\bdb\b|schema|prisma/i, /\bsafety/i];
+
+const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
+  [
+    /--no-verify|--no-gpg-sign/,
+    {
+      title: 'Hooks',
+      headings: [/hook|commit/i, ...GIT],
+      vague: /(?:skip|bypass|disabl)\w* (?:[\w-]+ ){0,2}(?:hooks?|checks)/i,
+      kin: /--no-verify|--no-gpg-sign|HUSKY=0/,
+    },
+  ],
+  [
+    /^git (?:push .*(?:-f|--force)|rebase|commit --amend|filter-)/,
+    {
+      title: 'History',
+      headings: GIT,
+      vague: /rewrit\w+ (?:\w+ ){0,2}history|destructive git \w+/i,
+      kin: /^git (?:push .*(?:-f|--force)|rebase|commit --amend)/,
+    },
+  ],
+  [
+    /^git (?:reset|clean|checkout|restore|stash|branch -D|switch)/,
+    {
+      title: 'Git',
+      headings: GIT,
+      vague: /destructive (?:git )?(?:commands|operations|actions)/i,
+      kin: /^git (?:reset|clean|checkout|restore|stash|branch -D)/,
+    },
+  ],
+  [
+    /\b(?:publish|deploy|release|upload)\b(?<!--release)|^git tag|^\w+ version|^(?:terraform|kubectl|helm|pulumi) /,
+    { title: 'Releases', headings: RELEASES, kin: /\b(?:publish|deploy)\b/ },
+  ],
+  [/^gh (?:pr|issue)/, { title: 'Pull requests', headings: [/\bPRs?\b|pull request|github/i, ...GIT] }],
+  [/^(?:git|gh|jj) /, { title: 'Git', headings: GIT }],
+  [
+    /\b(?:migrat\w+|db|psql|alembic|drizzle-kit)\b/,
+    { title: 'Database', headings: DATABASE, kin: /\b(?:db|migrate)\b/ },
+  ],
+  [/test|\b(?:jest|rspec|playwright|tox|e2e)\b/, { title: 'Tests', headings: TESTS }],
+  [
+    /lint|fmt|format|\b(?:prettier|biome|ruff|black|clippy|mypy|tsc)\b/,
+    { title: 'Linting', headings: [/lint|format/i, /quality|style|command/i] },
+  ],
+  [
+    /^(?:npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv)$|^\S+ (?:install|i|ci|add|update|upgrade|get|pip|lock|sync)\b/,
+    {
+      title: 'Dependencies',
+      headings: DEPENDENCIES,
+      kin: /^(?:npm|npx|yarn|pnpm|bun|pip3?|poetry|conda)(?: install)?$/,
+    },
+  ],
+  [
+    /\b(?:dev|start|serve|watch|build|clean)\b/,
+    {
+      title: 'Commands',
+      headings: [/build|command/i, /develop|workflow/i],
+      vague: /long-running (?:commands|processes)/i,
+    },
+  ],
+];
+
+const OTHER_COMMAND: Topic = { title: 'Commands', headings: [/command|shell|tool/i, /develop|workflow/i] };
+
+export const topicOfCommand = (command: string): Topic =>
+  COMMAND_TOPICS.find(([pattern]) => pattern.test(command))?.[1] ?? OTHER_COMMAND;
+
+export const GENERATED: Topic = {
+  title: 'Generated files',
+  headings: [/generat|codegen/i],
+  vague: /(?:generated|build) (?:files?|code|outputs?|artifacts|sources)/i,
+  kin: /generated|\bgen\b|\.pb\.|_pb2|\b(?:dist|build|out)\b/i,
+};
+
+export const MIGRATIONS: Topic = { title: 'Migrations', headings: DATABASE, vague: /migrations?(?: files?)?/i };
+
+/** The first group of each pattern is the folder or the end of the name that makes a file one of the kind. */
+export const PATH_TOPICS: Array<[RegExp, Topic]> = [
+  [
+    /(?:^|\/)([^/]*[.-]lock(?:\.\w+|b)?|go\.sum)$/,
+    { title: 'Lockfiles', headings: DEPENDENCIES, vague: /lock ?files?/i, kin: /[.-]lock|go\.sum/ },
+  ],
+  [/(?:^|\/)(change(?:log|s)[^/]*)$/i, { title: 'Changelog', headings: [/change(?:log|set)/i, /releas/i, ...GIT] }],
+  [
+    /(\.(?:snap|ambr|golden))$/,
+    { title: 'Snapshots', headings: [/snapshot/i, ...TESTS], vague: /snapshots?(?: files?)?/i },
+  ],
+  [/^((?:.*?\/)??(?:_*generated_*|gen|dist|build|out|target)\/)/i, GENERATED],
+  [/([._](?:pb|pb2|gen|generated|g|freezed|min|designer)\.\w+)$/i, GENERATED],
+  [
+    /^((?:.*?\/)??(?:_?vendor(?:ed)?|third[_-]?party|node_modules|external|deps)\/)/i,
+    {
+      title: 'Vendored code',
+      headings: [/vendor|third/i, /dependenc/i],
+      vague: /(?:vendored|third-party) (?:code|files|\w+ies)/i,
+      kin: /vendor|third.?party|node_modules/,
+    },
+  ],
+  [/^((?:.*?\/)??(?:migrations?|migrate|alembic\/versions)\/)/i, MIGRATIONS],
+  [
+    /^(\.github\/workflows\/|\.circleci\/)/,
+    {
+      title: 'CI',
+      headings: [/\bCI\b|github actions/],
+      vague: /\bCI(?:\/CD)? (?:config\w*|workflows?|files|pipelines?)/,
+    },
+  ],
+  [
+    /^((?:.*?\/)??(?:locales?|translations|i18n)\/)/i,
+    {
+      title: 'Translations',
+      headings: [/i18n|translat|locali[sz]|international/i],
+      vague: /translations?(?: files)?/i,
+    },
+  ],
+  [/^((?:.*?\/)??(?:fixtures|testdata|__snapshots__)\/)/, { title: 'Fixtures', headings: [/fixture/i, ...TESTS] }],
+];
+
+export function otherPath(path: string): Topic {
+  if (/\.env|secret|credential/i.test(path))
+    return { title: 'Secrets', headings: [/secur|secret/i, /config|environ/i] };
+  if (/^docs?\//.test(path))
+    return { title: 'Docs', headings: [/\bdoc/i], vague: /(?:documentation|markdown|doc) files/i };
+  return { title: 'Files', headings: /test|spec/.test(path) ? TESTS : [] };
+}
+
+export const CODE: Topic = { title: 'Code', headings: [/style|convention|standards|coding|writing code/i, /code/i] };

@@ -1,0 +1,143 @@
+// Finds the standing rules in what a user said to an agent, and groups the repeats.
+
+import { posix } from 'node:path';
+import { maskCode } from '../../boundaries/bullet.ts';
+import { stemsOf } from '../../boundaries/words.ts';
+import { splitSentences } from '../../reader/prose.ts';
+import { likeness } from '../../reader/sentence.ts';
+import type { CallCase } from '../../review/call-case.ts';
+import type { WordsEvent } from '../../transcripts/read.ts';
+import type { ToolCall } from '../../transcripts/steps.ts';
+import { areRivals, headOf, skippedIn } from '../calls/command-shapes.ts';
+import { type Lesson, lessonOf, spansIn } from '../calls/lesson.ts';
+import { shapesOf } from '../calls/shapes.ts';
+import { stepsOf } from '../calls/steps.ts';
+import { Occurrences, quote } from './occurrences.ts';
+
+export interface Correction {
+  /** The user's words, from the clearest occurrence. */
+  words: string;
+  /** A short call of the kind that they objected to. With none, `words` is the rule itself. */
+  call?: CallCase;
+  /** The words say that they hold for good. */
+  isStanding: boolean;
+  found: Occurrences;
+}
+
+const ONE_OFF =
+  /\b(?:(?:for|not|right|just) now|this time|yet|today|never ?mind|wrong (?:file|branch|folder|one|test)|(?:in|for|on) this (?:pr|branch|case|session|task|one|change)|for the moment|until|later|don'?t (?:worry|know|think|see|understand|care)|i'?ll do)\b/i;
+const STANDING =
+  /(?:^|[,;:.] |\b(?:please|we|you|should|must|and|but) )(?:never|always)\b|\b(?:from now on|going forward|in (?:the )?future|ever again|in this (?:repo\w*|project)|as a rule|i (?:told|keep telling) you)\b/i;
+const BAN = /\b(?:never|do not|don'?t|stop|(?:should|must)(?:n'?t| not)|can we not|no more)\b[^,;.]*/gi;
+const ABOUT_IT =
+  /^\S+(?: not)? (?:ever )?(?:do|run|use|edit|touch|change|modify|read) (?:that|this|it|these|those)(?: (?:files?|commands?|again|by hand|directly|manually))*\W*$/i;
+const ON_FILES = /\b(?:edit|touch|chang|modif|writ|creat|delet|remov|read|open)/i;
+const DEED =
+  '(?:run|use|commit|push|edit|add|write|ask|create|update|put|keep|include|make|check|open|mock|import|name|prefix|reply|respond|merge|rebase|delete|touch)';
+const RULE = new RegExp(
+  String.raw`^(?:(?:no|ok|also|and|please|remember|from now on|going forward)[,:]? |.*\b(?:claude|agents|gemini)\.md\b.*? that )*(?:(?:we|you) (?:should |must )?)?((?:never|always|do not|don'?t) ${DEED} .{6,150}?)[.!]*$`,
+  'i',
+);
+const POINTING = /\b(?:this|that|these|those|it|them|here|there|I|me|my|anything|any of)\b|…|:\/\/|[<>@]|\[redacted/i;
+const SAME_RULE = 0.7;
+const MAX_GROUPS = 2000;
+
+function caseOf(call: ToolCall): CallCase {
+  if (call.kind === 'shell') return { verb: 'run', subject: call.command };
+  return { verb: call.kind === 'write' ? 'edit' : call.kind, subject: call.path };
+}
+
+/** Whether a ban names the call, or the advice is another way to do what it does. */
+function isAbout(call: ToolCall, bans: readonly string[], { advice }: Lesson): boolean {
+  if (call.kind !== 'shell') {
+    const names = [posix.basename(call.path), `${posix.dirname(call.path)}/`];
+    const isSameDeed = (ban: string): boolean =>
+      ON_FILES.test(ban) && /\b(?:read|open)/i.test(ban) === (call.kind === 'read');
+    return bans.some((ban) => isSameDeed(ban) && names.some((name) => name.length > 3 && ban.includes(name)));
+  }
+  // Only the first words of a ban say what is banned.
+  const stems = stemsOf(bans.flatMap((ban) => (ban.toLowerCase().match(/[\w'-]+/g) ?? []).slice(1, 6)));
+  const [wanted = ''] = spansIn(advice);
+  return stepsOf(call.command).commands.some((command) => {
+    const head = headOf(command);
+    const own = [
+      ...(/^(?:git|gh)$/.test(command.name) ? head.slice(-1) : [command.name, head.at(-1) ?? '']),
+      ...command.args.filter((arg) => arg.startsWith('--')),
+    ];
+    if ([...stemsOf(own)].some((stem) => stems.has(stem))) return true;
+    return (
+      areRivals(command.name, wanted.split(' ')[0] ?? '') ||
+      (wanted.includes(` ${head.join(' ')}`) && !call.command.includes(wanted))
+    );
+  });
+}
+
+export class Corrections {
+  readonly #groups = new Map<string, Correction>();
+  readonly #paths: readonly string[];
+
+  constructor(paths: readonly string[]) {
+    this.#paths = paths;
+  }
+
+  /** Those that came up in two sessions, or that the user said hold for good. */
+  get found(): Correction[] {
+    return [...this.#groups.values()].filter(({ isStanding, found }) => isStanding || found.sessions.size > 1);
+  }
+
+  see(event: WordsEvent): void {
+    if (ONE_OFF.test(event.words) || this.#groups.size >= MAX_GROUPS) return;
+    const sentences = event.words
+      .split('\n')
+      .flatMap(splitSentences)
+      .map(({ text }) => text);
+    const stated = sentences.filter((text) => !text.endsWith('?') || /^can we not/i.test(text));
+    if (!this.#seeObjection(event, stated.join(' '))) for (const sentence of stated) this.#seeRule(event, sentence);
+  }
+
+  #note(key: string, event: WordsEvent, correction: Omit<Correction, 'found'>): void {
+    const known = this.#groups.get(key);
+    const weight = ({ words, isStanding }: typeof correction): number =>
+      2 * Number(Boolean(lessonOf(words).advice)) + Number(isStanding);
+    const clearest = known && weight(known) >= weight(correction) ? known : correction;
+    const found = known?.found ?? new Occurrences();
+    const deed = event.after === 'turn' ? 'after' : event.after === 'rejection' ? 'you rejected' : 'you interrupted';
+    found.add(
+      event,
+      () => `${correction.call ? `${deed} ${quote(correction.call.subject)}, ` : ''}you said "${quote(event.words)}"`,
+    );
+    this.#groups.set(key, { ...clearest, isStanding: correction.isStanding || Boolean(known?.isStanding), found });
+  }
+
+  #seeObjection(event: WordsEvent, words: string): boolean {
+    const lesson = lessonOf(words);
+    const bans = [...maskCode(words).matchAll(BAN)].map(({ index, 0: ban }) => words.slice(index, index + ban.length));
+    if (bans.length === 0 && !lesson.advice) return false;
+    const isEarly = skippedIn(lesson) !== undefined;
+    const isPointed = event.after !== 'turn' && (isEarly || bans.some((ban) => ABOUT_IT.test(ban)));
+    const call =
+      event.calls.findLast((one) => isAbout(one, bans, lesson)) ?? (isPointed ? event.calls.at(-1) : undefined);
+    const missed = call && caseOf(call);
+    const [shape] = missed ? shapesOf(missed, lesson, this.#paths) : [];
+    const [example] = shape?.stops ?? [];
+    if (!missed || !shape || typeof example !== 'string') return false;
+    const verb = shape.conditions.command ? 'run' : missed.verb === 'run' ? 'edit' : missed.verb;
+    this.#note(`${shape.verb} ${shape.object}`, event, {
+      words,
+      call: { verb, subject: example },
+      isStanding: STANDING.test(words),
+    });
+    return true;
+  }
+
+  #seeRule(event: WordsEvent, sentence: string): void {
+    const words = RULE.exec(sentence)?.[1];
+    if (!words || POINTING.test(maskCode(words)) || words.includes('[redacted')) return;
+    const isAlike = (other: Correction): boolean =>
+      !other.call &&
+      /^always/i.test(other.words) === /^always/i.test(words) &&
+      likeness(other.words, words) >= SAME_RULE;
+    const [key = words] = [...this.#groups].find(([, other]) => isAlike(other)) ?? [];
+    this.#note(key, event, { words, isStanding: STANDING.test(sentence) });
+  }
+}
