@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
+import { visible } from '../../base/text.ts';
 import type { Signed } from '../../core/approval/signed.ts';
 import { formatPublicKey, passkeyHost } from '../../core/ssh/public-key.ts';
 import { checkSignature } from '../../core/ssh/signature.ts';
@@ -12,8 +13,9 @@ import { neededPasskeys } from '../../review/passkeys.ts';
 import type { Plan } from '../../review/plan.ts';
 import { chooseSigner, type Signer } from '../../review/signer.ts';
 import { publishedPage, repositoryClaims, type Signable, signJob } from '../../review/web/sign-job.ts';
+import { describePlanChecks } from '../checks/plan-checks.ts';
 import { askPage } from './browser.ts';
-import { describeMissing } from './wording.ts';
+import { describeMissing, signerWarnings } from './wording.ts';
 
 export interface WebSigning extends Partial<Pick<Signable, 'claims' | 'originals'>> {
   plan: Plan;
@@ -49,6 +51,9 @@ export async function signOnPage(
       },
     }));
   if (!job) throw new RulesealError('history', 'This clone lacks a file that the statement names.', 'Run `git fetch`.');
+  // What the checks would have stopped is known only here.
+  const checks = await describePlanChecks(context.clone, plan, terminal.colours);
+  if (checks) terminal.say(`\n${checks}`);
   return askPage(terminal, job, { hosts, page }, async (answer) => {
     const file = Buffer.from(answer.kind === 'signature' ? answer.file : '');
     const { key, isWebAuthn } = checkSignature(file, draft.statement);
@@ -56,6 +61,7 @@ export async function signOnPage(
     const signer = chooseSigner(context, [plan], { passkeys: [key] }, draft.keys);
     const signature = Buffer.from(formatSignatureFile({ signature: readSignatureFile(file).signature }));
     const result = await save(withSignature(draft, signer, signature), signer);
+    for (const warning of signerWarnings(signer)) terminal.say(terminal.colours.yellow(`  ! ${visible(warning)}`));
     const waits = result.missing.length > 0 ? ` The change still waits: ${describeMissing(result.missing)}.` : '';
     return { result, message: `The signature of ${signer.name} is staged, and ready to commit.${waits}` };
   });
