@@ -157,7 +157,7 @@ describe('installing the server hook', () => {
     const repo = adoptedRepo();
     const server = repo.publish();
     repo.git('config', '--global', 'safe.bareRepository', 'explicit');
-    const inServer = (...args) => repo.run('node', [BIN, ...args], { cwd: server.dir });
+    const inServer = (...args) => server.run('node', [BIN, ...args], { env: repo.env });
     expect(inServer('verify', '--all').output).toContain('GIT_DIR=.');
     expect(inServer('install', '--server').status).toBe(0);
     repo.commitUnchecked({ [RULES]: 'Anything goes.\n' });
