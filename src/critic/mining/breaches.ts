@@ -1,10 +1,11 @@
 // Finds the calls that broke a sentence which nothing enforces, by putting them to the guard with the reader's checks.
 
 import { posix } from 'node:path';
+import { withModules } from '../../base/on-demand.ts';
 import { type Check, type Example, FILE_ACCESSES } from '../../checks/check.ts';
 import { type CompiledCheck, compileCheck } from '../../checks/compile.ts';
 import { BASELINE_POLICY } from '../../clone/policy-cache.ts';
-import { type Action, judgeAction } from '../../guard/actions.ts';
+import { type Action, prepareJudge } from '../../guard/actions.ts';
 import { makeContext } from '../../guard/make-context.ts';
 import { conditionsOf, quoteTheSame, type Source } from '../../offers/offers.ts';
 import type { CallCase } from '../../review/call-case.ts';
@@ -23,7 +24,9 @@ export interface Breach {
 
 const NOWHERE = '/ruleseal-example';
 /** The guard is slower than reading, so it sees only this many calls: those of the newest sessions. */
-export const MAX_JUDGED_CALLS = 10_000;
+export const MAX_JUDGED_CALLS = 20_000;
+/** The guard knows other spellings of these subcommands. */
+const RESPELLED = /^(?:run(?:-script)?|i|install|t|test|rm|remove|uninstall)$/;
 const MAX_COMMAND_CHARACTERS = 20_000;
 
 /** A call that a check's first example stands for. */
@@ -49,20 +52,22 @@ export function callOfExample(check: Check): CallCase {
   };
 }
 
-/** A quick test that errs only toward asking the guard. */
-function mayMeet(check: CompiledCheck, call: ToolCall): boolean {
-  const text = (call.kind === 'shell' ? call.command : call.path).toLowerCase();
+/** The words that a call must have to be this command. */
+function needlesOf(command: string): string[] {
+  const [program = '', ...words] = command.toLowerCase().split(' ');
+  if (/[*=]|^-|^sudo$/.test(program)) return [];
+  return [programName(program), ...words.filter((word) => /^[a-z][\w:-]*$/.test(word) && !RESPELLED.test(word))];
+}
+
+/** A quick test of whether a call could meet a check. `text` is its command or path, in lower case. */
+function sieveOf(check: CompiledCheck): (call: ToolCall, text: string) => boolean {
+  if (check.kind === 'text') return ({ kind }) => kind === 'write';
+  const { pathNeedles = [], access = [], command = [], after = [] } = check;
   if (check.kind === 'path')
-    return (
-      (call.kind !== 'read' || Boolean(check.access?.includes('read'))) &&
-      (check.pathNeedles ?? []).some((one) => text.includes(one))
-    );
-  if (call.kind !== 'shell') return check.kind === 'text' && call.kind === 'write';
-  return [...(check.command ?? []), ...(check.after ?? [])].some((command) => {
-    const [program = '', next = ''] = command.toLowerCase().split(' ');
-    const isGit = /^(?:git|gh)$/.test(program) && /^\w+$/.test(next);
-    return /[*=]/.test(program) || (text.includes(programName(program)) && (!isGit || text.includes(next)));
-  });
+    return ({ kind }, text) =>
+      (kind !== 'read' || access.includes(kind)) && pathNeedles.some((one) => text.includes(one));
+  const needles = [...command, ...after].map(needlesOf);
+  return ({ kind }, text) => kind === 'shell' && needles.some((words) => words.every((word) => text.includes(word)));
 }
 
 function actionOf(call: ToolCall): Action {
@@ -77,6 +82,7 @@ export class Breaches {
   unjudged = 0;
   readonly #all: Breach[];
   readonly #compiled: CompiledCheck[];
+  readonly #sieves: Array<ReturnType<typeof sieveOf>>;
   readonly #tracked: ReadonlySet<string>;
   /** For each session, the order checks whose command has not run since an edit. */
   readonly #due = new Map<string, Set<string>>();
@@ -87,6 +93,7 @@ export class Breaches {
   private constructor(all: Breach[], paths: readonly string[]) {
     this.#all = all;
     this.#compiled = all.map(({ check }, index) => compileCheck(String(index), check));
+    this.#sieves = this.#compiled.map(sieveOf);
     this.#tracked = new Set(paths);
   }
 
@@ -132,8 +139,9 @@ export class Breaches {
     this.#due.set(event.session, due);
     for (const call of event.calls) {
       const isEdit = call.kind === 'write' || call.kind === 'delete';
+      const text = (call.kind === 'shell' ? call.command : call.path).toLowerCase();
       const checks = this.#compiled.filter(
-        (check) => mayMeet(check, call) || (isEdit && check.after && !due.has(check.name)),
+        (check, index) => this.#sieves[index]?.(call, text) || (isEdit && check.after && !due.has(check.name)),
       );
       if (checks.length === 0) continue;
       const isHuge = call.kind === 'shell' && call.command.length > MAX_COMMAND_CHARACTERS;
@@ -149,7 +157,9 @@ export class Breaches {
       exists: call.kind !== 'write' || Boolean(call.replaces?.trim()) || this.#tracked.has(call.path),
       branch: '',
     };
-    const { trace, orderEvents } = await judgeAction(actionOf(call), context);
+    // A hook's deadline costs more than the judging itself.
+    const judge = await prepareJudge(context);
+    const { trace, orderEvents } = await withModules(() => judge(actionOf(call)));
     for (const [name, happened] of orderEvents) due[happened === 'edited' ? 'add' : 'delete'](name);
     for (const { name } of checks) {
       const step = trace.find(({ finding }) => finding?.id === `check:${name}`);
