@@ -1,11 +1,38 @@
 import { describeAction } from '../boundaries/cases.ts';
-import type { MissContext } from './miss-context.ts';
+import { FILE_ACCESSES } from '../checks/check.ts';
+import { mendCall } from './calls/mend.ts';
+import { statedRule } from './calls/stated-rule.ts';
+import { Workbench } from './calls/workbench.ts';
+import { type MissContext, openInquiry } from './miss-context.ts';
 import type { Model } from './models.ts';
 import { promptFor, type Retry } from './prompt.ts';
 import { smallestEdits } from './smallest-edits.ts';
 import { type PatchResult, refusedTrial, tryAnswer, tryEdit } from './trial.ts';
 
 const MAX_RETRIES = 2;
+
+/** In a project that has instruction files and no spec, an action's rule goes in the file that agents read. */
+export async function proposeWithoutSpec({
+  clone,
+  head,
+  miss,
+  example,
+  rulebook,
+}: MissContext): Promise<PatchResult | undefined> {
+  if (!example || rulebook.specs.length > 0) return undefined;
+  const { action, recipient, expect } = example.case;
+  // These make sense only to `boundary`.
+  if (recipient || expect === 'ALLOW') return undefined;
+  const context = await openInquiry(clone, head, { miss });
+  if (context.sources.length === 0) return undefined;
+  const [, named, subject] = /^(run|edit|read|delete|create) `([^`]+)`$/.exec(action) ?? [];
+  const verb = (['run', ...FILE_ACCESSES] as const).find((one) => one === named);
+  if (verb && subject) return (await mendCall(context, { verb, subject, expect })).save();
+  const edit = await statedRule(await Workbench.open(context), `Never ${action.replace(/[.!]+$/, '')}`, expect);
+  return edit
+    ? tryEdit(context, edit, 'local')
+    : refusedTrial(`${context.specs[0].path} says so already: give the call with --run or --path, to get a check`);
+}
 
 /** The default backend: the first of the smallest edits that passes. If none does, the refusal of the likeliest. */
 export async function proposeLocally(

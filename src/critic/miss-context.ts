@@ -59,7 +59,8 @@ function specsFor(
   wanted: string | undefined,
 ): MissContext['specs'] {
   const absent = configured.map((path) => ({ names: [path], path, bytes: Buffer.alloc(0), text: '' }));
-  const candidates = present.length > 0 ? present : absent.slice(0, 1);
+  const hasSpec = present.some((file) => configured.some((name) => isNamed(file, name)));
+  const candidates = hasSpec ? present : [...present, ...absent.slice(0, 1)];
   const [first, ...rest] = wanted
     ? [...present, ...absent].filter((spec) => isNamed(spec, wanted)).slice(0, 1)
     : candidates;
@@ -132,8 +133,8 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
   const sources = byReadership((await findInstructionFiles(clone.reader, head)).sources, report.agent);
   const texts = await Promise.all(sources.map(({ path }) => readText(clone.reader, head.tree, path)));
   const files = texts.flatMap((file) => (file ? (rulebook.specs.find(({ path }) => path === file.path) ?? file) : []));
-  // Only a spec answers `boundary`, so an action's rule goes there if there is one.
-  const isForBoundary = example && rulebook.specs.length > 0 && !report.spec;
+  // Only a spec answers `boundary`, so an action's rule goes there.
+  const isForBoundary = example && !report.spec;
   const specs = specsFor(
     spec,
     isForBoundary ? rulebook.specs : [...new Set([...files, ...rulebook.specs])],

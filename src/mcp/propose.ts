@@ -8,7 +8,11 @@ import { type PatchResult, refusedTrial, tryAnswer } from '../critic/trial.ts';
 import { saveProposal } from '../review/proposals.ts';
 import { redactSecrets } from '../secrets/redact.ts';
 
-type Request = Parameters<typeof openInquiry>[2] & { patch: string; diagnosis?: string | undefined };
+type Request = Parameters<typeof openInquiry>[2] & {
+  patch: string;
+  diagnosis?: string | undefined;
+  command?: string | undefined;
+};
 
 /** True if the patch names a file that is not a spec, so that the critic's cap and cases don't apply to it. */
 async function leavesTheSpecs(clone: Clone, head: Snapshot, patch: string): Promise<boolean> {
@@ -25,8 +29,9 @@ async function leavesTheSpecs(clone: Clone, head: Snapshot, patch: string): Prom
 
 /** Saves a patch as a proposal. One to a spec file goes through the critic's checks first. */
 export async function proposeRuleChange(clone: Clone, head: Snapshot, request: Request): Promise<PatchResult> {
-  const { patch, diagnosis, ...miss } = request;
-  if (miss.spec || miss.action || miss.expect || !(await leavesTheSpecs(clone, head, patch)))
+  const { patch, diagnosis, command, ...miss } = request;
+  if (command) miss.call = { verb: 'run', subject: command, expect: miss.expect };
+  if (command || miss.spec || miss.action || miss.expect || !(await leavesTheSpecs(clone, head, patch)))
     return tryAnswer(await openInquiry(clone, head, miss), patch, 'mcp', diagnosis);
   const reason = redactSecrets([miss.miss, diagnosis].filter(Boolean).join(' ')).text;
   try {

@@ -69,7 +69,10 @@ export const TOOLS: readonly Tool[] = [
       spec: v.optional(text('The spec file, if the diff does not name it.')),
       action: v.optional(text('The action that was misjudged. With expect, the patch is tested on it.')),
       recipient,
-      expect: v.optional(described(v.picklist(VERDICTS), 'The verdict that the action should get.')),
+      command: v.optional(
+        text('A shell command that the guard misjudged. The patch gets a check, and is tested on it.'),
+      ),
+      expect: v.optional(described(v.picklist(VERDICTS), 'The verdict that the action or command should get.')),
     }),
     readOnly: false,
     call: (request) =>

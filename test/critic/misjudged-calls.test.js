@@ -1,9 +1,12 @@
+import { mkdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { appendDecision } from '../../src/anchor/decision-log.ts';
 import { formatCheck } from '../../src/checks/file.ts';
 import { withHead } from '../../src/clone/rulebook.ts';
 import { mendCall } from '../../src/critic/calls/mend.ts';
 import { openInquiry } from '../../src/critic/miss-context.ts';
 import { tryAnswer } from '../../src/critic/trial.ts';
+import { proposeRuleChange } from '../../src/mcp/propose.ts';
 import { criticEvidence } from '../../src/review/critic-evidence.ts';
 import { adoptedRepo } from '../support/repo.js';
 import { SOUL } from '../support/spec.js';
@@ -157,3 +160,38 @@ test('--path is taken from the working folder, and flags that conflict are refus
   expect(repo.read('AGENTS.md')).toBe(AGENTS);
   expect(repo.ruleseal('critic', '--run', 'ls', '--prune').stderr).toContain('do not go together');
 });
+
+test('--from loosens the check that stopped a logged call', () => {
+  mkdirSync(repo.path('.git/ruleseal'), { recursive: true });
+  const stop = { verdict: 'NEVER', outcome: 'denied', rule: NPM, source: 'AGENTS.md', reason: '' };
+  const id = appendDecision(repo.path('.git'), {
+    runtime: 'claude',
+    tool: 'Bash',
+    subject: 'npm pack --dry-run',
+    ...stop,
+  });
+  const { json } = repo.ruleseal('critic', '--from', id, '--expect', 'ALLOW', '--json');
+  expect(prose(json)).toEqual(['+* Use `pnpm`, not `npm`, except with `--dry-run`.']);
+});
+
+test("with no spec, an action's rule goes in the file that agents read", () => {
+  const plain = adoptedRepo({ rules: { 'AGENTS.md': AGENTS } });
+  const { json } = plain.ruleseal(
+    'critic',
+    '--miss',
+    'It amended',
+    '--action',
+    'amend commits',
+    '--expect',
+    'NEVER',
+    '--json',
+  );
+  expect([json.status, prose(json), json.checks.length]).toEqual(['saved', ['+* Do not amend commits.'], 1]);
+});
+
+test("an agent's patch for a command gets its check over MCP", () =>
+  withHead(repo.dir, async (clone, head) => {
+    const patch = '--- a/AGENTS.md\n+++ b/AGENTS.md\n@@\n * Keep commits small.\n+* Never run `git tag`.\n';
+    const { evidence } = await proposeRuleChange(clone, head, { miss: 'It tagged', patch, command: 'git tag v1' });
+    expect(evidence.data.case).toMatchObject({ before: 'ALLOW', after: 'NEVER' });
+  }));

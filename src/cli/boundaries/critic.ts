@@ -7,7 +7,7 @@ import type { FileAccess } from '../../checks/check.ts';
 import { withHead } from '../../clone/rulebook.ts';
 import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
 import { mendCall } from '../../critic/calls/mend.ts';
-import { proposeLocally, proposeWith } from '../../critic/critic.ts';
+import { proposeLocally, proposeWith, proposeWithoutSpec } from '../../critic/critic.ts';
 import { type Miss, type MissContext, openInquiry } from '../../critic/miss-context.ts';
 import type { Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
@@ -45,7 +45,7 @@ async function readPatch(file: string): Promise<string> {
 async function attempt(
   context: MissContext,
   model: Model | null,
-  { patch, miss }: Flags,
+  { patch, miss, spec }: Flags,
 ): Promise<{ trial: PatchResult; attempts: number } | null> {
   if (patch) return { trial: await tryAnswer(context, await readPatch(patch), 'patch'), attempts: 1 };
   if (context.call) {
@@ -55,7 +55,8 @@ async function attempt(
     if (trial.id || !model) return { trial, attempts: 1 };
   }
   if (model) return proposeWith(context, model);
-  return context.example && { trial: await proposeLocally(context, context.example), attempts: 1 };
+  const stated = spec ? undefined : await proposeWithoutSpec(context);
+  return context.example && { trial: stated ?? (await proposeLocally(context, context.example)), attempts: 1 };
 }
 
 function checkFlags(flags: Flags): void {

@@ -125,7 +125,7 @@ function sentenceOf(rule: Rule, slot: Slot, text: string): string {
   const { object, advice, reason, isDuty } = rule;
   const stop = slot.items.length > 0 && share(slot.items, /[.!]\W*$/) < 0.5 ? '' : '.';
   const isByHand = rule.verb === 'edit' && /generat|\brun\b/.test(`${reason} ${advice}`);
-  const ban = `${openingOf(rule, slot, text)}${object}${isByHand ? ' by hand' : ''}`;
+  const ban = `${openingOf(rule, slot, text)}${object}${isByHand ? ' by hand' : ''}`.trimEnd();
   const isRestated = isDuty || (/ without `|directly$/.test(object) && object.includes(spansIn(advice)[0] ?? '\0'));
   const instead =
     advice && !isRestated ? `; ${advice}${advice.length < 50 && !/\bfirst$/.test(advice) ? ' instead' : ''}` : '';
