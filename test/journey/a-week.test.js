@@ -125,7 +125,8 @@ test('three branches change AGENTS.md: one lands, an approver rebases and squash
     ['title', '# Agents', '# Coding agents'],
   ]) {
     reviewer.does(`git fetch -q && git switch -qc ${branch} --no-track origin/main`);
-    reviewer.edit('AGENTS.md', from, to).git('add', '-u');
+    // An edit under a heading doesn't merge with a change of that heading.
+    reviewer.edit('AGENTS.md', from, to).edit('AGENTS.md', '## Style', '## Code style').git('add', '-u');
     await reviewer.signs(`git ruleseal approve --reason ${branch}`, YES);
     reviewer.does(`git commit -qm ${branch} && git push -qu origin ${branch}`);
   }
