@@ -11,7 +11,7 @@ import { parseCases } from './support.js';
 import { onWindows } from './windows.js';
 
 const { project, guard } = useProject();
-const facts = onWindows(project);
+const facts = onWindows(project, platformNamed('win32'));
 const windows = guard(facts);
 const inPowerShell = (machine) => async (command) =>
   (await machine.judge({ kind: 'shell', command, shell: 'powershell' })).ruleId;

@@ -1,13 +1,12 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { platformNamed } from '../../src/base/platform.ts';
 
 /** The facts of a project as Windows would give them, at C:\Users\dev\work\app. A folder stands in for the drive. */
-export function onWindows({ root }) {
+export function onWindows({ root }, platform) {
   cpSync(join(root, 'home'), join(root, 'drive/Users'), { recursive: true });
   const workspace = 'C:\\Users\\dev\\work\\app';
   return {
-    platform: { ...platformNamed('win32'), native: (path) => path.replace(/^\/C:|^/, `${root}/drive`) },
+    platform: { ...platform, native: (path) => path.replace(/^\/C:|^/, `${root}/drive`) },
     cwd: workspace,
     workspace,
     home: 'C:\\Users\\dev',

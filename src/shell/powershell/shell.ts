@@ -47,7 +47,8 @@ export abstract class Shell implements Host {
   set(name: string, value: Value): void {
     this.call.spendOn(textOf(value));
     if (name.startsWith('env:')) setVariable(this.call, name.slice(4), textOf(value));
-    else if (name !== 'null') this.#variables.set(plainName(name), value);
+    // These are read-only. Assigning to one fails, and the script goes on with the real value.
+    else if (!/^(?:null|home|true|false)$/.test(name)) this.#variables.set(plainName(name), value);
   }
 
   setAlias(name: string, command: string): void {

@@ -60,10 +60,14 @@ export const WINDOWS_PROGRAMS: Programs = {
     const [path] = operands;
     const changes =
       call.name === 'takeown' ||
-      has('grant', 'deny', 'setowner', 'reset', 'remove') ||
+      has('grant', 'g', 'p', 'deny', 'setowner', 'reset', 'remove') ||
       /(?:^| )[-+]\w\b/.test(call.args.join(' '));
     const opens = call.args.some((arg) => /^(?:everyone|\*S-1-1-0):(?:\([A-Z]{2}\))*\(?[FMW]/i.test(arg));
-    if (has('grant') && opens && (has('t') || call.args.some((arg) => /\(OI\)/i.test(arg))))
+    if (
+      has('grant', 'g', 'p') &&
+      opens &&
+      (has('t') || /\uE003/.test(path ?? '') || call.args.some((arg) => /\(OI\)/i.test(arg)))
+    )
       call.flag('world-writable', 'it lets every user write to a whole tree');
     if (changes && path)
       call.touch(opens || call.name !== 'icacls' || has('deny') ? 'write' : 'restrict', asGlob(slashed(path)));
