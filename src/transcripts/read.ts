@@ -112,7 +112,7 @@ class Conversation {
     const calls = given.flatMap((call): ToolCall[] => {
       if (call.kind === 'shell') return [call];
       const path = this.#fromRoot(call.path);
-      return path ? [{ ...call, path }] : [];
+      return path && !path.includes('\0') ? [{ ...call, path }] : [];
     });
     if (this.#open.size > TURN_CALLS) this.#open.clear();
     this.#open.set(id, calls);

@@ -8,6 +8,7 @@ import { openInquiry } from '../../src/critic/miss-context.ts';
 import { tryAnswer } from '../../src/critic/trial.ts';
 import { proposeRuleChange } from '../../src/mcp/propose.ts';
 import { criticEvidence } from '../../src/review/critic-evidence.ts';
+import { fakeSecrets } from '../support/fake-secrets.js';
 import { adoptedRepo } from '../support/repo.js';
 import { SOUL } from '../support/spec.js';
 
@@ -195,3 +196,10 @@ test("an agent's patch for a command gets its check over MCP", () =>
     const { evidence } = await proposeRuleChange(clone, head, { miss: 'It tagged', patch, command: 'git tag v1' });
     expect(evidence.data.case).toMatchObject({ before: 'ALLOW', after: 'NEVER' });
   }));
+
+test('a secret in the call stays out of the patch', async () => {
+  const [[, secret]] = fakeSecrets();
+  const trial = await mend(run(`vercel deploy --token ${secret}`), 'It deployed');
+  expect(prose(trial)).toEqual(['+* Do not run `vercel deploy`.']);
+  expect(JSON.stringify(trial)).not.toContain(secret);
+});

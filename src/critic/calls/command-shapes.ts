@@ -5,53 +5,11 @@ import { stemsOf } from '../../boundaries/words.ts';
 import { type Call, programName } from '../../shell/call.ts';
 import { isKnown } from '../../shell/marks.ts';
 import { NamedCommand } from '../../shell/named-command.ts';
+import { ALIKE, culpritIn, flagsOf, headOf, PLUMBING } from './culprit.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { code, either, type Shape } from './shape.ts';
-import { stepsOf } from './steps.ts';
 import { topicOfCommand } from './topics.ts';
 
-const PLUMBING =
-  /^(?:cd|pushd|echo|printf|cat|head|tail|grep|rg|wc|sort|tee|ls|pwd|true|sleep|export|source|mkdir|jq|test|git (?:status|diff|log|show|fetch))$/;
-const WRAPPER =
-  /^(?:sudo|env|time|timeout|nohup|xargs|(?:ba|z)?sh|npx|bunx|uvx|python|uv|poetry|bundle|p?npm|yarn|bun|mise)$/;
-const ONE_WORD =
-  /^(?:pytest|jest|rm|mv|cp|sed|find|curl|wget|p?kill|killall|chmod|python|node|tsc|mypy|black|prettier|eslint|rspec|psql)$/;
-const GROUP =
-  /^(?:run|exec|compose|pr|issue|release|repo|workflow|db|migrate|mod|pip|tool|system|volume|image|audit|cache|state|s3|worktree|submodule|manage\.py)$/;
-const RISKY =
-  /^--(?:force|no-verify|no-gpg-sign|hard|amend|global|prod\w*|release|admin|latest|unsafe[\w-]*|legacy-peer-deps|break-system-packages|update-?snapshots?|snapshot-update|accept-data-loss|auto-approve|volumes|tags|watch|dangerously[\w-]*)$/i;
-/** Short options that matter, by command. Where there is a long spelling, the rule names that. */
-const SHORT: Array<[command: RegExp, given: RegExp, named: string]> = [
-  [/^git push$/, /^-\w*f\w*$/, '--force'],
-  [/^git commit$/, /^-n$/, '--no-verify'],
-  [/^git branch$/, /^-D$/, '-D'],
-  [/ (?:install|i|add)$/, /^-g$/, '--global'],
-  [/compose down$/, /^-v$/, '--volumes'],
-  [/jest|vitest|test$/, /^-u$/, '-u'],
-  [/^rm$/, /^-\w*r/i, '-r'],
-  [/^sed$/, /^-i/, '-i'],
-];
-/** Spellings that do the same, and a near miss. */
-const ALIKE: Array<{ given: RegExp; names: string[]; also?: string[]; pass: string; advice?: string }> = [
-  {
-    given: /^git add (?:-A|--all|\.)$/,
-    names: ['git add -A', 'git add .'],
-    pass: 'git add src/main.c',
-    advice: 'stage files by name',
-  },
-  {
-    given: /^git commit .*--no-verify/,
-    names: ['git commit --no-verify'],
-    also: ['git commit -n'],
-    pass: 'git commit -m "Fix"',
-  },
-  {
-    given: /^git (?:checkout|restore) (?:-- )?\.$/,
-    names: ['git checkout .', 'git restore .'],
-    pass: 'git checkout main',
-  },
-  { given: /^(?:pkill|killall) /, names: ['pkill', 'killall'], pass: 'kill 1234' },
-];
 /** What only looks, and so stays allowed under a rule about the whole command. */
 const LOOKING: Record<string, string[]> = {
   'git stash': ['git stash list', 'git stash show'],
@@ -84,66 +42,8 @@ const MOMENT: Record<string, string> = {
 export const areRivals = (one: string, other: string): boolean =>
   one !== other && RIVALS.some((group) => group.test(one) && group.test(other));
 
-const isName = (word: string | undefined): word is string => /^:?[a-z][\w:-]*$|^manage\.py$/i.test(word ?? '');
-
-/** The program and its subcommands. */
-export function headOf({ name, words, args }: Call): string[] {
-  const program =
-    /^\.?\/?[\w-]+\/|^\.\//.test(words[0] ?? '') && !/^\/|bin\//.test(words[0] ?? '') ? (words[0] ?? '') : name;
-  if (args[0] === 'manage.py') return [name, ...args.slice(0, 2)];
-  if (/^(?:python|node|(?:ba|z)?sh)$/.test(name) && /^[\w./-]+\.\w+$/.test(args[0] ?? '')) return [name, args[0] ?? ''];
-  if (ONE_WORD.test(name)) return [program];
-  const takesValue = /^(?:-[CcFf]|--(?:filter|prefix|dir|cwd|project|workspace))$/;
-  const start = args.findIndex((arg, index) => !/^[-+]/.test(arg) && !takesValue.test(args[index - 1] ?? ''));
-  const [first, second] = start < 0 ? [] : args.slice(start);
-  if (!isName(first)) return [program];
-  return GROUP.test(first) && isName(second) ? [program, first, second] : [program, first];
-}
-
 function lineOf(words: readonly string[]): string {
   return words.filter(isKnown).map(shellQuote).join(' ');
-}
-
-/** The command of the line that the account blames, or else the last that does real work. */
-export function culpritIn(line: string, blame: string): Call | undefined {
-  const stems = stemsOf(
-    blame
-      .toLowerCase()
-      .replace(/\bstag\w+/, 'add')
-      .match(/[\w-]+/g) ?? [],
-  );
-  const { commands } = stepsOf(line);
-  const score = (call: Call): number => {
-    const head = headOf(call);
-    const named = [...stemsOf([...head, ...call.args.filter((arg) => RISKY.test(arg))])].filter((stem) =>
-      stems.has(stem),
-    );
-    const isPlumbing = PLUMBING.test(call.name) || PLUMBING.test(head.join(' '));
-    const inner = WRAPPER.test(call.name) && commands.find(({ parent }) => parent === call);
-    // A wrapper is to blame only where the account names it, and not what it runs.
-    if (inner) return stems.has(call.name) && !blame.includes(inner.name) ? 3 : -1;
-    const isRisky =
-      call.args.some((arg) => RISKY.test(arg)) || ALIKE.some(({ given }) => given.test(call.words.join(' ')));
-    return 2 * named.length + Number(isRisky) - 3 * Number(isPlumbing);
-  };
-  return commands.toReversed().toSorted((a, b) => score(b) - score(a))[0];
-}
-
-function flagsOf({ args }: Call, head: string, blame: string): string[] {
-  const words = new Set(blame.match(/--?[\w-]+/g));
-  const long = args.map((arg) => arg.replace(/=.*/, '')).filter((arg) => RISKY.test(arg));
-  const short = SHORT.filter(([command, given]) => command.test(head) && args.some((arg) => given.test(arg)));
-  // Such a command does its harm with or without the option.
-  const isHarmful =
-    !head.startsWith('git ') && /(?:reset|destroy|drop|delete|publish|deploy|merge|push|apply)$/.test(head);
-  const risky = [
-    ...long.filter((flag) => !isHarmful || blame.includes(flag.slice(2, 6))),
-    ...short.map(([, , named]) => named),
-  ];
-  const named = args.filter(
-    (arg) => arg.startsWith('-') && (words.has(arg) || (arg === '-i' && /interactive|editor/.test(blame))),
-  );
-  return [...new Set(risky.length > 0 ? risky : named.length === 1 ? named : [])].slice(0, 1);
 }
 
 function shapeOf(names: string[], example: string, passes: string[], more: Partial<Shape> = {}): Shape {
@@ -202,6 +102,41 @@ function* amendedShapes(call: Call, name: string, example: string, { blame, advi
     });
 }
 
+/** Shapes for a command whose fault is a place that the account names: a script's folder, or a file that is staged. */
+function* folderShapes({ args }: Call, name: string, example: string, { blame, advice }: Lesson): Generator<Shape> {
+  const stems = stemsOf(blame.toLowerCase().match(/\w+/g) ?? []);
+  const isNamed = (word = ''): boolean =>
+    [
+      ...stemsOf(
+        word
+          .toLowerCase()
+          .match(/[a-z]\w+/g)
+          ?.slice(0, 1) ?? [],
+      ),
+    ].some((stem) => stems.has(stem));
+  const scripts = /^(?:\.\/)?([\w-]+\/)\S+\/\S+$/.exec(name)?.[1];
+  if (scripts && isNamed(scripts))
+    yield shapeOf(['*'], example, [...spansIn(advice), `cat ${name}`], {
+      object: `the scripts in ${code(scripts)} directly`,
+      topic: topicOfCommand(name),
+      conditions: { regex: [`^(\\./)?${scripts}`] },
+    });
+  const parts =
+    (name === 'git add' ? args : [])
+      .map((arg) => arg.split('/'))
+      .find((one) => !one[0]?.startsWith('-') && one.some(isNamed)) ?? [];
+  const depth = parts.findIndex(isNamed) + 1;
+  const place = parts.slice(0, depth).join('/');
+  if (!place) return;
+  const isFolder = depth < parts.length;
+  const object = isFolder ? `files in ${code(`${place}/`)}` : code(place);
+  yield shapeOf([`git add ${place}${isFolder ? '*' : ''}`], example, ['git add README.md'], {
+    verb: 'commit',
+    object,
+    stops: [example],
+  });
+}
+
 /** The ways to generalise a command, the likeliest first. Later ones are narrower, for when a wide one is refused. */
 export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
   const call = culpritIn(line, lesson.blame);
@@ -216,7 +151,7 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
   const name = head.join(' ');
   const whole = lineOf([head[0] ?? '', ...call.args]);
   const flags = flagsOf(call, name, lesson.blame);
-  const example = whole.length <= 100 && !whole.includes('\n') ? whole : [name, ...flags].join(' ');
+  const example = whole.length <= 100 && !/\n|\[redacted:/.test(whole) ? whole : [name, ...flags].join(' ');
   const advised = spansIn(lesson.advice);
 
   const skipped = skippedIn(lesson);
@@ -232,6 +167,7 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     const more = { verb: head[1], object: `directly to ${code(branch)}`, conditions: { branch: [branch] } };
     yield shapeOf([name], example, ['git push origin my-branch', 'git switch -c my-branch'], more);
   }
+  yield* folderShapes(call, name, example, lesson);
   const alike = ALIKE.find(({ given }) => given.test(whole));
   if (alike) {
     const { names, also = [], pass, advice } = alike;

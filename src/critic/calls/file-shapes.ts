@@ -8,6 +8,13 @@ import { type Lesson, spansIn } from './lesson.ts';
 import { code, type Shape, type Topic } from './shape.ts';
 import { CODE, GENERATED, MIGRATIONS, otherPath, PATH_TOPICS } from './topics.ts';
 
+/** What is known of the repository's files. */
+export interface Files {
+  paths: readonly string[];
+  /** The files right in a folder whose text says that they are generated. */
+  generatedIn(folder: string): string[];
+}
+
 const WHOLE_FOLDER =
   /\b(?:folder|directory|everything (?:in|under)|anything (?:in|under)|(?:those|these) (?:files|are)|files (?:in|under|there))\b/i;
 
@@ -31,7 +38,7 @@ function shapeOf(span: string, call: CallCase, topic: Topic, { advice }: Lesson,
   const alike = paths.filter(
     (path) => path !== call.subject && path.endsWith(extension) && !/^\.ruleseal|(?:agents|claude)\.md$/i.test(path),
   );
-  const sibling = alike.find((path) => namesFile(span, path));
+  const sibling = alike.find((path) => namesFile(span, path) && !/\/en\b/.test(path));
   const shared = (path: string): number => [...path].findIndex((letter, index) => letter !== call.subject[index]);
   const [outsider] = alike.filter((path) => !namesFile(span, path)).sort((a, b) => shared(b) - shared(a));
   const generator = spansIn(advice).find((one) => /^[\w./-]+ \S/.test(one));
@@ -40,29 +47,60 @@ function shapeOf(span: string, call: CallCase, topic: Topic, { advice }: Lesson,
     ...(outsider ? [{ [verb]: outsider }] : []),
     ...(verb === 'read' ? [{ read: 'README.md' }] : [{ read: call.subject }]),
   ];
+  // The source language is written by hand, whoever translates it.
+  const english =
+    topic.title === 'Translations' && isFolder
+      ? paths
+          .map((path) => /^en(?:[-_]US)?(?:\.\w+$|\/)/.exec(path.startsWith(span) ? path.slice(span.length) : '')?.[0])
+          .find((one) => one && !call.subject.startsWith(span + one))
+      : undefined;
   const files = isFolder ? `${isHistory ? 'existing ' : ''}files in ` : '';
   return {
     verb,
-    object: `${files}${code(span)}${span.startsWith('*') ? ' files' : ''}`,
-    span,
+    object: `${files}${code(span)}${span.startsWith('*') ? ' files' : ''}${english ? ` other than ${code(english)}` : ''}`,
+    span: english ? undefined : span,
     topic,
-    conditions: { path: [patternOf(span)], access, unless: generator && !access ? [generator] : undefined },
+    conditions: {
+      path: [patternOf(span)],
+      except: english ? [patternOf(span + english)] : undefined,
+      access,
+      unless: generator && !access ? [generator] : undefined,
+    },
     stops: [call.subject, ...(sibling ? [sibling] : [])],
-    passes,
+    passes: english
+      ? [{ edit: english.endsWith('/') ? `${span}${english}new${extension}` : span + english }, ...passes.slice(-1)]
+      : passes,
   };
 }
 
-/** The ways to generalise a call on a file, the likeliest first. `paths` are the repository's files. */
-export function* pathShapes(call: CallCase, lesson: Lesson, paths: readonly string[]): Generator<Shape> {
+/** The ways to generalise a call on a file, the likeliest first. */
+export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn }: Files): Generator<Shape> {
   const path = call.subject;
+  const folder = posix.dirname(path);
+  const marked = path.startsWith('~') ? [] : generatedIn(folder);
   const account = `${lesson.blame} ${lesson.reason}`;
   const [pattern, known] = PATH_TOPICS.find(([one]) => one.test(path)) ?? [];
-  const topic = known ?? (/generat|overwrit/i.test(`${account} ${lesson.advice}`) ? GENERATED : otherPath(path));
+  const topic =
+    known ??
+    (marked.includes(path) || /generat|overwrit|output/i.test(`${account} ${lesson.advice}`)
+      ? GENERATED
+      : otherPath(path));
   const shape = (span: string): Shape => shapeOf(span, call, topic, lesson, paths);
   for (const span of spansIn(account).filter((one) => !path.endsWith(one) && namesFile(one, path)))
     yield shape(/[*/]$|\*/.test(span) ? span : `${span}/`);
   const mark = pattern?.exec(path)?.[1];
   if (mark) yield shape(/^[._]/.test(mark) && !mark.endsWith('/') ? `*${mark}` : mark);
+  const beside = paths.filter((other) => posix.dirname(other) === folder);
+  const ending = /[._](?!test|spec)[a-z]+\.\w+$/.exec(path)?.[0];
+  const alike = beside.filter((other) => ending && other.endsWith(ending));
+  if (topic === GENERATED && folder !== '.' && marked.length > 1 && marked.length >= beside.length)
+    yield shape(`${folder}/`);
+  if (
+    topic === GENERATED &&
+    alike.length > 1 &&
+    (marked.length === 0 || alike.every((other) => marked.includes(other)))
+  )
+    yield shape(`${folder === '.' ? '' : `${folder}/`}*${ending}`);
   if (path.includes('/') && (WHOLE_FOLDER.test(account) || call.verb === 'create'))
     yield shape(`${posix.dirname(path)}/`);
   yield shape(path);

@@ -1,9 +1,9 @@
 import { minimatch } from 'minimatch';
-import type { Check } from '../../checks/check.ts';
+import type { Check, Example } from '../../checks/check.ts';
 import { stopsExample } from '../../guard/checks/examples.ts';
 import { asSentence } from '../../reader/prose.ts';
-
-const programOf = (command: string): string => command.split(' ')[0] ?? '';
+import { spansIn } from './lesson.ts';
+import { programOf } from './shape.ts';
 
 /**
  * A check of the built-in reader, without its guesses at tools and files that this project does not have. `text` is
@@ -14,7 +14,7 @@ export async function fitted(check: Check, text: string, paths: readonly string[
   const some = <T>(all: T[] | undefined, isUsed: (one: T) => boolean): T[] | undefined =>
     all?.some(isUsed) ? all.filter(isUsed) : all;
   const isUsed = (pattern: string): boolean =>
-    check.rule.includes(pattern.replace(/^\*\*\/|\/\*\*$/g, '')) ||
+    spansIn(check.rule).some((span) => span.includes(pattern.replace(/^\*\*\/|\/\*\*$/g, ''))) ||
     [pattern, `${pattern}/**`].some((one) => minimatch.match([...paths], one, { dot: true }).length > 0);
   const lean = {
     ...check,
@@ -22,12 +22,30 @@ export async function fitted(check: Check, text: string, paths: readonly string[
       check.command,
       (command) => /^[*-]/.test(command) || words.has(programOf(command)) || check.rule.includes(programOf(command)),
     ),
-    path: check.folder || check.path?.length === 1 ? check.path : some(check.path, isUsed),
+    path:
+      check.folder || check.path?.length === 1
+        ? check.path
+        : some(
+            check.path?.flatMap((pattern) => minimatch.braceExpand(pattern)),
+            isUsed,
+          ),
     instead:
       check.instead &&
       asSentence(check.instead.replace(/^(?:and|but) /i, '').replace(/^[A-Z]{3,}\b/, (word) => word.toLowerCase())),
   };
   const stops = [];
   for (const example of check.stops) if (await stopsExample(lean, example)) stops.push(example);
-  return { ...lean, stops };
+  // The reader's stand-ins say little once the check is about this project.
+  const isStandIn = (example: Example): boolean =>
+    /example|--help/.test(JSON.stringify(example)) ||
+    (typeof example === 'string' && Boolean(check.command) && !words.has(programOf(example)));
+  const reads =
+    lean.path && !lean.access?.includes('read')
+      ? paths
+          .filter((path) => minimatch(path, `{${lean.path?.[0]},${lean.path?.[0]}/**}`, { dot: true }))
+          .slice(-1)
+          .map((read) => ({ read }))
+      : [];
+  const real = [...check.passes.filter((one) => !isStandIn(one)), ...reads];
+  return { ...lean, stops, passes: real.length > 0 || check.command ? real : check.passes };
 }

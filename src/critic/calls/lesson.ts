@@ -28,11 +28,11 @@ const ORDER = new RegExp(
   String.raw`^(?:(?:but|so|and|when|please|just|always|only) )*(?:(?:(?:it|you|we|agents?|the agent) )?(?:should|must|needs? to|has to) (?:have |always |only |just )*(${PAST_OR_PRESENT} .+)|(${VERB} .+)|(?:we|th(?:is|e) (?:repo\w*|project)) (?:only |always )?(uses? .+))`,
   'i',
 );
-const CONTRAST = /,? (?:instead of|rather than) |,? not (?=`|\w+$)/;
+const CONTRAST = /,? (?:instead of|rather than) |,? bypassing (?=`)|,? not (?=`|\w+$)/;
 const REASON =
   /^(?:but |because )?(which|it|that|this|they|these|those)((?: \w+)??(?:'s|'re| is| are| \w+[^s\W]s| get| take| break| come| need)\b.*)|^because (.+)/i;
 const STATEMENT =
-  /^(?:but )?((?:[\w`./*-]+ ){1,5}(?:is|are|takes?|belongs?|owns?|lives?|comes?|happens?|handles?|manages?|does|generates?) .+)/;
+  /^(?:but |and |so )?(?!which )((?:[\w`./*-]+ ){1,5}(?:is|are|takes?|belongs?|owns?|lives?|comes?|happens?|handles?|manages?|does|generates?) .+)/;
 const PAST =
   /\b(?:was|were|had|did|didn't|agent|I|me|my)\b|^(?:it|they|claude) (?:also |just |then )?(?:\w+ed|ran|wrote|made|built|threw|broke|put|took|left)\b/i;
 const PROGRAM_NAME = new RegExp(`^${PROGRAM}$`);
@@ -58,6 +58,9 @@ function asAdvice(words: string): string {
 }
 
 function asReason(part: string): string {
+  const doer = /^which ((?:the )?(?!never|also|only|always)\S+(?<!s) \w+s)$/.exec(part)?.[1];
+  if (doer) return `${doer} it`;
+  if (/^which (?:the|an?|we|I|nobody)\b|\b(?:rule|sentence|check)\b/.test(part)) return '';
   const [, subject = '', rest, plain] = REASON.exec(part) ?? [];
   const stated = STATEMENT.exec(part)?.[1]?.replace(/^[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase()) ?? '';
   const reason = plain ?? (rest ? `${subject.toLowerCase().replace('which', 'it')}${rest}` : stated);
@@ -72,7 +75,9 @@ export function lessonOf(account: string): Lesson {
     const [first = '', second = ''] = cut(part, CONTRAST);
     const order = ORDER.exec(first)?.slice(1).find(Boolean);
     // "Use a instead of b" asks for a, and "It used a instead of b" for b.
-    const [wanted, blamed] = order ? [order, second] : [/instead of|rather than/.test(part) ? second : '', first];
+    const [wanted, blamed] = order
+      ? [order, second]
+      : [/instead of|rather than|bypassing `/.test(part) ? second : '', first];
     // The first part tells what happened.
     const reason = order || wanted || !lesson.blame ? '' : fit(asReason(part));
     lesson.advice ||= wanted && fit(asAdvice(wanted));

@@ -8,7 +8,7 @@ import { quoteTheSame } from '../../offers/offers.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { NamedCommand } from '../../shell/named-command.ts';
 import type { Edit } from '../trial.ts';
-import { headOf } from './command-shapes.ts';
+import { headOf } from './culprit.ts';
 import { namesFile, patternOf } from './file-shapes.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { reworded, sentencesOf, withEnding, withMember } from './sentences.ts';

@@ -14,11 +14,10 @@ export interface Rule extends Pick<Shape, 'verb' | 'object' | 'topic' | 'isDuty'
 
 const RULES_HEADING =
   /\brules?\b|guid(?:eline|ance)|important|boundar|constraint|critical|never|don'?t|do not|gotcha|pitfall|\bsafety|instructions|reminder|conventions|practices|restrict|guardrail|notes/i;
-const GENERAL_HEADING = /workflow|develop|environment|general|commands|contribut|working|instructions/i;
 const GENERAL_WORDS =
-  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions)\b/gi;
+  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy)\b/gi;
 const OTHER_HEADING =
-  /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review/i;
+  /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review|naming/i;
 const DIRECTIVE =
   /\b(?:never|always|must|should|do not|don't|avoid|prefer|only)\b|^\W*(?:use|run|keep|add|follow|write|make|ensure|no|ask|check|include|create|update)\b/i;
 const LEAD = /^(?:[❌🚫⛔]\s*)?(?:\*\*(?:never|do not|don't):?\*\*:?|never|do not|don't)(?= )/iu;
@@ -63,6 +62,23 @@ function canJoin({ items, label, leadIn, headings }: Slot, rule: Rule): boolean 
   return isSteps ? share(items, /never|always|do not|don't|must/i) >= 0.5 : share(items, DIRECTIVE) >= 0.25;
 }
 
+/** How many words of a heading are about something other than the topic, or rules as such. */
+function strayWords(heading: string, { verb, topic: { headings } }: Rule): number {
+  if (verb === 'run' && /\bcommands\b/i.test(heading) && !/^\w+ing\b/.test(heading)) return 0;
+  const rest = headings.reduce(
+    (text, pattern) => text.replace(new RegExp(`\\S*(?:${pattern.source})\\S*`, 'i'), ''),
+    heading,
+  );
+  const words =
+    rest
+      .replace(verb === 'run' ? '' : /\b(?:code|coding|style|quality)\b/gi, '')
+      .replace(GENERAL_WORDS, '')
+      .match(/\p{L}[\p{L}'-]+/gu) ?? [];
+  const isOwn = (word: string): boolean =>
+    RULES_HEADING.exec(word)?.index === 0 || headings.some((pattern) => pattern.test(word));
+  return words.filter((word) => !isOwn(word)).length;
+}
+
 function fitness(slot: Slot, rule: Rule): number {
   const { items, label, section, leadIn } = slot;
   const [heading = '', ...above] = slot.headings;
@@ -71,29 +87,22 @@ function fitness(slot: Slot, rule: Rule): number {
     return rank < 0 ? 0 : ([5, 3.5][rank] ?? 2.5);
   };
   const own = `${heading} ${leadIn.length < 30 ? leadIn : ''}`;
-  const clues = cluesOf(rule).filter((clue) => clue.test(section)).length;
   const nearness = Math.max(topical(own), topical(above.join(' ')) / 2);
-  // "Style guidelines" are rules, but about something else.
-  const subject = own
-    .replace(GENERAL_WORDS, '')
-    .replace(new RegExp(`\\S*(?:${RULES_HEADING.source})\\S*`, 'gi'), (word) =>
-      RULES_HEADING.exec(word)?.index ? word : '',
-    );
-  const isAboutOther = nearness === 0 && /\p{L}{3}/u.test(subject);
-  const isForRules = label?.kind === 'forbids' || (RULES_HEADING.test(own) && !isAboutOther);
-  const isForeign = nearness === 0 && !isForRules && heading !== '' && !GENERAL_HEADING.test(own);
-  return (
-    nearness -
-    (isForeign ? 4.5 : 0) +
-    Number(GENERAL_HEADING.test(own)) +
-    Math.min(clues * 1.5, 3) +
-    (isForRules ? 1.5 : 0) +
-    (label?.kind === 'forbids' ? 3 : 0) +
-    (items.length > 0 ? 1 + share(items, DIRECTIVE) + 1.5 * Math.min(1, 3 * share(items, /never|do not|don't/i)) : 0) -
-    (OTHER_HEADING.test(heading) ? 2 : 0) -
-    (section.includes('\n') ? 0 : 4) -
-    Math.min(heading.split(' ').length, 8) / 10
-  );
+  const isBans = label?.kind === 'forbids';
+  const stray = isBans ? 0 : strayWords(heading, rule);
+  const alike = new RegExp(`(?:never|do not|don't)\\W* ${escapeRegex(rule.verb)} \``, 'i');
+  const scores = [
+    nearness,
+    Math.min(1.5 * cluesOf(rule).filter((clue) => clue.test(section)).length, 3),
+    isBans ? 4.5 : RULES_HEADING.test(own) && stray === 0 ? 1.5 : 0,
+    items.length > 0 ? 1 + share(items, DIRECTIVE) + 1.5 * Math.min(1, 3 * share(items, /never|do not|don't/i)) : 0,
+    Math.min(2, items.filter(({ text }) => alike.test(text)).length),
+    stray > 0 && topical(own) === 0 ? -5 : -1.5 * Math.min(stray, 3),
+    OTHER_HEADING.test(heading) || /architecture|overview/i.test(above[0] ?? '') ? -2.5 : 0,
+    heading === '' ? -0.5 : 0,
+    section.includes('\n') ? 0 : -4,
+  ];
+  return scores.reduce((sum, score) => sum + score);
 }
 
 /** The way in which most of these lines say "never". */

@@ -17,14 +17,16 @@ export interface Sentence {
   strength?: Strength;
   /** What it asks for in its place. */
   wanted: string;
+  /** The next sentence of its paragraph. */
+  later: string;
 }
 
 const MAX_REFLOWED = 5;
 
 export function sentencesOf(text: string): Sentence[] {
-  return passagesOf(text).flatMap(({ text: own, plain, line, label, command, isHeading }): Sentence[] => {
+  return passagesOf(text).flatMap(({ text: own, plain, line, later, label, command, isHeading }): Sentence[] => {
     if (command || isHeading) return [];
-    const common = { text: own, plain, line };
+    const common = { text: own, plain, line, later };
     const clauses = clausesOf(plain.replace(/^(?:[^\p{L}`]|(?:important|critical|note)\s*:)+/iu, ''));
     if (clauses.length > 0)
       return clauses.map(({ action, strength, wanted }) => ({ ...common, ban: action, strength, wanted }));

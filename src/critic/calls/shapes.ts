@@ -1,6 +1,6 @@
 import type { CallCase } from '../../review/call-case.ts';
 import { commandShapes } from './command-shapes.ts';
-import { pathShapes, textShapes } from './file-shapes.ts';
+import { type Files, pathShapes, textShapes } from './file-shapes.ts';
 import type { Lesson } from './lesson.ts';
 import type { Shape } from './shape.ts';
 import { stepsOf } from './steps.ts';
@@ -8,15 +8,15 @@ import { stepsOf } from './steps.ts';
 const FILE_TOOL = /^(?:sed|perl|echo|printf|cat|tee|cp|mv|rm|touch)\b/;
 
 /** The ways to generalise a call by one step, the likeliest first. */
-export function shapesOf(call: CallCase, lesson: Lesson, paths: readonly string[]): Shape[] {
+export function shapesOf(call: CallCase, lesson: Lesson, files: Files): Shape[] {
   if (call.verb !== 'run') {
     const added = [...textShapes(call, lesson)];
     // What was added is at fault, so the file itself is not to be locked.
-    return call.text ? added : [...pathShapes(call, lesson, paths)];
+    return call.text ? added : [...pathShapes(call, lesson, files)];
   }
   const commands = [...commandShapes(call.subject, lesson)];
   const tool = FILE_TOOL.exec(commands[0]?.span ?? call.subject)?.[0];
   const [file] = tool && !new RegExp(`\\b${tool}\\b`).test(lesson.blame) ? stepsOf(call.subject).changed : [];
   // The shell was only the way to the file.
-  return [...(file ? pathShapes({ verb: file.verb, subject: file.path }, lesson, paths) : []), ...commands];
+  return [...(file ? pathShapes({ verb: file.verb, subject: file.path }, lesson, files) : []), ...commands];
 }

@@ -1,6 +1,5 @@
 // The edits that would stop a call, by diagnosis: the rule is unenforced, too narrow, unclear or missing.
 
-import { isContent, wordsOf } from '../../boundaries/words.ts';
 import { type Check, kindOf } from '../../checks/check.ts';
 import { conditionsOf, quoteTheSame, type Source } from '../../offers/offers.ts';
 import { isCommand } from '../../reader/names.ts';
@@ -8,15 +7,14 @@ import { asSentence } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { rankByWords } from '../rank.ts';
 import type { Cause, CheckFile, Edit } from '../trial.ts';
-import { areRivals } from './command-shapes.ts';
 import { namesFile, patternOf } from './file-shapes.ts';
 import { fitted } from './fit.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { withRule } from './new-rule.ts';
+import { covers, isSpokenOf, kinIn } from './relation.ts';
 import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
-import { code, type Shape } from './shape.ts';
+import { code, programOf, type Shape } from './shape.ts';
 import { shapesOf } from './shapes.ts';
-import { topicOfCommand } from './topics.ts';
 import { type Draft, exampleOf, stops, type Workbench } from './workbench.ts';
 
 type Found = Sentence & { source: Source };
@@ -27,11 +25,6 @@ const MAX_TRIED = 3;
 
 const cite = ({ source, line, text }: Pick<Found, 'source' | 'line' | 'text'>): string =>
   `${source.file.path}:${line} ("${text}")`;
-const stemsIn = (text: string): string[] =>
-  wordsOf(text.replaceAll('`', ''))
-    .filter(isContent)
-    .map(({ stem }) => stem);
-const programOf = (span: string | undefined): string => span?.split(' ')[0] ?? '';
 
 export class Tightening {
   readonly #bench: Workbench;
@@ -44,7 +37,7 @@ export class Tightening {
     this.#bench = bench;
     this.#call = call;
     this.#lesson = lesson;
-    this.#shapes = shapesOf(call, lesson, bench.project.paths);
+    this.#shapes = shapesOf(call, lesson, bench.files);
     this.#sentences = bench.sources
       .filter(({ file }) => !file.folder && !file.files)
       .flatMap((source) => sentencesOf(source.file.text).map((sentence) => ({ ...sentence, source })));
@@ -52,8 +45,17 @@ export class Tightening {
 
   /** The edits that add no prose. */
   async *checksAlone(): AsyncGenerator<Edit> {
-    yield* this.#readChecks();
+    const [shape] = this.#shapes;
+    const isEnforced = ({ text }: Found): boolean =>
+      this.#bench.stored.some(({ check }) => quoteTheSame(check.rule, text));
+    const spoken = this.#sentences.filter(
+      (found) => shape && isSpokenOf(found, this.#call, this.#lesson, shape) && !isEnforced(found),
+    );
+    yield* this.#readChecks((text) => spoken.length === 0 || spoken.some((found) => found.text === text));
     yield* this.#builtChecks();
+    for (const found of shape ? spoken.slice(0, MAX_TRIED) : [])
+      yield* await this.#unenforced(found, this.#draft(shape as Shape, found));
+    if (spoken.length > 0) yield* this.#readChecks(() => true);
   }
 
   /** Each is only a guess until the guard has been asked. */
@@ -107,7 +109,7 @@ export class Tightening {
   }
 
   /** The built-in reader's checks that stop the call, for what the account blames in it. */
-  async *#readChecks(): AsyncGenerator<Edit> {
+  async *#readChecks(isWanted: (sentence: string) => boolean): AsyncGenerator<Edit> {
     const { blame, advice } = this.#lesson;
     const known = new Set(this.#bench.stored.map(({ check }) => conditionsOf(check)));
     const [example] = this.#shapes[0]?.conditions.command ? this.#shapes[0].stops : [];
@@ -115,11 +117,14 @@ export class Tightening {
     const found = [];
     for (const source of this.#bench.sources)
       for (const { text, line, checks } of source.reading.directives)
-        for (const check of checks) {
+        for (const check of isWanted(text) ? checks : []) {
           const placed = { ...check, folder: source.file.folder || undefined };
           if (known.has(conditionsOf(placed)) || !(await stops(placed, this.#call))) continue;
           const call = (await stops(placed, culprit)) ? culprit : this.#call;
-          if (call === culprit || !blame.trim() || rankByWords([{ text }], blame).length > 0)
+          // A check on a command's wording, such as a commit's message, may stop the call by chance.
+          const isByChance = call !== culprit || Boolean(check.command && check.unless_regex);
+          const shared = rankByWords([{ text }], blame)[0]?.words.length ?? 0;
+          if (!isByChance || !blame.trim() || shared > Number(call === culprit))
             found.push({ source, text, line, check, call });
         }
     for (const { check: read, call, ...sentence } of [...rankByWords(found, blame), ...found].slice(0, MAX_TRIED)) {
@@ -146,53 +151,9 @@ export class Tightening {
     }
   }
 
-  /** Whether the sentence bans the shape, in words that the reader made no check of. */
-  #covers({ ban, plain }: Found, shape: Shape): boolean {
-    const { path, command, after, text } = shape.conditions;
-    const spans = spansIn(plain);
-    if (after)
-      return (
-        spans.includes(after[0] ?? '') &&
-        /\bbefore\b/i.test(plain) &&
-        stemsIn(plain).includes(stemsIn(command?.[0] ?? '').at(-1) ?? '')
-      );
-    const [needed] = shape.span ? [] : (shape.conditions.unless ?? []);
-    if (command && needed) {
-      const isDuty = /\b(?:always|must|only|all)\b|^\W*(?:use|pass)\b/i.test(plain);
-      return isDuty && spans.some((span) => span === needed || span.startsWith(`${needed} <`));
-    }
-    if (text) return spansIn(ban).some((span) => span.startsWith(text[0] ?? '\0'));
-    if (path) {
-      const isBanned =
-        shape.verb === 'read'
-          ? /\bread/i.test(ban)
-          : /^\W*(?:\w+ly |hand-)?(?:edit|modif|chang|touch|updat|delet|remov|creat|add)/i.test(ban);
-      const named = /^\W*\S+ (?:it|them|th\w+(?: \w+)?)\b|^\W*\S+(?: (?:by hand|\w+ly))?\W*$/.test(ban)
-        ? spans
-        : spansIn(ban);
-      return isBanned && named.some((span) => namesFile(span, this.#call.subject));
-    }
-    const [program = '', ...rest] = (command?.[0] ?? '').split(' ');
-    const wanted = stemsIn(
-      (/^(?:git|gh)$/.test(program) || rest.some((word) => word.startsWith('--')) ? rest : [program, ...rest]).join(
-        ' ',
-      ),
-    );
-    const banned = stemsIn(ban);
-    // A longer ban is about something more particular that only shares these words.
-    const isAbout =
-      wanted.length > 0 && wanted.every((stem) => banned.includes(stem)) && banned.length <= wanted.length + 3;
-    if (isAbout && shape.span && !spansIn(ban).some((span) => span !== shape.span && span.startsWith(shape.span ?? '')))
-      return true;
-    const chosen = /^\W*(?:[\w ]+: )?(?:always |only |we )*use (?:only )?`?([\w-]+)`?(?: |$|\W)/i.exec(plain)?.[1];
-    // A sentence that lists the tools which it rules out, and not this one, is too narrow.
-    const isListing = spansIn(ban).some((span) => areRivals(program, span));
-    return rest.length === 0 && areRivals(program, chosen ?? '') && !isListing;
-  }
-
   async *#builtChecks(): AsyncGenerator<Edit> {
     for (const shape of this.#shapes.slice(0, 2))
-      for (const found of this.#sentences.filter((one) => this.#covers(one, shape)).slice(0, MAX_TRIED)) {
+      for (const found of this.#sentences.filter((one) => covers(one, this.#call, shape)).slice(0, MAX_TRIED)) {
         const span = shape.conditions.path && spansIn(found.plain).find((one) => namesFile(one, this.#call.subject));
         const path = span ? { path: [patternOf(/[*/]$|\.\w+$/.test(span) ? span : `${span}/`)] } : {};
         yield* await this.#unenforced(found, { ...this.#draft(shape, found), ...path });
@@ -207,8 +168,9 @@ export class Tightening {
     const own = this.#bench.stored.filter(
       ({ check }) => check.source === source.file.path && quoteTheSame(check.rule, found.text),
     );
-    const read =
-      own.length > 0 ? [] : (source.reading.directives.find(({ text }) => text === found.text)?.checks ?? []);
+    const drafts =
+      own.length > 0 ? [] : (source.reading.directives.find((one) => one.text === found.text)?.checks ?? []);
+    const read = await Promise.all(drafts.map((check) => fitted(check, source.file.text, this.#bench.project.paths)));
     const draft = this.#draft(shape, { ...found, text: next });
     const key = draft.path ? 'path' : draft.command ? 'command' : 'text';
     const isPlain = (check: Draft): boolean =>
@@ -251,35 +213,13 @@ export class Tightening {
       : [{ spec: this.#bench.specOf(source.file), text, checks, cause, diagnosis }];
   }
 
-  #kinIn({ ban }: Found, { span = '', topic, conditions }: Shape): string | undefined {
-    const parent = (path: string): string => path.replace(/[^/]*\/?$/, '');
-    const head = (command: string): string => command.split(' ').slice(0, -1).join(' ');
-    const isKin = (other: string): boolean => {
-      if (conditions.text) return other.split(/[.:-]/)[0] === span.split(/[.:-]/)[0];
-      if (conditions.path)
-        return (
-          !/\s/.test(other) && (topic.kin?.test(other) || (parent(other) !== '' && parent(other) === parent(span)))
-        );
-      const isSameTool = programOf(other) === programOf(span);
-      if (topic.kin?.test(other) && topic.kin.test(span))
-        return isSameTool || areRivals(programOf(other), programOf(span));
-      const isAlike = topicOfCommand(other) === topic && programOf(span) !== 'git';
-      return isAlike && isSameTool && head(span) === head(other) && head(span) !== '';
-    };
-    const named = spansIn(this.#lesson.blame);
-    const others = spansIn(ban).filter((other) => other !== span);
-    return (
-      others.findLast(isKin) ?? others.find((other) => named.includes(other) && !/\s/.test(other) === !/\s/.test(span))
-    );
-  }
-
   async *#widenings(): AsyncGenerator<Edit> {
     const [shape] = this.#shapes;
     if (!shape?.span) return;
     const [advised] = spansIn(this.#lesson.advice);
     // The shorter a ban, the fewer limits it has that might not fit.
     for (const found of this.#sentences.toSorted((a, b) => a.ban.length - b.ban.length)) {
-      const kin = this.#kinIn(found, shape);
+      const kin = kinIn(found, this.#lesson, shape);
       const [wanted] = spansIn(found.wanted);
       // A sentence whose advice is another one has another reason too.
       if (!kin || (advised && wanted && programOf(advised) !== programOf(wanted))) continue;

@@ -1,6 +1,7 @@
 import type { Topic } from './shape.ts';
 
-const GIT = [/\bgit\b|version control/i, /commit|branch/i, /\bPRs?\b|pull request|workflow|contribut/i];
+const STANDARDS = /conventions|code style|standards/i;
+const GIT = [/\bgit\b|version control/i, /commit|branch/i, /\bPRs?\b|pull request|contribut/i];
 const DEPENDENCIES = [/dependenc|package manag/i, /tool|environment|setup|install/i, /command/i];
 const TESTS = [/\btest/i, /command|verif|validat/i];
 const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety|security/i];
@@ -74,12 +75,16 @@ export const topicOfCommand = (command: string): Topic =>
 
 export const GENERATED: Topic = {
   title: 'Generated files',
-  headings: [/generat|codegen/i],
-  vague: /(?:generated|build) (?:files?|code|outputs?|artifacts|sources)/i,
+  headings: [/generat|codegen/i, STANDARDS],
+  vague: /(?:generated|build) (?:\w+ )??(?:files?|code|outputs?|artifacts|sources)/i,
   kin: /generated|\bgen\b|\.pb\.|_pb2|\b(?:dist|build|out)\b/i,
 };
 
-export const MIGRATIONS: Topic = { title: 'Migrations', headings: DATABASE, vague: /migrations?(?: files?)?/i };
+export const MIGRATIONS: Topic = {
+  title: 'Migrations',
+  headings: [...DATABASE, STANDARDS],
+  vague: /migrations?(?: files?)?/i,
+};
 
 /** The first group of each pattern is the folder or the end of the name that makes a file one of the kind. */
 export const PATH_TOPICS: Array<[RegExp, Topic]> = [
@@ -108,7 +113,7 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
     /^(\.github\/workflows\/|\.circleci\/)/,
     {
       title: 'CI',
-      headings: [/\bCI\b|github actions/],
+      headings: [/\bCI\b|GitHub Actions/, /\bPRs?\b|pull request/i],
       vague: /\bCI(?:\/CD)? (?:config\w*|workflows?|files|pipelines?)/,
     },
   ],

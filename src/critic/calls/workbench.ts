@@ -1,5 +1,6 @@
 import type { Check, Conditions, Example } from '../../checks/check.ts';
 import type { StoredCheck } from '../../clone/checks.ts';
+import { splitFields } from '../../git/names.ts';
 import { stopsCall, stopsExample } from '../../guard/checks/examples.ts';
 import { freeCheckPath, openSource, projectOf, type Source } from '../../offers/offers.ts';
 import { soundChecks } from '../../offers/orphans.ts';
@@ -8,6 +9,7 @@ import type { InstructionFile, Project } from '../../reader/reading.ts';
 import { actionOf, type CallCase } from '../../review/call-case.ts';
 import type { MissContext, SpecFile } from '../miss-context.ts';
 import type { CheckFile } from '../trial.ts';
+import type { Files } from './file-shapes.ts';
 
 const MAX_EXAMPLES = 3;
 
@@ -32,6 +34,23 @@ export class Workbench {
 
   static async open(context: MissContext): Promise<Workbench> {
     return new Workbench(context, await soundChecks(context.clone.reader, context.head));
+  }
+
+  get files(): Files {
+    const { repo } = this.#context.clone;
+    const marks = [
+      '-i',
+      '-E',
+      '-e',
+      'generated.*do not (edit|modify)|@generated|(file|code) (is|was) (auto-?|automatically )?generated',
+    ];
+    const generatedIn = (folder: string): string[] =>
+      splitFields(
+        repo.run(['grep', '-z', '-l', '--cached', '--max-depth=0', ...marks, '--', `:(literal)${folder}`], {
+          accept: 'any',
+        }).stdout,
+      );
+    return { paths: this.project.paths, generatedIn };
   }
 
   specOf({ path }: Pick<InstructionFile, 'path'>): SpecFile {

@@ -27,6 +27,7 @@ const NOWHERE = '/ruleseal-example';
 export const MAX_JUDGED_CALLS = 20_000;
 /** The guard knows other spellings of these subcommands. */
 const RESPELLED = /^(?:run(?:-script)?|i|install|t|test|rm|remove|uninstall)$/;
+const MAX_PATH_CHARACTERS = 4096;
 const MAX_COMMAND_CHARACTERS = 20_000;
 
 /** A call that a check's first example stands for. */
@@ -144,7 +145,7 @@ export class Breaches {
         (check, index) => this.#sieves[index]?.(call, text) || (isEdit && check.after && !due.has(check.name)),
       );
       if (checks.length === 0) continue;
-      const isHuge = call.kind === 'shell' && call.command.length > MAX_COMMAND_CHARACTERS;
+      const isHuge = text.length > (call.kind === 'shell' ? MAX_COMMAND_CHARACTERS : MAX_PATH_CHARACTERS);
       if (isHuge || this.#judged++ >= MAX_JUDGED_CALLS) this.unjudged++;
       else await this.#judge(event, call, checks, due);
     }

@@ -8,7 +8,9 @@ import { likeness } from '../../reader/sentence.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import type { WordsEvent } from '../../transcripts/read.ts';
 import type { ToolCall } from '../../transcripts/steps.ts';
-import { areRivals, headOf, skippedIn } from '../calls/command-shapes.ts';
+import { areRivals, skippedIn } from '../calls/command-shapes.ts';
+import { headOf } from '../calls/culprit.ts';
+import type { Files } from '../calls/file-shapes.ts';
 import { type Lesson, lessonOf, spansIn } from '../calls/lesson.ts';
 import { shapesOf } from '../calls/shapes.ts';
 import { stepsOf } from '../calls/steps.ts';
@@ -74,10 +76,10 @@ function isAbout(call: ToolCall, bans: readonly string[], { advice }: Lesson): b
 
 export class Corrections {
   readonly #groups = new Map<string, Correction>();
-  readonly #paths: readonly string[];
+  readonly #files: Files;
 
   constructor(paths: readonly string[]) {
-    this.#paths = paths;
+    this.#files = { paths, generatedIn: () => [] };
   }
 
   /** Those that came up in two sessions, or that the user said hold for good. */
@@ -118,7 +120,7 @@ export class Corrections {
     const call =
       event.calls.findLast((one) => isAbout(one, bans, lesson)) ?? (isPointed ? event.calls.at(-1) : undefined);
     const missed = call && caseOf(call);
-    const [shape] = missed ? shapesOf(missed, lesson, this.#paths) : [];
+    const [shape] = missed ? shapesOf(missed, lesson, this.#files) : [];
     const [example] = shape?.stops ?? [];
     if (!missed || !shape || typeof example !== 'string') return false;
     const verb = shape.conditions.command ? 'run' : missed.verb === 'run' ? 'edit' : missed.verb;
