@@ -1,6 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { parse } from 'unbash';
 import { describe, expect, test } from 'vitest';
 import { parseArguments } from '../../src/cli/arguments.ts';
@@ -9,28 +8,7 @@ import { parseConfig } from '../../src/core/policy/config/parse.ts';
 import { configSchema } from '../../src/core/policy/config/schema.ts';
 import { must, PROJECT, run } from '../support/machine.js';
 import { adoptedRepo, REPO_ID } from '../support/repo.js';
-
-const PAGES = [
-  'README.md',
-  'CONTRIBUTING.md',
-  ...readdirSync(join(PROJECT, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
-const read = (page) => readFileSync(join(PROJECT, page), 'utf8');
-const descend = (node) => [node, ...(node.children ?? []).flatMap(descend)];
-const nodesOf = (path, type) => descend(fromMarkdown(readFileSync(path, 'utf8'))).filter((node) => node.type === type);
-const blocks = (page, language) =>
-  nodesOf(join(PROJECT, page), 'code').flatMap(({ lang, value }) => (lang === language ? [value] : []));
-
-/** The words after `ruleseal` in each command of a script, however it is started. */
-function invocations(node) {
-  if (typeof node !== 'object' || node === null) return [];
-  if (node.type !== 'Command') return Object.values(node).flatMap(invocations);
-  const words = [node.name, ...node.suffix].map((word) => word?.value);
-  const start = words.findIndex((word) => /^ruleseal$|\/ruleseal\.git$/.test(word));
-  return start === 0 || (start === 1 && /^(git|npx|yarn|pnpm)$/.test(words[0])) ? [words.slice(start + 1)] : [];
-}
+import { blocks, descend, invocations, nodesOf, PAGES, read } from './pages.js';
 
 function anchorsOf(path) {
   const textOf = (heading) =>
@@ -45,14 +23,17 @@ function anchorsOf(path) {
   );
 }
 
-test('every command line in the docs is one that ruleseal accepts, and every command has one', () => {
-  const lines = PAGES.flatMap((page) => blocks(page, 'sh')).flatMap((script) => invocations(parse(script)));
-  for (const [name, ...words] of lines) {
+test('every command line in the docs and the help is one that ruleseal accepts, and every command has one', () => {
+  const lines = [
+    ...PAGES.flatMap((page) => blocks(page, 'sh')),
+    ...COMMANDS.flatMap(({ examples }) => examples),
+  ].flatMap((script) => invocations(parse(script)));
+  for (const [name, ...words] of lines.filter(([first]) => first !== 'help')) {
     const command = COMMANDS.find((candidate) => candidate.name === name);
     expect(command, name).toBeDefined();
     parseArguments(command, words);
   }
-  expect(new Set(lines.map(([name]) => name)).size).toBe(COMMANDS.length);
+  expect(lines.map(([name]) => name)).toEqual(expect.arrayContaining(COMMANDS.map(({ name }) => name)));
 });
 
 test('every config example parses, and every key has a place in the docs', () => {
@@ -64,6 +45,11 @@ test('every config example parses, and every key has a place in the docs', () =>
   for (const text of examples)
     parseConfig(Buffer.from(/^version:/m.test(text) ? text : `version: 1\nrepo: ${REPO_ID}\n${text}`), 'example.yaml');
   for (const key of keys) expect(read('docs/configuration.md')).toMatch(new RegExp(`^\\| \`${key}\\b`, 'm'));
+});
+
+test('the manual stays short', () => {
+  const manual = PAGES.filter((page) => page !== 'CONTRIBUTING.md').map(read);
+  expect(manual.join('\n').split(/\s+/).length).toBeLessThan(20_000);
 });
 
 describe.each(PAGES)('%s', (page) => {

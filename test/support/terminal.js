@@ -32,9 +32,10 @@ const start = process.platform === 'linux' && !process.env.RULESEAL_TEST_PTY ? s
 
 /**
  * Runs a program on a real pseudo-terminal. `answers` is a list of [prompt pattern, line to type], used in order.
+ * `standing` ones answer whenever they fit.
  * Once they are used up, a program that still waits gets the end of input.
  */
-export async function runInTerminal(program, args, { answers = [], cwd, env }) {
+export async function runInTerminal(program, args, { answers = [], standing = [], cwd, env }) {
   const terminal = start(program, args, { cwd, env: { TERM: 'xterm', NO_COLOR: '1', ...env } });
   const waiting = [...answers];
   let output = '';
@@ -47,9 +48,11 @@ export async function runInTerminal(program, args, { answers = [], cwd, env }) {
   giveUpAfter(120_000);
   terminal.onText((text) => {
     output += text;
-    if (waiting[0]?.[0].test(output.slice(seen))) {
+    const fits = ([prompt]) => prompt.test(output.slice(seen));
+    const answer = waiting[0] && fits(waiting[0]) ? waiting.shift() : standing.find(fits);
+    if (answer) {
       seen = output.length;
-      terminal.type(waiting.shift()[1]);
+      terminal.type(answer[1]);
     }
     giveUpAfter(/[\]:?] $/.test(output.slice(seen)) ? 5000 : 120_000);
   });
