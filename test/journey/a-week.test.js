@@ -61,7 +61,7 @@ beforeAll(() => {
 
 test('the lead adopts ruleseal with one signature, and the server takes it once it knows the key', async () => {
   const { path } = vendorRelease(lead, '1.0.0');
-  const answers = ['', '', '', 'none', 'yes', ''].map((answer) => [/\]: $/, answer]);
+  const answers = ['', '3', '', 'none', 'yes', ''].map((answer) => [/\]: $/, answer]);
   await lead.signs(`npx file:${path} init --from ${path}`, ...answers, YES);
   lead.does('git commit -qm "Adopt ruleseal"');
   expect(lead.git('status', '--porcelain')).toBe('');

@@ -101,6 +101,7 @@ const review = defineCommand({
     reason: { value: 'TEXT', help: "The reason to sign. Default: the proposal's" },
     reject: { value: 'TEXT', help: 'Reject it for this reason, without asking' },
     apply: { help: 'Apply it, if it has all its signatures. That needs no key and no terminal' },
+    'no-checks': { help: 'Offer no checks for the instructions that change' },
     ...KEY_FLAGS,
   },
   examples: ['ruleseal review', 'ruleseal review 7c21a9e0', 'ruleseal review 7c21a9e0 --reject "Too broad"'],
@@ -113,6 +114,7 @@ const review = defineCommand({
       reason: flags.reason,
       reject: flags.reject,
       apply: flags.apply,
+      noChecks: flags['no-checks'],
     };
     return (await import('./review-flow.ts')).review(await openClone(), options, colours);
   },

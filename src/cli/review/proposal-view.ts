@@ -80,7 +80,7 @@ export async function describeProposal(
     ...criticRows(examined, plan),
   ]);
   return paragraphs(
-    `${colours.bold(`Proposal ${shortId(proposal.id)}${isEdited ? ', as you edited it' : ''}`)}\n${rows}`,
+    `${colours.bold(`Proposal ${shortId(proposal.id)}${isEdited ? ', as edited' : ''}`)}\n${rows}`,
     plan && (await describePlan(context, plan, colours)),
     refusals.map((cause) => `${colours.red('✖')} It cannot be approved: ${visible(cause)}.`).join('\n'),
   );

@@ -5,6 +5,7 @@ import { codeOf, messageOf, RulesealError } from '../../base/errors.ts';
 import { openTerminal, type Terminal } from '../../base/terminal.ts';
 import { visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
+import { withOffers } from '../../offers/with-proposal.ts';
 import { ApprovalContext } from '../../review/approval-context.ts';
 import { addSignature, type Signed } from '../../review/approve.ts';
 import { editMoves } from '../../review/editor.ts';
@@ -33,6 +34,8 @@ export interface ReviewOptions extends WebOptions {
   reject?: string;
   /** Apply it with the signatures that it has. */
   apply?: boolean;
+  /** Offer no change to the checks. */
+  noChecks?: boolean;
   /** Only show it. */
   json?: boolean;
 }
@@ -80,13 +83,26 @@ async function apply(context: ApprovalContext, examined: Examined, colours: Colo
   );
 }
 
-async function reviewOnPage(
+async function addChecks(
   context: ApprovalContext,
   terminal: Terminal,
   examined: Examined,
   options: ReviewOptions,
+): Promise<Examined> {
+  const extended = options.noChecks ? examined : await withOffers(context, examined, options);
+  if (extended !== examined)
+    terminal.say('ruleseal has added changes to checks, to match the instructions. --no-checks leaves them out.');
+  return extended;
+}
+
+async function reviewOnPage(
+  context: ApprovalContext,
+  terminal: Terminal,
+  proposed: Examined,
+  options: ReviewOptions,
 ): Promise<Report> {
-  checkApprovable(examined);
+  checkApprovable(proposed);
+  const examined = await addChecks(context, terminal, proposed, options);
   const offer = await offerFor(context, examined, options);
   if ('obstacle' in offer) throw offer.obstacle;
   if ('signed' in offer) return apply(context, examined, terminal.colours);
@@ -111,8 +127,9 @@ async function converse(
   options: ReviewOptions,
 ): Promise<Report> {
   const { colours } = terminal;
-  for (let examined = first; ; ) {
-    const { proposal, moves, started, refusals } = examined;
+  for (let proposed = first; ; ) {
+    const examined = await addChecks(context, terminal, proposed, options);
+    const { proposal, moves, started, refusals } = proposed;
     const offer = await offerFor(context, examined, options);
     const hindrance = 'obstacle' in offer &&
       refusals.length === 0 && [messageOf(offer.obstacle), offer.obstacle.next?.split('\n')[0]];
@@ -128,7 +145,7 @@ async function converse(
     const choice = choose(terminal, choices);
     if (choice === 'edit') {
       const edited = await editMoves(context.clone.repo, moves, personalSettings().editor);
-      examined = isDeepStrictEqual(edited, first.moves) ? first : await examine(context, proposal, edited);
+      proposed = isDeepStrictEqual(edited, first.moves) ? first : await examine(context, proposal, edited);
       continue;
     }
     if (choice === 'approve' && !('obstacle' in offer)) return accept(context, terminal, examined, offer, options);
