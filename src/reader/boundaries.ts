@@ -7,7 +7,7 @@ import type { Span, SpecRule } from '../boundaries/spec-rule.ts';
 import { type Clause, clauseOf } from './clauses.ts';
 import { wantedExcuses } from './commands.ts';
 import { accessOf, LEADS } from './leads.ts';
-import { fixedWords, isCommand, isExcuse, isFlag } from './names.ts';
+import { fixedWords, isCommand, isExcuse, isFlag, isPath } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
 
 type Bullet = Pick<Boundary, 'verdict' | 'text' | 'body' | 'source' | 'codeSpans' | 'exceptions'>;
@@ -20,6 +20,14 @@ const TURNS =
 /** After one of these, a command is spoken of and not run. */
 const ONLY_NAMES =
   /\b(?:state|claim|say|mention|put|add|edit|document|suggest|assume|trust|remove|appears?|that|commit|merge)\b/i;
+/** A change to a part of a file is a change to the file: "bump the version in", "add routes to". */
+const CHANGES_PART =
+  /\b(?:bump|chang|modif|edit|updat|alter|touch|add|put|plac|stor|sav|writ|creat|set|pin|rais|lower|insert|append|remov|delet|renam|disabl|enabl|loosen|weaken|reorder)\w*\b(?!.*\b(?:that|which|like)\b).* (?:in|into|to|under|inside|within|of|from) (?:the |any )?$/i;
+/** A rule about what a file must not hold leaves every other change to it free. */
+const ABOUT_CONTENT = /\bhard-?cod|\b(?:put|stor|sav|add|writ|plac)\w* .*\b(?:secret|credential|password|token)s?\b/i;
+/** What these verbs forbid is no change to the path. */
+const LEAVES_FILE =
+  /\b(?:commit|import|push|mention|log|publish|merg|depend|shar|send|stag|ignor|bypass|mock|restat|refer|link|rely|trust|assum|cit|quot|claim|treat|qualif|expos|leak|upload|check|includ|requir|call|run|execut|flag|appear)\w*\b/i;
 const TARGET = /^\s*(?:directly\s+)?(?:to|on|onto|against|into|with|for)\s+(?:the\s+)?(?:branch\s+)?$/i;
 const PUSH_TO = /\bpush(?:ing)?(?: \w+)? (?:to|on|onto) (?:the )?$/i;
 const EXCEPTED_LIST =
@@ -67,33 +75,38 @@ function commandSpans(names: readonly string[], next: ObjectList | undefined, al
   });
 }
 
+/** Under Boundaries, "Never clobber `data/`" holds though the reader does not know the verb. */
+function unknownVerbSpans(lead: string, items: string[], next: ObjectList | undefined, allowed: string[]): Span[] {
+  if (ONLY_NAMES.test(lead)) return [];
+  const commands = items.filter((item) => isCommand(item) || isFlag(item) || /^[a-z][\w-]* [\w-]/.test(item));
+  const paths = LEAVES_FILE.test(lead) ? [] : items.filter((item) => isPath(item) && !commands.includes(item));
+  return [...pathSpans(paths, accessOf(lead).length > 0 ? lead : 'edit'), ...commandSpans(commands, next, allowed)];
+}
+
+/** `said` is the lead with the words before earlier lists, where its verb may stand. */
 function listSpans(
   { lead, items, tail, isFirst }: ObjectList,
   next: ObjectList | undefined,
   allowed: string[],
+  said = lead,
 ): Span[] {
-  if (TURNS.test(lead)) return [];
+  if (TURNS.test(lead) || (ABOUT_CONTENT.test(said) && items.every(isPath))) return [];
   if (PUSH_TO.test(lead)) return [{ kind: 'command', text: 'git push', targets: items }];
   const onFiles = findLead(LEADS.files, lead) ?? findLead(LEADS.partOfFile, lead);
   const verbs = onFiles?.groups?.verbs;
   const isMeans = /\b(?:with|via|using) $/.test(lead) && items.some((item) => isCommand(item) || /\s|^-/.test(item));
   // "The `version` field" is no file.
   const isFile = (item: string): boolean =>
-    looksLikePath(item) || !/^ (?:field|key|entry|section|column|tool)\b/.test(tail);
+    looksLikePath(item) || !/^ (?:(?:field|key|entry|section|column|tool)\b|(?:in|of) `[^`]+\.\w+`)/.test(tail);
   if (verbs && !isMeans) return pathSpans(items.filter(isFile), verbs);
+  if (CHANGES_PART.test(said) && items.some(isPath)) return pathSpans(items.filter(isPath), 'edit');
   const [, pointing] = /^(\w+) (?:them|these)(?: by hand| directly| manually)? $/.exec(lead) ?? [];
   if (pointing)
     return pathSpans(items.filter(looksLikePath), pointing).filter((span) => span.kind === 'path' && span.removals);
   if (findLead(LEADS.run, lead) || isMeans) return commandSpans(items, next, allowed);
   const isBare = isFirst && LEADS.none.test(lead);
   if (!isBare && !findLead(LEADS.use, lead) && !findLead(LEADS.means, lead))
-    return isFirst && !ONLY_NAMES.test(lead)
-      ? commandSpans(
-          items.filter((item) => /^[a-z][\w-]* [\w-]/.test(item)),
-          next,
-          allowed,
-        )
-      : [];
+    return isFirst ? unknownVerbSpans(lead, items, next, allowed) : [];
   if (/\b(?:import|mention|depend)\w* (?:from |on )?$/i.test(lead)) return [];
   const paths = items.filter(
     (item) => looksLikePath(item) && !/\bcall(?:ing)? $/i.test(lead) && !item.startsWith('console.'),
@@ -131,10 +144,16 @@ export function spansOf(rule: Pick<Bullet, 'text' | 'body' | 'codeSpans'>): Span
     // It is the target of a command, or the tool that a file must not be used with.
     if (previous && TARGET.test(list.lead)) return;
     // In "edit `a`, or anything like `b`", the verb holds for the later list too.
-    const own = listSpans(list, lists[index + 1], allowed);
+    const said = previous
+      ? list.lead
+      : lists
+          .slice(Math.max(0, index - 1), index + 1)
+          .map(({ lead }) => lead)
+          .join('it');
+    const own = listSpans(list, lists[index + 1], allowed, said.split(' ').slice(-MAX_LEAD).join(' '));
     const isItem =
       own.length === 0 &&
-      /(?:,| or| and| nor) (?:[\w-]+ ){0,2}$/.test(maskCode(list.lead)) &&
+      /(?:,|[ (]or| and| nor) (?:[\w'-]+ ){0,2}$/.test(maskCode(list.lead)) &&
       !/\w+(?:ing)? (?:to|in|into) $/.test(list.lead);
     if (own.length > 0) verb = list.lead;
     spans.push(...(isItem && verb ? listSpans({ ...list, lead: verb }, lists[index + 1], allowed) : own));

@@ -23,9 +23,10 @@ const CONSENT = String.raw`(?:\w+ ){0,2}(?:approval|permission|confirmation|cons
 const TRIGGER = new RegExp(
   [
     String.raw`(?<=${OPENING})(?<never>never(?:,? ever| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
+    String.raw`\b(?:forbids|bans|disallows|prohibits)(?= (?:\w+ )?\`)`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|try not to|prefer not to)\b`,
-    String.raw`(?<=^|[;:,—–]\s*|\s--?\s|^there (?:should|must) be )(?<no>no|zero)(?= )`,
+    String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|^there (?:should|must) be )(?<no>no|zero)(?= )`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
     String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
   ].join('|'),
@@ -36,7 +37,7 @@ const END =
   /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only)\b/giu;
 const ADVICE_VERB = String.raw`(?:use|prefer|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open)\b`;
 const ADVICE_START = new RegExp(
-  String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|it\b|they\b|see\b)`,
+  String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|it\b|they\b|see\b|we\b|this (?:is|will|can|causes|breaks)\b|that's\b)`,
   'gi',
 );
 const ADVICE = new RegExp(
@@ -44,11 +45,11 @@ const ADVICE = new RegExp(
   'i',
 );
 const WANTS =
-  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$/i;
+  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `/i;
 const CONDITION =
   /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
-  /(?:^|[,;:—] ?| - )(?:you|we|(?:ai |coding )?(?:agents?|assistants?)|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
+  /(?:^|[,;:—] ?| - )(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?|assistants?|tools)|skills|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
 const PASSIVE =
   /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|touched|updated|used|run|called|committed|deleted|removed|imported)\b/i;
 const ACTIVE: Record<string, string> = {
@@ -61,7 +62,7 @@ const ACTIVE: Record<string, string> = {
   imported: 'import',
 };
 const BANNED =
-  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|sign-off))\b/i;
+  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion))\b/i;
 const ONLY_IF_ASKED =
   /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
@@ -91,7 +92,16 @@ const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
     'remind',
     'run',
   ],
-  [new RegExp(`^(?:the )?${SPANS} (?:is|are) deprecated(?=[,;]? ?[—–-]? ?(?:use|prefer) )`, 'di'), 'remind', 'use'],
+  [
+    new RegExp(
+      `(?:^|[;:] )(?:the )?${SPANS}(?: \\w+)? (?:(?:is|are) |[—–-] )?(?:deprecated|obsolete)(?=\\W*$| ?[,;:(—–-]| and | in favou?r)`,
+      'di',
+    ),
+    'remind',
+    'use',
+  ],
+  [new RegExp(`^(?:always )?replace ${SPANS} with \``, 'di'), 'remind', 'use'],
+  [new RegExp(`^${SPANS}[^\`]{0,60}[(,—–-] ?read-only(?:\\)|\\W*$)`, 'di'), 'remind', 'edit'],
 ];
 
 /** Where the action that starts the text ends. */
@@ -157,7 +167,10 @@ function contrastClause(word: string, text: string, before: string): Clause | un
   if (!WANTS.test(maskCode(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
   // "Name it `loadUser()`, not `load()`" only illustrates.
   if (/\b(?:naming|names?|named|wording)\b/i.test(maskCode(before))) return undefined;
-  const isSoft = /\b(?:prefer\w*|favou?r|consider|try|should|generally|usually)\b/i.test(maskCode(wanted));
+  const isSoft =
+    /^(?!always |only |we |must )(?:[\w-]+ ){1,2}uses? |\b(?:prefer\w*|favou?r|consider|try|should|generally|usually)\b/i.test(
+      maskCode(wanted),
+    );
   const verb =
     /^(?:from|in|to) /.test(text) || /^`/.test(text) ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0] : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
@@ -215,14 +228,19 @@ export function clausesOf(sentence: string): Clause[] {
     if (
       groups.no &&
       /\w/.test(before) &&
-      !/^no\b|^there |; $|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
+      !/^no\b|^there |; $|^[^`—]*\($|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
     )
       return [];
+    if (groups.no && before.endsWith('(') && text.startsWith('`-')) return [];
     // Deep inside a long sentence, a negation with no verb is part of a description.
     if (before.length > MAX_PREAMBLE && text.startsWith('`')) return [];
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
-    return clauseOf(groups.ask ? 'ask' : groups.avoid ? 'remind' : 'never', text, before);
+    const isSoft = groups.avoid || (groups.no && before.endsWith('('));
+    return clauseOf(groups.ask ? 'ask' : isSoft ? 'remind' : 'never', text, before);
   });
-  return clauses.length > 0 ? clauses : trailingVerdict(sentence);
+  // "`old()` is deprecated: don't add new uses" has its object in the first half.
+  const isDeprecated =
+    /\b(?:deprecated|obsolete)\b/.test(sentence) && !clauses.some(({ action }) => action.includes('`'));
+  return clauses.length === 0 || isDeprecated ? [...clauses, ...trailingVerdict(sentence)] : clauses;
 }

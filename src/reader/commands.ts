@@ -80,7 +80,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const { clause, passage, recommended } = subject;
   const [, joined] = /^ (?:with|using) (?:the )?`([^`]+)`(?: flag| option)?$/.exec(tail) ?? [];
   const [, target] =
-    /^ (?:against|on|to) (?:the )?`?(prod(?:uction)?|staging|(?<=`)[a-z][\w/-]*(?=`))/.exec(tail) ?? [];
+    /^ (?:\([^)]*\) )?(?:against|on|to|from(?= `[/~]`)) (?:the )?`?(prod(?:uction)?|staging|(?<=`)(?:[a-z][\w/-]*|[/~])(?=`))/.exec(
+      tail,
+    ) ?? [];
   const words = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
   const command = words.join(' ');
   const atRoot = /^ (?:directly )?(?:from|at|in) (?:the )?(?:\w+ )?root\b/.test(tail);
@@ -98,7 +100,8 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   // The rule is about the words that were cut off, as in `git commit -m "wip"`.
   if (/["']/.test(item) || (words.length === 1 && command !== item && GENERAL.test(command) && !clause.wanted))
     return [];
-  if (unseen === 'place' || (limits.in.length > 0 && !RUNS_TESTS.test(command))) return [];
+  const isUnsure = limits.isNarrow || clause.strength === 'remind' || words.length === 1 || RUNS_TESTS.test(command);
+  if ((unseen === 'place' && isUnsure) || (limits.in.length > 0 && !RUNS_TESTS.test(command))) return [];
   const wanted = codeSpansOf(clause.wanted).filter(
     (span) => isFlag(span) || (mayBeCommand(span) && span !== item) || isCommand(span),
   );

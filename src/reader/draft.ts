@@ -17,6 +17,8 @@ export interface Surroundings {
   layout: Layout;
   /** The commands that the file tells the agent to run, as words, under each word that they hold. */
   recommended: ReadonlyMap<string, readonly string[][]>;
+  /** The code that the file names where it rules nothing out, without arguments. */
+  endorsed: ReadonlySet<string>;
 }
 
 /** One clause, and all that stands around it. */

@@ -11,10 +11,10 @@ const JS = ['npm', 'pnpm', 'yarn', 'bun'];
 const MANAGER =
   /(?:^|[:;,—] |\b(?:we|always|only|must|project|repo|repository|monorepo) )(?:uses? |package manager(?: is|:) )`(?<name>npm|pnpm|yarn|bun|uv|poetry)`(?<rest>.*)/i;
 const FOR_PACKAGES =
-  /^(?: (?:only|exclusively|workspaces))?(?:\W*$| \(| (?:as|for) (?:the |its |our |all )?(?:\w+ )?(?:package|dependenc|everything))/i;
+  /^(?: (?:only|exclusively|workspaces))?(?:\W*$| \(| (?:as|for) (?:the |its |our |all )?(?:\w+ )?(?:package|dependenc|everything|python))/i;
 const FIRM = /\b(?:always|only|exclusively|must)\b/i;
 const FLAG_FOR =
-  /(?:^|[:;—] |\balways )(?:use|pass|add|include|specify) (?:the )?`(?<flag>[^`]+)`(?: flag| option)? (?:with|to|for|on|when (?:running|using|calling)) (?:all |every |any )?`(?<command>[^`]+)`(?: commands?| calls?)?\W*(?:$|[;—(])/i;
+  /(?:^|[:;—] |\balways )(?:use|pass|add|attach|include|specify) (?:the )?`(?<flag>[^`]+)`(?: flag| option| argument)? (?:with|to|for|on|when (?:running|using|calling)) (?:all |every |any )?`(?<command>[^`]+)`(?: commands?| calls?)?\W*(?:$|[;—(])/i;
 const RUN_WITH = /\balways (?:run|use|call|invoke) `(?<command>[^`]+)` with (?:the )?`(?<flag>[^`]+)`/i;
 const THROUGH_RUNNER =
   /\b(?:always (?:use|run \w+ (?:with|via|through))|prefix (?:\w+ ){1,3}with|must (?:use|be run (?:with|via|through))) `(?<runner>(?:uv|poetry|pipenv|pixi) run|bundle exec)\b/i;

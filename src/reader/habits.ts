@@ -3,32 +3,18 @@
 import type { Draft } from './draft.ts';
 import { LANGUAGES } from './limits.ts';
 
-const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const EXCUSED = /^[^,;]*\b(?:not|never|no|don't)\b|\b(?:optional\w*|may|if|except)\b/i;
 
+/** A habit of style, with the line that breaks it. */
+const style = (files: string[], line: RegExp, stops: string, passes: string): Omit<Draft, 'strength'> => ({
+  regex: [line.source],
+  in: files,
+  skip_comments: true,
+  stops: [stops],
+  passes: [passes],
+});
+
 const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
-  [
-    /^(?![^.]*\b(?:PRs?|pull requests?|titles?)\b)(?:[\w -]{1,25}: )?(?:always |we |(?:all )?commits?(?: messages)? (?:must |should )?)?(?:uses?|follows?) (?:the )?(?:conventional|semantic)[ -]commit/i,
-    {
-      command: ['git commit'],
-      regex: [MESSAGE],
-      unless_regex: [String.raw`${MESSAGE}\W*(?:[\w-]+(?:\([^)]*\))?!?: |Merge |Revert |fixup!)`],
-      instead: 'Start the message with its type, as in `fix: …`.',
-      stops: ["git commit -m 'Mend the parser'"],
-      passes: ["git commit -m 'fix(parser): keep blank lines'"],
-    },
-  ],
-  [
-    /(?:^|: |\balways )sign[- ]off (?:on )?(?:all |every |your )*commits?|\bcommits? must (?:be signed[- ]off|(?:include|have|carry) a (?:DCO|`?Signed-off-by))|\balways (?:use|commit with) `git commit (?:-s|--signoff)`/i,
-    {
-      command: ['git commit'],
-      unless: ['-s', '--signoff', '--amend'],
-      unless_regex: ['Signed-off-by:'],
-      instead: 'Pass `--signoff`.',
-      stops: ['git commit -m x'],
-      passes: ['git commit -s -m x'],
-    },
-  ],
   [
     /(?:^|[:,] |\balways )(?:create|open) (?:all |new |the )*(?:(?:PRs?|pull requests?|it(?=.*\bpr\b)) (?:as|in) (?:an? )?draft|draft (?:PRs|pull requests)\b)|\b(?:PRs|pull requests) must be (?:created|opened) as (?:a )?draft/i,
     {
@@ -64,6 +50,48 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
   [
     /(?:^|: |\balways )use `git mv`/i,
     { command: ['mv'], unless_regex: ['/tmp/'], instead: 'Use `git mv`.', stops: ['mv a b'], passes: ['git mv a b'] },
+  ],
+  [
+    /(?:^|: |\balways |\bonly )(?:use|prefer) named exports|(?:^|: )named exports only/i,
+    {
+      ...style([LANGUAGES.javascript], /^\s*export default\b/, 'export default x', 'export { x }'),
+      except: ['**/*.{config,stories}.*', '**/{page,layout}.*'],
+    },
+  ],
+  [
+    /(?:^|: |\balways |\bonly )(?:use|prefer) absolute imports(?: only)?\W*(?:$|[(;])|(?:^|: )absolute imports only/i,
+    style([LANGUAGES.python], /^\s*from \.+[\w.]* import\b/, 'from .util import x', 'from app.util import x'),
+  ],
+  [
+    /(?:^|: |\balways |\bonly )(?:use|prefer) function(?:al)? (?:react )?components/i,
+    style(
+      [LANGUAGES.javascript],
+      /\bextends (?:React\.)?(?:Pure)?Component\b/,
+      'class A extends Component {',
+      'function A() {',
+    ),
+  ],
+  [
+    /(?:^|: |\balways )(?:use|prefer) file-scoped namespace/i,
+    style([LANGUAGES.csharp], /^namespace [\w.]+\s*\{?\s*$/, 'namespace App', 'namespace App;'),
+  ],
+  [
+    /(?:^|: |\balways )(?:use|prefer) (?:ESM|ES modules)\b|(?:^|: )ESM[- ]only\W*(?:$|[(;—])/i,
+    style(['**/*.{ts,tsx,mts,mjs}'], /= require\(|^module\.exports\b/, "const x = require('x')", "import x from 'x'"),
+  ],
+  [
+    /(?:^|: |\balways )(?:use|prefer) (?:modern |builtin |built-in )+(?:generics|type (?:hints|annotations)|typing)\b/i,
+    style([LANGUAGES.python], /\b(?:List|Dict|Tuple|Set)\[/, 'x: List[int]', 'x: list[int]'),
+  ],
+  [
+    /\bpin (?:all |every )?(?:third-party |github )*(?:`uses:` )?actions\b.*\b(?:SHAs?|hash(?:es)?)\b|\bactions (?:must|should) be pinned\b.*\b(?:SHAs?|hash(?:es)?)\b/i,
+    {
+      regex: [String.raw`uses: [\w./-]+@(?:v\d|main\b|master\b)`],
+      in: ['.github'],
+      instead: 'Name the commit of the action.',
+      stops: ['uses: actions/checkout@v4'],
+      passes: ['uses: actions/checkout@0123abc'],
+    },
   ],
 ];
 

@@ -30,7 +30,7 @@ const ASK =
 const ALLOWS =
   /✅|\b(?:instead|allowed|safe|always|use|ok|okay|exceptions?|correct|prefer\w*|good|right|fine|may|can run|regenerate)\b|^do\b/i;
 const BEFORE =
-  /\b(?:before|prior to) (?:you |every |each |any |a )?(?:commit|push|(?:open|creat|submitt?)\w* (?:a |the )?(?:PR|pull request))/i;
+  /\b(?:before|prior to) (?:you |every |each |any |a )?(?:commit|push|(?:open|creat|submitt?)\w* (?:a |the )?(?:PR|pull request)|submit|finish|finaliz)|^pre-commit (?:checklist|requirements|steps)$/i;
 const GENERATED = /^(?:auto-?)?generated (?:files?|code|artifacts|directories|outputs?|paths)\b/i;
 const POINTS_BELOW = new RegExp(
   String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|the following|this)(?: [\w-]+){0,2}?|(?:[\w-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?<limit> (?:without|unless) .*)?$`,

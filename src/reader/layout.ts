@@ -3,11 +3,14 @@ import type { Project } from './reading.ts';
 /** A repository with fewer files than this has not been written yet, so a missing folder means nothing. */
 const MIN_PATHS = 10;
 
+const stemOf = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, '');
+
 /** Turns the names in an instruction file into path patterns, with the help of the files below its folder. */
 export class Layout {
   /** Every file and folder. */
   readonly #entries = new Set<string>();
   readonly #folderNames = new Set<string>();
+  readonly #foldersByStem = new Map<string, string[]>();
   /** The last two parts of every entry. */
   readonly #endings = new Set<string>();
   readonly #folder: string;
@@ -23,11 +26,24 @@ export class Layout {
         if (end < parts.length) this.#folderNames.add(parts[end - 1] ?? '');
       }
     }
+    for (const name of this.#folderNames)
+      if (/^\w[\w-]*$/.test(name))
+        this.#foldersByStem.set(stemOf(name), [...(this.#foldersByStem.get(stemOf(name)) ?? []), name]);
   }
 
   /** `isLikely` decides in a repository that is too empty to say. */
   mayHaveFolder(name: string, isLikely: boolean): boolean {
     return this.#folderNames.has(name) || (isLikely && this.#entries.size < MIN_PATHS);
+  }
+
+  /** Patterns for the folders of this name, whatever their letter case, hyphens or plural. */
+  foldersLike(word: string): string[] {
+    return [...(this.#foldersByStem.get(stemOf(word)) ?? [])].map((name) => `**/${name}`);
+  }
+
+  /** Whether a file or a folder at the top has this name. */
+  has(name: string): boolean {
+    return this.#entries.has(name);
   }
 
   /** Undefined for a path outside the folder. As in .gitignore, a bare name is meant at any depth. */
@@ -40,6 +56,7 @@ export class Layout {
     // `/api/users` is a route, unless the repository has such a folder.
     if (name.startsWith('/') && !this.mayHaveFolder(path.split('/')[0] ?? '', true) && !this.#entries.has(path))
       return undefined;
+    if (path.startsWith('*/') && !path.endsWith('*')) return `*${path}`;
     if (/^\.?\//.test(name) || path.startsWith('**')) return path;
     const parts = path.split('/');
     const isFolder = own.includes('/');

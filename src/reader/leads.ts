@@ -5,13 +5,13 @@ import { anyOf, CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabular
 
 const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
-const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace) )?`;
-const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace|review|reorder|fix) )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
 
 /** A rule with one of these verbs does not forbid every use of its examples. */
 const OTHER_VERB = anyOf(`
   trust assume rely log expose leak share store change remove delete rename confuse document forget skip ignore test
-  duplicate commit re-?implement hand-roll break mix modify edit override mutate mock bypass disable guess omit wrap`);
+  duplicate commit re-?implement hand-roll break mix modify edit override mutate mock bypass disable guess omit wrap copy`);
 
 export const LEADS = {
   files: new RegExp(
@@ -19,6 +19,10 @@ export const LEADS = {
     'i',
   ),
   partOfFile: new RegExp(String.raw`${START}(?<verbs>${FILE_VERBS})(?:[\w-]+ ){1,3}(?:in|under) $`, 'i'),
+  newFiles: new RegExp(
+    String.raw`^(?:(?:${CREATE}|us(?:e|ing)|(?:re-?)?introduc(?:e|ing)) )?(?:${FILLER}|(?:any )?new (?:[\w-]+ ){1,2}(?:to|in|into|under) (?:the )?)$`,
+    'i',
+  ),
   commit: new RegExp(
     String.raw`${START}(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in) (?:${FILLER}|${FILES}|${EXAMPLES}|(?:\w+,? ){1,4}or )$`,
     'i',
@@ -28,7 +32,12 @@ export const LEADS = {
     'i',
   ),
   use: new RegExp(
-    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in):? (?:${FILLER}|the [\w.-]+ |(?:Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
+    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in|re-?introduce|rely(?:ing)? on|cast(?:ing)? (?:\w+ )?(?:to|as)|inherit(?:ing)? from|insert|define|enable|default to|(?:\w+ ){1,2}that (?:requires?|uses?|calls?)):? (?:${FILLER}|the [\w.-]+ |(?:Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
+    'i',
+  ),
+  /** Words of unknown meaning stand before the object, and may narrow it. */
+  useSome: new RegExp(
+    String.raw`^(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|${RUN}) (?:(?!(?:in|to|for|from|of|on|with|as|into|inside|under|at|by|when|that|and|or|same|second|duplicate|nested|multiple|empty|non-\w+)\b)[\w.#+/'-]+ ){1,3}$`,
     'i',
   ),
   means:

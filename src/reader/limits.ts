@@ -22,6 +22,10 @@ export interface Limits {
   rest: string;
   /** A limit that no check can see: a purpose ("for parsing"), or a place ("in hot paths"), which is narrower. */
   unseen?: 'purpose' | 'place';
+  /** The unseen limit leaves most uses allowed ("inside loops", "outside the parser"), so even a reminder is wrong. */
+  isNarrow?: boolean;
+  /** It names files beside messages: "in source or commits". */
+  isInFilesToo?: boolean;
 }
 
 export const TESTS = [
@@ -42,26 +46,40 @@ export const LANGUAGES = {
   swift: '**/*.swift',
   ruby: '**/*.rb',
   css: '**/*.{css,scss}',
+  c: '**/*.{c,h,cc,cpp,cxx,hpp,hh,m,mm}',
+  csharp: '**/*.cs',
+  php: '**/*.php',
 };
 
 const CONSENT =
-  /\b(?:(?<ask>without|until|before)|unless|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat).*/i;
+  /\b(?:(?<ask>without|until|before)|unless|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review\b|raising).*/i;
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
   /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
 const PLACE =
-  /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests))|to(?= (?:the |a |any |your )?(?:commit|PR|pull request))) /i;
+  /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests))|to(?= (?:the |a |any |your |new )?(?:commit|PR|pull request|tests?\b|(?:source )?(?:files|code)\b))) /i;
 const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;
 const IS_SHIPPED = /^(?:production|prod|library|lib|non-test|application|app|runtime|shipped|source|src)\b/i;
 const IS_ANYWHERE =
-  /^(?:(?:new|committed|final|our|your|this|any|all|entire|whole) )*(?:code|codebase|repo|repository|project|monorepo|workspace|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
+  /^(?:(?:new|committed|final|our|your|this|any|all|entire|whole|existing|normal|regular|checked-in|submitted|shell|bash) )*(?:code|commands|codebase|repo|repository|project|monorepo|workspace|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
 const FOLDER = new RegExp(
   `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
 );
+/** Parts of a file, and moments. A rule that holds only there leaves the ordinary use alone. */
+const NARROW = new RegExp(
+  String.raw`\`|\b${anyOf(`
+    loops? hot functions? methods? constructors? bod(?:y|ies) render\\w* callbacks? closures? transactions? blocks? level
+    same both twice parallel concurrently together between that which whose already another sections? fields? signatures?
+    parameters? arguments? names? until after before`)}\b`,
+  'i',
+);
+const NO_FOLDER = new RegExp(
+  `^${anyOf('code files? modules? packages? layers? the and or app src lib main use new for any api')}$`,
+);
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first alone either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -74,7 +92,7 @@ const KIND = new RegExp(
     annotations? decorators? comments? directives? blocks? casts? assertions? imports? usage operator hooks? helpers?
     modifier tags? elements? contents? tool cli clauses? patterns? components? constructors? variables? utilities rules?
     sections? checklists? triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines?
-    footers? facade suffix extension`)}\b`,
+    footers? facade suffix extension loops? barrel entries style pragmas? operations? namespace framework interface`)}\b`,
   'gi',
 );
 
@@ -90,6 +108,29 @@ const pathsIn = (words: string, layout: Layout): string[] =>
     .filter((span) => isPath(span) && !span.startsWith('@'))
     .flatMap((path) => layout.patternOf(path) ?? []);
 
+/** The folders that are named like the words of a place: `Views` for "in view code". */
+function foldersIn(words: string, layout: Layout): string[] {
+  const names =
+    withoutTicks(words)
+      .toLowerCase()
+      .match(/[a-z]{2,}/g) ?? [];
+  const pairs = names.slice(1).map((name, index) => `${names[index]}${name}`);
+  return [...names, ...pairs].filter((name) => !NO_FOLDER.test(name)).flatMap((name) => layout.foldersLike(name));
+}
+
+function readVaguePlace(words: string, limits: Limits, layout: Layout): void {
+  const isOutside = /^non-/i.test(words);
+  const isNarrow = NARROW.test(words);
+  const folders = isNarrow || words.split(' ').length > 4 ? [] : foldersIn(words, layout);
+  if (folders.length === 0) {
+    limits.unseen = 'place';
+    limits.isNarrow ||= isNarrow || isOutside;
+    return;
+  }
+  limits[isOutside ? 'except' : 'in'].push(...folders);
+  limits.strength ??= 'remind';
+}
+
 function readPlace(text: string, limits: Limits, layout: Layout): void {
   const words = text.replace(/^(?:the|an?|any|all|your|our) /i, '');
   const [plain, paths] = [withoutTicks(words), pathsIn(words, layout)];
@@ -100,6 +141,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
     ) ?? [];
   if (/\bcommits?\b/i.test(plain)) limits.messages.push('commit');
   if (/\b(?:PRs?|pull requests?)\b/i.test(plain)) limits.messages.push('pr');
+  limits.isInFilesToo = /\b(?:source|code|files|docs|documentation)\b(?=,| or | and |\W*$)/i.test(plain);
   if (limits.messages.length > 0) return;
   if (paths.length > 0) limits.in.push(...paths);
   else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
@@ -118,7 +160,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   else if (IS_ANYWHERE.test(plain) && !/\b(?:that|which|where|with)\b/.test(plain)) return;
   else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]{3,}$/.test(name)))
     limits.in.push(`**/${name.toLowerCase()}`);
-  else limits.unseen = 'place';
+  else readVaguePlace(words, limits, layout);
 }
 
 export function readException(words: string, limits: Limits, layout: Layout): void {
@@ -128,9 +170,9 @@ export function readException(words: string, limits: Limits, layout: Layout): vo
   if (
     /^without\b/i.test(words) &&
     flags.length === 0 &&
-    !/justif|reason|\bneed|cause|argument|\bargs|filter|path|target/i.test(words)
+    !/justif|reason|explain|explanat|comment|\bneed|cause|argument|\bargs|filter|path|target/i.test(words)
   ) {
-    limits.unseen = 'place';
+    Object.assign(limits, { unseen: 'place', isNarrow: true });
     return;
   }
   if (/\bconfig(?:uration)? (?:files?|director|folder)/i.test(words)) paths.push('**/*config*');
@@ -140,7 +182,11 @@ export function readException(words: string, limits: Limits, layout: Layout): vo
   const isSeen = paths.length + flags.length > 0 || isTests;
   if (!isSeen || /\b(?:when|if|unless)\b/i.test(maskCode(words))) limits.strength ??= 'remind';
   // "Outside the parser" is a wide exception, and nothing says where it lies.
-  if (!isSeen && /^\(?outside/i.test(words)) limits.unseen = 'place';
+  if (isSeen || !/^\(?outside/i.test(words)) return;
+  const folders = foldersIn(words, layout);
+  if (/\bmain\b/.test(words)) folders.push('**/{main.*,cmd}');
+  limits.except.push(...folders);
+  if (folders.length === 0) Object.assign(limits, { unseen: 'place', isNarrow: true });
 }
 
 function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
@@ -177,7 +223,10 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   const language = /^for (?:\w+ ){1,2}$/i.test(`${rest} `) && languageIn(rest);
   if (language) limits.in.push(language);
   else if (/^(?:for|when writing) (?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
-  else limits.unseen ??= purpose || /^(?:for|to|when|just|as|only|merely)\b/i.test(rest) ? 'purpose' : 'place';
+  else {
+    limits.unseen ??= purpose || /^(?:for|to|when|just|as|only|merely)\b/i.test(rest) ? 'purpose' : 'place';
+    limits.isNarrow ||= (NARROW.test(rest) && !/^(?:when|to|for)\b/i.test(rest)) || /^(?:if|with|while)\b/i.test(rest);
+  }
 }
 
 /** The limits in the words before a rule and in those after its object. */

@@ -13,9 +13,11 @@ import { type ObjectList, objectsOf } from './objects.ts';
 import { pathDraft, stagingDraft } from './paths.ts';
 
 /** A noun that only says what the code is: "`.then()` chains". */
-const KIND_NOUN = /^ [a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
+const KIND_NOUN =
+  /^(?:-style)? (?:(?!(?:in|inside|within|outside|for|to|on|and|or|with|without|from|as|across|between|at|by|over|after|before) )[a-z]+ )?[a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
+const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
 
@@ -23,10 +25,23 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   const isAsked = subject.clause.strength === 'ask';
   const found = (LEADS.files.exec(lead) ?? (isAsked ? LEADS.partOfFile.exec(lead) : null))?.groups;
   const saysFolder = /^ (?:sub)?(?:director|folder|file)/.test(tail) || /(?:under|inside) $/.test(lead);
-  const paths = items.filter((item) => isPath(item) || (saysFolder && /^[\w.-]+$/.test(item)));
+  // What is edited and has an extension is a file, even of a kind that the reader has never heard of.
+  const isEdited = /edit|modif|touch|overwrit/i.test(found?.verbs ?? '');
+  const isFile = (item: string): boolean =>
+    (saysFolder && /^[\w.-]+$/.test(item)) ||
+    (isEdited &&
+      (subject.layout.has(item) ||
+        /^(?:(?!os\.|process\.|sys\.|self\.|this\.)[A-Z*][\w*-]*|[\w.]+-[\w.-]+)?\.[a-z]{1,12}$/.test(item)));
+  const paths = items.filter((item) => isPath(item) || isFile(item));
   if (paths.length === 0) return undefined;
   const limits = limitsAfter(found?.examples ? tail.replace(/^[^)]*\)/, '') : tail, subject);
   if (LEADS.commit.test(lead)) return stagingDraft(paths, limits, subject);
+  // "No `mod.rs` files", "Don't add new helpers to `utils/`": nothing new goes there.
+  const isNew = found
+    ? false
+    : LEADS.newFiles.test(lead) &&
+      (/^ (?:\w+ )?files?\b/.test(tail) || (lead.includes('new') && !paths.some((path) => /\.\w+$/.test(path))));
+  if (isNew) return pathDraft(paths, ['create'], { ...limits, strength: limits.strength ?? 'remind' }, subject);
   if (!found) return undefined;
   const access = accessOf(found.verbs ?? '');
   // "Don't add helpers (`utils.ts`)" names no file to leave alone.
@@ -60,11 +75,14 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   const files = fileDrafts({ ...list, lead }, subject);
   if (files) return files;
   const runs = LEADS.run.exec(lead);
-  const found = runs ?? LEADS.use.exec(lead) ?? LEADS.means.exec(lead) ?? LEADS.none.exec(lead);
+  const sure = runs ?? LEADS.use.exec(lead) ?? LEADS.means.exec(lead) ?? LEADS.none.exec(lead);
+  const found = sure ?? LEADS.useSome.exec(lead);
   if (!found || (!runs && ABOUT_NAMES.test(lead))) return [];
   const isExample = found.groups?.examples !== undefined;
   const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
   const limits = limitsAfter(items.some(isCommand) ? tail : tail.replace(KIND_NOUN, ''), subject);
+  if (!sure || (items.some(isFlag) && / via $/.test(lead))) limits.strength ??= 'remind';
+  if (items.every((item) => TRAILER.test(item)) && limits.messages.length === 0) limits.messages.push('commit');
   if (limits.messages.length > 0 && !items.some(isFlag)) return messageDraft(items, limits, subject);
   // In "commands that change data (`x`)", the rule covers only some uses of the example.
   if (isExample && / in tests /.test(found[0])) limits.in.push(...TESTS);
@@ -78,9 +96,10 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
       isOwnCommand(item, subject) ||
       (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
   const code = runs && !/\b(?:invok|call)/i.test(lead) ? [] : items.filter((item) => !isRun(item));
+  if (isExample && limits.unseen && !subject.clause.wanted) limits.isNarrow = true;
   if (isExample) limits.strength ??= code.length > 0 ? 'remind' : undefined;
   return [
-    ...commandDrafts(items.filter(isRun), tail, limits, subject),
+    ...commandDrafts(/\brely/i.test(lead) ? [] : items.filter(isRun), tail, limits, subject),
     ...codeDraft(
       code,
       `${lead} ${/^(?: [\w-]+){0,3}/.exec(tail)?.[0].replace(/ (?:in|for|to|from) .*/, '')}`,

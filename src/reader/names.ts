@@ -6,7 +6,7 @@ const KNOWN = new RegExp(
   String.raw`^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:(?:[\w.]+/)*${PROGRAM}(?: |$)|\./[\w./-]+ |[\w./-]+\.sh |(?:\./)?(?:script|bin)/[\w-]+(?: |$))`,
 );
 const FILE = new RegExp(
-  String.raw`\.${EXTENSION}$|\.config\.\*$|^\.(?:env|git|npm|nvm|editor|prettier|eslint)[\w.*-]*$|^(?:[A-Z]\w*file|LICENSE|NOTICE|CODEOWNERS|CHANGELOG|README|VERSION|BUILD|node_modules)$`,
+  String.raw`\.${EXTENSION}$|\.config\.\*$|^\.(?:env|git|npm|nvm|editor|prettier|eslint)[\w.*-]*$|^(?:[A-Z]\w*file|LICENSE|NOTICE|CODEOWNERS|CHANGELOG|README|VERSION|BUILD|AUTHORS|CONTRIBUTORS|NEWS|CHANGES|OWNERS|node_modules)$`,
 );
 
 export const isFlag = (text: string): boolean => /^--?[a-zA-Z][\w-]*(?:[= ][\w.*-]+)?$/.test(text);
@@ -23,11 +23,13 @@ export const mayBeCommand = (text: string): boolean => /^(?:\$ )?[a-z./][\w./:-]
 export function isPath(text: string): boolean {
   if (
     !/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) ||
-    /^-|^(?:process|import\.meta|os|console)\.|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(text)
+    /^-|^(?:process|import\.meta|os|console)\.(?!json$)|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(text)
   )
     return false;
   return FILE.test(text) || (text.includes('/') && /\w/.test(text));
 }
+
+export const calleeOf = (code: string): string => code.replace(/\(.*/, '');
 
 /** The words of a command up to its first placeholder: `git tag` for `git tag vX.Y.Z`. */
 export function fixedWords(command: string): string[] {

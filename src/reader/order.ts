@@ -8,6 +8,9 @@ import type { Passage } from './passages.ts';
 import { findInProse } from './prose.ts';
 
 const STEP = String.raw`(?<step>commit|push|(?:open|creat|submit|rais)\w* (?:a |the |any |your )?(?:PR|pull request))`;
+/** Work is handed over with a commit, so a duty at its end is due by then. */
+const AT_THE_END =
+  /\b(?:before (?:you )?(?:submit|finish|finaliz|complet|consider|declar|mark|hand(?:ing)?[ -]?off|call\w* \w+ done|send)\w*|after (?:making |finishing |any |every |each |all |your )+(?:code )?(?:changes?|edits?|work)\b(?! to| in| that))/i;
 const BEFORE = new RegExp(
   String.raw`\b(?:before|prior to) (?:you |every |each |any |a |making a |creating a )?${STEP}`,
   'i',
@@ -29,27 +32,33 @@ function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
 
 export function orderDrafts({ plain, label, command }: Passage): Draft[] {
   const parts = (line: string): string[] => line.split(' && ');
-  const own = findInProse(plain, WITHOUT) ?? findInProse(plain, BEFORE);
-  const step = (own ?? (label?.kind === 'before' ? BEFORE.exec(label.text) : null))?.groups?.step;
+  const own = findInProse(plain, WITHOUT) ?? findInProse(plain, BEFORE) ?? findInProse(plain, AT_THE_END);
+  const named = (own ?? (label?.kind === 'before' ? BEFORE.exec(label.text) : null))?.groups?.step;
+  const step = named ?? (own || label?.kind === 'before' ? 'commit' : undefined);
   const prose = maskCode(plain);
   if (!step || CONDITIONAL.test(prose)) return [];
   // A checklist often holds alternatives and special cases, so its items only remind.
   if (!own) {
     const [first = ''] = command
       ? [command]
-      : /^(?:run `|(?!shortcut)(?:[\w ]{1,20}: )?`[^`]+`(?:$| ?[-—–(:.]| passes))/i.test(plain)
+      : /^(?:(?:[\w ]{1,20}: )?(?:always )?run:? `|[\w ]{1,30} (?:with|via|using) `|(?!shortcut)(?:[\w ]{1,20}: )?`[^`]+`(?:$| ?[-—–(:.]| passes))/i.test(
+            plain,
+          )
         ? codeSpansOf(plain)
         : [];
     return isCommand(first) ? parts(first).flatMap((part) => draftOf(part, step, false)) : [];
   }
-  if (/\b(?:never|not|don't|no need|avoid)\b/i.test(prose.slice(0, own.index))) return [];
+  if (/\b(?:never|not|don't|no need|avoid)\b(?! skip| forget)/i.test(prose.slice(0, own.index))) return [];
   const list = objectsOf(plain).find(
-    ({ lead, tail }) => /\brun(?:ning)?:? (?:both |at least )?$/i.test(lead) || /^ (?:must )?pass(?:es)?\b/.test(tail),
+    ({ lead, tail }) =>
+      /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |(?:format|lint|test|verify|validate|check)[\w ]{0,25} (?:with|via|using) )$/i.test(
+        lead,
+      ) || /^ (?:must )?pass(?:es)?\b/.test(tail),
   );
   if (!list || / or `/.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
-  const isFirm = !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);
+  const isFirm = named !== undefined && !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);
   return list.items
     .flatMap(parts)
-    .filter(mayBeCommand)
+    .filter(named ? mayBeCommand : isCommand)
     .flatMap((first) => draftOf(first, step, isFirm));
 }

@@ -4,6 +4,7 @@ import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
 import type { Limits } from './limits.ts';
 import { isCommand, isPath } from './names.ts';
 
+const LANGUAGE = /[<{](?:lang|language|locale)[>}]/;
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
 /** A file that the pattern covers. */
@@ -73,12 +74,16 @@ export function pathDraft(
     patterns.some((pattern) => source.startsWith(`${pattern.replace('**/', '')}/`)),
   );
   const examples = patterns.some((pattern) => /\.env.*\*/.test(pattern)) ? ['**/.env*.{example,sample,template}'] : [];
+  // Translations are made from the English files, which stay open.
+  const english = names.flatMap((name) =>
+    LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
+  );
   const tone = toneOf(clause, limits);
   return [
     {
       ...tone,
       instead: tone.instead ?? regenerationIn(words),
-      ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples]),
+      ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
     },
   ];
 }
@@ -88,7 +93,12 @@ export function stagingDraft(names: readonly string[], limits: Limits, { clause 
   const paths = names
     .map((name) => name.replace(/^\.?\/|\/\**$/g, '').replace(/^\.(?!env)\w+\.\w+$/, '*$&'))
     .filter((path) => /\w/.test(path) && !/[<{]/.test(path));
-  if (paths.length === 0 || limits.unseen) return [];
+  if (
+    paths.length === 0 ||
+    limits.unseen === 'purpose' ||
+    (limits.unseen && !/^(?:\S+ )?(?:or|and) |^to (?:git|version)/.test(limits.rest))
+  )
+    return [];
   const argument = paths.flatMap((path) => [
     path,
     ...(path.includes('/') ? [] : [`*/${path}`]),

@@ -20,6 +20,7 @@ const BARE_CODE = new RegExp(
     'rm -rf',
     String.raw`--[a-z][\w-]+`,
     String.raw`console\.\w+(?:\(\))?`,
+    String.raw`(?:os|fmt|System|Thread|time|datetime|Date|Math|JSON)(?:\.[a-zA-Z]\w+)+(?:\(\))?`,
     String.raw`(?!(?:Node|Next|Vue|Nuxt|Three|Moment)\.js)[\w.*/-]*[\w*]\.${EXTENSION}`,
     String.raw`\.env(?:\.\w+)?`,
     String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,

@@ -3,13 +3,14 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
 import { type Clause, clauseOf, clausesOf, isAdvice } from './clauses.ts';
+import { conventionDrafts } from './conventions.ts';
 import type { Draft, Subject, Surroundings } from './draft.ts';
 import { dutyDrafts } from './duties.ts';
 import { generatedDrafts, pointingDrafts } from './generated.ts';
 import { forbids, labelOf } from './labels.ts';
 import { Layout } from './layout.ts';
 import { namedDrafts } from './named.ts';
-import { isCommand } from './names.ts';
+import { calleeOf, isCommand, isPath } from './names.ts';
 import { orderDrafts } from './order.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import type { Directive, InstructionFile, Project, Reading } from './reading.ts';
@@ -19,6 +20,9 @@ import { topicDrafts } from './topics/find.ts';
 const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
 const CROSS = /^[❌🚫⛔✗]\s*/u;
 const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!—-])+/iu;
+
+const POINTER =
+  /^(run|execute|use|call|import|commit)(?: (?:it|them|this(?: command| script| file)?))?(?=$| (?:directly|yourself|manually|unless|without|in new code)\b)/i;
 
 const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
 
@@ -47,19 +51,20 @@ function withLaterAdvice(clause: Clause, { later }: Passage): Clause {
   return !clause.wanted && isAdvice(later) && clausesOf(later).length === 0 ? { ...clause, wanted: later } : clause;
 }
 
-/** In "`npm start`: never run this yourself", the clause is about the command before it. */
-function withNamedCommand(subject: Subject): Subject {
+/** In "`npm start`: never run this yourself", the clause is about the span before it. */
+function withNamedObject(subject: Subject): Subject {
   const { clause, passage } = subject;
-  const pointer =
-    /^(?:run|execute|use) (?:it|this(?: command| script)?)(?=$| (?:directly|yourself|manually|unless|without)\b)/i.exec(
-      clause.action,
-    );
-  const named = pointer ? codeSpansOf(clause.before || (passage.earlier.at(-1) ?? '')) : [];
-  if (!pointer || named.length !== 1 || !isCommand(named[0] ?? '')) return subject;
-  return {
-    ...subject,
-    clause: { ...clause, action: `run \`${named[0]}\`${clause.action.slice(pointer[0].length)}`, wanted: '' },
-  };
+  const [pointer, verb = ''] = POINTER.exec(clause.action) ?? [];
+  const about = /\w/.test(clause.before) ? clause.before : (passage.earlier.at(-1) ?? '');
+  const [named, ...others] = codeSpansOf(about);
+  if (!pointer || !named || others.length > 0) return subject;
+  const isSubject = /^(?:the )?`/i.test(about);
+  const fits = /^commit/i.test(verb)
+    ? isPath(named)
+    : isCommand(named) || (isSubject && !/^(?:run|execute)/i.test(verb));
+  if (!fits) return subject;
+  const action = `${isCommand(named) ? 'run' : verb} \`${named}\`${clause.action.slice(pointer.length)}`;
+  return { ...subject, clause: { ...clause, action, wanted: '' } };
 }
 
 function clauseDrafts(subject: Subject): Draft[] {
@@ -70,11 +75,13 @@ function clauseDrafts(subject: Subject): Draft[] {
 }
 
 function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
-  const stated = clauses.flatMap((clause) => clauseDrafts(withNamedCommand({ ...file, clause, passage })));
+  const stated = clauses.flatMap((clause) => clauseDrafts(withNamedObject({ ...file, clause, passage })));
   const order = orderDrafts(passage);
   if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
-  if (stated.length > 0 || passage.label?.kind === 'forbids') return stated;
-  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file, passage)];
+  if (passage.label?.kind === 'forbids') return stated;
+  const conventions = conventionDrafts(sentenceOf(passage), passage);
+  if (stated.length > 0) return [...stated, ...conventions];
+  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file, passage), ...conventions];
 }
 
 function checkOf({ strength, outranks, ...draft }: Draft, rule: string, source: string): Check {
@@ -98,7 +105,9 @@ function isDirective(passage: Passage, clauses: readonly Clause[]): boolean {
 export function readInstructionFile({ path, text, folder }: InstructionFile, project: Project): Reading {
   const passages = passagesOf(text).map((passage) => ({ passage, clauses: clausesIn(passage) }));
   const listed = distinctCommands(passages.flatMap(({ passage, clauses }) => commandsToRun(passage, clauses)));
-  const file = { layout: new Layout(project, folder), recommended: indexByWord(listed) };
+  const free = passages.filter(({ passage, clauses }) => clauses.length === 0 && passage.label?.kind !== 'forbids');
+  const endorsed = new Set(free.flatMap(({ passage }) => codeSpansOf(passage.plain).map(calleeOf)));
+  const file = { layout: new Layout(project, folder), recommended: indexByWord(listed), endorsed };
   const read = passages.map((one) => ({ ...one, drafts: draftsOf(one.passage, one.clauses, file) }));
   const directives: Directive[] = [];
   for (const { passage, clauses, drafts } of read) {

@@ -4,7 +4,7 @@ import type { Sign } from '../sign.ts';
 import { FILLER, USE } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
-const { typescript, javascript, python, rust, go, java, kotlin, swift, css } = LANGUAGES;
+const { typescript, javascript, python, rust, go, java, kotlin, swift, css, ruby, c, csharp, php } = LANGUAGES;
 const LOGGERS = '**/{log,logger,logging}{,.*}';
 
 /** A topic whose words are the object of "use", or stand alone as in "No wildcard imports". */
@@ -22,7 +22,8 @@ function sign(
     drafts: (limits, subject) =>
       textDraft(
         [{ regex: [typeof regex === 'string' ? regex : regex.source], in: files, stops, passes, ...more }],
-        limits,
+        // "Unsafe negation" is something else than "unsafe".
+        /^(?!(?:or|and|nor|on) )\w|^or \w+ as /.test(limits.rest) ? { ...limits, isNarrow: true } : limits,
         subject,
       ),
   };
@@ -70,7 +71,7 @@ const mocks: Topic = {
 };
 
 const anyType: Topic = {
-  says: `(?:${USE} )?${FILLER}(?:typing\\.)?(?:["']any["']|any(?= types?\\b|$|[,)]| (?:in|unless|or|and|as|without|except|when|where|to|for|if)\\b| \\())(?: types?)?`,
+  says: `(?:(?:${USE}|cast(?:ing)? (?:to|as)) )?${FILLER}(?:typing\\.)?(?:["']any["']|any(?= types?\\b|$|[,)]| (?:in|unless|or|and|as|without|except|when|where|to|for|if)\\b| \\())(?: types?)?`,
   drafts: (limits, subject, words) => {
     const found: Sign = /Any\W*(?: types?)?$/.test(words)
       ? {
@@ -104,6 +105,22 @@ const printCall: Topic = {
     /`print|print (?:statement|call|debug)|print\(|us(?:e|ing) print/i.test(subject.clause.action)
       ? printSign.drafts(limits, subject, words)
       : [],
+};
+
+const varIn = (files: string[]): Topic =>
+  sign('var(?=$|,| in | or | decl| keyword)', files, /^\s*(?:export )?var\s+[\w{[]/, 'var x = 1', 'const x = 1');
+/** What replaces `var` tells the language. */
+const varKeyword: Topic = {
+  ...varIn([]),
+  drafts: (limits, subject, words) => {
+    const { plain } = subject.passage;
+    const files = /\bval\b/.test(plain)
+      ? [kotlin]
+      : /\bexplicit\w* typ/i.test(plain)
+        ? ['**/*.java', csharp]
+        : [javascript];
+    return varIn(files).drafts(limits, subject, words);
+  },
 };
 
 export const CODE_TOPICS: Topic[] = [
@@ -198,7 +215,7 @@ export const CODE_TOPICS: Topic[] = [
     "import x from 'x'",
     { except: ['**/*.cjs'] },
   ),
-  sign('var(?=$|,| in | or | decl| keyword)', [javascript], /^\s*(?:export )?var\s+[\w{[]/, 'var x = 1', 'const x = 1'),
+  varKeyword,
   sign(
     '(?:typescript |ts )?enums?(?=$|,| in | or | unless| \\()',
     [typescript],
@@ -306,7 +323,7 @@ export const CODE_TOPICS: Topic[] = [
     { unless_regex: [String.raw`^\s*(?:import|export)\b|^\s*\w+ as \w+,?$`] },
   ),
   sign(
-    '(?:catch(?:ing)? )(?:a |the )?(?:generic |bare |broad )?exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
+    '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |bare |broad )?|(?<=bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
     [python, java],
     /\bexcept (?:Base)?Exception\b|\bcatch \((?:final )?Exception\b/,
     'except Exception:',
@@ -372,6 +389,92 @@ export const CODE_TOPICS: Topic[] = [
     /\borg\.junit\.(?:jupiter\.api\.Assertions|Assert)\b/,
     'import org.junit.Assert;',
     'import org.junit.Test;',
+  ),
+  sign('trailing (?:whitespace|spaces)', undefined, /\S[ \t]+$/, 'x = 1 \ny = 2', 'x = 1', { inComments: true }),
+  sign(
+    'tabs(?: for indentation)?(?=$)',
+    [python, javascript, java, rust, ruby, c, csharp, php, swift],
+    /^\t/,
+    'if x:\n\ty()',
+    'y()',
+  ),
+  sign('semicolons(?=$)', [javascript], /;$/, 'run();', 'run()'),
+  sign('(?:non-ascii|unicode) (?:characters|symbols|punctuation)', undefined, '[^[:ascii:]]', 'a → b', 'a -> b', {
+    inComments: true,
+  }),
+  sign(
+    '(?:copyright|license) headers?(?=$| to| in)',
+    undefined,
+    /^\W*(?:Copyright\b|SPDX-License)/,
+    '// Copyright A',
+    'x = 1',
+    { inComments: true },
+  ),
+  sign(
+    '(?:decorative |section |banner )+(?:separators?|dividers?|banners?)(?: comments?)?|(?:banner|divider|separator) comments?',
+    undefined,
+    /^\s*(?:\/\/|#|\/\*) ?[-=*]{3}/,
+    '// ------',
+    '// Helpers',
+    { inComments: true },
+  ),
+  sign(
+    '\\W?(?:arrange|act)\\W+(?:act|arrange)\\W+(?:or |and )?\\W?assert\\W? comments',
+    undefined,
+    /(?:\/\/|#) ?(?:Arrange|Act|Assert)\b/,
+    '// Arrange',
+    '// Actors',
+    { inComments: true },
+  ),
+  sign(
+    'prefix(?:ing)? tests?(?: names| functions)? with test_',
+    [rust],
+    /\bfn test_/,
+    'fn test_empty() {',
+    'fn empty() {',
+  ),
+  sign(
+    'prefix(?:ing)? interfaces?(?: names)? with I|I prefix (?:on|for) interfaces',
+    [typescript],
+    /\binterface I[A-Z][a-z]/,
+    'interface IUser {',
+    'interface Item {',
+  ),
+  sign('junit ?4', [java], /\borg\.junit\.[A-Z]/, 'import org.junit.Test;', 'import org.junit.jupiter.api.Test;'),
+  sign(
+    'c-style casts?',
+    [c],
+    /[=(,] ?\((?:unsigned |const )?(?:int|char|float|double|long|void|\w+_t) ?\**\) ?\w/,
+    'n = (int)x;',
+    'n = static_cast<int>(x);',
+  ),
+  sign(
+    'nested ternar(?:y|ies)(?: operators| expressions)?',
+    [javascript, php],
+    / \? [^:]+ : [^?;]+ \? /,
+    'a ? b : c ? d : e',
+    'a ? b : c',
+  ),
+  sign(
+    'mutable default (?:arguments|values|parameters)',
+    [python],
+    /\bdef .*= ?(?:\[\]|\{\})/,
+    'def f(x=[]):',
+    'def f(x=None):',
+  ),
+  sign(
+    'empty catch(?: blocks?)?',
+    undefined,
+    /\bcatch ?(?:\([^)]*\))? ?\{ ?\}/,
+    'catch (e) {}',
+    'catch (e) { log(e) }',
+  ),
+  sign(
+    '(?:fixed|hard-?coded|arbitrary) (?:timeouts|waits|delays)',
+    [javascript],
+    /\bwaitForTimeout\(/,
+    'page.waitForTimeout(9)',
+    'page.waitForURL(url)',
   ),
   suppression,
   mocks,

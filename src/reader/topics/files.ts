@@ -8,6 +8,8 @@ import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
 const CHANGE = `(?:${EDIT}(?:(?:,| or|, or) (?:${EDIT}|${DELETE}|commit))*) (?:the |any |an? )?`;
+const ADD_ENTRY = '(?:add|includ|writ)(?:e|ing)? (?:(?:an? |new )*entr(?:y|ies) )?(?:(?:to|in) )?(?:the |an? )?';
+const USUAL_FOLDER = '(?:vendor|dist|build|generated|third[_-]party|node_modules|migrations|legacy|locales|target|out)';
 const WRITES: FileAccess[] = ['edit', 'create'];
 
 function onFiles(patterns: string[], access: FileAccess[], except: string[] = []): Topic['drafts'] {
@@ -43,7 +45,7 @@ export const FILE_TOPICS: Topic[] = [
   },
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
-    says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)`,
+    says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)|(?:CI(?:/CD)?|workflow) (?:config\\w* |pipeline |workflow )?changes`,
     drafts: onFiles(['.github/workflows', '.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
   },
   {
@@ -69,8 +71,24 @@ export const FILE_TOPICS: Topic[] = [
         : [],
   },
   {
-    says: `(?:${CHANGE}|add(?:ing)? (?:entries )?to (?:the )?)changelogs?`,
+    says: `(?:${CHANGE}|${ADD_ENTRY})changelogs?(?: entr(?:y|ies))?`,
     drafts: onFiles(['**/CHANGELOG.md'], WRITES),
+  },
+  {
+    says: `(?:${CHANGE}|${ADD_ENTRY})release[- ]notes(?: for (?:the|a|your) PR)?`,
+    drafts: onFiles(['**/{release-notes,release_notes,releasenotes,RELEASE_NOTES,RELEASE-NOTES}{,.*}'], WRITES),
+  },
+  { says: `${CHANGE}licen[cs]e(?: files?)?(?! header)`, drafts: onFiles(['LICEN{S,C}E{,.*}'], ['edit', 'delete']) },
+  {
+    says: `${CHANGE}(?:(?:files|anything|code) (?:in|under|inside) (?:the )?)?${USUAL_FOLDER} (?:director(?:y|ies)|folders?)`,
+    drafts: (limits, subject, words) => onFiles([`**/${words.split(' ').at(-2)}`], WRITES)(limits, subject, words),
+  },
+  {
+    says: `(?:${CREATE} )?new (?:java|javascript|objective-c) (?:files|classes|code)`,
+    drafts: (limits, subject, words) => {
+      const extension = /javascript/i.test(words) ? '{js,jsx}' : /java/i.test(words) ? 'java' : 'm';
+      return onFiles([`**/*.${extension}`], ['create'])(limits, subject, words);
+    },
   },
   {
     says: `${CHANGE}(?:(?:existing|applied|merged|old|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?`,

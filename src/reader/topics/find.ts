@@ -45,7 +45,9 @@ export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span
       (!/(?:,| or) $/.test(action.slice(0, start)) ||
         /^ (?:when|if|that|which|unless|except|without)/i.test(action.slice(limitAt)));
     if (isCut || isPastLimit || (start > 0 && NOT_A_LIST.test(plain))) return [];
-    if (ranges.some(([from, to]) => start < to && end > from)) return [];
+    // "Create issues or PRs" is two topics, the one inside the other.
+    if (ranges.some(([from, to]) => start < to && end > from) && !/^\w+ (?:an? |github )*issues?$/i.test(found[0]))
+      return [];
     const made = drafts(limitsAfter(action.slice(end + Number(isInSpan(end))), subject), subject, found[0]);
     ranges.push([start, end]);
     taken.push(found[0]);

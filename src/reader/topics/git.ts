@@ -126,8 +126,34 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git commit --no-verify', 'git commit -n', 'git push --no-verify'], 'git commit -m x'),
   },
   {
-    says: `rewrit(?:e|ing) (?:\\w+ ){0,2}history`,
-    drafts: onCommand([...FORCE, 'git filter-branch', 'git filter-repo'], 'git push origin topic'),
+    says: `(?:rewrit(?:e|ing)|modify(?:ing)?|alter(?:ing)?) (?:\\w+ ){0,2}history|(?:git )?history rewrit(?:es|ing)`,
+    drafts: (limits, subject, words) => [
+      ...onCommand([...FORCE, 'git filter-branch', 'git filter-repo'], 'git push origin topic')(limits, subject, words),
+      // These rewrite what may not have been pushed yet, which most such rules allow.
+      ...(/published|pushed|shared|public|remote/i.test(subject.clause.action)
+        ? []
+        : onCommand(['git commit --amend', 'git rebase -i'], 'git commit -m x')(
+            { ...limits, strength: 'remind' },
+            subject,
+            words,
+          )),
+    ],
+  },
+  {
+    says: `${GIT}(?:an? )?interactive (?:git )?rebas(?:e|es|ing)|squash(?:ing)?(?: (?:your |the )?commits)?`,
+    drafts: onCommand(['git rebase -i', 'git merge --squash'], 'git rebase main', {}, 'whole'),
+  },
+  {
+    says: '(?:(?:add|includ|writ|us)\\w* )?(?:an? |any |the )?signed-off-by:?|sign(?:ing)?[- ]off (?:on )?commits',
+    drafts: (limits, { clause }) => [
+      {
+        ...toneOf(clause, { ...limits, unseen: undefined }),
+        command: ['git commit'],
+        regex: ['Signed-off-by| --signoff| -[a-z]?s[a-z]? '],
+        stops: ['git commit -s -m x'],
+        passes: ['git commit -m x'],
+      },
+    ],
   },
   {
     says: 'rebas(?:e|ing)',
@@ -146,8 +172,12 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: `(?:us(?:e|ing) )?conventional[- ]commits?(?: (?:prefix(?:es)?|format|style))?`,
-    drafts: (limits, { clause }) => {
-      const isTitle = limits.messages.join() === 'pr';
+    drafts: (limits, { clause, passage }) => {
+      const isTitle =
+        limits.messages.join() === 'pr' ||
+        (limits.messages.length === 0 &&
+          /\btitles?\b/i.test(passage.plain) &&
+          /\bPRs?\b|pull request/i.test(passage.plain + passage.heading));
       const call = isTitle ? 'gh pr create --title' : 'git commit -m';
       const regex = [
         String.raw`(?:-a?m|--title|-t) (?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?:\([^)]*\))?!?:`,
@@ -165,7 +195,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git push'], 'git fetch', { unless: ['--dry-run'] }, 'whole'),
   },
   {
-    says: `(?:open|creat|submit|rais|fil)\\w* (?:an? issues? or )?${PR}`,
+    says: `(?:open|creat|submit|rais|fil)\\w*(?:(?:,| or|, or) (?:open|create|update|merge|close|edit))* (?:(?:an? |github )*issues?(?:,| or| nor| and) )?${PR}`,
     drafts: onCommand(['gh pr create'], 'gh pr list', {}, 'whole'),
   },
   {
@@ -185,7 +215,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['gh issue close', 'gh pr close'], 'gh issue list', {}, 'whole'),
   },
   {
-    says: `(?:comment(?:ing)?|repl(?:y|ying)|(?:post|leav)\\w* (?:a |any )?(?:comments?|replies)) (?:on|to) (?:an? |the |any |github )*(?:issues?|PRs?|pull requests?|github)|post(?:ing)? (?:github |PR |review )*comments`,
+    says: `(?:comment(?:ing)?|repl(?:y|ying)|(?:post|leav)\\w* (?:a |any )?(?:comments?|replies)) (?:on|to) (?:an? |the |any |github )*(?:issues?|PRs?|pull requests?|github)|post(?:ing)? (?:github |PR |review )*comments|post(?:ing)? (?:\\S+ ){1,8}comments on (?:github )?(?:issues?|PRs?|pull requests?)`,
     drafts: onCommand(['gh issue comment', 'gh pr comment'], 'gh issue view 1 --comments', {}, 'whole'),
   },
   {

@@ -21,7 +21,8 @@ export function onCommand(
   more: Partial<Draft> = {},
   scope?: 'whole',
 ): Topic['drafts'] {
-  return (limits, { clause }) => {
+  return (limits, { clause }, words) => {
+    const isBareVerb = !words.includes(' ');
     const byConsent = limits.byConsent || clause.strength === 'ask';
     const isLimited =
       limits.unseen ||
@@ -29,7 +30,7 @@ export function onCommand(
       (limits.strength && !byConsent) ||
       limits.messages.length > 0 ||
       /^(?!or |and |nor )\w/.test(limits.rest) ||
-      !ONLY_STEPS.test(limits.rest);
+      (isBareVerb && !ONLY_STEPS.test(limits.rest));
     if (
       scope
         ? isLimited
@@ -40,7 +41,7 @@ export function onCommand(
     // What is never to be done unasked may still be asked for.
     const isUnasked = /\b(?:automatically|proactively|autonomously|on your own|auto-)/i.test(clause.action);
     const stops = [(command[0] ?? '').replace('*', '1')];
-    const outranks = byConsent || isUnasked ? 'all' : undefined;
+    const outranks = byConsent || isUnasked ? 'all' : more.outranks;
     return [
       {
         command,

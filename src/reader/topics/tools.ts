@@ -1,5 +1,6 @@
 import { toneOf } from '../draft.ts';
 import { RUN } from '../vocabulary.ts';
+import { manifestDrafts } from './manifests.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
@@ -18,6 +19,10 @@ const ADD = [
   'bundle add',
   'composer require',
   'dotnet add package',
+  'dotnet package add',
+  'pdm add',
+  'flutter pub add',
+  'dart pub add',
 ];
 const UPDATE = [
   'npm update',
@@ -31,6 +36,7 @@ const UPDATE = [
   'bundle update',
   'uv lock --upgrade',
   'go get -u',
+  'composer update',
 ];
 const TEST_RUNNERS = [
   ...scripts('test'),
@@ -54,7 +60,7 @@ const SUITES = [
   'gradlew test',
   'mvn test',
 ];
-const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?|frameworks?))`;
+const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|project|dev|package|nuget|go|rust|cargo|composer|gradle|maven|direct|large|3rd-party|top-level|or|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|nuget|composer|python|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?|frameworks?))`;
 
 export const TOOL_TOPICS: Topic[] = [
   {
@@ -100,11 +106,14 @@ export const TOOL_TOPICS: Topic[] = [
     drafts: onCommand([...scripts('build'), 'next build'], 'npm run lint', {}, 'whole'),
   },
   {
-    says: '(?:updat|upgrad|bump)\\w* (?:any |the )?(?:dependencies|deps|dependency versions)',
-    drafts: onCommand(UPDATE, 'npm install', {}, 'whole'),
+    says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)',
+    drafts: (limits, subject, words) => {
+      const drafts = onCommand(UPDATE, 'npm install', {}, 'whole')(limits, subject, words);
+      return drafts.length > 0 ? [...drafts, ...manifestDrafts(limits, subject)] : [];
+    },
   },
   {
-    says: `(?:add|introduc|install|pull|bring)\\w*(?: in)?(?: or \\w+)? ${PACKAGES}|install(?:ing)? packages|new ${PACKAGES}|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
+    says: `(?:add|introduc|install|pull|bring)\\w*(?: in)?(?:(?:,| or|, or|/) ?\\w+){0,2} ${PACKAGES}|dependency (?:changes|additions)|install(?:ing)? packages|new ${PACKAGES}|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
     drafts: (limits, subject, words) => {
       const isSoft =
         /unnecessary|heavy|major/i.test(words) || limits.unseen === 'purpose' || (limits.strength && !limits.byConsent);
@@ -119,11 +128,8 @@ export const TOOL_TOPICS: Topic[] = [
         /\b(?:manually|by hand|directly)\b/.test(subject.clause.action)
       )
         return [];
-      return onCommand(ADD, 'npm install', more)(
-        { ...limits, byConsent: true, strength: isSoft ? 'remind' : limits.strength },
-        subject,
-        words,
-      );
+      const own = { ...limits, byConsent: true, strength: isSoft ? ('remind' as const) : limits.strength };
+      return [...onCommand(ADD, 'npm install', more)(own, subject, words), ...manifestDrafts(own, subject)];
     },
   },
   {
@@ -149,11 +155,11 @@ export const TOOL_TOPICS: Topic[] = [
   {
     says: `(?:${RUN} )?(?:the |a )?(?:full|whole|entire|complete) (?:test )?suite|${RUN} all (?:the )?tests`,
     drafts: (limits, subject, words) =>
-      onCommand(SUITES, 'pytest tests/test_one.py', { exact: true, instead: 'Run the tests that the change touches.' })(
-        { ...limits, strength: limits.strength ?? 'remind' },
-        subject,
-        words,
-      ),
+      onCommand(SUITES, 'pytest tests/test_one.py', {
+        exact: true,
+        outranks: subject.clause.strength === 'never' && !subject.clause.wanted && !limits.unseen ? 'same' : undefined,
+        instead: 'Run the tests that the change touches.',
+      })({ ...limits, strength: limits.strength ?? 'remind' }, subject, words),
   },
   {
     says: `(?:${RUN}|restart) (?:the |a |any )?(?:local |long-running )?(?:dev|development) servers?`,

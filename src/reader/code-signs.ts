@@ -1,0 +1,128 @@
+// What a line looks like that uses the code in a span.
+
+import { importSign, namedImportSign } from './imports.ts';
+import { keywordSign } from './keywords.ts';
+import { isPath } from './names.ts';
+import { escapeRegex } from './prose.ts';
+import type { Sign } from './sign.ts';
+import { LIBRARY } from './vocabulary.ts';
+
+const COMMIT_TYPE = /^(?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?::|\(.*\):|(?<=feat|fix|chore)\()/;
+const KNOWN_LIBRARY = new RegExp(`^${LIBRARY}$`);
+const MODULE = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:[/.:]{1,2}[\w-]+)*$/;
+const COMMENT =
+  /^(?:#\s|\/\/|\/\*|<!--)|^@ts-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
+/** Code that no English sentence and no ordinary name holds by chance. */
+const DISTINCT =
+  /\w(?:\.|::|->)[\w*$]|^__\w|\w::$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=]|\w-\w+-\w|^\w+:$|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
+/** Calls that every program is full of. A rule that names one means it for one kind of object. */
+const COMMON_CALL =
+  /^\.?(?:on|get|set|map|filter|find|push|add|run|output|new|len|str|int|use|log|error|call|join|split|format|string|update|create|delete|save|read|write|open|close|main|init|test|it|describe)\($/i;
+/** Functions whose names are English words. Only a call counts, and not a method of the same name. */
+const PLAIN_CALL =
+  /^(?:fetch|exec|spawn|alert|confirm|prompt|exit|die|dd|dump|env|printf|sprintf|strcpy|malloc|getattr|setattr|hasattr|isinstance|cast|input|atob|btoa)(?:\(\))?$/;
+const COMMON_NAME =
+  /^(?:String|Error|Object|Array|Map|Set|List|Result|Option|Type|Text|Button|View|Equal|Margin|None|True|False|Some|Self|Vec|API|URL|JSON|HTTP|SQL|PATH)$/;
+
+const COMMON_WORD =
+  /^(?:this|self|super|true|false|null|nil|none|undefined|void|async|await|return|import|export|const|let|var|for|while|switch|try|catch|except|else|class|type|data|value|name|item|result|user|config|path|file|default|public|private|static|master|latest|bool|float|number|list|dict|context|ctx|err|req|res|dev|prod|build|start|\w+ing|\w+ed)$/i;
+
+/** The part of a code sample that every use of it holds: `Optional[` for `Optional[str]`. */
+function stemOf(code: string, wanted: readonly string[]): string {
+  const sample = code.replace(/\s*(?:\.\.\.|…).*/, '');
+  const [callee = ''] = /^[\w$.:@!-]+[([<]/.exec(sample) ?? [];
+  const inner = sample.slice(callee.length).replace(/[)\]>;]+$/, '');
+  const isSample =
+    !/^dyn |^impl /.test(inner) &&
+    /^(?:[a-z]\w*|[A-Z]|Any|["'].*["'])?(?:, ?\w+)*$/.test(inner) &&
+    !/^(?:true|false|null|nil|self)$/.test(inner);
+  const isShared = wanted.some((other) => other.includes(callee));
+  if (callee && isSample && !isShared) return callee;
+  if (callee && !inner) return sample;
+  return sample.replace(/^<(\w+) ?\/?>$/, '<$1').replace(/(?<=\w \(\w+)\)$|(?<=^except \w+):$|(?<=:)\)$/, '');
+}
+
+/** A plain name counts where it is imported, called or reached into. */
+function nameSign(name: string, wanted: readonly string[]): Sign | undefined {
+  if (
+    !/^[A-Za-z][a-z\d]{2,}$|^[a-z]+-[a-z]+$/.test(name) ||
+    COMMON_CALL.test(`${name}(`) ||
+    COMMON_WORD.test(name) ||
+    wanted.includes(name)
+  )
+    return undefined;
+  const { regex = [], stops } = importSign(name, false);
+  return {
+    regex: [...regex, String.raw`(?:^|[^\w.])${name}(?:\(|\.\w+\(|::\w)`],
+    isCommon: true,
+    isLoose: true,
+    stops,
+  };
+}
+
+/** `words` are those around the code in its clause, and `wanted` is the code that the clause asks for. */
+export function signOf(code: string, words: string, wanted: readonly string[]): Sign | undefined {
+  const keyword = keywordSign(code);
+  if (keyword) return keyword;
+  const isGoPackage =
+    /^[a-z]+\/[a-z]+$/.test(code) && wanted.some((other) => /^\w+\.\w+\/|^[a-z]+\/[a-z\d/]+$/.test(other));
+  const saysImport =
+    isGoPackage || /\b(?:import\w*|depend\w*|librar(?:y|ies)|packages?|crates?|modules?)\b/i.test(words);
+  const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];
+  if (imported) return importSign(imported, true);
+  const [, names, module = ''] = /^import \{ ?([\w, ]+?) ?\} from ['"]([^'"]+)/.exec(code) ?? [];
+  if (names) return namedImportSign(names.split(/, ?/), module);
+  // What follows the gap is the point of `try { … } catch`, and `feat:` belongs to commit messages.
+  if (
+    /(?:\.\.\.|…).*\w|^(?:if|for|while) .*(?:\.\.\.|…)|^[a-z]+_\*$/.test(code) ||
+    COMMIT_TYPE.test(code) ||
+    /^(?!from |import |use )(?:.*\b\w+ \w+ \w+ \w)/.test(code)
+  )
+    return undefined;
+  if (
+    KNOWN_LIBRARY.test(code) ||
+    (MODULE.test(code) &&
+      (saysImport || /^@|^node:/.test(code)) &&
+      !COMMENT.test(code) &&
+      (!code.startsWith('@') || code.includes('/')))
+  )
+    return importSign(
+      code,
+      wanted.some((other) => other.startsWith(`${code}/`)) || /entry point|root|barrel/.test(words),
+    );
+  const inComments = COMMENT.test(code);
+  if (PLAIN_CALL.test(code) && !wanted.includes(code)) {
+    const name = code.replace('()', '');
+    return { regex: [String.raw`(?:^|[^\w.:>$])${name}\(`], stops: `${name}(x)`, passes: `client.${name}(x)` };
+  }
+  if (
+    /^(?:List|Dict|Set|Tuple|Type|Optional|Union)$/.test(code) &&
+    wanted.some((other) => /^(?:list|dict|set|tuple|type)\b|\|/.test(other))
+  )
+    return { text: [`${code}[`], stops: `${code}[int]` };
+  if (
+    (isPath(code) && !inComments) ||
+    /^["']|^\$(?!_[A-Z]|GLOBALS|this->)|^-|^_(?!_\w)|(?<!_)[_-]$|\b(?:foo|bar|xxx)(?!_)|\$\{| = .*[a-z]\(/i.test(code)
+  )
+    return undefined;
+  if (/^(?:\/\/|#) ?([-=*#])\1{2,}$/.test(code))
+    return { text: [code.replace(/(.)\1{3,}$/, '$1$1$1')], inComments: true, stops: code };
+  if (/^[\w.:-]{4,}\*$/.test(code))
+    return { regex: [String.raw`\b${escapeRegex(code.slice(0, -1))}\w`], stops: `${code.slice(0, -1)}x` };
+  // A one-word argument is an option, and the rule is about that option.
+  const [, call, option] = /^([\w.]{6,})\(['"]([a-z]{4,})['"]\)$/.exec(code) ?? [];
+  if (call) return { regex: [String.raw`${escapeRegex(call)}\(['"]${option}['"]`], stops: code, passes: `${call}()` };
+  const stem = stemOf(code, wanted);
+  // A plain name counts when the sentence names its like: `text-primary`, not `text-white`.
+  const isType = /^[A-Z][a-z]{2,}$|^[a-z]+-[a-z0-9]+$/.test(stem) && wanted.length > 0;
+  if (
+    stem.length < 3 ||
+    stem.length > 40 ||
+    COMMON_CALL.test(stem) ||
+    COMMON_NAME.test(stem) ||
+    /\w\*|<\w+>./.test(stem)
+  )
+    return undefined;
+  if (!inComments && !isType && !DISTINCT.test(stem)) return nameSign(stem, wanted);
+  return { text: [stem], inComments, isCommon: /^\.?[a-z]+\(?$|^[A-Z][a-z]+$/.test(stem), stops: code };
+}

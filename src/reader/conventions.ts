@@ -1,0 +1,185 @@
+// The form that commits, pull requests and branches must have. Each is a reminder, since each has rare exceptions.
+
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import type { Draft } from './draft.ts';
+import type { Passage } from './passages.ts';
+import { escapeRegex } from './prose.ts';
+
+type Convention = Omit<Draft, 'strength'>;
+
+/** A sentence, and what it is about: going by its own words, or else by its heading. */
+interface Statement {
+  sentence: string;
+  prose: string;
+  spans: string[];
+  isAboutCommits: boolean;
+  isAboutTitles: boolean;
+}
+
+/** These match up to the start of a message and of a title. */
+const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
+const TITLE = '(?:^| )(?:-t|--title)[ =]';
+const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
+
+const EXCUSED = /\b(?:optional\w*|may|if|except|only (?:for|when)|not (?:required|enforced|necessary)|no need)\b/i;
+const NEGATED = /^[^,;(]*\b(?:not|never|no|don't|avoid|without)\b/i;
+const CONVENTIONAL =
+  /\b(?:conventional[ -]commits?|semantic (?:commits?|PRs?|pull requests?)|conventional (?:PR )?(?:format|titles?|prefix))/i;
+const DEMANDS =
+  /\b(?:uses?|using|follow\w*|must|should|requir\w+|adhere|write|enforce[sd]|conform)\b|^(?:[\w ]{1,25}: )?(?:conventional|semantic)/i;
+const TYPE = /^(?:feat|fix|chore|docs|refactor|test)(?:\([^)]*\))?:?(?: .+)?$/;
+const FORMAT =
+  /^[<[{]?(?:type|scope|area|component|package|pkg|module|subsystem|prefix|crate)[>\]}]?(?:\[?\([^)]*\)\]?|\[[^\]]*\])?!?: /i;
+
+function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): Convention[] {
+  const isAsked =
+    (CONVENTIONAL.test(prose) &&
+      DEMANDS.test(prose) &&
+      !/(?:\bno|\bnot|n't|never)(?: \w+)? conventional/i.test(prose)) ||
+    spans.some((span) => FORMAT.test(span)) ||
+    (/\bprefix|\bstart with/i.test(prose) &&
+      (spans.filter((span) => TYPE.test(span) && span.includes(':')).length > 1 ||
+        /^prefix\b.*\b(?:colon|`_+: _+`)/i.test(prose)));
+  if (!isAsked || NEGATED.test(prose)) return [];
+  const prefixed = (start: string): string[] => [String.raw`${start}\W*(?:[\w./,{}*@-]+(?:\([^)]*\))?!?: |${BY_GIT})`];
+  const instead = 'Start it with a prefix, as in `fix: …`.';
+  const on = (command: string, start: string, option: string): Convention => ({
+    command: [command],
+    regex: [start],
+    unless_regex: prefixed(start),
+    instead,
+    stops: [`${command} ${option} 'Mend the parser'`],
+    passes: [`${command} ${option} 'fix(parser): keep blank lines'`],
+  });
+  return [
+    ...(isAboutCommits || (!isAboutTitles && CONVENTIONAL.test(prose)) ? [on('git commit', MESSAGE, '-m')] : []),
+    ...(isAboutTitles ? [on('gh pr create', TITLE, '--title')] : []),
+  ];
+}
+
+function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
+  const isAsked =
+    /`git commit (?:-s|--signoff)`/.test(sentence) ||
+    (isAboutCommits &&
+      /\bsign(?:ed)?[- ]?off\b|\bDCO\b/i.test(sentence) &&
+      /\b(?:must|always|requir\w+|needs?|all|every)\b|^sign/i.test(prose));
+  if (!isAsked || /\b(?:not|never|don't|humans?|approval|maintainer)\b/i.test(prose)) return [];
+  return [
+    {
+      command: ['git commit'],
+      unless: ['-s', '--signoff', '--amend'],
+      unless_regex: ['Signed-off-by:'],
+      instead: 'Pass `--signoff`.',
+      stops: ['git commit -m x'],
+      passes: ['git commit -s -m x'],
+    },
+  ];
+}
+
+function trailer({ sentence, prose, isAboutCommits }: Statement): Convention[] {
+  const [named] = /\b(?!signed)[a-z]+(?:-[a-z]+)?-by(?=:|`| trailer)/i.exec(sentence) ?? [];
+  const name = named ?? (/\bco-?author\w* (?:trailer|line)/i.test(prose) ? 'Co-authored-by' : '');
+  const isAsked = /\b(?:must|always|required)\b|(?:^|[:,] )(?:add|include|end|append|use|disclose)\b/i.test(prose);
+  if (!name || !isAboutCommits || !isAsked || /\b(?:not|never|no|don't|avoid|without|omit)\b| or `/i.test(prose))
+    return [];
+  return [
+    {
+      command: ['git commit'],
+      regex: [MESSAGE],
+      unless: ['--amend'],
+      unless_regex: [`(?i)${name}[:=]`],
+      instead: `End the message with the \`${name}:\` trailer.`,
+      stops: ['git commit -m x'],
+      passes: [`git commit -m x -m '${name}: A'`],
+    },
+  ];
+}
+
+function subjectLength({ prose, isAboutCommits }: Statement): Convention[] {
+  const [, limit] =
+    /(?:under|max(?:imum)?(?: of)?|at most|within|than|exceed|to|≤|<=?) ?(\d\d) char/i.exec(prose) ?? [];
+  if (
+    !limit ||
+    !isAboutCommits ||
+    !/\b(?:subject|first line|summary|title|header)\b/i.test(prose) ||
+    /\bbody\b/i.test(prose)
+  )
+    return [];
+  return [
+    {
+      command: ['git commit'],
+      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m (?:"[^"\n$]|'[^'\n])[^"'\n]{${limit}}`],
+      instead: `Keep the subject within ${limit} characters.`,
+      stops: [`git commit -m '${'x'.repeat(Number(limit) + 1)}'`],
+      passes: ['git commit -m x'],
+    },
+  ];
+}
+
+function branchName({ prose, spans }: Statement): Convention[] {
+  const isAsked =
+    /\bbranch(?:es)?(?: names?| naming)?(?: \w+){0,2} (?:starts?|begins?|be prefixed|be named|uses?|follows?)\b|\bbranch (?:naming|names?|prefix\w*|format)\b[^`]{0,20}:|\b(?:name|prefix) (?:\w+ )?branch|\buse an? `_+` (?:\w+ )?branch/i.test(
+      prose,
+    );
+  const names = spans.filter((span) => span.includes('/') && !span.includes(' '));
+  const starts = names.flatMap((span) => /^[a-z][\w-]*\//.exec(span) ?? []);
+  if (!isAsked || NEGATED.test(prose) || names.length === 0) return [];
+  // Examples and placeholders say only that there is a prefix.
+  const isOpen =
+    starts.length < names.length ||
+    /e\.g\.|such as|like|etc|example/i.test(prose) ||
+    starts.some((start) => /^(?:type|user\w*|name|your\S*)\/$/.test(start));
+  return [
+    {
+      command: ['git checkout -b', 'git switch -c'],
+      unless_regex: [` -[bc] (?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`],
+      instead: `Name the branch like \`${names[0]}\`.`,
+      stops: ['git switch -c topic'],
+      passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
+    },
+  ];
+}
+
+function baseBranch({ sentence }: Statement): Convention[] {
+  const [, base] =
+    /^(?:[\w ]{1,25}: )?(?:always |all )?(?:(?:open|create|submit) (?:all )?)?(?:PRs|pull requests) (?:must |should |always )*(?:target|against|go (?:to|against)|be (?:opened|made|submitted) against) (?:the )?`([\w./-]+)`(?: branch)?(?:\W*$|,? \(?(?:not|never) )/i.exec(
+      sentence,
+    ) ?? [];
+  if (!base) return [];
+  return [
+    {
+      command: ['gh pr create'],
+      regex: [' (?:--base|-B)[ =]'],
+      unless_regex: [` (?:--base|-B)[ =]${escapeRegex(base)}(?: |$)`],
+      instead: `Pass \`--base ${base}\`.`,
+      stops: ['gh pr create --base other'],
+      passes: [`gh pr create --base ${base}`],
+    },
+  ];
+}
+
+function bodyFile({ sentence, prose }: Statement): Convention[] {
+  if (!/\b(?:use|pass|with|via) [^.;]{0,30}--body-file/i.test(sentence) || NEGATED.test(prose)) return [];
+  return [
+    {
+      command: ['gh pr --body', 'gh issue --body'],
+      line_regex: [String.raw`--body[ =]\$?["'][^"']*(?:\n|\\n)`],
+      instead: 'Write the text to a file, and pass `--body-file`.',
+      stops: [String.raw`gh pr create --body 'One\nTwo'`],
+      passes: ['gh pr create --body-file notes.md'],
+    },
+  ];
+}
+
+const CONVENTIONS = [prefixes, signOff, trailer, subjectLength, branchName, baseBranch, bodyFile];
+
+export function conventionDrafts(sentence: string, { heading, command, isHeading }: Passage): Draft[] {
+  const prose = maskCode(sentence);
+  if (command || isHeading || EXCUSED.test(prose)) return [];
+  const own = prose.replace(/conventional[ -]commits?(?! messages)/gi, '');
+  const about = /\b(?:commit|PRs?\b|pull request)/i.test(own) ? own : heading;
+  const isAboutCommits = /\bcommit/i.test(about);
+  const isAboutTitles = /\b(?:PRs?|pull requests?)\b/i.test(about) && /\btitles?\b/i.test(`${own} ${heading}`);
+  const statement = { sentence, prose, spans: codeSpansOf(sentence), isAboutCommits, isAboutTitles };
+  return CONVENTIONS.flatMap((read) => read(statement)).map((draft) => ({ strength: 'remind', ...draft }));
+}

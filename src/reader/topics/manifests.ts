@@ -1,0 +1,33 @@
+// A dependency also arrives by an edit of the project's manifest, and in some languages only so.
+
+import { type Draft, type Subject, toneOf } from '../draft.ts';
+import type { Limits } from '../limits.ts';
+
+const MANIFESTS = [
+  '**/{package.json,composer.json,Cargo.toml,pyproject.toml,go.mod,Gemfile,pom.xml,Package.swift,libs.versions.toml}',
+  '**/*.{csproj,props,gradle,gradle.kts}',
+];
+const DEPENDENCY = [
+  /^\s*"[@\w./-]+": "[~^]\d/,
+  /^[\w-]+ = (?:"\d+(?:\.\d+)*"|\{.*\b(?:version|module)\b)/,
+  /^\s*"[\w.[\]-]+ ?[>=~]=\s?\d/,
+  /^\s*(?:require )?[\w.-]+\.\w+\/\S+ v\d/,
+  /^\s*gem ['"]|<dependency>|\.package\(url:|<Package(?:Reference|Version) .*Version=/,
+  /\b(?:\w*[iI]mplementation|api)[( ]['"][\w.-]+:/,
+];
+
+/** Only a reminder: a line that is added may have been moved. */
+export function manifestDrafts(limits: Limits, { clause }: Subject): Draft[] {
+  if (limits.unseen || /\b(?:runtime|production)\b/i.test(clause.action)) return [];
+  return [
+    {
+      ...toneOf(clause, limits),
+      strength: 'remind',
+      regex: DEPENDENCY.map(({ source }) => source),
+      unless_regex: [String.raw`^\s*"?(?:version|edition|rust-version|resolver|node|php)"?\s*[:=]`],
+      in: MANIFESTS,
+      stops: [{ edit: 'package.json', text: '"left-pad": "^1.3.0",' }],
+      passes: [{ edit: 'package.json', text: '"test": "node --test",' }],
+    },
+  ];
+}
