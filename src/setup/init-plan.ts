@@ -27,7 +27,7 @@ import {
 import { isLocal, parseSource, pathIn, pinSource, type Source, specifierOf, TARBALL } from './source.ts';
 import { filesOfAgent, listFiles } from './survey.ts';
 import { isUnsharedTarball, planOldTarballRemoval, planTarballCopy } from './tarball.ts';
-import { hasPinLanded, PIN_FIRST, planSetting, SETTINGS_NOW } from './upgrade.ts';
+import { hasPinLanded, PIN_FIRST, planSetting, planVersion2, SETTINGS_NOW, teammatesFirst } from './upgrade.ts';
 
 export interface InitChoices {
   /** Where the user stands: it picks the package.json, and a path in `from` starts there. */
@@ -145,7 +145,7 @@ async function planUpgrade(draft: WorkTreeEdits, configPath: string, project: Pr
     project && declaredSpecifier(new JsonFile(project.manifest, draft.read(project.manifest)))?.specifier;
   const dependency = project && specifier ? { manifest: project.manifest, specifier } : null;
   if (draft.changes().length > 0 || !(await hasPinLanded(landed.blobs, landed.rules, dependency))) return PIN_FIRST;
-  for (const key of ['version', 'baseline']) planSetting(draft, configPath, key, 2);
+  planVersion2(draft, configPath);
   return SETTINGS_NOW;
 }
 
@@ -197,7 +197,7 @@ export async function planInit(repo: Repository, choices: InitChoices, landed: L
 
   const upgrade =
     choices.adopted && policy.config.version === 1 && (await planUpgrade(draft, policy.path, project, landed));
-  if (upgrade) notes.push(upgrade);
+  if (upgrade) notes.push(upgrade, teammatesFirst(project ? null : specifier));
   if (policy.config.version === 2 || upgrade === SETTINGS_NOW) {
     const review = choices.review(hasJob() && (!hadJob || upgrade === SETTINGS_NOW));
     if (review && review !== (policy.config.review ?? 'proposals')) planSetting(draft, policy.path, 'review', review);

@@ -44,7 +44,10 @@ test('a repository of the first release upgrades in two steps, each of which its
   must(server.run(process.execPath, [released, 'install', '--server']));
   repo.git('switch', '-qc', 'upgrade');
 
-  expect(init().next.join()).toContain('first half of an upgrade');
+  const teammates = /each teammate pulls the first half and runs.* npx .*#\w{40}'? install/;
+  const firstSteps = init().next.join();
+  expect(firstSteps).toContain('first half of an upgrade');
+  expect(firstSteps).toMatch(teammates);
   expect((await signed()).type).toBe('ruleseal-approval/1');
   must(old('verify', '--base', 'origin/main'));
   expect(init().files).toEqual([]);
@@ -60,14 +63,19 @@ test('a repository of the first release upgrades in two steps, each of which its
   repo.git('reset', '-q', '--hard', 'HEAD~');
   land();
 
-  expect(init().files).toEqual([expect.objectContaining({ path: CONFIG })]);
-  expect(repo.read(CONFIG)).toMatch(/^version: 2$.*^baseline: 2 #/ms);
+  const second = init();
+  expect(second.files).toEqual([expect.objectContaining({ path: CONFIG })]);
+  expect(second.next.join()).toMatch(teammates);
+  expect(repo.read(CONFIG)).toMatch(/^# Hooks that say "version must be 1".*\nversion: 2$.*^baseline: 2 #/ms);
   expect(await signed()).toMatchObject({
     type: 'ruleseal-approval/1',
     changes: [{ path: CONFIG }, { path: 'REVIEW.md' }],
   });
   expect(repo.ruleseal('status', '--json').json.warnings).toEqual([]);
-  expect(old('verify', '--base', 'origin/main').status).toBe(1);
+  expect(old('verify', '--base', 'origin/main')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('version must be 1'),
+  });
   must(server.ruleseal('install', '--server'));
   land();
 
