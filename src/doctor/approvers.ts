@@ -66,6 +66,17 @@ function checkKeys({ clone, policy }: Patient, platform: Platform): Check[] {
   return [notChecked(id, "No approver's private key was found on this machine.", 'Have each approver run doctor.')];
 }
 
+/** A passkey signs only on the host where it was made, and the one from `init` is for localhost. */
+function checkPage({ policy: { approvers, config }, ruleseal }: Patient): Check[] {
+  if (!config.review_page) return [];
+  const [id, host] = ['approvers.page', new URL(config.review_page.url).hostname];
+  const people = new Set(approvers.filter(({ key }) => passkeyHost(key) === host).map(({ name }) => personOf(name)));
+  const [found, { threshold }] = [`${count(people.size, 'approver')} can sign on ${host}`, config.approvals];
+  if (people.size >= threshold) return [pass(id, `${found}.`)];
+  const fix = `A passkey works only on the host where it was made. Add one for this host: \`${ruleseal} approvers add NAME --passkey\`.`;
+  return [notSetUp(id, `${found}, and a change needs ${threshold}.`, fix)];
+}
+
 export function checkApprovers(patient: Patient, platform: Platform = HOST_PLATFORM): Check[] {
-  return [...checkKeys(patient, platform), checkCount(patient)];
+  return [...checkKeys(patient, platform), checkCount(patient), ...checkPage(patient)];
 }

@@ -1,9 +1,10 @@
 import { codeOf, messageOf } from '../base/errors.ts';
 import { count } from '../base/text.ts';
+import { isVersion2 } from '../core/approval/snapshot.ts';
 import { configuredTrust } from '../core/history/fingerprints.ts';
 import type { VerifiedStep } from '../core/history/verification.ts';
 import { verifyAll } from '../core/history/verify.ts';
-import { type Check, fail, notChecked, type Patient, pass } from './check.ts';
+import { type Check, fail, notChecked, notSetUp, type Patient, pass } from './check.ts';
 import { checkJob } from './ci-job.ts';
 
 const CONFIRM = 'Confirm the fingerprint with its owner, then run `git config --add ruleseal.trust FINGERPRINT`.';
@@ -43,12 +44,19 @@ async function checkCommits({ clone, ruleseal }: Patient, named: readonly string
   ];
 }
 
+function checkVersion({ policy, ruleseal }: Patient): Check[] {
+  if (isVersion2(policy)) return [];
+  const message =
+    'The settings are version 1: a merge voids other approvals of the same file, and passkeys do not count.';
+  return [notSetUp('verifier.version', message, `Run \`${ruleseal} init\`, which makes the next step of the upgrade.`)];
+}
+
 export async function checkHistory(patient: Patient, trust: readonly string[]): Promise<Check[]> {
-  const boundary = await checkJob(patient);
+  const setUp = [await checkJob(patient), ...checkVersion(patient)];
   try {
-    return [...(await checkCommits(patient, trust)), boundary];
+    return [...(await checkCommits(patient, trust)), ...setUp];
   } catch (error) {
     if (codeOf(error) !== 'history') throw error;
-    return [notChecked('verifier.history', messageOf(error), 'Run `git fetch --unshallow`.'), boundary];
+    return [notChecked('verifier.history', messageOf(error), 'Run `git fetch --unshallow`.'), ...setUp];
   }
 }

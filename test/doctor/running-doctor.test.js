@@ -65,6 +65,7 @@ test('a healthy clone passes every layer, stays as it was, and runs none of its 
     expect([status[`guard.${runtime}`], status[`guard.${runtime}.loads`]], runtime).toEqual(['pass', 'not-checked']);
   }
   expect(status).toMatchObject({ 'verifier.job': 'not-set-up', 'approvers.keys': 'not-checked' });
+  expect(status['verifier.version']).toBe('not-set-up');
   expect(contents(repo)).toEqual(before);
   expect(readdirSync(repo.home)).not.toContain('hook-ran');
 });
