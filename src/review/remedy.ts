@@ -7,7 +7,7 @@ import { Clone } from '../clone/clone.ts';
 import { lostApprovalFiles } from '../core/approval/records.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import { APPROVALS_DIR, isRecordPath } from '../core/policy/layout.ts';
-import { type Judged, judgeCommit, type PendingCommit } from '../gate/staged.ts';
+import { type Judged, judgeCommit, type PendingCommit, parentsOf } from '../gate/staged.ts';
 import { type FileEdit, stagedEdits, updateIndex } from '../git/index-tree.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
@@ -22,6 +22,8 @@ export interface Remedy {
   restore: { commit: string; paths: string[] } | null;
   /** Approvals to take out of the index. */
   unstage: string[];
+  /** A parent commit holds all of those, so their working copies can go too. Left there, `git add` would bring them back. */
+  areCommitted: boolean;
   /** After those steps the commit passes. Otherwise it still needs `approve` or `propose`. */
   passes: boolean;
   /** The refused command was `git commit PATH`, which leaves a staged approval out. */
@@ -110,7 +112,10 @@ async function recordsAlone(
   if (!(await judgeCommit(clone, pending, next)).step.passed) return null;
   const restore =
     lost.length > 0 ? { commit: base.name === 'HEAD' ? 'HEAD' : base.commit, paths: shortened(lost) } : null;
-  return { restore, unstage: idle.map((id) => `${APPROVALS_DIR}/${id}`), passes: true };
+  const unstage = idle.map((id) => `${APPROVALS_DIR}/${id}`);
+  const isCommitted = async (folder: string): Promise<boolean> =>
+    (await Promise.all(parentsOf(pending).map((parent) => parent.tree.at(folder)))).some(Boolean);
+  return { restore, unstage, areCommitted: (await Promise.all(unstage.map(isCommitted))).every(Boolean), passes: true };
 }
 
 /**
@@ -150,7 +155,7 @@ export async function remedyFor(clone: Clone, pending: PendingCommit): Promise<R
   const { add, next } = index.endsWith('.lock')
     ? await inRealIndex(clone, pending, isPartial)
     : { add: [], next: pending.staged };
-  const remedy: Remedy = { add, restore: null, unstage: [], passes: false, isPartial };
+  const remedy: Remedy = { add, restore: null, unstage: [], areCommitted: false, passes: false, isPartial };
   const judged = await judgeCommit(clone, pending, next);
   if (judged.step.passed) return { ...remedy, passes: true };
   const rest = await unstagedRest(clone, pending, judged);

@@ -78,6 +78,7 @@ test('an unsigned edit is pushed with a notice, binds no agent, and lands once a
   expect(repo.ruleseal('boundary', '--list').output).toContain('terraform apply');
 
   const reviewer = server.clone('-b', 'topic');
+  expect(reviewer.ruleseal('review').stdout).toMatch(/not approved\. To read and sign it: .* approve$/m);
   expect((await approve(reviewer, { key: repo.key })).shown).toMatch(/-.*Never run `terraform apply`/);
   commit(reviewer);
   reviewer.git('push', '-q', 'origin', 'topic');

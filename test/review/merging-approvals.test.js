@@ -87,6 +87,11 @@ test('two additions to one list: every layer takes both, and shows a line that r
 
   repo.git('reset', '-q', '--hard', 'HEAD~');
   repo.tryGit('merge', 'origin/main');
+  // Keeping only the other side leaves this branch's approval over. The advice must not leave its files for `git add`.
+  const [, advice] = /First: +(.*)/.exec(repo.commit({ [FILE]: adding('- One.')(TEXT) }).output);
+  must(repo.run('sh', ['-c', advice]));
+  expect(repo.git('ls-files', '--others')).toBe('');
+  repo.git('checkout', 'HEAD', '--', '.ruleseal');
   must(repo.commit({ [FILE]: adding('- Two.\n- One.')(TEXT) }));
   expect(repo.tryGit('push', '-q', 'origin', 'two', 'two:main')).toMatchObject({ status: 0, stderr: '' });
   expect(await codes(history(repo))).toEqual([]);
@@ -156,6 +161,15 @@ describe('proposals', () => {
     await reviewOldest(repo);
     await reviewOldest(repo);
     expect(repo.read(FILE)).toBe(adding('- One.\n- Two.')(TEXT));
+  });
+
+  test('one whose line has changed since says where its patch is', async () => {
+    const repo = adopted();
+    const files = [{ path: FILE, content: EDITS[4](TEXT) }];
+    const { id } = await inClone(repo, (clone) => saveProposal(clone, { reason: 'Why', files }, { stage: true }));
+    repo.commitSigned({ [FILE]: TEXT.replace('- Last 4.', '- Other.') });
+    const [, path] = /no longer applies.*is in (\S+)\.\n/s.exec(repo.ruleseal('review', id).stdout);
+    expect(repo.read(path)).toContain('+- Reworded.');
   });
 
   test('a first signature outlasts another change, unless its statement hides something', async () => {

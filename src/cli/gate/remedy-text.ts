@@ -9,13 +9,14 @@ function pathspecs(paths: readonly string[], isAtTop: boolean): string {
   return visible(paths.map((path) => shellQuote(isPlain(path) ? path : `:(top,literal)${path}`)).join(' '));
 }
 
-function gitCommands({ add, restore, unstage }: Remedy, isAtTop: boolean): string[] {
+function gitCommands({ add, restore, unstage, areCommitted }: Remedy, isAtTop: boolean): string[] {
   const named = (paths: readonly string[]): string => pathspecs(paths, isAtTop);
   const adding = add.length > MAX_ROWS ? `git add -u && git add ${named(['.ruleseal'])}` : `git add ${named(add)}`;
+  const removing = `git rm -rq${areCommitted ? '' : ' --cached'} --force --ignore-unmatch ${named(unstage)}`;
   return [
     ...(add.length > 0 ? [adding] : []),
     ...(restore ? [`git restore --source=${restore.commit} --staged --worktree ${named(restore.paths)}`] : []),
-    ...(unstage.length > 0 ? [`git rm -rq --cached --force --ignore-unmatch ${named(unstage)}`] : []),
+    ...(unstage.length > 0 ? [removing] : []),
   ];
 }
 

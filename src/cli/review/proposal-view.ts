@@ -1,10 +1,11 @@
 import { invocation } from '../../anchor/invocation.ts';
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
+import { PATCH_FILE, PROPOSALS_DIR } from '../../core/policy/layout.ts';
 import { diffRules } from '../../diff/rule-diff.ts';
 import type { ApprovalContext } from '../../review/approval-context.ts';
 import { proposalsElsewhere } from '../../review/other-branches.ts';
-import type { Plan } from '../../review/plan.ts';
+import { isSettled, type Plan } from '../../review/plan.ts';
 import { type Examined, examine } from '../../review/proposal-review.ts';
 import { listProposals } from '../../review/proposals.ts';
 import { missingWith, signersOf } from '../../review/signer.ts';
@@ -83,6 +84,8 @@ export async function describeProposal(
     `${colours.bold(`Proposal ${shortId(proposal.id)}${isEdited ? ', as edited' : ''}`)}\n${rows}`,
     plan && (await describePlan(context, plan, colours)),
     refusals.map((cause) => `${colours.red('✖')} It cannot be approved: ${visible(cause)}.`).join('\n'),
+    refusals.some((cause) => cause.startsWith('it no longer applies')) &&
+      `  What it asked for is in ${PROPOSALS_DIR}/${proposal.id}/${PATCH_FILE}.\n  Reject it. If the change is still wanted, make it on today's text, and propose or approve that.`,
   );
 }
 
@@ -128,9 +131,12 @@ export async function listReport(context: ApprovalContext, all: boolean, colours
     }),
   ];
   const elsewhere = others.map(({ id, reason, branch }) => ({ id, reason, branch }));
+  const unsigned =
+    !(await isSettled(context, pending.staged)) &&
+    `This branch has a rule change that is not approved. To read and sign it: ${invocation(clone.repo.commonDir)} approve`;
   return {
     exitCode: EXIT.passed,
-    text: texts.length > 0 ? paragraphs(...texts, next) : 'No proposal is waiting.',
+    text: paragraphs(...texts, texts.length > 0 ? next : 'No proposal is waiting.', unsigned),
     data: { proposals: entries.map(({ data }) => data), elsewhere },
   };
 }
