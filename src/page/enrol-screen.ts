@@ -17,7 +17,7 @@ function showPublicLine(name: string, key: PublicKey): void {
     field,
     el('div', { class: 'actions' }, copy),
     el('p', {}, 'They add it to ', code(SIGNERS_PATH), ', or run this, and sign the change:'),
-    el('pre', {}, `ruleseal approvers add ${shellQuote(name)} --key '${formatPublicKey(key)}'`),
+    el('pre', {}, `git ruleseal approvers add ${shellQuote(name)} --key '${formatPublicKey(key)}'`),
     el('p', { class: 'muted' }, 'Before they sign, confirm its fingerprint with them: ', code(key.fingerprint)),
   );
 }

@@ -14,7 +14,7 @@ const SETBACKS = {
   ],
   newer: [
     'This link needs a newer page',
-    'Ask whoever published this page to run `ruleseal page` again, and to publish the new file.',
+    'Ask whoever published this page to run `git ruleseal page` again, and to publish the new file.',
   ],
   forged: [
     'This link does not show what it asks you to sign',
@@ -80,7 +80,7 @@ function wordsFor(error: unknown): { title: string; body: Child } {
   const { kind, message, claims } = error instanceof Setback ? error : new Setback('failed', { cause: String(error) });
   const [title, next] = SETBACKS[kind];
   // The command is put together here, so that a link cannot suggest one of its own.
-  const command = claims?.proposal ? `ruleseal review ${claims.proposal.slice(0, 8)}` : 'ruleseal approve';
+  const command = claims?.proposal ? `git ruleseal review ${claims.proposal.slice(0, 8)}` : 'git ruleseal approve';
   const cause = message && el('p', { class: 'muted' }, visible(message));
   return { title, body: [el('p', {}, prose(next.replace('%command', command))), cause] };
 }

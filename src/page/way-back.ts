@@ -39,7 +39,7 @@ function afterwards({ proposal, needs }: Claims): Child {
   const isLast = needs.every(({ more }) => more <= 1);
   if (!isLast) return 'The next approver follows the link in the new check of the pull request.';
   if (!proposal) return 'The check of the pull request runs again, and passes.';
-  const apply = code(`ruleseal review ${proposal.slice(0, 8)} --apply`);
+  const apply = code(`git ruleseal review ${proposal.slice(0, 8)} --apply`);
   return ['Its author, or their agent, then pulls the branch, runs ', apply, ' and commits. That needs no key.'];
 }
 

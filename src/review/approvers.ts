@@ -5,11 +5,11 @@ import type { Clone } from '../clone/clone.ts';
 import { isVersion2 } from '../core/approval/snapshot.ts';
 import { approverProblems } from '../core/approval/tree-problems.ts';
 import { SIGNERS_PATH } from '../core/policy/layout.ts';
-import { type Approver, checkApproverName, formatSigner, personOf } from '../core/ssh/allowed-signers.ts';
+import { type Approver, checkApproverName, formatSigner, parseSigners, personOf } from '../core/ssh/allowed-signers.ts';
 import { type PublicKey, parsePublicKey, passkeyHost } from '../core/ssh/public-key.ts';
 import { checkUsable } from '../gate/policy-faults.ts';
 import { type PendingCommit, parentsOf } from '../gate/staged.ts';
-import { readKey } from '../signing/keys.ts';
+import { keyText, readKey } from '../signing/keys.ts';
 import { refusal } from './approval-context.ts';
 import { passkeysNeedVersion2 } from './passkeys.ts';
 import { openPending, stage, storeFile } from './staging.ts';
@@ -26,8 +26,23 @@ function stagedApprovers({ staged }: PendingCommit): Approver[] {
   throw new RulesealError('no-policy', 'This repository has no ruleseal policy.', 'Run `ruleseal init`.');
 }
 
-/** A key from a file, or from the text of a `.pub` file. */
-function publicKeyOf(given: string): PublicKey {
+/** The line that the review page gives a new approver, as text or in a file. Undefined for anything else. */
+function publicLineIn(given: string): Approver | undefined {
+  const isText = !existsSync(given);
+  try {
+    const [line, second] = parseSigners(Buffer.from(isText ? given : keyText(given)));
+    return second ? undefined : line;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The key of `name`, from a key file, the text of a `.pub` file, or their public line. */
+function publicKeyOf(name: string, given: string): PublicKey {
+  const line = publicLineIn(given);
+  if (line && personOf(line.name) !== personOf(name))
+    throw new RulesealError('key', `--key is the public line of ${line.name}, not of ${name}.`);
+  if (line) return line.key;
   if (existsSync(given) || !/\sAAAA/.test(given)) return readKey(given).publicKey;
   try {
     return parsePublicKey(given);
@@ -82,7 +97,7 @@ export function checkPasskeysCount(pending: PendingCommit): void {
 /** Stages one more line in `allowed_signers`. Like any rule change, it then needs an approval. */
 export async function addApprover(clone: Clone, name: string, given: string): Promise<PublicKey> {
   checkNewName(name);
-  const key = publicKeyOf(given);
+  const key = publicKeyOf(name, given);
   const pending = await openPending(clone);
   if (passkeyHost(key)) checkPasskeysCount(pending);
   const holder = stagedApprovers(pending).find((approver) => approver.key.material === key.material);
@@ -93,7 +108,7 @@ export async function addApprover(clone: Clone, name: string, given: string): Pr
 
 /** Stages the removal of a person's keys, or with `given` (a key or its fingerprint), of that one. */
 export async function removeApprover(clone: Clone, name: string, given?: string): Promise<PublicKey[]> {
-  const fingerprint = given && (given.startsWith('SHA256:') ? given : publicKeyOf(given).fingerprint);
+  const fingerprint = given && (given.startsWith('SHA256:') ? given : publicKeyOf(name, given).fingerprint);
   const pending = await openPending(clone);
   const approvers = stagedApprovers(pending);
   const own = approvers.filter((approver) => personOf(approver.name) === personOf(name));

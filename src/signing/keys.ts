@@ -44,7 +44,7 @@ export function keychainMayUnlock({ file, protection }: UserKey, platform: Platf
 export const describeKeychainRisk = (file: string): string =>
   `If the Keychain has the passphrase of ${file}, an agent can sign with that key.`;
 
-function keyText(file: string): string {
+export function keyText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw new Error('there is no such file');
   if (!stats.isFile() || stats.size > MAX_KEY_BYTES) throw new Error('it is not a key file');

@@ -4,14 +4,16 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { checkApprovers } from '../../src/doctor/approvers.ts';
+import { addApprover } from '../../src/review/approvers.ts';
 import { runErrand } from '../../src/review/web/server.ts';
-import { approve } from '../review/support.js';
+import { approve, inClone } from '../review/support.js';
 import { privateKey } from '../support/fake-secrets.js';
 import { makeKey } from '../support/keys.js';
 import { must, PROJECT, temporaryFolder } from '../support/machine.js';
-import { carrying } from '../support/passkey.js';
+import { carrying, softPasskey } from '../support/passkey.js';
 import { adoptedRepo } from '../support/repo.js';
-import { ann, LOOSER, linkIn, RULES, TEXT, teamRepo } from './support.js';
+import { ann, bob, HOST, LOOSER, linkIn, RULES, TEXT, teamRepo } from './support.js';
 
 test('the loopback server answers only its own page, with the right host, origin and secret', async () => {
   let announce;
@@ -64,6 +66,30 @@ test('a passkey cannot be added before version 2', () => {
       status: 2,
       stderr: expect.stringContaining('"version: 2"'),
     });
+});
+
+test("a newcomer's public line is a key, as text or as a saved file, and only for its own name", async () => {
+  const repo = teamRepo({ listed: [] });
+  const lineOf = ({ name, publicKey }) => `${name} namespaces="ruleseal" ${publicKey}`;
+  const file = join(temporaryFolder(), 'bob.txt');
+  writeFileSync(file, `\uFEFF${lineOf(bob)}\r\n`);
+  const add = (name, given) => inClone(repo, (clone) => addApprover(clone, name, given));
+  await expect(add('eve', lineOf(ann))).rejects.toThrow('the public line of ann@example.com, not of eve');
+  await add(ann.name, lineOf(ann));
+  await add(bob.name, file);
+  expect(repo.read('.ruleseal/allowed_signers')).toContain(`${lineOf(ann)}\n${lineOf(bob)}\n`);
+});
+
+test('doctor counts only the passkeys that work on the published page', async () => {
+  const repo = teamRepo({ listed: [ann, softPasskey('cy', 'localhost')] });
+  await inClone(repo, async (clone) => {
+    const { policy } = (await clone.head()).snapshot;
+    const statusFor = (threshold) => {
+      const config = { review_page: { url: `https://${HOST}/` }, approvals: { threshold } };
+      return checkApprovers({ clone, policy: { ...policy, config } }).find(({ id }) => id === 'approvers.page').status;
+    };
+    expect([1, 2].map(statusFor)).toEqual(['pass', 'not-set-up']);
+  });
 });
 
 test("the link is to the trusted config's page, and none is printed for a file with a secret", () => {

@@ -106,7 +106,7 @@ describe('on the published page', () => {
     await tab.hold(ann);
     await tab.follow(link);
     const { path, text } = await signForGitHub(tab);
-    expect(await tab.text()).toContain(`ruleseal review ${id.slice(0, 8)} --apply`);
+    expect(await tab.text()).toContain(`git ruleseal review ${id.slice(0, 8)} --apply`);
 
     // The check runs in a bare repository, and its link is for the same statement.
     const bare = repo.clone('--bare');
@@ -216,7 +216,7 @@ describe('when it cannot go on, it says why and offers no signature', () => {
     const repo = teamRepo().stage({ [RULES]: randomBytes(60_000).toString('hex').replace(/.{8}/g, '$&\n') });
     const { id, link: short } = repo.ruleseal('propose', '--reason', 'Long', '--json').json;
     expect(await tab.follow(short)).toBe('This change is too large for a link');
-    expect(await tab.text()).toContain(`ruleseal review ${id.slice(0, 8)} --web`);
+    expect(await tab.text()).toContain(`git ruleseal review ${id.slice(0, 8)} --web`);
     expect(await accessibilityFaults(tab)).toEqual([]);
   });
 
