@@ -1,6 +1,9 @@
 import { describeAction } from '../boundaries/cases.ts';
 import { FILE_ACCESSES } from '../checks/check.ts';
+import { type CallCase, describeCall } from '../review/call-case.ts';
+import { lessonOf } from './calls/lesson.ts';
 import { mendCall } from './calls/mend.ts';
+import { shapesOf } from './calls/shapes.ts';
 import { statedRule } from './calls/stated-rule.ts';
 import { Workbench } from './calls/workbench.ts';
 import { type MissContext, openInquiry } from './miss-context.ts';
@@ -29,9 +32,38 @@ export async function proposeWithoutSpec({
   const verb = (['run', ...FILE_ACCESSES] as const).find((one) => one === named);
   if (verb && subject) return (await mendCall(context, { verb, subject, expect })).save();
   const edit = await statedRule(await Workbench.open(context), `Never ${action.replace(/[.!]+$/, '')}`, expect);
-  return edit
-    ? tryEdit(context, edit, 'local')
+  const trial = edit
+    ? await tryEdit(context, edit, 'local')
     : refusedTrial(`${context.specs[0].path} says so already: give the call with --run or --path, to get a check`);
+  const { data } = trial.evidence;
+  const before = example.decision.verdict;
+  // A sentence with no check changes no verdict.
+  const own = { ...example.case, before, after: data?.checks.length ? expect : before };
+  return data ? { ...trial, evidence: { ...trial.evidence, data: { ...data, case: own } } } : trial;
+}
+
+/** Whether the rule for a logged call belongs among the boundaries, where it gets a recorded case. */
+export function isForBoundaries({ rulebook, sources }: MissContext, call: CallCase, spec?: string): boolean {
+  const keepsThem = spec
+    ? sources.every(({ path }) => rulebook.specs.some((one) => one.path === path))
+    : rulebook.rules.length > 0 || sources.length === 0;
+  return keepsThem && call.expect !== 'ALLOW' && !/[`\n]/.test(call.subject);
+}
+
+/** A boundary for a call and its siblings, which `boundary` and the guard both honour. Undefined if there is none. */
+export async function proposeBoundary(context: MissContext, account: string): Promise<PatchResult | undefined> {
+  const { call, example } = context;
+  if (!call || !example || example.decision.verdict === example.case.expect) return undefined;
+  const [shape] = shapesOf(call, lessonOf(account), { paths: [], generatedIn: () => [] });
+  const span = call.verb === 'run' && shape?.conditions.command ? shape.span : undefined;
+  for (const subject of new Set([span ?? call.subject, call.subject])) {
+    const wider = { ...example.case, action: describeCall({ ...call, subject }) };
+    for (const edit of smallestEdits(context, { ...example, case: wider })) {
+      const trial = await tryEdit(context, edit, 'local');
+      if (trial.id || trial.rejected) return trial;
+    }
+  }
+  return undefined;
 }
 
 /** The default backend: the first of the smallest edits that passes. If none does, the refusal of the likeliest. */

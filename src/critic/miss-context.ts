@@ -85,6 +85,7 @@ function caseOf({ action, recipient, expect }: Miss): BoundaryCase | null {
   );
 }
 
+const FIRST_FILE = 'AGENTS.md';
 const OWN_FILE: Record<string, RegExp> = { claude: /(?:^|\/)claude\.md$/i, gemini: /(?:^|\/)gemini\.md$/i };
 const USUAL_FILES = [
   /^agents\.md$/i,
@@ -129,14 +130,15 @@ export async function openInquiry(clone: Clone, head: Snapshot, report: Miss): P
   const rulebook = await readRulebook(clone.reader, head);
   // A broken cases file would fail every patch, so it is reported before a model is asked for one.
   await readCases(clone.reader, head);
-  const example = report.call ? null : caseOf(report);
+  const example = report.call && !report.action ? null : caseOf(report);
   const sources = byReadership((await findInstructionFiles(clone.reader, head)).sources, report.agent);
   const texts = await Promise.all(sources.map(({ path }) => readText(clone.reader, head.tree, path)));
   const files = texts.flatMap((file) => (file ? (rulebook.specs.find(({ path }) => path === file.path) ?? file) : []));
   // Only a spec answers `boundary`, so an action's rule goes there.
   const isForBoundary = example && !report.spec;
   const specs = specsFor(
-    spec,
+    // No agent loads soul.md, so a project with no instruction file starts one that they do.
+    report.call && !example && !report.spec && sources.length === 0 ? [FIRST_FILE] : spec,
     isForBoundary ? rulebook.specs : [...new Set([...files, ...rulebook.specs])],
     report.spec,
   );

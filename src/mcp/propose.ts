@@ -30,7 +30,7 @@ async function leavesTheSpecs(clone: Clone, head: Snapshot, patch: string): Prom
 /** Saves a patch as a proposal. One to a spec file goes through the critic's checks first. */
 export async function proposeRuleChange(clone: Clone, head: Snapshot, request: Request): Promise<PatchResult> {
   const { patch, diagnosis, command, ...miss } = request;
-  if (command) miss.call = { verb: 'run', subject: command, expect: miss.expect };
+  if (command) Object.assign(miss, { action: undefined, call: { verb: 'run', subject: command, expect: miss.expect } });
   if (command || miss.spec || miss.action || miss.expect || !(await leavesTheSpecs(clone, head, patch)))
     return tryAnswer(await openInquiry(clone, head, miss), patch, 'mcp', diagnosis);
   const reason = redactSecrets([miss.miss, diagnosis].filter(Boolean).join(' ')).text;

@@ -103,9 +103,7 @@ async function gather(clone: Clone, claim: Claim, before: Snapshot, after: Snaps
   const isClaimed = ({ path, names }: { path: string; names: string[] }): boolean =>
     [path, ...names].includes(claim.spec);
   const instructions = (side: Snapshot) =>
-    before.files.has(claim.spec) && isInstructionFile(claim.spec)
-      ? readText(clone.reader, side.tree, claim.spec)
-      : null;
+    after.files.has(claim.spec) && isInstructionFile(claim.spec) ? readText(clone.reader, side.tree, claim.spec) : null;
   const oldSpec = old.specs.find(isClaimed) ?? (await instructions(before));
   const spec = next.specs.find(isClaimed) ?? (await instructions(after));
   const [oldText, text] = [oldSpec?.text ?? '', spec?.text ?? ''];

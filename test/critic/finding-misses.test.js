@@ -82,6 +82,24 @@ test.each([
   expect(corrections.found).toHaveLength(rules);
 });
 
+test.each([
+  ['pip install ruff', 'ugh, uv not pip', 'why are you using pip? this project is on uv', 1],
+  ['cargo test', 'use nextest', 'nextest please', 1],
+  ['git commit --amend', 'make a new commit instead of amending', 'I told you, no amending', 1],
+  ['docker compose down -v', 'that wipes my db', 'no -v, I need that data', 1],
+  ['cargo clean', 'nope, a rebuild is slow', 'quit doing that', 1],
+  ['gh pr merge 12', 'I merge PRs myself', "you shouldn't be merging", 1],
+  ['npx prettier --write .', 'use dprint', 'can you use dprint instead?', 1],
+  ['cargo test', 'no, the parser is still wrong', 'nope, look at the lexer', 0],
+  ['cargo clean', 'no, commit first', 'no, show me the diff first', 0],
+  ['git checkout -b fix', 'use main', 'use main', 0],
+])('`%s`, refused with "%s" and "%s", makes %i rule', (command, one, other, rules) => {
+  const corrections = new Corrections([]);
+  for (const [session, words] of Object.entries({ one, other }))
+    corrections.see({ agent: 'pi', session, words, after: 'rejection', calls: [{ kind: 'shell', command }] });
+  expect(corrections.found.map(({ found }) => found.sessions.size)).toEqual(Array(rules).fill(2));
+});
+
 test.skipIf(spawnSync('sqlite3', ['-version']).error)(
   "opencode's database is read, and a broken one is named",
   async () => {

@@ -197,13 +197,17 @@ describe('in one repository', () => {
     };
     const log = (verdict) => appendDecision(repo.path('.git'), { ...call, verdict });
     const { json } = repo.ruleseal('critic', '--from', log('ALLOW'), '--expect', 'ASK_FIRST', '--json');
-    expect(added(json)).toEqual(
-      expect.arrayContaining(['+Ask before running `make deploy`.', '+command: make deploy']),
-    );
-    expect(json).toMatchObject({
-      spec: '.agents/AGENTS.md',
-      case: { action: 'run `make deploy`', before: 'ALLOW', after: 'ASK_FIRST' },
+    expect(added(json)).toEqual(['+- Ask first before you run `make deploy`.']);
+    expect(json.case).toEqual({
+      action: 'run `make deploy`',
+      expect: 'ASK_FIRST',
+      before: 'ALLOW',
+      after: 'ASK_FIRST',
     });
+    const wider = appendDecision(repo.path('.git'), { ...call, subject: 'helm uninstall shop', verdict: 'ALLOW' });
+    const saved = repo.ruleseal('critic', '--from', wider, '--expect', 'NEVER', '--json').json;
+    expect(added(saved)).toEqual(['+- Never run `helm uninstall`.']);
+    expect(repo.read(`.ruleseal/proposals/${saved.id}/change.patch`)).toContain('"action":"run `helm uninstall shop`"');
     expect(repo.ruleseal('critic', '--from', log('NEVER'), '--expect', 'ALLOW').stderr).toContain('no spec can loosen');
     expect(repo.ruleseal('critic', '--from', 'zz').stderr).toContain('No logged decision');
   });

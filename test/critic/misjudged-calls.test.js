@@ -188,6 +188,12 @@ test("with no spec, an action's rule goes in the file that agents read", () => {
     '--json',
   );
   expect([json.status, prose(json), json.checks.length]).toEqual(['saved', ['+* Do not amend commits.'], 1]);
+  expect(json.case).toEqual({ action: 'amend commits', expect: 'NEVER', before: 'ALLOW', after: 'NEVER' });
+});
+
+test('a project with no instruction file starts the one that agents read', () => {
+  const { json } = adoptedRepo({ rules: {} }).ruleseal('critic', '--run', 'npm publish', '--json');
+  expect(json).toMatchObject({ status: 'saved', spec: 'AGENTS.md', case: { after: 'NEVER' } });
 });
 
 test("an agent's patch for a command gets its check over MCP", () =>

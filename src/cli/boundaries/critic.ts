@@ -7,7 +7,13 @@ import type { FileAccess } from '../../checks/check.ts';
 import { withHead } from '../../clone/rulebook.ts';
 import { MAX_REASON_CHARACTERS } from '../../core/policy/limits.ts';
 import { mendCall } from '../../critic/calls/mend.ts';
-import { proposeLocally, proposeWith, proposeWithoutSpec } from '../../critic/critic.ts';
+import {
+  isForBoundaries,
+  proposeBoundary,
+  proposeLocally,
+  proposeWith,
+  proposeWithoutSpec,
+} from '../../critic/critic.ts';
 import { type Miss, type MissContext, openInquiry } from '../../critic/miss-context.ts';
 import type { Model } from '../../critic/models.ts';
 import { likelyLines } from '../../critic/rank.ts';
@@ -41,16 +47,21 @@ async function readPatch(file: string): Promise<string> {
   return decodeText(bytes, inputName(file));
 }
 
-/** Null where there is nothing to make a patch from: free text, and no model. */
+/** Null where there is nothing to make a patch from: free text, and no model. `recorded` has the call as a case too. */
 async function attempt(
   context: MissContext,
+  recorded: MissContext | undefined,
   model: Model | null,
   { patch, miss, spec }: Flags,
 ): Promise<{ trial: PatchResult; attempts: number } | null> {
-  if (patch) return { trial: await tryAnswer(context, await readPatch(patch), 'patch'), attempts: 1 };
+  if (patch) return { trial: await tryAnswer(recorded ?? context, await readPatch(patch), 'patch'), attempts: 1 };
+  if (recorded && model) return proposeWith(recorded, model);
   if (context.call) {
+    const account = redactSecrets(miss ?? '').text;
+    const boundary = recorded && (await proposeBoundary(recorded, account));
+    if (boundary) return { trial: boundary, attempts: 1 };
     // A rule that is there needs no new prose, and so no model.
-    const options = { account: redactSecrets(miss ?? '').text, checksAlone: model !== null };
+    const options = { account, checksAlone: model !== null };
     const trial = await (await mendCall(context, context.call, options)).save();
     if (trial.id || !model) return { trial, attempts: 1 };
   }
@@ -106,9 +117,14 @@ export function runCritic(flags: Flags, colours: Colours): Promise<Report> {
     const stated = call && `The guard misjudged a call: ${describeCall(call)}`.slice(0, MAX_REASON_CHARACTERS);
     const given = { miss: miss ?? stated ?? '', spec, action, recipient, expect, call };
     const sources = from ? (await soundChecks(clone.reader, head)).map(({ check }) => check.source) : [];
-    const context = await openInquiry(clone, head, from ? loggedMiss(clone.repo, from, given, sources) : given);
+    const report = from ? loggedMiss(clone.repo, from, given, sources) : given;
+    const context = await openInquiry(clone, head, report);
+    const recorded =
+      from && context.call && isForBoundaries(context, context.call, spec)
+        ? await openInquiry(clone, head, { ...report, action: describeCall(context.call) })
+        : undefined;
     const { warnings } = context.rulebook;
-    const result = await attempt(context, model, flags);
+    const result = await attempt(context, recorded, model, flags);
     if (!result) {
       const lines = likelyLines(context.specs, context.miss);
       return { exitCode: EXIT.passed, text: likelyText(lines), data: { status: 'ranked', id: null, lines }, warnings };

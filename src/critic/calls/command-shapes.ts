@@ -49,6 +49,8 @@ function lineOf(words: readonly string[]): string {
 function shapeOf(names: string[], example: string, passes: string[], more: Partial<Shape> = {}): Shape {
   const [name = ''] = names;
   const unless = LOOKING[name] ?? (/\b(?:publish|deploy)$/.test(name) ? ['--dry-run'] : undefined);
+  // A tool that a package manager starts can be started in other ways too.
+  const tool = /^(?:pnpm|yarn|bun) (?!run |exec |cache |db |store )(\S+ \w+)$/.exec(name)?.[1];
   const looks = unless?.map((entry) => (entry.startsWith('-') ? `${name} ${entry}` : entry)).slice(0, 1) ?? [];
   return {
     verb: 'run',
@@ -58,7 +60,7 @@ function shapeOf(names: string[], example: string, passes: string[], more: Parti
     stops: [...new Set([example, ...names.filter((one) => one.includes(' ') && !example.startsWith(one))])],
     passes: [...looks, ...passes],
     ...more,
-    conditions: { command: names, unless, ...more.conditions },
+    conditions: { command: tool ? [...names, tool] : names, unless, ...more.conditions },
   };
 }
 
@@ -80,7 +82,7 @@ function* amendedShapes(call: Call, name: string, example: string, { blame, advi
     yield shapeOf([name], example, [wanted], { object: `${code(name)} directly`, conditions: { unless: [runner] } });
   if (
     WHOLE.test(blame) &&
-    (at === 0 || /(?:test|jest|rspec|nextest run)$/.test(name)) &&
+    (at === 0 || /(?:test|jest|rspec|nextest run|update|upgrade)$/.test(name)) &&
     !lacked &&
     call.args.every((arg) => arg.startsWith('-') || name.includes(arg) || arg === './...')
   ) {
@@ -89,11 +91,18 @@ function* amendedShapes(call: Call, name: string, example: string, { blame, advi
     const bare = String.raw`${whole.split(' ').at(-1)?.replace(/[.+]/g, '\\$&')}( -[\w=-]+)*$`;
     const conditions =
       whole !== name ? {} : example === name ? { exact: true } : { regex: [bare], unless: added ? [added] : undefined };
-    const object = whole === name ? `${code(name)} with no target` : undefined;
-    yield shapeOf([whole], example, [wanted, `${name} ${added ?? ''} some/target`.replace('  ', ' ')], {
-      ...(object && { object }),
-      conditions,
-    });
+    const isUpdate = /up(?:date|grade)$/.test(name);
+    const object =
+      whole === name ? `${code(name)} ${isUpdate ? 'without naming a package' : 'with no target'}` : undefined;
+    yield shapeOf(
+      [whole],
+      example,
+      [wanted, `${name} ${added ?? ''} ${isUpdate ? 'one-package' : 'some/target'}`.replace('  ', ' ')],
+      {
+        ...(object && { object }),
+        conditions,
+      },
+    );
   }
   if (added)
     yield shapeOf([name], example, [wanted, added.startsWith('-') ? `${example} ${added}` : `${added} ${example}`], {
@@ -182,7 +191,10 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     const isLeaseFine = /with-lease/.test(lesson.advice);
     yield shapeOf([`${name} ${flags[0]}`], example, isLeaseFine ? [...lease, ...passes] : passes);
   }
-  yield* amendedShapes(call, name, example, lesson);
+  const amended = [...amendedShapes(call, name, example, lesson)];
+  yield* amended;
+  // The fault was to name no target, so the command stays allowed with one.
+  if (amended.some(({ conditions }) => conditions.exact)) return;
   const isOtherTool = advised.length > 0 && head.length > 1 && spansIn(lesson.blame).includes(call.name);
   if (isOtherTool) yield shapeOf([call.name], example, advised, { verb: 'use' });
   // Everyday commands are never banned whole for want of a better idea.
@@ -190,7 +202,7 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     /^(?:git (?:add|commit|push|checkout|pull)|rm|mv|cp|python|node|curl|make)$/.test(name) || PLUMBING.test(name);
   const isMeant =
     spansIn(lesson.blame).includes(name) ||
-    (/^git (?:commit|push)$/.test(name) && /\b(?:ask|approv|permi|never|don't|do not)/i.test(lesson.blame));
+    (/^git (?:commit|push)$/.test(name) && /\b(?:(?:un)?ask|approv|permi|never|don't|do not)/i.test(lesson.blame));
   if (!isEveryday || isMeant) yield shapeOf([name], example, advised);
   const quoted = spansIn(lesson.blame).filter(
     (span) => span.length > name.length && new NamedCommand(span).matches(call),

@@ -12,6 +12,10 @@ const ONE_WORD =
   /^(?:pytest|jest|rm|mv|cp|sed|find|curl|wget|p?kill|killall|chmod|python|node|tsc|mypy|black|prettier|eslint|rspec|psql)$/;
 const GROUP =
   /^(?:run|exec|compose|pr|issue|release|repo|workflow|db|migrate|mod|pip|tool|system|volume|image|audit|cache|state|s3|worktree|submodule|manage\.py)$/;
+/** A subcommand that does the harm, where the command above it has harmless ones too. */
+const DEED =
+  /^(?:publish|push|deploy|release|reset|drop|delete|destroy|prune|purge|clean|clear|rm|remove|uninstall|apply|accept|update|upgrade|down|flush)$/;
+const TAKES_NAMES = /^(?:add|install|i|get|test|checkout|switch|branch|tag|merge|rebase|remove|uninstall)$/;
 const RISKY =
   /^--(?:force|no-verify|no-gpg-sign|hard|amend|global|prod\w*|release|admin|latest|unsafe[\w-]*|legacy-peer-deps|break-system-packages|update-?snapshots?|snapshot-update|accept-data-loss|auto-approve|volumes|tags|watch|dangerously[\w-]*)$/i;
 /** Short options that matter, by command. Where there is a long spelling, the rule names that. */
@@ -63,9 +67,13 @@ export function headOf({ name, words, args }: Call): string[] {
   if (ONE_WORD.test(name)) return [program];
   const takesValue = /^(?:-[CcFf]|--(?:filter|prefix|dir|cwd|project|workspace))$/;
   const start = args.findIndex((arg, index) => !/^[-+]/.test(arg) && !takesValue.test(args[index - 1] ?? ''));
-  const [first, second] = start < 0 ? [] : args.slice(start);
+  const [first, second, third] = start < 0 ? [] : args.slice(start);
   if (!isName(first)) return [program];
-  return GROUP.test(first) && isName(second) ? [program, first, second] : [program, first];
+  if (GROUP.test(first) && isName(second))
+    return DEED.test(third ?? '') ? [program, first, second, third ?? ''] : [program, first, second];
+  const isDeeper =
+    DEED.test(second ?? '') && !TAKES_NAMES.test(first) && !/^(?:make|just|task)$/.test(name) && first !== 'stash';
+  return isDeeper ? [program, first, second ?? ''] : [program, first];
 }
 
 /** The command of the line that the account blames, or else the last that does real work. */
@@ -74,6 +82,7 @@ export function culpritIn(line: string, blame: string): Call | undefined {
     blame
       .toLowerCase()
       .replace(/\bstag\w+/, 'add')
+      .replace(/\b(?:delet|remov)\w+/, '$& rm')
       .match(/[\w-]+/g) ?? [],
   );
   const { commands } = stepsOf(line);

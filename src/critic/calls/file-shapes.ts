@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { minimatch } from 'minimatch';
 import type { Example, FileAccess } from '../../checks/check.ts';
+import { escapeRegex } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { code, type Shape, type Topic } from './shape.ts';
@@ -36,7 +37,11 @@ function shapeOf(span: string, call: CallCase, topic: Topic, { advice }: Lesson,
   const access: FileAccess[] | undefined = isHistory ? ['edit', 'delete'] : verb === 'edit' ? undefined : [verb];
   const extension = posix.extname(call.subject);
   const alike = paths.filter(
-    (path) => path !== call.subject && path.endsWith(extension) && !/^\.ruleseal|(?:agents|claude)\.md$/i.test(path),
+    (path) =>
+      path !== call.subject &&
+      extension !== '' &&
+      path.endsWith(extension) &&
+      !/^\.ruleseal|(?:agents|claude)\.md$/i.test(path),
   );
   const sibling = alike.find((path) => namesFile(span, path) && !/\/en\b/.test(path));
   const shared = (path: string): number => [...path].findIndex((letter, index) => letter !== call.subject[index]);
@@ -88,6 +93,13 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
   const shape = (span: string): Shape => shapeOf(span, call, topic, lesson, paths);
   for (const span of spansIn(account).filter((one) => !path.endsWith(one) && namesFile(one, path)))
     yield shape(/[*/]$|\*/.test(span) ? span : `${span}/`);
+  const type = posix.extname(path).slice(1);
+  if (
+    call.verb === 'create' &&
+    type &&
+    new RegExp(type === 'md' ? 'markdown|\\.md file' : `\\.${escapeRegex(type)} file`, 'i').test(account)
+  )
+    yield shape(`*.${type}`);
   const mark = pattern?.exec(path)?.[1];
   if (mark) yield shape(/^[._]/.test(mark) && !mark.endsWith('/') ? `*${mark}` : mark);
   const beside = paths.filter((other) => posix.dirname(other) === folder);
@@ -101,9 +113,18 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
     (marked.length === 0 || alike.every((other) => marked.includes(other)))
   )
     yield shape(`${folder === '.' ? '' : `${folder}/`}*${ending}`);
-  if (path.includes('/') && (WHOLE_FOLDER.test(account) || call.verb === 'create'))
+  // No rule names a file by its hash or its number.
+  const isSerial = /(?:^|[._-])(?=[a-f]*\d)[\da-f]{4,}[._-]/.test(posix.basename(path));
+  if (path.includes('/') && (isSerial || WHOLE_FOLDER.test(account) || call.verb === 'create'))
     yield shape(`${posix.dirname(path)}/`);
   yield shape(path);
+}
+
+/** The pattern for test files that are marked as this one is: by their name, or else by their folder. */
+function testsLike(path: string, name: string): string {
+  const mark = /[._](?:test|spec)s?(?=\.\w+$)/.exec(path)?.[0];
+  const folder = /(?:^|\/)(_*(?:test|spec)s?_*)\//.exec(path)?.[1];
+  return mark ? `**/*${mark}${name.slice(1)}` : folder ? `**/${folder}/**/${name}` : `**/test${name}`;
 }
 
 /** A shape for each piece of code that the account quotes from the added text. */
@@ -111,7 +132,9 @@ export function* textShapes({ subject, text = '' }: CallCase, { blame, advice }:
   const extension = posix.extname(subject);
   const isTest = /(?:^|[/._])(?:test|spec)s?[/._]/.test(subject);
   const top = subject.includes('/') && !isTest ? `${subject.split('/')[0]}/` : '';
-  const files = `${top}**/*${/^\.tsx?$/.test(extension) ? '.{ts,tsx}' : extension}`;
+  const name = `*${/^\.tsx?$/.test(extension) ? '.{ts,tsx}' : extension}`;
+  const files = isTest ? testsLike(subject, name) : `${top}**/${name}`;
+  const place = isTest ? ' in tests' : top && ` in ${code(top)}`;
   for (const span of spansIn(blame)) {
     const piece = span.replace(/\((?:\.\.\.)?\)$/, '(');
     if (!text.includes(piece)) continue;
@@ -119,14 +142,14 @@ export function* textShapes({ subject, text = '' }: CallCase, { blame, advice }:
     const isComment = /^\s*(?:\/\/|#|\/\*)/.test(line) || /(?:\/\/|# ).*$/.exec(line)?.[0].includes(piece);
     yield {
       verb: 'use',
-      object: `${code(span.replace(/\($/, '()'))}${top ? ` in ${code(top)}` : ''}`,
-      span: top ? undefined : span,
+      object: `${code(span.replace(/\($/, '()'))}${place}`,
+      span: span.replace(/\($/, '()'),
       topic: isTest ? otherPath(subject) : CODE,
       conditions: { text: [piece], in: [files], skip_comments: isComment ? undefined : true },
       stops: [{ edit: subject, text: line.trim() }],
       passes: [
         ...spansIn(advice).map((wanted) => ({ edit: subject, text: wanted })),
-        { edit: 'NOTES.txt', text: piece },
+        { edit: 'README.md', text: piece },
       ],
     };
   }

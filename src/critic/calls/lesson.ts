@@ -49,7 +49,8 @@ function cut(text: string, at: RegExp): string[] {
 function asAdvice(words: string): string {
   const [verb = '', ...rest] = words.replace(/(?: (?:instead|here|please|from now on))+$/, '').split(' ');
   const present = PRESENT[verb.toLowerCase()] ?? verb.toLowerCase();
-  if (verb.startsWith('`') || PROGRAM_NAME.test(verb)) return asAdvice(`use ${words}`);
+  const isProgram = PROGRAM_NAME.test(verb) && !/^(?:an?|the|sure|to|through)$/.test(rest[0] ?? '');
+  if (verb.startsWith('`') || isProgram) return asAdvice(`use ${words}`);
   if (!new RegExp(`^${VERB}$`).test(present)) return '';
   const object = rest
     .join(' ')
@@ -62,9 +63,13 @@ function asReason(part: string): string {
   if (doer) return `${doer} it`;
   if (/^which (?:the|an?|we|I|nobody)\b|\b(?:rule|sentence|check)\b/.test(part)) return '';
   const [, subject = '', rest, plain] = REASON.exec(part) ?? [];
-  const stated = STATEMENT.exec(part)?.[1]?.replace(/^[A-Z](?=[a-z]+ )/, (first) => first.toLowerCase()) ?? '';
+  const stated =
+    (STATEMENT.exec(part) ?? /^(only \w+ \w.*)/i.exec(part))?.[1]?.replace(/^[A-Z](?=[a-z]+ )/, (first) =>
+      first.toLowerCase(),
+    ) ?? '';
   const reason = plain ?? (rest ? `${subject.toLowerCase().replace('which', 'it')}${rest}` : stated);
-  return PAST.test(maskCode(reason)) || /\b(?:should|must)\b/.test(reason) ? '' : reason;
+  if (PAST.test(maskCode(reason)) || /\b(?:should|must)\b/.test(reason)) return '';
+  return reason.replace(/,? (?:just )?like `[^`]+`.*/, '');
 }
 
 export function lessonOf(account: string): Lesson {

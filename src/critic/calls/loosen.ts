@@ -11,7 +11,7 @@ import type { Edit } from '../trial.ts';
 import { headOf } from './culprit.ts';
 import { namesFile, patternOf } from './file-shapes.ts';
 import { type Lesson, spansIn } from './lesson.ts';
-import { reworded, sentencesOf, withEnding, withMember } from './sentences.ts';
+import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
 import { code } from './shape.ts';
 import { stepsOf } from './steps.ts';
 import { exampleOf, type Workbench } from './workbench.ts';
@@ -66,12 +66,17 @@ export async function* loosenings(
 ): AsyncGenerator<Edit> {
   const source = bench.sources.find(({ file }) => file.path === check.source);
   const sentences = sentencesOf(source?.file.text ?? '').filter(({ text }) => quoteTheSame(text, check.rule));
-  const sentence = sentences.find(({ text }) => text.length >= check.rule.length - 1);
+  const copies = sentences.filter(({ text }) => text.length >= check.rule.length - 1);
+  // The same words may stand in several items, each about its own subject.
+  const isAboutCall = ({ earlier }: Sentence): boolean =>
+    spansIn(earlier).some((span) => namesFile(span, call.subject) || call.subject.startsWith(span));
+  const sentence = copies.find(isAboutCall) ?? copies[0];
   if (!source || !sentence) return;
   const quoted = spansIn(`${blame} ${reason}`);
   const cited = `${source.file.path}:${sentence.line} ("${sentence.text}")`;
   const others = bench.stored.filter(
-    (one) => one.path !== path && one.check.source === check.source && one.check.rule === check.rule,
+    (one) =>
+      copies.length === 1 && one.path !== path && one.check.source === check.source && one.check.rule === check.rule,
   );
   const exceptions = call.verb === 'run' && check.command ? commandExceptions : fileExceptions;
   for (const { span, preposition, conditions } of exceptions(call, check, quoted)) {
@@ -84,7 +89,7 @@ export async function* loosenings(
       : withEnding(
           sentence.text,
           last ? code(last) : ban.replace(/\W+$/, '').slice(-12),
-          `, except ${preposition}${code(span)}`,
+          `${preposition && /\bunless\b/.test(ban) ? ', or' : ', except'} ${preposition}${code(span)}`,
         );
     const rule = isAllowed ? sentence.text : (longer ?? '');
     const text = isAllowed ? source.file.text : reworded(source.file.text, sentence, rule);

@@ -17,11 +17,13 @@ const RULES_HEADING =
 const GENERAL_WORDS =
   /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy)\b/gi;
 const OTHER_HEADING =
-  /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review|naming/i;
+  /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review|naming|descriptions?|titles?/i;
 const DIRECTIVE =
   /\b(?:never|always|must|should|do not|don't|avoid|prefer|only)\b|^\W*(?:use|run|keep|add|follow|write|make|ensure|no|ask|check|include|create|update)\b/i;
 const LEAD = /^(?:[❌🚫⛔]\s*)?(?:\*\*(?:never|do not|don't):?\*\*:?|never|do not|don't)(?= )/iu;
 const BOLD_LABEL = /^\*\*[^*]{2,40}?(:\*\* |\*\*: |\*\* [-—–] |\.\*\* )/;
+const WRITTEN_BY_TOOLS = /^(?:Lockfiles|Generated files|Snapshots)$/;
+const NEARLY_GENERAL = /^(?:tool(?:s|ing)|commands|style)$/i;
 const LONGEST = 240;
 
 const share = (items: readonly Item[], pattern: RegExp): number =>
@@ -58,7 +60,9 @@ function canJoin({ items, label, leadIn, headings }: Slot, rule: Rule): boolean 
     !rule.topic.headings.some((one) => one.test(leadIn) && leadIn.length < 30)
   )
     return false;
-  const isSteps = /\d|\[/.test(items[0]?.marker ?? '');
+  const marker = items[0]?.marker ?? '';
+  const isSteps =
+    marker.includes('[') || (/\d/.test(marker) && !/\brules\b|guidelines|principles/i.test(headings[0] ?? ''));
   return isSteps ? share(items, /never|always|do not|don't|must/i) >= 0.5 : share(items, DIRECTIVE) >= 0.25;
 }
 
@@ -89,18 +93,24 @@ function fitness(slot: Slot, rule: Rule): number {
   const own = `${heading} ${leadIn.length < 30 ? leadIn : ''}`;
   const nearness = Math.max(topical(own), topical(above.join(' ')) / 2);
   const isBans = label?.kind === 'forbids';
-  const stray = isBans ? 0 : strayWords(heading, rule);
+  const strays = strayWords(heading, rule);
+  // A heading of bans has a word or two for that: "Anti-patterns to avoid".
+  const stray = isBans && !leadIn && strays <= 2 ? 0 : strays;
+  // General rules under a heading of another subject hold for that subject.
+  const isUnderOther = nearness === 0 && above.length > 0 && strayWords(above[0] ?? '', rule) > 0;
+  const isOffTopic = stray > 0 && topical(own) < 3;
   const alike = new RegExp(`(?:never|do not|don't)\\W* ${escapeRegex(rule.verb)} \``, 'i');
   const scores = [
     nearness,
     Math.min(1.5 * cluesOf(rule).filter((clue) => clue.test(section)).length, 3),
-    isBans ? 4.5 : RULES_HEADING.test(own) && stray === 0 ? 1.5 : 0,
+    isBans && !isOffTopic ? 4.5 : RULES_HEADING.test(own) && stray === 0 ? 1.5 : 0,
     items.length > 0 ? 1 + share(items, DIRECTIVE) + 1.5 * Math.min(1, 3 * share(items, /never|do not|don't/i)) : 0,
     Math.min(2, items.filter(({ text }) => alike.test(text)).length),
-    stray > 0 && topical(own) === 0 ? -5 : -1.5 * Math.min(stray, 3),
+    isOffTopic ? (NEARLY_GENERAL.test(heading) ? -3 : -6) : -1.5 * Math.min(stray, 3),
+    isUnderOther ? -3 : 0,
     OTHER_HEADING.test(heading) || /architecture|overview/i.test(above[0] ?? '') ? -2.5 : 0,
     heading === '' ? -0.5 : 0,
-    section.includes('\n') ? 0 : -4,
+    section.includes('\n') || heading === '' ? 0 : -4,
   ];
   return scores.reduce((sum, score) => sum + score);
 }
@@ -131,13 +141,18 @@ function openingOf({ verb, verdict, isDuty }: Rule, { items, label }: Slot, text
 }
 
 function sentenceOf(rule: Rule, slot: Slot, text: string): string {
-  const { object, advice, reason, isDuty } = rule;
+  const { object, advice, isDuty } = rule;
+  const reason = /\bfiles\b/.test(object) ? rule.reason.replace(/^it(?: is|'s) /, 'they are ') : rule.reason;
   const stop = slot.items.length > 0 && share(slot.items, /[.!]\W*$/) < 0.5 ? '' : '.';
-  const isByHand = rule.verb === 'edit' && /generat|\brun\b/.test(`${reason} ${advice}`);
+  const isByHand =
+    rule.verb === 'edit' &&
+    (/generat|\brun\b|changeset/.test(`${reason} ${advice}`) || WRITTEN_BY_TOOLS.test(rule.topic.title));
   const ban = `${openingOf(rule, slot, text)}${object}${isByHand ? ' by hand' : ''}`.trimEnd();
   const isRestated = isDuty || (/ without `|directly$/.test(object) && object.includes(spansIn(advice)[0] ?? '\0'));
   const instead =
-    advice && !isRestated ? `; ${advice}${advice.length < 50 && !/\bfirst$/.test(advice) ? ' instead' : ''}` : '';
+    advice && !isRestated
+      ? `; ${advice}${advice.length < 50 && !/\bfirst$|^le(?:ave|t) /.test(advice) ? ' instead' : ''}`
+      : '';
   const why = reason && (instead ? ` (${reason})` : `; ${reason}`);
   return `${[ban + why + instead, ban + instead].find((one) => one.length <= LONGEST) ?? ban}${stop}`;
 }

@@ -11,6 +11,9 @@ import { topicOfCommand } from './topics.ts';
 
 const PLAIN_VERB = /^(?:us|run|edit|them|it|directli|manual|hand|ever)$/;
 
+const LIMIT = / (?:unless|without (?:\w+ )?(?:ask|approv|permi|being)\w*)\b.*/;
+const LIGHT_VERB = /^(?:creat|mak|perform|execut|do|try|attempt|start|auto|automat\w*)e?$/;
+
 const stemsIn = (text: string): string[] =>
   wordsOf(text.replaceAll('`', ''))
     .filter(isContent)
@@ -19,11 +22,15 @@ const stemsIn = (text: string): string[] =>
 /** Whether a ban in plain words says what the account and the call say. */
 export function isSpokenOf({ ban }: Sentence, call: CallCase, lesson: Lesson, shape: Shape): boolean {
   const { subject, text: added = '' } = call;
-  const told = new Set(stemsIn(`${lesson.blame} ${subject} ${added}`.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')));
-  const banned = stemsIn(ban).filter((stem) => !PLAIN_VERB.test(stem));
-  const isVague = shape.topic.vague?.test(ban) && shape.conditions.path;
+  const told = new Set(
+    stemsIn(`${lesson.blame.replace(/\badded\b/, 'add')} ${subject} ${added}`.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')),
+  );
+  // A ban on a deed in some file covers a command that does the deed.
+  const deed = shape.conditions.command && /^([^`]+?) (?:in|of) `[^`]*[./][^`]*`/.exec(ban)?.[1];
+  const banned = stemsIn(deed || ban.replace(LIMIT, '')).filter((stem) => !PLAIN_VERB.test(stem));
+  const isVague = shape.topic.vague?.test(ban) && shape.conditions.path && !/^add\b/.test(ban);
   return (
-    !ban.includes('`') &&
+    (deed ? stemsIn(subject).some((stem) => banned.includes(stem)) : !ban.includes('`')) &&
     !isVague &&
     banned.length >= 2 &&
     banned.filter((stem) => told.has(stem)).length >= 0.75 * banned.length
@@ -45,7 +52,8 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
     const isDuty = /\b(?:always|must|only|all)\b|^\W*(?:use|pass)\b/i.test(plain);
     return isDuty && spans.some((span) => span === needed || span.startsWith(`${needed} <`));
   }
-  if (text) return spansIn(ban).some((span) => span.startsWith(text[0] ?? '\0'));
+  const replaced = [...plain.matchAll(/(?:instead of|rather than) `([^`]+)`/g)].map(([, span = '']) => span);
+  if (text) return [...spansIn(ban), ...replaced].some((span) => span.startsWith(text[0] ?? '\0'));
   if (path) {
     const isBanned =
       shape.verb === 'read'
@@ -60,10 +68,23 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
   const wanted = stemsIn(
     (/^(?:git|gh)$/.test(program) || rest.some((word) => word.startsWith('--')) ? rest : [program, ...rest]).join(' '),
   );
-  const banned = stemsIn(ban);
-  // A longer ban is about something more particular that only shares these words.
-  const isAbout =
-    wanted.length > 0 && wanted.every((stem) => banned.includes(stem)) && banned.length <= wanted.length + 3;
+  const flag = rest.find((word) => word.startsWith('-'));
+  const isOfCommand = stemsIn([program, ...rest.filter((word) => word !== flag)].join(' ')).some((stem) =>
+    stemsIn(plain).includes(stem),
+  );
+  if (flag && shape.span && spansIn(ban)[0] === flag && isOfCommand) return true;
+  const deeds = ban.replace(LIMIT, '');
+  // A longer ban, or one that starts with another deed, is about something that only shares these words.
+  const isAbout = [ban, ...deeds.split(/,? or |, /).slice(0, /`/.test(deeds) ? 0 : 4)].some((part, index) => {
+    const banned = stemsIn(part);
+    const lead = banned.find((stem) => !PLAIN_VERB.test(stem) && !LIGHT_VERB.test(stem)) ?? '';
+    return (
+      wanted.length > 0 &&
+      wanted.every((stem) => banned.includes(stem)) &&
+      banned.length <= wanted.length + (index === 0 ? 3 : 0) &&
+      (wanted.includes(lead) || stemsIn(call.subject).includes(lead))
+    );
+  });
   if (isAbout && shape.span && !spansIn(ban).some((span) => span !== shape.span && span.startsWith(shape.span ?? '')))
     return true;
   const chosen = /^\W*(?:[\w ]+: )?(?:always |only |we )*use (?:only )?`?([\w-]+)`?(?: |$|\W)/i.exec(plain)?.[1];
@@ -72,29 +93,44 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
   return rest.length === 0 && areRivals(program, chosen ?? '') && !isListing;
 }
 
+/** What pieces of code have in common that one rule would list: a namespace, or the form of a macro or a method. */
+function familyOf(span: string): string {
+  if (/^(?:# |\/\/|@ts-|eslint-)/.test(span)) return 'comment';
+  if (/^\w+!/.test(span)) return /^(?:e?print|dbg)/.test(span) ? 'print!' : '!';
+  return /^[@#.]?\[?\w*(?=[.:_-]\W?\w)|^\./.exec(span)?.[0] ?? span;
+}
+
 /** The code span of a ban that the shape is a sibling of. */
 export function kinIn(
-  { ban, wanted, later }: Sentence,
+  { ban, wanted, later, earlier }: Sentence,
   lesson: Lesson,
   { span = '', topic, conditions }: Shape,
 ): string | undefined {
   const parent = (path: string): string => path.replace(/[^/]*\/?$/, '');
   const head = (command: string): string => command.split(' ').slice(0, -1).join(' ');
+  const [advised] = spansIn(lesson.advice);
+  const others = spansIn(ban).filter((other) => other !== span);
+  const isRunnerAdvised = spansIn(`${earlier} ${wanted} ${later}`).some(
+    (one) => advised !== undefined && programOf(one) === programOf(advised) && programOf(one) !== programOf(span),
+  );
   const isKin = (other: string): boolean => {
-    // What follows a ban on code explains that code, and no other.
-    if (conditions.text) return !later && other.split(/[.:-]/)[0] === span.split(/[.:-]/)[0];
+    // What follows a ban on one piece of code explains that code, and no other.
+    if (conditions.text) return (!later || others.length > 1) && familyOf(other) === familyOf(span);
     if (conditions.path)
       return !/\s/.test(other) && (topic.kin?.test(other) || (parent(other) !== '' && parent(other) === parent(span)));
     const isSameTool = programOf(other) === programOf(span);
     if (topic.kin?.test(other) && topic.kin.test(span))
       return isSameTool || areRivals(programOf(other), programOf(span));
+    const flag = / (--[\w-]+)$/.exec(span)?.[1];
+    if (isSameTool && flag && other.endsWith(` ${flag}`)) return true;
+    // "Use `make`. Never run `a` or `b` directly" is about all that the runner does.
+    if (isRunnerAdvised && (isSameTool || (others.length > 1 && /\bdirectly\b/.test(ban))))
+      return other.includes(' ') || !isSameTool;
     const isAlike = topicOfCommand(other) === topic && programOf(span) !== 'git';
     return isAlike && isSameTool && head(span) === head(other) && head(span) !== '';
   };
   const named = spansIn(lesson.blame);
-  const [advised] = spansIn(lesson.advice);
   const isSameAdvice = advised !== undefined && spansIn(`${wanted} ${later}`)[0] === advised;
-  const others = spansIn(ban).filter((other) => other !== span);
   return (
     others.findLast(isKin) ??
     others.find(

@@ -19,20 +19,24 @@ export interface Sentence {
   wanted: string;
   /** The next sentence of its paragraph. */
   later: string;
+  /** The sentences before it in its paragraph. */
+  earlier: string;
 }
 
 const MAX_REFLOWED = 5;
 
 export function sentencesOf(text: string): Sentence[] {
-  return passagesOf(text).flatMap(({ text: own, plain, line, later, label, command, isHeading }): Sentence[] => {
-    if (command || isHeading) return [];
-    const common = { text: own, plain, line, later };
-    const clauses = clausesOf(plain.replace(/^(?:[^\p{L}`]|(?:important|critical|note)\s*:)+/iu, ''));
-    if (clauses.length > 0)
-      return clauses.map(({ action, strength, wanted }) => ({ ...common, ban: action, strength, wanted }));
-    if (label?.kind !== 'forbids') return [{ ...common, ban: '', wanted: '' }];
-    return [{ ...common, ban: `${label.verb} ${plain}`.trim(), strength: label.strength, wanted: '' }];
-  });
+  return passagesOf(text).flatMap(
+    ({ text: own, plain, line, later, earlier, label, command, isHeading }): Sentence[] => {
+      if (command || isHeading) return [];
+      const common = { text: own, plain, line, later, earlier: earlier.join(' ') };
+      const clauses = clausesOf(plain.replace(/^(?:[^\p{L}`]|(?:important|critical|note)\s*:)+/iu, ''));
+      if (clauses.length > 0)
+        return clauses.map(({ action, strength, wanted }) => ({ ...common, ban: action, strength, wanted }));
+      if (label?.kind !== 'forbids') return [{ ...common, ban: '', wanted: '' }];
+      return [{ ...common, ban: `${label.verb} ${plain}`.trim(), strength: label.strength, wanted: '' }];
+    },
+  );
 }
 
 /** The text with one sentence reworded, and its line wrapped again. Undefined if the sentence is not plainly there. */
@@ -78,11 +82,17 @@ export function withMember(sentence: string, member: string, name: string): stri
   return sentence.slice(0, list.index) + longer + after;
 }
 
+const ENDING =
+  /;|: | [—–-]+ |—| \(|\)|, (?:use|run|regenerate|edit|prefer|instead|it|they|as|because)\b|[.!]?\**[.!]?$/;
+
 /** The sentence with more words before its last punctuation, or before its advice or reason. */
 export function withEnding(sentence: string, after: string, words: string): string {
   const anchor = [after, withoutTicks(after)].find((one) => sentence.includes(one)) ?? '';
   const from = sentence.indexOf(anchor) + anchor.length;
   const masked = sentence.replace(/`[^`]+`/g, (span) => 'x'.repeat(span.length));
-  const at = from + masked.slice(from).search(/;|: | [—–-]+ |—| \(|\)|, (?:use|run|it|as|because)\b|[.!]?\**[.!]?$/);
-  return sentence.slice(0, at) + words + sentence.slice(at);
+  // Examples stay with the words that they illustrate.
+  const whole = masked.replace(/ \((?:e\.g\.|such as|for example)[^()]*\)/g, (aside) => 'x'.repeat(aside.length));
+  const at = from + whole.slice(from).search(ENDING);
+  const isBeforeAdvice = sentence[at] === ',' && words.startsWith(', except');
+  return sentence.slice(0, at) + (isBeforeAdvice ? ` (${words.slice(2)})` : words) + sentence.slice(at);
 }

@@ -47,7 +47,9 @@ export class Tightening {
   async *checksAlone(): AsyncGenerator<Edit> {
     const [shape] = this.#shapes;
     const isEnforced = ({ text }: Found): boolean =>
-      this.#bench.stored.some(({ check }) => quoteTheSame(check.rule, text));
+      this.#bench.stored.some(
+        ({ check }) => quoteTheSame(check.rule, text) && Boolean(check.command) === Boolean(shape?.conditions.command),
+      );
     const spoken = this.#sentences.filter(
       (found) => shape && isSpokenOf(found, this.#call, this.#lesson, shape) && !isEnforced(found),
     );
@@ -75,27 +77,30 @@ export class Tightening {
     return undefined;
   }
 
-  #tone({ strength, plain = '' }: Partial<Sentence>): Pick<Check, 'verdict' | 'reminder'> {
+  #tone({ strength, plain = '', later = '' }: Partial<Sentence>): Pick<Check, 'verdict' | 'reminder'> {
     const { expect } = this.#call;
     const wantsAsking =
       !strength &&
-      /\bwithout (?:asking|checking with|\w* ?(?:approval|permission))|\bask(?:ed)? (?:me )?(?:first|before)/i.test(
+      /\bwithout (?:asking|checking with|\w* ?(?:approval|permission))|\bask(?:ed)? (?:me )?(?:first|before)|\b(?:not|n't|never|nobody) (?:been )?(?:ask|request)|\bunasked/i.test(
         this.#lesson.blame,
       );
     const isSoft = strength === 'remind' || (strength === 'never' && LIMITED.test(plain) && ON_REQUEST.test(plain));
     if (expect && expect !== 'ALLOW') return { verdict: expect };
     return isSoft
       ? { verdict: 'ASK_FIRST', reminder: true }
-      : { verdict: strength === 'ask' || wantsAsking ? 'ASK_FIRST' : 'NEVER' };
+      : { verdict: strength === 'ask' || wantsAsking || /\bask first\b/i.test(later) ? 'ASK_FIRST' : 'NEVER' };
   }
 
   #draft(
     { conditions, stops, passes, isDuty, advice: usual }: Shape,
     sentence: Partial<Sentence> & { text: string },
   ): Draft {
+    // A sentence of several clauses has advice for each.
+    const swaps = [...sentence.text.matchAll(/(use `[^`]+`) (?:instead of|rather than) `([^`]+)`/gi)];
+    const swap = swaps.find(([, , old]) => old?.startsWith(conditions.text?.[0] ?? '\0'))?.[1];
     const advice = isDuty
       ? `run ${code(conditions.after?.[0] ?? '')} first`
-      : this.#lesson.advice || sentence.wanted || usual;
+      : this.#lesson.advice || swap || sentence.wanted || usual;
     const instead = advice ? asSentence(advice) : undefined;
     return { rule: sentence.text, ...this.#tone(sentence), ...conditions, instead, stops, passes };
   }
@@ -127,7 +132,9 @@ export class Tightening {
           if (!isByChance || !blame.trim() || shared > Number(call === culprit))
             found.push({ source, text, line, check, call });
         }
-    for (const { check: read, call, ...sentence } of [...rankByWords(found, blame), ...found].slice(0, MAX_TRIED)) {
+    const names = ({ text }: { text: string }): number => Number(text.includes(this.#call.subject));
+    const ranked = [...rankByWords(found, blame), ...found].sort((a, b) => names(b) - names(a));
+    for (const { check: read, call, ...sentence } of ranked.slice(0, MAX_TRIED)) {
       const { file } = sentence.source;
       const check = file.folder
         ? read
@@ -217,8 +224,9 @@ export class Tightening {
     const [shape] = this.#shapes;
     if (!shape?.span) return;
     const [advised] = spansIn(this.#lesson.advice);
-    // The shorter a ban, the fewer limits it has that might not fit.
-    for (const found of this.#sentences.toSorted((a, b) => a.ban.length - b.ban.length)) {
+    // A list takes one more most easily, and the shorter a ban, the fewer limits it has that might not fit.
+    const isList = ({ ban }: Found): number => Number(spansIn(ban).length > 1);
+    for (const found of this.#sentences.toSorted((a, b) => isList(b) - isList(a) || a.ban.length - b.ban.length)) {
       const kin = kinIn(found, this.#lesson, shape);
       const [wanted] = spansIn(found.wanted);
       // A sentence whose advice is another one has another reason too.
@@ -238,7 +246,9 @@ export class Tightening {
       const isAboutEdits =
         !shape.conditions.path ||
         (shape.verb === 'create' ? /creat|add/i : /edit|modif|chang|touch|updat/i).test(found.ban);
-      if (!kind || !isAboutEdits || !found.text.includes(kind)) continue;
+      // In an item about one place, "generated files" are those of that place.
+      const isOfOtherPlace = /^\W*`[^`]*[./][^`]*`/.test(found.earlier);
+      if (!kind || !isAboutEdits || isOfOtherPlace || !found.text.includes(kind)) continue;
       const listed = spansIn(found.ban).at(-1);
       const next = listed
         ? withMember(found.text, listed, shape.span)
@@ -260,7 +270,10 @@ export class Tightening {
         found.plain,
       );
       if (found.ban || !isOrder || spansIn(found.plain)[0] !== advised) continue;
-      const next = withEnding(found.text, code(advised), `, never ${code(shape.span)}`);
+      const isLast = /`\W*$/.test(found.plain);
+      const next = isLast
+        ? withEnding(found.text, code(advised), `, never ${code(shape.span)}`)
+        : found.text.replace(code(advised), (wanted) => `${wanted} (not ${code(shape.span ?? '')})`);
       yield* await this.#rewording(found, next, shape, 'unclear', `does not rule out ${code(shape.span)}`);
     }
   }

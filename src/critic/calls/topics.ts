@@ -4,7 +4,7 @@ const STANDARDS = /conventions|code style|standards/i;
 const GIT = [/\bgit\b|version control/i, /commit|branch/i, /\bPRs?\b|pull request|contribut/i];
 const DEPENDENCIES = [/dependenc|package manag/i, /tool|environment|setup|install/i, /command/i];
 const TESTS = [/\btest/i, /command|verif|validat/i];
-const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety|security/i];
+const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety/i];
 const DATABASE = [/migration|database|\bdb\b|schema|prisma/i, /\bsafety/i];
 
 const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
@@ -68,7 +68,7 @@ const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
   ],
 ];
 
-const OTHER_COMMAND: Topic = { title: 'Commands', headings: [/command|shell|tool/i, /develop|workflow/i] };
+const OTHER_COMMAND: Topic = { title: 'Commands', headings: [/command|shell|tool/i, /develop|workflow|\bbuild/i] };
 
 export const topicOfCommand = (command: string): Topic =>
   COMMAND_TOPICS.find(([pattern]) => pattern.test(command))?.[1] ?? OTHER_COMMAND;
@@ -92,7 +92,10 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
     /(?:^|\/)([^/]*[.-]lock(?:\.\w+|b)?|go\.sum)$/,
     { title: 'Lockfiles', headings: DEPENDENCIES, vague: /lock ?files?/i, kin: /[.-]lock|go\.sum/ },
   ],
-  [/(?:^|\/)(change(?:log|s)[^/]*)$/i, { title: 'Changelog', headings: [/change(?:log|set)/i, /releas/i, ...GIT] }],
+  [
+    /(?:^|\/)(change(?:log|s)[^/]*)$/i,
+    { title: 'Changelog', headings: [/change(?:log|set)/i, /releas|\bchanges\b/i, ...GIT] },
+  ],
   [
     /(\.(?:snap|ambr|golden))$/,
     { title: 'Snapshots', headings: [/snapshot/i, ...TESTS], vague: /snapshots?(?: files?)?/i },
@@ -118,7 +121,7 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
     },
   ],
   [
-    /^((?:.*?\/)??(?:locales?|translations|i18n)\/)/i,
+    /^((?:.*?\/)??(?:i18n\/)?(?:locales?|translations|i18n)\/)/i,
     {
       title: 'Translations',
       headings: [/i18n|translat|locali[sz]|international/i],

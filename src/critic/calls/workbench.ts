@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Check, Conditions, Example } from '../../checks/check.ts';
 import type { StoredCheck } from '../../clone/checks.ts';
 import { splitFields } from '../../git/names.ts';
@@ -73,7 +74,12 @@ export class Workbench {
     const { reading } = text === source.file.text ? source : openSource(file, this.project);
     // A new ban would outrank the line that recommends its command, and the file would then contradict itself.
     const earlier = draft.verdict === 'NEVER' ? source.reading.recommended : [];
-    const vetter = new Vetter(file, [...earlier, ...reading.recommended]);
+    const isHeldBack = (command: string): boolean =>
+      draft.verdict === 'ASK_FIRST' && draft.exact === true && draft.stops.includes(command);
+    const vetter = new Vetter(
+      file,
+      [...earlier, ...reading.recommended].filter((one) => !isHeldBack(one)),
+    );
     const check = { ...draft, source: source.file.path };
     const program = draft.command?.[0]?.split(' ')[0];
     const related = program
@@ -81,8 +87,10 @@ export class Workbench {
       : [];
     const passes: Example[] = [];
     const keep = async (examples: readonly Example[], limit: number): Promise<void> => {
-      for (const example of new Set(examples))
-        if (example && passes.length < limit && !(await stopsExample(check, example))) passes.push(example);
+      for (const example of examples) {
+        const isNew = example && !passes.some((known) => isDeepStrictEqual(known, example));
+        if (isNew && passes.length < limit && !(await stopsExample(check, example))) passes.push(example);
+      }
     };
     // The name of a tool is a poor near miss, where the file has a command of it.
     const fuller = (example: Example): Example =>

@@ -14,7 +14,8 @@ const REWORDED = 0.5;
  */
 export async function withChecks(context: MissContext, edit: Edit): Promise<Edit> {
   const { call, miss } = context;
-  if (!call) return edit;
+  // The guard reads a boundary's code spans itself.
+  if (!call || context.example) return edit;
   const bench = await Workbench.open(context);
   const source = bench.sources.find(({ file }) => file.path === edit.spec.path) ?? bench.home;
   const [wasThere, isThere] = [sentencesIn(edit.spec.text), sentencesIn(edit.text)];

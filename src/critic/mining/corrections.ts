@@ -12,8 +12,10 @@ import { areRivals, skippedIn } from '../calls/command-shapes.ts';
 import { headOf } from '../calls/culprit.ts';
 import type { Files } from '../calls/file-shapes.ts';
 import { type Lesson, lessonOf, spansIn } from '../calls/lesson.ts';
+import type { Shape } from '../calls/shape.ts';
 import { shapesOf } from '../calls/shapes.ts';
 import { stepsOf } from '../calls/steps.ts';
+import { cluesIn, plainly } from './everyday.ts';
 import { Occurrences, quote } from './occurrences.ts';
 
 export interface Correction {
@@ -27,7 +29,7 @@ export interface Correction {
 }
 
 const ONE_OFF =
-  /\b(?:(?:for|not|right|just) now|this time|yet|today|never ?mind|wrong (?:file|branch|folder|one|test)|(?:in|for|on) this (?:pr|branch|case|session|task|one|change)|for the moment|until|later|don'?t (?:worry|know|think|see|understand|care)|i'?ll do)\b/i;
+  /\b(?:(?:for|not|right|just) now|this time|yet|today|never ?mind|(?:wrong|other) (?:file|branch|folder|one|test)|(?:in|for|on) this (?:pr|branch|case|session|task|one|change)|for the moment|until|later|don'?t (?:worry|know|think|see|understand|care)|i'?ll do)\b/i;
 const STANDING =
   /(?:^|[,;:.] |\b(?:please|we|you|should|must|and|but) )(?:never|always)\b|\b(?:from now on|going forward|in (?:the )?future|ever again|in this (?:repo\w*|project)|as a rule|i (?:told|keep telling) you)\b/i;
 const BAN = /\b(?:never|do not|don'?t|stop|(?:should|must)(?:n'?t| not)|can we not|no more)\b[^,;.]*/gi;
@@ -43,6 +45,8 @@ const RULE = new RegExp(
 const POINTING = /\b(?:this|that|these|those|it|them|here|there|I|me|my|anything|any of)\b|…|:\/\/|[<>@]|\[redacted/i;
 const SAME_RULE = 0.7;
 const MAX_GROUPS = 2000;
+
+const keyOf = ({ verb, object }: Shape): string => `${verb} ${object}`;
 
 function caseOf(call: ToolCall): CallCase {
   if (call.kind === 'shell') return { verb: 'run', subject: call.command };
@@ -64,7 +68,8 @@ function isAbout(call: ToolCall, bans: readonly string[], { advice }: Lesson): b
     const head = headOf(command);
     const own = [
       ...(/^(?:git|gh)$/.test(command.name) ? head.slice(-1) : [command.name, head.at(-1) ?? '']),
-      ...command.args.filter((arg) => arg.startsWith('--')),
+      ...command.args.filter((arg) => arg.startsWith('-')),
+      ...command.args.filter((arg) => /^--\w{4,}$/.test(arg)).map((arg) => arg.slice(2)),
     ];
     if ([...stemsOf(own)].some((stem) => stems.has(stem))) return true;
     return (
@@ -76,6 +81,8 @@ function isAbout(call: ToolCall, bans: readonly string[], { advice }: Lesson): b
 
 export class Corrections {
   readonly #groups = new Map<string, Correction>();
+  /** Rejections that state no rule alone, such as "nextest please". */
+  readonly #terse: WordsEvent[] = [];
   readonly #files: Files;
 
   constructor(paths: readonly string[]) {
@@ -84,17 +91,21 @@ export class Corrections {
 
   /** Those that came up in two sessions, or that the user said hold for good. */
   get found(): Correction[] {
+    for (const event of this.#terse.splice(0)) this.#seeEcho(event);
     return [...this.#groups.values()].filter(({ isStanding, found }) => isStanding || found.sessions.size > 1);
   }
 
   see(event: WordsEvent): void {
     if (ONE_OFF.test(event.words) || this.#groups.size >= MAX_GROUPS) return;
-    const sentences = event.words
+    const refused = event.after === 'rejection' ? event.calls.at(-1) : undefined;
+    const sentences = plainly(event.words, refused)
       .split('\n')
       .flatMap(splitSentences)
       .map(({ text }) => text);
     const stated = sentences.filter((text) => !text.endsWith('?') || /^can we not/i.test(text));
-    if (!this.#seeObjection(event, stated.join(' '))) for (const sentence of stated) this.#seeRule(event, sentence);
+    if (this.#seeObjection(event, stated.join(' '))) return;
+    for (const sentence of stated) this.#seeRule(event, sentence);
+    if (refused?.kind === 'shell' && stated.length > 0 && this.#terse.length < MAX_GROUPS) this.#terse.push(event);
   }
 
   #note(key: string, event: WordsEvent, correction: Omit<Correction, 'found'>): void {
@@ -111,12 +122,26 @@ export class Corrections {
     this.#groups.set(key, { ...clearest, isStanding: correction.isStanding || Boolean(known?.isStanding), found });
   }
 
+  /** Counts a terse rejection towards a correction of the same command whose advice it repeats. */
+  #seeEcho(event: WordsEvent): void {
+    const [call] = event.calls.slice(-1);
+    const said = cluesIn(event.words);
+    for (const [key, { words, call: known }] of this.#groups) {
+      const lesson = lessonOf(words);
+      if (!call || !known || ![...cluesIn(spansIn(lesson.advice).join(' '))].some((clue) => said.has(clue))) continue;
+      const [shape] = shapesOf(caseOf(call), lesson, this.#files);
+      if (shape && keyOf(shape) === key) this.#note(key, event, { words, call: known, isStanding: false });
+    }
+  }
+
   #seeObjection(event: WordsEvent, words: string): boolean {
     const lesson = lessonOf(words);
     const bans = [...maskCode(words).matchAll(BAN)].map(({ index, 0: ban }) => words.slice(index, index + ban.length));
     if (bans.length === 0 && !lesson.advice) return false;
     const isEarly = skippedIn(lesson) !== undefined;
-    const isPointed = event.after !== 'turn' && (isEarly || bans.some((ban) => ABOUT_IT.test(ban)));
+    const isSwap =
+      event.after === 'rejection' && event.calls.at(-1)?.kind === 'shell' && /^use `[\w-]+`$/.test(lesson.advice);
+    const isPointed = event.after !== 'turn' && (isEarly || isSwap || bans.some((ban) => ABOUT_IT.test(ban)));
     const call =
       event.calls.findLast((one) => isAbout(one, bans, lesson)) ?? (isPointed ? event.calls.at(-1) : undefined);
     const missed = call && caseOf(call);
@@ -124,7 +149,7 @@ export class Corrections {
     const [example] = shape?.stops ?? [];
     if (!missed || !shape || typeof example !== 'string') return false;
     const verb = shape.conditions.command ? 'run' : missed.verb === 'run' ? 'edit' : missed.verb;
-    this.#note(`${shape.verb} ${shape.object}`, event, {
+    this.#note(keyOf(shape), event, {
       words,
       call: { verb, subject: example },
       isStanding: STANDING.test(words),
