@@ -84,7 +84,7 @@ export async function accessibilityFaults({ page }) {
   const faults = [];
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate('axe.run({ preload: false })');
+    const { violations } = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
     faults.push(...violations.map(({ id, nodes }) => `${colorScheme}: ${id} at ${nodes[0].html}`));
   }
   const isTooWide = await page.evaluate('document.documentElement.scrollWidth > innerWidth');

@@ -8,6 +8,13 @@ import { PROJECT, temporaryFolder } from './machine.js';
 /** Where the tests publish the page. The browser is handed the file, and looks no name up. */
 export const PAGE = 'https://rules.example.test/';
 
+// Each window would render its address bar's pop-ups, which takes a second. This list replaces Playwright's own.
+const FEATURES_OFF = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'PreconnectToSearch', 'LensOverlay', 'MediaRouter'],
+  ...['PaintHolding', 'HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'DestroyProfileOnBrowserClose'],
+  ...['OptimizationHints', 'NetworkTimeServiceQuerying'],
+];
+
 /** Chromium from `CHROMIUM` or from PATH, able to reach loopback and nothing else. */
 export function launchBrowser() {
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
@@ -16,6 +23,7 @@ export function launchBrowser() {
   const args = [
     ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking'],
     ...['--disable-component-update', '--disable-sync', '--no-proxy-server'],
+    `--disable-features=${FEATURES_OFF.join()}`,
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
   ];
   return chromium.launch({ executablePath, args });
