@@ -17,7 +17,7 @@ export interface Clause {
   before: string;
 }
 
-const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|try(?: hard)? to)\s)`;
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful) to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
 const CONSENT = String.raw`(?:\w+ ){0,2}(?:approval|permission|confirmation|consent|sign-off)`;
 const TRIGGER = new RegExp(
@@ -25,10 +25,10 @@ const TRIGGER = new RegExp(
     String.raw`(?<=${OPENING})(?<never>never(?:,? ever| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
     String.raw`\b(?:forbids|bans|disallows|prohibits)(?= (?:\w+ )?\`)`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
-    String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|try not to|prefer not to)\b`,
+    String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
     String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|^there (?:should|must) be )(?<no>no|zero)(?= )`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
-    String.raw`(?<contrast>\binstead of|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
+    String.raw`(?<contrast>\binstead of|(?<=\` )instead(?= \`)|\brather than|(?<=[,(—–] ?|\` | - |\band )not|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
   ].join('|'),
   'gi',
 );
@@ -62,7 +62,7 @@ const ACTIVE: Record<string, string> = {
   imported: 'import',
 };
 const BANNED =
-  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion))\b/i;
+  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|out of scope|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion))\b/i;
 const ONLY_IF_ASKED =
   /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
@@ -100,19 +100,36 @@ const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
     'remind',
     'use',
   ],
+  [
+    new RegExp(
+      `^(?:plain |bare )?${SPANS} (?:won't|will not|does not|doesn't) work(?: here)?(?=[,;]? ?[—–-]? ?use )`,
+      'di',
+    ),
+    'remind',
+    'run',
+  ],
+  [
+    new RegExp(`\\b(?:changes|edits) (?:to|in) ${SPANS} (?:will be|are|get) (?:overwritten|lost)`, 'di'),
+    'remind',
+    'edit',
+  ],
   [new RegExp(`^(?:always )?replace ${SPANS} with \``, 'di'), 'remind', 'use'],
   [new RegExp(`^${SPANS}[^\`]{0,60}[(,—–-] ?read-only(?:\\)|\\W*$)`, 'di'), 'remind', 'edit'],
 ];
 
 /** Where the action that starts the text ends. */
-function endOfAction(text: string): number {
+function endOfAction(text: string, isList: boolean): number {
   const masked = maskCode(text);
   const hasObject = (end: number): boolean => /`|\w \w/.test(masked.slice(0, end));
+  // In "Never: commit logs, edit `dist/`" and in "Don't tag, edit `a`, or push", the verb starts a further item.
+  const isItem = (at: number): boolean =>
+    /^, (?:run|edit|update|modify|change|create|open)\b(?!.*\binstead\b)/i.test(masked.slice(at)) &&
+    (isList || /^,[^;—]*, or /.test(masked.slice(at)));
   const ends = [
     // In "Don't commit: notes, logs", the objects follow the colon.
     [...masked.matchAll(END)].find(({ 0: end, index }) => index > 0 && (!end.startsWith(':') || hasObject(index)))
       ?.index,
-    [...masked.matchAll(ADVICE_START)].find(({ index }) => hasObject(index))?.index,
+    [...masked.matchAll(ADVICE_START)].find(({ index }) => hasObject(index) && !isItem(index))?.index,
   ];
   let depth = 0;
   for (const { 0: bracket, index } of masked.matchAll(/[()]/g)) {
@@ -137,8 +154,8 @@ function conditionOf(before: string): string {
 export const isAdvice = (text: string): boolean => ADVICE.test(maskCode(text));
 
 /** The clause whose action starts `text`. */
-export function clauseOf(strength: Strength, text: string, before = ''): Clause {
-  const end = endOfAction(text);
+export function clauseOf(strength: Strength, text: string, before = '', isList = false): Clause {
+  const end = endOfAction(text, isList);
   const [action, after] = [trimmed(text.slice(0, end)), text.slice(end)];
   const earlier = WANTS.test(maskCode(lastPart(before))) ? lastPart(before) : '';
   const wanted = isAdvice(after) || /^[→✅]/u.test(after) ? after : earlier;
@@ -152,7 +169,7 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
   const passive = PASSIVE.exec(text);
   if (passive) {
     const verb = ACTIVE[passive[1]?.toLowerCase() ?? ''] ?? 'edit';
-    const object = / (?:is|are) /.test(maskCode(subject)) ? 'them' : subject;
+    const object = / (?:is|are|contains?|holds?|comes?|lives?) /.test(maskCode(subject)) ? 'them' : subject;
     return clauseOf(strength, `${verb} ${object}${text.slice(passive[0].length)}`, before);
   }
   const clause = clauseOf(strength, text, before);
@@ -172,7 +189,9 @@ function contrastClause(word: string, text: string, before: string): Clause | un
       maskCode(wanted),
     );
   const verb =
-    /^(?:from|in|to) /.test(text) || /^`/.test(text) ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0] : '';
+    /^(?:from|in|to) /.test(text) || /^(?:the )?(?:generated )?`/.test(text)
+      ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0]
+      : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )/);
   // So does "use `a` (not `b`) for dates".
@@ -200,7 +219,8 @@ function trailingVerdict(sentence: string): Clause[] {
   const found = findInProse(sentence, BANNED);
   if (!found) return [];
   const { locked, soft, ask } = found.groups ?? {};
-  const action = `${locked ? 'edit ' : ''}${lastPart(sentence.slice(0, found.index))}`;
+  const subject = lastPart(sentence.slice(0, found.index));
+  const action = locked ? `edit ${subject.replace(/^(?:work|changes) (?:in|to|on) /i, '')}` : subject;
   const strength = ask ? 'ask' : soft ? 'remind' : 'never';
   return [clauseOf(strength, action + sentence.slice(found.index + found[0].length))];
 }
@@ -237,7 +257,12 @@ export function clausesOf(sentence: string): Clause[] {
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
     const isSoft = groups.avoid || (groups.no && before.endsWith('('));
-    return clauseOf(groups.ask ? 'ask' : isSoft ? 'remind' : 'never', text, before);
+    return clauseOf(
+      groups.ask ? 'ask' : isSoft ? 'remind' : 'never',
+      text,
+      before,
+      sentence[index + word.length] === ':',
+    );
   });
   // "`old()` is deprecated: don't add new uses" has its object in the first half.
   const isDeprecated =

@@ -14,9 +14,11 @@ export interface CodeLine {
 
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|terminal|shell-?session|powershell|pwsh)$/i;
 const BAD =
-  /^(?:[❌🚫⛔✗]|(?:bad|wrong|incorrect|forbidden)\b|(?:never|don't|do not|avoid)(?: (?:do|run|use))?(?: this| these)?\s*(?:$|[:!(—–-]))/iu;
+  /^(?:[❌🚫⛔✗]|(?:bad|wrong|incorrect|forbidden)\b|(?:never|don't|do not|avoid)(?: (?:do|run|use))?(?: this| these)?\s*(?:$|[:!(—–-]))|\((?:avoid|never|(?:do not|don't) (?:use|run))(?: this)?\)$/iu;
 const TREE_ENTRY =
   /^[\s│├└─|`+-]*([\w.*/-]+)\s+(?:[#←—-]+\s*)?(.*\b(?:auto-?generated|generated(?=$|[),]| by| from| code| types| client| bindings)|do not edit|never edit|don't edit)\b.*)$/i;
+
+const strengthOf = (note: string): 'remind' | 'never' => (/\bavoid\b/i.test(note) ? 'remind' : 'never');
 
 /** An entry of a folder listing, as a sentence about its path. */
 function readEntry(text: string, row: number): CodeLine[] {
@@ -39,14 +41,14 @@ export function linesOfCode({ lang, value }: Code, outer: Label | undefined, max
     const [, code = '', comment = ''] = /^(?:\$ )?(.*?)(?:(?:^| )#+ ?(.*))?$/.exec(text) ?? [];
     const note = plainOf(comment);
     if (!code) {
-      const own = BAD.test(note) ? forbids('never') : labelOf(note);
+      const own = BAD.test(note) ? forbids(strengthOf(note)) : labelOf(note);
       label = own?.kind === 'forbids' || own?.kind === 'allows' ? own : outer;
       return isShell ? [{ text: comment, plain: note, row }] : [];
     }
     const command = code.replace(/^[❌✅]\s*| ?\\$/gu, '');
     if (!isCommand(command) && !(isShell && /^[\w./-]+(?: |$)/.test(command))) return readEntry(text, row);
     const isBad = BAD.test(note) || code.startsWith('❌');
-    const own = isBad ? forbids('never') : /✅|^(?:good|correct|ok)\b/iu.test(note + code) ? undefined : label;
+    const own = isBad ? forbids(strengthOf(note)) : /✅|^(?:good|correct|ok)\b/iu.test(note + code) ? undefined : label;
     const plain = `\`${command.replaceAll('`', '')}\``;
     return [{ text, plain: note && !isBad ? `${plain} — ${note}` : plain, row, label: own, command }];
   });

@@ -1,7 +1,7 @@
 // What a line looks like that uses the code in a span.
 
 import { importSign, namedImportSign } from './imports.ts';
-import { keywordSign } from './keywords.ts';
+import { catchSign, keywordSign } from './keywords.ts';
 import { isPath } from './names.ts';
 import { escapeRegex } from './prose.ts';
 import type { Sign } from './sign.ts';
@@ -14,7 +14,7 @@ const COMMENT =
   /^(?:#\s|\/\/|\/\*|<!--)|^@ts-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
 /** Code that no English sentence and no ordinary name holds by chance. */
 const DISTINCT =
-  /\w(?:\.|::|->)[\w*$]|^__\w|\w::$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=]|\w-\w+-\w|^\w+:$|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
+  /\w(?:\.|::|->)[\w*$]|^__\w|\w::$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=:]|^_ :?=|\w-\w+-\w|^\w+:$|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
 /** Calls that every program is full of. A rule that names one means it for one kind of object. */
 const COMMON_CALL =
   /^\.?(?:on|get|set|map|filter|find|push|add|run|output|new|len|str|int|use|log|error|call|join|split|format|string|update|create|delete|save|read|write|open|close|main|init|test|it|describe)\($/i;
@@ -33,7 +33,7 @@ function stemOf(code: string, wanted: readonly string[]): string {
   const [callee = ''] = /^[\w$.:@!-]+[([<]/.exec(sample) ?? [];
   const inner = sample.slice(callee.length).replace(/[)\]>;]+$/, '');
   const isSample =
-    !/^dyn |^impl /.test(inner) &&
+    !/^dyn |^impl |^[uif](?:\d+|size)$/.test(inner) &&
     /^(?:[a-z]\w*|[A-Z]|Any|["'].*["'])?(?:, ?\w+)*$/.test(inner) &&
     !/^(?:true|false|null|nil|self)$/.test(inner);
   const isShared = wanted.some((other) => other.includes(callee));
@@ -62,19 +62,24 @@ function nameSign(name: string, wanted: readonly string[]): Sign | undefined {
 
 /** `words` are those around the code in its clause, and `wanted` is the code that the clause asks for. */
 export function signOf(code: string, words: string, wanted: readonly string[]): Sign | undefined {
-  const keyword = keywordSign(code);
+  const keyword = keywordSign(code) ?? (/\bcatch/i.test(words) ? catchSign(code) : undefined);
   if (keyword) return keyword;
   const isGoPackage =
     /^[a-z]+\/[a-z]+$/.test(code) && wanted.some((other) => /^\w+\.\w+\/|^[a-z]+\/[a-z\d/]+$/.test(other));
   const saysImport =
     isGoPackage || /\b(?:import\w*|depend\w*|librar(?:y|ies)|packages?|crates?|modules?)\b/i.test(words);
+  const [, family] = /^(@[\w/-]+)\/\*$/.exec(code) ?? [];
+  if (family) return importSign(family, false);
+  if (/^(?:\.\.\/)+$/.test(code) && saysImport)
+    return { regex: [String.raw`\bfrom ['"]${escapeRegex(code)}`], stops: `import x from '${code}x'` };
+  if (/^<[abip]>$/.test(code)) return { regex: [`${code.slice(0, 2)}[ >]`], stops: code };
   const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];
   if (imported) return importSign(imported, true);
   const [, names, module = ''] = /^import \{ ?([\w, ]+?) ?\} from ['"]([^'"]+)/.exec(code) ?? [];
   if (names) return namedImportSign(names.split(/, ?/), module);
   // What follows the gap is the point of `try { … } catch`, and `feat:` belongs to commit messages.
   if (
-    /(?:\.\.\.|…).*\w|^(?:if|for|while) .*(?:\.\.\.|…)|^[a-z]+_\*$/.test(code) ||
+    /(?:\.\.\.|…)(?!<\/).*\w|^(?:if|for|while) .*(?:\.\.\.|…)|^[a-z]+_\*$/.test(code) ||
     COMMIT_TYPE.test(code) ||
     /^(?!from |import |use )(?:.*\b\w+ \w+ \w+ \w)/.test(code)
   )
@@ -102,7 +107,9 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
     return { text: [`${code}[`], stops: `${code}[int]` };
   if (
     (isPath(code) && !inComments) ||
-    /^["']|^\$(?!_[A-Z]|GLOBALS|this->)|^-|^_(?!_\w)|(?<!_)[_-]$|\b(?:foo|bar|xxx)(?!_)|\$\{| = .*[a-z]\(/i.test(code)
+    /^["']|^\$(?!_[A-Z]|GLOBALS|this->)|^-|^_(?!_\w| :?=)|(?<!_)[_-]$|\b(?:foo|bar|xxx)(?!_)|\$\{| = .*[a-z]\(/i.test(
+      code,
+    )
   )
     return undefined;
   if (/^(?:\/\/|#) ?([-=*#])\1{2,}$/.test(code))

@@ -74,11 +74,13 @@ export function textDraft(signs: readonly Sign[], limits: Limits, subject: Subje
 /** `words` are those around the code in its clause. */
 export function codeDraft(items: readonly string[], words: string, limits: Limits, subject: Subject): Draft[] {
   const wanted = codeSpansOf(subject.clause.wanted);
+  // In "Catch `a`, never `b`", the verb stands in the first half.
+  const around = /^catch\b/i.test(subject.clause.before) ? `catch ${words}` : words;
   // Under a limit that no check can see, a keyword and code that the file uses elsewhere are mostly right.
   const isUnplaced = limits.unseen !== undefined && limits.in.length === 0;
   const signs = items
     .filter((code) => !(isUnplaced && subject.endorsed.has(calleeOf(code))))
-    .flatMap((code) => signOf(code, words, wanted) ?? [])
+    .flatMap((code) => signOf(code, around, wanted) ?? [])
     .filter(({ isCommon, regex }) => !(isUnplaced && isCommon && regex));
   // Code that is to be avoided for one purpose has other uses, unless the sentence names what replaces it,
   // or the code is one function of one module.

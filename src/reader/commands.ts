@@ -67,7 +67,16 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
   const owner = ownerOf(tail, subject).join(' ');
   const isPlaced = /^ (?:flag )?(?:with|on|to|in|for) `[^`]+`(?: commands?)?$/.test(tail);
   // A short or common flag means something else to every program.
-  if (!owner && /^-\w+$|^--(?:all|yes|force|fix|write|global|quiet|verbose|filter|help)$/.test(flag)) return [];
+  if (!owner && /^-\w+$|^--(?:all|yes|fix|write|global|quiet|verbose|filter|help)$/.test(flag)) return [];
+  if (!owner && flag === '--force') {
+    const onFlag = {
+      command: [flag],
+      line_regex: [String.raw` --force(?:\s|$)`],
+      stops: ['tool --force'],
+      passes: ['tail -f log'],
+    };
+    return limits.unseen ? [] : [{ ...toneOf(subject.clause, limits), strength: 'remind', ...onFlag }];
+  }
   // "No `--json` flag" describes a program.
   if (!owner && subject.clause.action.startsWith('`') && /^\W*no /i.test(subject.passage.plain)) return [];
   if (limits.unseen === 'place' && !isPlaced) return [];
@@ -117,7 +126,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     [...own, ...others].some((excuse) => excuse.startsWith(command)) ||
     wanted.some((span) => span.startsWith(`${command} `));
   const exact =
-    (RUNS_TESTS.test(command) && (WHOLE.test(prose) || isNarrowed || atRoot)) ||
+    (RUNS_TESTS.test(command) && (WHOLE.test(prose) || isNarrowed || atRoot || passage.command === command)) ||
     (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1);
   const excuses = [...new Set([...own, ...(limits.byConsent ? [] : others)])].filter(
     (excuse) => !exact || !excuse.startsWith(command),

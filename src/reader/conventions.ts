@@ -37,6 +37,9 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
       DEMANDS.test(prose) &&
       !/(?:\bno|\bnot|n't|never)(?: \w+)? conventional/i.test(prose)) ||
     spans.some((span) => FORMAT.test(span)) ||
+    (/\b(?:prefix(?:ed)?|start|begin)\b[^`]*\bwith\b/i.test(prose) &&
+      spans.length > 0 &&
+      spans.every((span) => /^[\w./-]+: \w/.test(span))) ||
     (/\bprefix|\bstart with/i.test(prose) &&
       (spans.filter((span) => TYPE.test(span) && span.includes(':')).length > 1 ||
         /^prefix\b.*\b(?:colon|`_+: _+`)/i.test(prose)));
@@ -60,6 +63,7 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
 function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
   const isAsked =
     /`git commit (?:-s|--signoff)`/.test(sentence) ||
+    (isAboutCommits && /\b(?:with|use|pass) (?:the )?`(?:-s|--signoff)`/.test(sentence)) ||
     (isAboutCommits &&
       /\bsign(?:ed)?[- ]?off\b|\bDCO\b/i.test(sentence) &&
       /\b(?:must|always|requir\w+|needs?|all|every)\b|^sign/i.test(prose));
@@ -95,24 +99,20 @@ function trailer({ sentence, prose, isAboutCommits }: Statement): Convention[] {
   ];
 }
 
-function subjectLength({ prose, isAboutCommits }: Statement): Convention[] {
+function subjectLength({ prose, isAboutCommits, isAboutTitles }: Statement): Convention[] {
   const [, limit] =
     /(?:under|max(?:imum)?(?: of)?|at most|within|than|exceed|to|≤|<=?) ?(\d\d) char/i.exec(prose) ?? [];
-  if (
-    !limit ||
-    !isAboutCommits ||
-    !/\b(?:subject|first line|summary|title|header)\b/i.test(prose) ||
-    /\bbody\b/i.test(prose)
-  )
-    return [];
+  if (!limit || !/\b(?:subject|first line|summary|title|header)/i.test(prose) || /\bbody\b/i.test(prose)) return [];
+  const on = (command: string, option: string, start: string): Convention => ({
+    command: [command],
+    line_regex: [String.raw`${start}(?:"[^"\n$]|'[^'\n])[^"'\n]{${limit}}`],
+    instead: `Keep it within ${limit} characters.`,
+    stops: [`${command} ${option} '${'x'.repeat(Number(limit) + 1)}'`],
+    passes: [`${command} ${option} x`],
+  });
   return [
-    {
-      command: ['git commit'],
-      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m (?:"[^"\n$]|'[^'\n])[^"'\n]{${limit}}`],
-      instead: `Keep the subject within ${limit} characters.`,
-      stops: [`git commit -m '${'x'.repeat(Number(limit) + 1)}'`],
-      passes: ['git commit -m x'],
-    },
+    ...(isAboutCommits ? [on('git commit', '-m', String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m `)] : []),
+    ...(isAboutTitles ? [on('gh pr create', '--title', TITLE)] : []),
   ];
 }
 

@@ -10,6 +10,8 @@ export interface Draft extends Omit<Check, 'rule' | 'source' | 'verdict' | 'remi
   strength: Strength;
   /** The sentence outranks a list of commands elsewhere in the file: for the `same` command, or for `all` that it stops. */
   outranks?: 'same' | 'all';
+  /** An order that the sentence only implies. It gives way if the file states one. */
+  isImplied?: boolean;
 }
 
 /** What is known of the file as a whole. */

@@ -6,15 +6,18 @@ import { habitDrafts } from './habits.ts';
 import { fixedWords, isCommand, isFlag } from './names.ts';
 import type { Passage } from './passages.ts';
 import { asSentence } from './prose.ts';
+import { wrapperDrafts } from './wrappers.ts';
 
 const JS = ['npm', 'pnpm', 'yarn', 'bun'];
 const MANAGER =
   /(?:^|[:;,—] |\b(?:we|always|only|must|project|repo|repository|monorepo) )(?:uses? |package manager(?: is|:) )`(?<name>npm|pnpm|yarn|bun|uv|poetry)`(?<rest>.*)/i;
 const FOR_PACKAGES =
-  /^(?: (?:only|exclusively|workspaces))?(?:\W*$| \(| (?:as|for) (?:the |its |our |all )?(?:\w+ )?(?:package|dependenc|everything|python))/i;
+  /^(?: v?\d[\w.+]*)?(?: (?:only|exclusively|workspaces))?(?:\W*$| \(| (?:as|for) (?:the |its |our |all )?(?:\w+ )?(?:package|dependenc|everything|python))/i;
 const FIRM = /\b(?:always|only|exclusively|must)\b/i;
 const FLAG_FOR =
   /(?:^|[:;—] |\balways )(?:use|pass|add|attach|include|specify) (?:the )?`(?<flag>[^`]+)`(?: flag| option| argument)? (?:with|to|for|on|when (?:running|using|calling)) (?:all |every |any )?`(?<command>[^`]+)`(?: commands?| calls?)?\W*(?:$|[;—(])/i;
+const LONE_FLAG =
+  /(?:(?:^|: )always (?:use|pass|add|include|run(?: \w+)? with)|^attach) (?:the )?`(--?[a-z][\w-]+)[^`]*`(?: flag| option| argument)?(?:\W*$| so | to (?:avoid|prevent|keep|speed)| when running)/i;
 const RUN_WITH = /\balways (?:run|use|call|invoke) `(?<command>[^`]+)` with (?:the )?`(?<flag>[^`]+)`/i;
 const THROUGH_RUNNER =
   /\b(?:always (?:use|run \w+ (?:with|via|through))|prefix (?:\w+ ){1,3}with|must (?:use|be run (?:with|via|through))) `(?<runner>(?:uv|poetry|pipenv|pixi) run|bundle exec)\b/i;
@@ -100,14 +103,16 @@ function branchDraft(sentence: string): Draft[] {
   ];
 }
 
-/** "`uv run --frozen <tool>`. Always pass `--frozen`." */
-function laterFlagDraft(sentence: string, { earlier }: Passage): Draft[] {
-  const [, flag = ''] =
-    /^always (?:use|pass|add|include) (?:the )?`(--[\w-]+)`(?: flag)?(?:\W*$| so | to (?:avoid|prevent|keep))/i.exec(
-      sentence,
-    ) ?? [];
+/** "Always pass `--frozen`", where the sentence before it or the file's commands show what takes the flag. */
+function loneFlagDraft(sentence: string, { recommended }: Surroundings, { earlier }: Passage): Draft[] {
+  const [, flag = ''] = LONE_FLAG.exec(sentence) ?? [];
+  if (!flag) return [];
   const shown = codeSpansOf(earlier.at(-1) ?? '').find((span) => isCommand(span) && span.split(' ').includes(flag));
-  return shown ? flagDraft(`Always pass \`${flag}\` to \`${shown.replace(/ -.*/, '')}\``) : [];
+  if (shown) return flagDraft(`Always pass \`${flag}\` to \`${shown.replace(/ -.*/, '')}\``);
+  const owners = new Set(
+    recommended.get(flag)?.map((words) => /^[\w./-]+(?: [a-z][\w:]*(?= ))?/.exec(words.join(' '))?.[0]),
+  );
+  return owners.size === 1 ? flagDraft(`Pass \`${flag}\` to \`${[...owners][0]}\``) : [];
 }
 
 export function dutyDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
@@ -118,7 +123,8 @@ export function dutyDrafts(sentence: string, file: Surroundings, passage: Passag
   return [
     ...managerDraft(sentence, file),
     ...flagDraft(sentence),
-    ...laterFlagDraft(sentence, passage),
+    ...loneFlagDraft(sentence, file, passage),
+    ...wrapperDrafts(sentence, file),
     ...runnerDraft(sentence, file),
     ...branchDraft(sentence),
   ];

@@ -12,7 +12,7 @@ import { EDIT } from './vocabulary.ts';
 const BOTS = 'release-please|changesets|semantic-release|crowdin|weblate|transifex|renovate|a bot|CI';
 const GENERATED = String.raw`(?:(?:auto-?|automatically |machine-|code-)?(?:re)?generated|(?:auto-|automatically )(?:updated|managed|maintained|synced)|(?:updated|managed|maintained|synced) (?:automatically|by (?:${BOTS})))\b`;
 const SAYS_GENERATED = new RegExp(
-  String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | \(| contains? )${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
+  String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | \(| contains? |(?::| [—–-]) [\w ,/-]{1,50} \((?=(?:auto-?)?generated(?:[),]| by| from)))${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
   'i',
 );
 const POINTS_BACK = new RegExp(

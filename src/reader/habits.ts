@@ -48,9 +48,29 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     },
   ],
   [
-    /(?:^|: |\balways )use `git mv`/i,
+    /(?:^|: |\balways )use (?:`git rm` (?:to \w+ )?(?:and|or) )?`git mv`/i,
     { command: ['mv'], unless_regex: ['/tmp/'], instead: 'Use `git mv`.', stops: ['mv a b'], passes: ['git mv a b'] },
   ],
+  [
+    /(?:^|: |\balways )use `git rm`/i,
+    {
+      command: ['rm'],
+      unless: ['-r'],
+      unless_regex: ['/tmp/'],
+      instead: 'Use `git rm`.',
+      stops: ['rm a'],
+      passes: ['git rm a'],
+    },
+  ],
+  [
+    /(?:^|: |\balways )(?:use|prefer) (?:`rg`|ripgrep)[^.;]{0,30} (?:for|to) (?:\w+ ){0,2}search/i,
+    { command: ['grep -r'], instead: 'Use `rg`.', stops: ['grep -rn x src'], passes: ['rg x src'] },
+  ],
+  [
+    /\bwrap (?:\w+ )?errors\b.*%w|%w.* (?:to wrap|for (?:error )?wrapping|when wrapping)/i,
+    style([LANGUAGES.go], /Errorf\(".*%[vs]",.*\berr\)/, 'fmt.Errorf("read: %v", err)', 'fmt.Errorf("read: %w", err)'),
+  ],
+  [/(?:^|: |\balways )use (?:`===`|strict equality)/i, style([LANGUAGES.javascript], / == [^n]/, 'a == b', 'a === b')],
   [
     /(?:^|: |\balways |\bonly )(?:use|prefer) named exports|(?:^|: )named exports only/i,
     {

@@ -36,6 +36,16 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   ],
 ];
 
+/** A rule against catching an error leaves throwing it alone. */
+export function catchSign(name: string): Sign | undefined {
+  if (!/^\w+(?:Error|Exception)$/.test(name)) return undefined;
+  return {
+    regex: [String.raw`\b(?:except|rescue|catch)\b.*\b${name}\b`],
+    stops: `except ${name}:`,
+    passes: `raise ${name}()`,
+  };
+}
+
 export function keywordSign(code: string): Sign | undefined {
   const [, use, stops = '', files] = KEYWORDS.find(([span]) => span.test(code)) ?? [];
   if (!use) return undefined;

@@ -8,6 +8,8 @@ export type Label =
       strength: Strength /** It goes before each item. */;
       verb: string /** And this after. */;
       limit: string;
+      /** Its items may be advice too. Only those like "Using `x`" name what is ruled out. */
+      isMixed?: boolean;
     }
   | { kind: 'generated'; isFirm: boolean }
   | { kind: 'before'; text: string }
@@ -25,6 +27,7 @@ const NEVER =
 const LOCKED =
   /^(?:off[- ]limits|(?:protected|read-only|frozen) (?:files|paths|directories)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
 const SOFT = /^(?:(?:\w+ )?to )?avoid(?: this| these)?$|^(?:bad|wrong|incorrect)$/i;
+const MISTAKES = /^(?:[\w-]+ ){0,2}(?:anti-?patterns|mistakes|pitfalls)(?: to avoid)?$/i;
 const ASK =
   /^(?:always |stop and |when to )?(?:ask|(?:check|confirm)(?= with| first)|escalate)(?: (?:with )?(?:the user|a human|me))?(?: (?:first|immediately|for \w+))?(?: (?:before|if|when)(?: doing| you)?)?$|^(?:\w+ )?(?:requir\w+|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation)(?: first)?$|^(?:approval|permission|confirmation) (?:required|needed)$/i;
 const ALLOWS =
@@ -45,6 +48,12 @@ function fromClause({ strength, action, condition }: Clause): Label | undefined 
   return verb && !condition ? forbids(strength, verb.trim(), limit) : undefined;
 }
 
+export const appliesTo = (label: Label | undefined, item: string): boolean =>
+  !(label?.kind === 'forbids' && label.isMixed) ||
+  /^(?:using|calling|running|editing|modifying|adding|importing|committing|pushing) (?!.*\b(?:is|are|will|can|may)\b)/i.test(
+    item,
+  );
+
 /** The label that a plain text is, if it is one. */
 export function labelOf(text: string): Label | undefined {
   const whole = text.replace(/^[^\p{L}`]+|[^\p{L}`)]+$/gu, '').replace(/^(?:important|critical|note|warning): /i, '');
@@ -53,10 +62,12 @@ export function labelOf(text: string): Label | undefined {
   if (LOCKED.test(name)) return forbids('never', 'edit');
   if (ASK.test(name)) return forbids('ask');
   if (SOFT.test(name)) return forbids('remind');
+  if (MISTAKES.test(name)) return { kind: 'forbids', strength: 'remind', verb: '', limit: '', isMixed: true };
   const clause = clausesOf(whole).at(-1);
   if (GENERATED.test(name) || (clause && /\bgenerated\b/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
-  if (clause) return fromClause(clause);
+  // "Type checking (no emit)" is a name with a remark.
+  if (clause) return /\($/.test(clause.before) && /\(no /i.test(whole) ? undefined : fromClause(clause);
   if (BEFORE.test(name) && !/\b(?:if|when|for|optional\w*)\b/i.test(name)) return { kind: 'before', text: name };
   return ALLOWS.test(text) ? { kind: 'allows' } : undefined;
 }

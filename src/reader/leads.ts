@@ -37,11 +37,16 @@ export const LEADS = {
   ),
   /** Words of unknown meaning stand before the object, and may narrow it. */
   useSome: new RegExp(
-    String.raw`^(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|${RUN}) (?:(?!(?:in|to|for|from|of|on|with|as|into|inside|under|at|by|when|that|and|or|same|second|duplicate|nested|multiple|empty|non-\w+)\b)[\w.#+/'-]+ ){1,3}$`,
+    String.raw`^[a-z]+-[a-z]+ $|^(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|${RUN}) (?:(?!(?:in|to|for|from|of|on|with|as|into|inside|under|at|by|when|that|and|or|same|second|duplicate|nested|multiple|empty|non-\w+)\b)[\w.#+/'-]+ ){1,3}$`,
+    'i',
+  ),
+  /** A verb or an adjective that the reader does not know: "branch on", "repo-wide". */
+  unknown: new RegExp(
+    String.raw`^(?!(?:${OTHER_VERB}|${EDIT}|${DELETE}|${USE}|bump|show|spawn|separate|combine|fix|let|be|treat|flag|replace|drop|lose|say|claim|touch|expect|worry|hesitate|try|think|look|make|keep|convert|revert|strip|move|test|check)\b)(?:[\w-]+ ){1,3}(?<!\b(?:in|inside|within|into|from|for|of|to|at|before|after|when|if|that|than|like|without|and|or|its|their|existing) )$`,
     'i',
   ),
   means:
-    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair)(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
+    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair|.*\b(?:marked|annotated|tagged|decorated) )(?:[\w-]+ ){1,4}(?:with|via|using) $/i,
   none: new RegExp(
     String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing |${OTHER_VERB} )${EXAMPLES}))$`,
     'i',

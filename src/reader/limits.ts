@@ -66,20 +66,22 @@ const IS_ANYWHERE =
 const FOLDER = new RegExp(
   `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
 );
+const AND_ITS_CONTENTS =
+  /,? (?:or|and) (?:its contents|(?:any(?:thing)?|the|all)(?: \w+)? (?:with)?(?:in|inside|under) (?:it|them))\b/i;
 /** Parts of a file, and moments. A rule that holds only there leaves the ordinary use alone. */
 const NARROW = new RegExp(
   String.raw`\`|\b${anyOf(`
     loops? hot functions? methods? constructors? bod(?:y|ies) render\\w* callbacks? closures? transactions? blocks? level
-    same both twice parallel concurrently together between that which whose already another sections? fields? signatures?
+    same both twice parallel$ concurrently together between that which whose already another sections? fields? signatures?
     parameters? arguments? names? until after before`)}\b`,
   'i',
 );
 const NO_FOLDER = new RegExp(
-  `^${anyOf('code files? modules? packages? layers? the and or app src lib main use new for any api')}$`,
+  `^${anyOf('code paths? files? modules? packages? layers? the and or app src lib main use new for any api')}$`,
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first alone either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -92,7 +94,7 @@ const KIND = new RegExp(
     annotations? decorators? comments? directives? blocks? casts? assertions? imports? usage operator hooks? helpers?
     modifier tags? elements? contents? tool cli clauses? patterns? components? constructors? variables? utilities rules?
     sections? checklists? triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines?
-    footers? facade suffix extension loops? barrel entries style pragmas? operations? namespace framework interface`)}\b`,
+    footers? facade suffix extension loops? barrel arguments? sweeps? runs? entries style pragmas? operations? namespace framework interface`)}\b`,
   'gi',
 );
 
@@ -159,7 +161,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   else if (/^(?:docs|documentation|markdown)\b/i.test(plain)) limits.in.push(DOCS);
   else if (IS_ANYWHERE.test(plain) && !/\b(?:that|which|where|with)\b/.test(plain)) return;
   else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]{3,}$/.test(name)))
-    limits.in.push(`**/${name.toLowerCase()}`);
+    limits.in.push(`**/${name.toLowerCase()}`, ...layout.foldersLike(name));
   else readVaguePlace(words, limits, layout);
 }
 
@@ -190,7 +192,7 @@ export function readException(words: string, limits: Limits, layout: Layout): vo
 }
 
 function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
-  let text = phrase;
+  let text = phrase.replace(AND_ITS_CONTENTS, '');
   const take = (pattern: RegExp): string | undefined => {
     const found = pattern.exec(maskCode(text));
     if (!found) return undefined;

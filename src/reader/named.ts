@@ -14,7 +14,7 @@ import { pathDraft, stagingDraft } from './paths.ts';
 
 /** A noun that only says what the code is: "`.then()` chains". */
 const KIND_NOUN =
-  /^(?:-style)? (?:(?!(?:in|inside|within|outside|for|to|on|and|or|with|without|from|as|across|between|at|by|over|after|before) )[a-z]+ )?[a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
+  /^ (?:(?!(?:in|inside|within|outside|for|to|on|and|or|with|without|from|as|across|between|at|by|over|after|before) )[a-z]+ )?[a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
@@ -31,6 +31,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
     (saysFolder && /^[\w.-]+$/.test(item)) ||
     (isEdited &&
       (subject.layout.has(item) ||
+        /^[\w-]*_\w+\.?\*$/.test(item) ||
         /^(?:(?!os\.|process\.|sys\.|self\.|this\.)[A-Z*][\w*-]*|[\w.]+-[\w.-]+)?\.[a-z]{1,12}$/.test(item)));
   const paths = items.filter((item) => isPath(item) || isFile(item));
   if (paths.length === 0) return undefined;
@@ -76,13 +77,19 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (files) return files;
   const runs = LEADS.run.exec(lead);
   const sure = runs ?? LEADS.use.exec(lead) ?? LEADS.means.exec(lead) ?? LEADS.none.exec(lead);
-  const found = sure ?? LEADS.useSome.exec(lead);
+  const likely = sure ?? LEADS.useSome.exec(lead);
+  const found = likely ?? (items.some((item) => isCommand(item) || isFlag(item)) ? null : LEADS.unknown.exec(lead));
   if (!found || (!runs && ABOUT_NAMES.test(lead))) return [];
   const isExample = found.groups?.examples !== undefined;
   const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
   const limits = limitsAfter(items.some(isCommand) ? tail : tail.replace(KIND_NOUN, ''), subject);
-  if (!sure || (items.some(isFlag) && / via $/.test(lead))) limits.strength ??= 'remind';
-  if (items.every((item) => TRAILER.test(item)) && limits.messages.length === 0) limits.messages.push('commit');
+  if (!likely || /\brely/i.test(lead)) limits.unseen = 'place';
+  // "`a`-style" is a likeness, and "`a` + `b`" a pair.
+  if (/^(?:-\w| \+ )/.test(list.tail) && items.length === 1) return [];
+  if (/ via $/.test(lead) && items.every(isFlag)) return [];
+  if (!sure) limits.strength ??= 'remind';
+  if ((items.every((item) => TRAILER.test(item)) || /^ commits?\b/.test(list.tail)) && limits.messages.length === 0)
+    limits.messages.push('commit');
   if (limits.messages.length > 0 && !items.some(isFlag)) return messageDraft(items, limits, subject);
   // In "commands that change data (`x`)", the rule covers only some uses of the example.
   if (isExample && / in tests /.test(found[0])) limits.in.push(...TESTS);

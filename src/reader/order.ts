@@ -55,10 +55,11 @@ export function orderDrafts({ plain, label, command }: Passage): Draft[] {
         lead,
       ) || /^ (?:must )?pass(?:es)?\b/.test(tail),
   );
-  if (!list || / or `/.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
+  if (!list || / or `|` or /.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
   const isFirm = named !== undefined && !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);
   return list.items
     .flatMap(parts)
     .filter(named ? mayBeCommand : isCommand)
-    .flatMap((first) => draftOf(first, step, isFirm));
+    .flatMap((first) => draftOf(first, step, isFirm))
+    .map((draft) => (named ? draft : { ...draft, isImplied: true }));
 }

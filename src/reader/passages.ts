@@ -4,7 +4,7 @@ import type { Code, Nodes, Paragraph } from 'mdast';
 import { maskCode } from '../boundaries/bullet.ts';
 import { markdownBlocks } from '../boundaries/markdown.ts';
 import { linesOfCode } from './code-blocks.ts';
-import { type Label, labelOf } from './labels.ts';
+import { appliesTo, type Label, labelOf } from './labels.ts';
 import { plainOf, splitSentences } from './prose.ts';
 
 export interface Passage {
@@ -65,7 +65,8 @@ class Walker {
       } else if (node.type === 'blockquote' && depth < MAX_DEPTH) {
         this.blocks(node.children, depth + 1);
       } else if (node.type === 'code') {
-        this.#readCode(node, leadIn ?? section);
+        const label = leadIn ?? section;
+        this.#readCode(node, appliesTo(label, '') ? label : undefined);
         leadIn = undefined;
       }
     });
@@ -119,7 +120,7 @@ class Walker {
         text,
         plain: plains[index] ?? '',
         line: first + row,
-        label: index === 0 ? label : undefined,
+        label: index === 0 && appliesTo(label, plains[0] ?? '') ? label : undefined,
         earlier: plains.slice(Math.max(0, index - 2), index),
         later: plains[index + 1] ?? '',
       });
@@ -142,7 +143,13 @@ class Walker {
       }
       const plains = splitSentences(cells.join(' — ')).map((sentence) => sentence.text);
       plains.forEach((plain, at) => {
-        this.#add({ text, plain, line, label: at === 0 ? label : undefined, earlier: plains.slice(0, at).slice(-2) });
+        this.#add({
+          text,
+          plain,
+          line,
+          label: at === 0 && appliesTo(label, plain) ? label : undefined,
+          earlier: plains.slice(0, at).slice(-2),
+        });
       });
     });
   }

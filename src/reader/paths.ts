@@ -7,6 +7,9 @@ import { isCommand, isPath } from './names.ts';
 const LANGUAGE = /[<{](?:lang|language|locale)[>}]/;
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
+const isBelow = (path: string, folder: string): boolean =>
+  path.replace(/^\.\/|\/$/g, '').startsWith(`${folder.replace(/^\.\/|\/[.*]*$/g, '')}/`);
+
 /** A file that the pattern covers. */
 export function sampleOf(pattern: string): string {
   const path = pattern
@@ -51,7 +54,7 @@ export function pathDraft(
   limits: Limits,
   subject: Subject,
 ): Draft[] {
-  const { clause, passage, layout } = subject;
+  const { clause, passage, layout, recommended } = subject;
   // "`*.json` files in `locales/`"
   const [folder] = limits.in.length === 1 && !/\.[^/]*$/.test(limits.in[0] ?? '') ? limits.in : [];
   const patterns = names
@@ -74,6 +77,10 @@ export function pathDraft(
     patterns.some((pattern) => source.startsWith(`${pattern.replace('**/', '')}/`)),
   );
   const examples = patterns.some((pattern) => /\.env.*\*/.test(pattern)) ? ['**/.env*.{example,sample,template}'] : [];
+  // The file may itself tell the agent to clear a cache in there.
+  const cleanups = (recommended.get('rm') ?? [])
+    .filter(([program, ...args]) => program === 'rm' && args.some((arg) => names.some((name) => isBelow(arg, name))))
+    .map((command) => command.join(' '));
   // Translations are made from the English files, which stay open.
   const english = names.flatMap((name) =>
     LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
@@ -84,6 +91,7 @@ export function pathDraft(
       ...tone,
       instead: tone.instead ?? regenerationIn(words),
       ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
+      unless: orNone(cleanups),
     },
   ];
 }

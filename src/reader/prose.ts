@@ -18,6 +18,7 @@ const BARE_CODE = new RegExp(
   String.raw`(?<![\w./@*:-])(?:${[
     String.raw`(?:git|npm|pnpm|yarn|bun|cargo|docker|pip3?|go|terraform|kubectl) ${SUBCOMMAND}(?! (?:messages?|hooks?|history))(?: --?[a-zA-Z][\w-]*)*`,
     'rm -rf',
+    String.raw`(?:new )?[a-zA-Z]\w+(?:\.\w+)*\(\)`,
     String.raw`--[a-z][\w-]+`,
     String.raw`console\.\w+(?:\(\))?`,
     String.raw`(?:os|fmt|System|Thread|time|datetime|Date|Math|JSON)(?:\.[a-zA-Z]\w+)+(?:\(\))?`,
@@ -41,10 +42,11 @@ export function plainOf(markdown: string): string {
       .replace(/(?<![\w/.])([*_])(\w[^*_]*)\1(?!\w)/g, '$2')
       .replaceAll('’', "'")
       .replace(
-        /\b(?:NPM|Yarn|Poetry|Lodash|Axios|Zod|jQuery|Mockito|Lombok|Jest|Bun|Moment(?!\.)|PowerMock)\b/g,
+        /\b(?:NPM|Yarn|Poetry|Lodash|Axios|Zod|jQuery|Mockito|Lombok|Jest|Bun|Moment(?!\.)|PowerMock|RuboCop|RSpec|Redux|Enzyme|Sinon|Mocha|Guava|Hamcrest|Conda|Pipenv)\b/g,
         (name) => name.toLowerCase(),
       )
-      .replace(BARE_CODE, '`$&`'),
+      .replace(BARE_CODE, '`$&`')
+      .replace(/\\?"(`[^`]+`)\\?"/g, '$1'),
   ).trim();
 }
 

@@ -84,7 +84,7 @@ function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundin
   return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file, passage), ...conventions];
 }
 
-function checkOf({ strength, outranks, ...draft }: Draft, rule: string, source: string): Check {
+function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: string, source: string): Check {
   const check = {
     rule,
     source,
@@ -109,10 +109,13 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
   const endorsed = new Set(free.flatMap(({ passage }) => codeSpansOf(passage.plain).map(calleeOf)));
   const file = { layout: new Layout(project, folder), recommended: indexByWord(listed), endorsed };
   const read = passages.map((one) => ({ ...one, drafts: draftsOf(one.passage, one.clauses, file) }));
+  const statesOrder = read.some(({ drafts }) => drafts.some(({ after, isImplied }) => after && !isImplied));
   const directives: Directive[] = [];
   for (const { passage, clauses, drafts } of read) {
     if (drafts.length === 0 && !isDirective(passage, clauses)) continue;
-    const checks = drafts.map((draft) => checkOf(draft, passage.text, path));
+    const checks = drafts
+      .filter(({ isImplied }) => !(isImplied && statesOrder))
+      .map((draft) => checkOf(draft, passage.text, path));
     const last = directives.at(-1);
     // The sentences of a table row share its text.
     if (last?.line === passage.line && last.text === passage.text) last.checks.push(...checks);

@@ -8,20 +8,23 @@ import type { Passage } from './passages.ts';
 /** Each check is tried on each of these commands, so their number has a limit. */
 const MAX_RECOMMENDED = 300;
 const TELLS =
-  /(?:^|[,;:(—] ?|\b(?:always|then|and|or|must|should|please|first|just|only) )(?:run|use|execute|prefer):? $|^[\w ]+ (?:with|via|using) $|^(?:[\w /-]{1,30}(?::| —) )?$/i;
+  /(?:^|[,;:(—] ?|\b(?:always|then|and|or|must|should|please|first|just|only) )(?:run|use|execute|prefer):? $|(?:^|, )[\w ]+ (?:with|via|using) $|^(?:[\w /-]{1,30}(?::| —) )?$/i;
+
+/** Its message is a placeholder or goes on below, so it says nothing about the form of a real one. */
+const IS_SKETCH = /\$\(cat <<| (?:-a?m|--title) ["'](?:\.\.\.|…|<|(?:\w+ ){0,2}(?:message|msg|title)\b)/i;
 
 /** The commands that a passage tells the agent to run, or lists for it to run. */
 export function commandsToRun({ plain, label, command, isHeading }: Passage, clauses: readonly Clause[]): string[] {
   const isRuledOut = (span: string): boolean => clauses.some(({ action }) => action.includes(`\`${span}\``));
   if (label?.kind === 'forbids' || isHeading) return [];
-  if (command) return isRuledOut(command) ? [] : [withoutPlaceholders(command)];
+  if (command) return isRuledOut(command) || IS_SKETCH.test(command) ? [] : [withoutPlaceholders(command)];
   // A sentence that starts with a command and goes on as prose describes it: "`npm test` hangs".
   const lists = objectsOf(plain).filter(({ lead, tail, isFirst }) =>
     lead === '' ? /^(?:$| ?[:—–(-])/.test(tail) : TELLS.test(isFirst ? lead : `…${maskCode(lead)}`),
   );
   return lists
     .flatMap(({ items }) => items)
-    .filter((span) => isCommand(span) && span.includes(' ') && !isRuledOut(span))
+    .filter((span) => isCommand(span) && span.includes(' ') && !isRuledOut(span) && !IS_SKETCH.test(span))
     .map(withoutPlaceholders);
 }
 

@@ -7,7 +7,7 @@ export const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).
 export const PLAIN_PROGRAM = anyOf(`
   npm npx pnpm pnpx yarn bun bunx deno pip3? pipx pipenv poetry conda uvx? sudo pytest mypy pyright flake8 isort pylint
   tsc ts-node tsx nvm fnm grep sed awk curl wget pkill killall xcodebuild mvn gradle docker-compose rustfmt gofmt
-  golangci-lint kubectl psql python3?`);
+  golangci-lint kubectl psql python3? rubocop rspec`);
 
 export const PROGRAM = `(?:${PLAIN_PROGRAM}|${anyOf(`
   git gh glab jj gt node make just task mise nix nix-shell cargo rustc rustup go dotnet swift zig bazel bazelisk cmake
@@ -38,15 +38,15 @@ export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|in
 export const CREATE = '(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|generat(?:e|ing)|put(?:ting)?|plac(?:e|ing))';
 export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|wip(?:e|ing))';
 export const READ =
-  '(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))';
+  '(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))(?: from(?= or))?';
 export const RUN = `(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?|start(?:ing)?|shell(?:ing)? out to|bother running)`;
-export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|pass(?:ing)?|import(?:ing)?(?: from)?|reach(?:ing)? for|resort(?:ing)? to|fall(?:ing)? back to|substitute|leav(?:e|ing)|includ(?:e|ing)|access(?:ing)?|throw(?:ing)?|rais(?:e|ing)|instantiat(?:e|ing)|depend(?:ing)? on|declar(?:e|ing)|put(?:ting)?|set(?:ting)?|do(?:ing)?|contain)`;
+export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|pass(?:ing)?|import(?:ing)?(?: from)?|reach(?:ing)? for|resort(?:ing)? to|fall(?:ing)? back to|substitute|leav(?:e|ing)|includ(?:e|ing)|access(?:ing)?|throw(?:ing)?|rais(?:e|ing)|instantiat(?:e|ing)|depend(?:ing)? on|declar(?:e|ing)|put(?:ting)?|set(?:ting)?|do(?:ing)?|contain|emit)`;
 
 /** Words that may stand between a verb and its object without narrowing the object. */
 export const FILLER = `(?:${anyOf(`
   (?:uses?|usages?|calls|instances)\\s(?:of|to) the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global
   native standard built-in builtin stdlib system full whole entire generic explicit unnecessary additional more extra
-  unchecked unguarded naked inline top-level obsolete unsafe blocking synchronous sync standalone leftover stray debug debugging other destructive interactive blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
+  vanilla unchecked unguarded naked inline top-level obsolete unsafe blocking synchronous sync standalone leftover stray debug debugging other destructive interactive blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
 
 /** Where a new item of a list starts: "amend, rebase or force push". */
 export const ITEM_START = String.raw`(?:^|, (?:or |and |nor )?| (?:or|and|nor) |/|\(|: )`;

@@ -65,6 +65,86 @@ describe('commands', () => {
   ]);
 });
 
+describe('commands that a sentence implies', () => {
+  enforces([
+    ['No `gofmt -s` on untouched packages.', 'gofmt -s a.go', 'gofmt a.go'],
+    ['Never:\n- Run `git push` or alter the remote', 'git push', 'git fetch'],
+    ['**Never:** log tokens, run `make wipe`, skip reviews', 'make wipe', 'make'],
+    ['Never open issues nor PRs on GitHub unless told to.', 'gh issue create', 'gh issue list'],
+    ['`local.toml` is ignored, so never commit it.', 'git add -f local.toml', 'git add shared.toml'],
+    ['Never commit `*.tmp` files or `out/`.', 'git add a.tmp', 'git add a.c'],
+    ['Do not run the whole backend test suite.\n\n```sh\npytest\n```', 'pytest', 'pytest a.py'],
+    ["Don't run e2e tests.", 'npm run test:e2e', 'npm test', 'cat e2e/a.js'],
+    ['Always use `just test` to run tests.', 'cargo test', 'just test', 'cargo build'],
+    ['Always pass `-race`.\n\n```sh\ngo test -race ./...\n```', 'go test ./a', 'go test -race ./a', 'go build'],
+    ['```sh\n# Everything (avoid)\nnpm test\n```', 'npm test', 'npm test -- a.js'],
+    ['Never pass `--force`.', 'make-site --force', 'rm -f a'],
+    ['## Common mistakes\n- Running `make all`\n- Use `make one` instead of guessing', 'make all', 'make one'],
+    ['Run `make fmt` before finishing.', 'git commit -m x', 'make fmt && git commit -m x'],
+    ['Run `make fmt` before finishing. Run `make vet` before committing.', 'git commit', 'make vet && git commit'],
+    [
+      'Ask before adding NuGet packages.',
+      'A.csproj << <PackageReference Include="A" Version="1" />',
+      'A.csproj << <Nullable/>',
+    ],
+  ]);
+});
+
+describe('the form of commits, pull requests and branches', () => {
+  enforces([
+    [
+      'PR titles follow Conventional Commits.',
+      'gh pr create -t Mend',
+      'gh pr create -t "fix: mend"',
+      'git commit -m Mend',
+    ],
+    ['## Commits\nFormat: `<area>: <summary>`', 'git commit -m Mend', 'git commit -m "net/http: mend"'],
+    ['Commits need a DCO sign-off.', 'git commit -m x', 'git commit -s -m x'],
+    ['Agents must not add Signed-off-by lines.', 'git commit -s -m x', 'git commit -m x'],
+    ['Add a `Helped-by:` trailer to each commit.', 'git commit -m x', 'git commit -m x -m "Helped-by: A"'],
+    [
+      'Keep commit subjects, the first line, under 20 characters.',
+      `git commit -m "${'a'.repeat(21)}"`,
+      `git commit -m a -m "${'a'.repeat(21)}"`,
+    ],
+    ['Branch names start with `feat/` or `fix/`.', 'git checkout -b wip/a', 'git switch -c fix/a', 'git checkout main'],
+    ['Keep PR titles under 20 characters.', `gh pr create -t "${'a'.repeat(21)}"`, 'gh pr create -t a'],
+    ['Do not mention issue numbers in commit messages.', 'git commit -m "See #7"', 'git commit -m "See 7"'],
+    ['Make sure to never force push.', 'git push -f', 'git push'],
+    ['PRs target `next`.', 'gh pr create --base main', 'gh pr create --base next'],
+    ['Never put `#123` in a commit message.', 'git commit -m "See #7"', 'git commit -m "See a/b#7"'],
+  ]);
+});
+
+describe('code of any language', () => {
+  enforces([
+    ['No "new Timer()", use the scheduler.', 'A.java << t = new Timer()', 'A.java << t = Timers.get()'],
+    ['No `const enum`.', 'a.ts << const enum A {', 'a.ts << enum A {'],
+    ['Never use `goto`.', 'a.c << goto end;', 'a.c << int gotos;'],
+    ['Use `===`, not `==`.', 'a.js << if (a == b) {}', 'a.js << if (a === b) {}', 'a.py << if a == b:'],
+    ['Use `is null` instead of `== null`.', 'a.cs << a == null', 'a.cs << a is null'],
+    ['Use `val`, never `var`.', 'a.kt << var a = 1', 'a.kt << val a = 1'],
+    ["We don't use `@Inject`, we pass arguments.", 'A.java << @Inject', 'A.java << @Injected'],
+    ['`OldClient` is deprecated.', 'a.go << OldClient{}', 'a.go << NewClient{}'],
+    ['Use `Bits` instead of `Vec<u8>`.', 'a.rs << a: Vec<u8>', 'a.rs << a: Vec<Bits>'],
+    ['Catch the exact error, never `OSError`.', 'a.py << except OSError:', 'a.py << raise OSError()'],
+    ['Never call `Clock.now()` in billing logic.', 'a.js << Clock.now()', 'a.js << clock.read()'],
+    ['Do not add `SET debug` to tests.', 'test/a.sql << SET debug', 'src/a.sql << SET debug'],
+    ['No emojis in code or commits.', 'a.c << 🎉', 'a.c << done'],
+    ['Do not import from `@old/*`.', "a.js << import a from '@old/a'", "a.js << import a from '@older/a'"],
+    ['Wrap errors with `%w`.', 'a.go << fmt.Errorf("a: %v", err)', 'a.go << fmt.Errorf("a: %w", err)'],
+  ]);
+
+  test.each([
+    ['Never call `db.query()` in views.', 'app/View/a.py', 'app/jobs/a.py'],
+    ['Never call `db.query()` outside the storage layer.', 'app/View/a.py', 'app/storage/a.py'],
+  ])('%j finds its folder', async (text, inside, outside) => {
+    const checks = await checksOf(text, '', [inside, outside]);
+    const calls = [inside, outside].map((path) => `${path} << db.query(1)`);
+    expect(await stopped(checks, calls)).toEqual(calls.slice(0, 1));
+  });
+});
+
 describe('paths', () => {
   enforces([
     ["Don't edit `docs/fr/`.", 'docs/fr/index.md << x', 'docs/en/index.md << x', 'cat docs/fr/index.md'],
@@ -75,6 +155,12 @@ describe('paths', () => {
     ['Never edit files ending in `_gen.go`.', 'api/user_gen.go << x', 'api/user.go << x'],
     ['Never edit `go.sum` or anything in `mocks/`.', 'go.sum << x', 'go.mod << x'],
     ["Don't edit:\n- `tox.ini`\n- Regenerate all: `tools/gen.sh`", 'tox.ini << x', 'tools/gen.sh << x'],
+    ['Never edit `Project.xyz`.', 'app/Project.xyz << x', 'app/Other.xyz << x'],
+    ['`api/`: the HTTP client (auto-generated)', 'api/a.go << x', 'web/a.go << x'],
+    ["Don't add new helpers to `utils/`.", 'new utils/a.js << x', 'utils/b.js << x'],
+    ['Never edit `app_<lang>.json`.', 'app_fr.json << x', 'app_en.json << x'],
+    ['Never touch `var/` or anything in it. Clear it with `rm -r var/tmp`.', 'rm -r var/db', 'rm -r var/tmp'],
+    ['Do not add changelog entries.', 'CHANGELOG.md << x', 'README.md << x'],
     ['Never edit the lockfile by hand.', 'Cargo.lock << x', 'Cargo.toml << x'],
   ]);
 });
@@ -133,6 +219,15 @@ test.each([
   '`npm test` does not build the docs.',
   'We do not support `yarn` 1 on Windows.',
   'Avoid `clone()` in hot loops.',
+  'Never call `asyncio.run()` inside functions.',
+  'Never call `db.query()` outside the parser.',
+  'Write status with `patchStatus()`. Never use `patchStatus()` for labels.',
+  'Never use `printf_s`-style placeholders.',
+  'Do not use APIs marked with `@Beta`.',
+  "Don't use unsafe negation.",
+  '```sh\n# Types (no emit)\nmake types\n```',
+  'This tool checks conventional commits.',
+  'Run `make a` or the matching script before committing.',
   '```js\n// Never call `eval()` here\n```',
   '<!-- Never run `make test`. -->',
 ])('%j gives no check', async (text) => {

@@ -57,7 +57,7 @@ const suppression: Topic = {
 };
 
 const mocks: Topic = {
-  says: `mock(?:ing)?(?: anything)?(?= in | unless|$)|(?:us(?:e|ing) )?(?:mocks|mocking(?: (?:libraries|frameworks))?)`,
+  says: `mock(?:ing)?(?: anything)?(?= in | unless|$)|(?:us(?:e|ing) )?(?:an? |any )?(?:mocks|mocking(?: (?:librar(?:y|ies)|frameworks?))?)`,
   drafts: (limits, subject) => {
     const regex = [
       String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|gomock)\b`,
@@ -146,7 +146,7 @@ export const CODE_TOPICS: Topic[] = [
     except: [LOGGERS, '**/scripts'],
   }),
   sign(
-    'console(?:\\.\\*| (?:logs?|logging|statements|methods|calls))',
+    'console(?:\\.\\*| (?:logs?|logging|statements|methods|calls)|$)',
     [javascript],
     /\bconsole\.\w+\(/,
     'console.warn(x)',
@@ -279,7 +279,7 @@ export const CODE_TOPICS: Topic[] = [
     "it('x')",
   ),
   sign(
-    '(?:it|test|describe)?\\.skip(?:\\(\\))?|(?:skip|disabl)\\w* (?:a |failing |flaky )+tests?',
+    '(?:it|test|describe)?\\.skip(?:\\(\\))?|(?:skip|disabl)\\w* (?:a |failing |flaky )+tests?|(?:disabl\\w*|skipped) (?:\\w+ or )?tests',
     undefined,
     /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\]|@Disabled\b/,
     "it.skip('x')",
@@ -419,7 +419,7 @@ export const CODE_TOPICS: Topic[] = [
     { inComments: true },
   ),
   sign(
-    '\\W?(?:arrange|act)\\W+(?:act|arrange)\\W+(?:or |and )?\\W?assert\\W? comments',
+    '(?:\\W{0,3}(?:or |and )?\\W?(?:arrange|act|assert)){3}\\W? comments',
     undefined,
     /(?:\/\/|#) ?(?:Arrange|Act|Assert)\b/,
     '// Arrange',
@@ -440,6 +440,9 @@ export const CODE_TOPICS: Topic[] = [
     'interface IUser {',
     'interface Item {',
   ),
+  sign('c\\+\\+ exceptions', [c], /\bthrow \w|^\s*try \{/, 'throw Error();', 'return Error();'),
+  sign('typescript namespaces', [typescript], /^\s*(?:export )?namespace \w/, 'namespace A {', 'const namespace = 1'),
+  sign('(?:typescript )?const enums?', [typescript], /\bconst enum\s/, 'const enum A {', 'enum A {'),
   sign('junit ?4', [java], /\borg\.junit\.[A-Z]/, 'import org.junit.Test;', 'import org.junit.jupiter.api.Test;'),
   sign(
     'c-style casts?',
@@ -475,6 +478,13 @@ export const CODE_TOPICS: Topic[] = [
     /\bwaitForTimeout\(/,
     'page.waitForTimeout(9)',
     'page.waitForURL(url)',
+  ),
+  sign(
+    '(?:discard|ignor)\\w* (?:an? |the )?(?:returned )?errors?(?: returns?| values?)? (?:with|using|via) _',
+    [go],
+    /^\s*_ = .*\(|, _ :?= [\w.]+\(/,
+    '_ = file.Close()',
+    'err = file.Close()',
   ),
   suppression,
   mocks,

@@ -43,6 +43,16 @@ export const FILE_TOPICS: Topic[] = [
     says: `${CHANGE}(?:(?:other|non-english|translated) (?:locale|translation|language)s?(?: files?)?|(?:locale|translation|language) files?(?= (?:other than|except) \\S*\\ben))`,
     drafts: onFiles(TRANSLATIONS, WRITES, IN_ENGLISH),
   },
+  {
+    says: `(?:add|${EDIT}) (?:the )?translations?(?: strings| files)? (?:manually|by hand|directly)`,
+    drafts: (limits, subject, words) =>
+      onFiles(TRANSLATIONS, WRITES, /extract/i.test(subject.passage.plain) ? [] : IN_ENGLISH)(limits, subject, words),
+  },
+  {
+    says: `${CREATE} (?:new |any )?(?:files|scripts|docs) (?:in|at|to) (?:the )?(?:repo(?:sitory)? |project )?root(?: directory| folder)?`,
+    drafts: (limits, subject, words) =>
+      onFiles([/docs/i.test(words) ? '*.md' : '*.*'], ['create'])({ ...limits, strength: 'remind' }, subject, words),
+  },
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
     says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)|(?:CI(?:/CD)?|workflow) (?:config\\w* |pipeline |workflow )?changes`,
@@ -99,11 +109,11 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onFiles(['**/{migrations,migrate}'], ['create']),
   },
   {
-    says: `${CREATE} (?:(?:new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+)? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs)`,
+    says: `${CREATE} (?:(?:new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs)`,
     drafts: (limits, subject) => {
       if (limits.unseen === 'place' || limits.in.length > 0) return [];
       const tone = toneOf(subject.clause, limits);
-      const conditions = onPaths(['*.md', 'docs/*.md'], ['create'], [...limits.except, '{README,CHANGELOG}.md']);
+      const conditions = onPaths(['*.md', '{doc,docs}/*.md'], ['create'], [...limits.except, '{README,CHANGELOG}.md']);
       return [{ ...tone, strength: tone.strength === 'ask' ? 'ask' : 'remind', ...conditions }];
     },
   },

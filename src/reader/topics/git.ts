@@ -1,4 +1,4 @@
-import { WRITES_MESSAGE } from '../code-text.ts';
+import { messageDraft, WRITES_MESSAGE } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
@@ -9,10 +9,10 @@ const BRANCHES = `(?:the |a )?(?:origin/)?${BRANCH}(?:(?:,? or |, |/|,? and )${B
 const DIRECT = '(?: (?:directly|straight|changes|code|commits|anything))*';
 const COMMIT = '(?:git )?commit(?:s|ting)?';
 const PUSH = '(?:git )?push(?:es|ing)?';
-const PR = '(?:a |the |any |new |draft )*(?:PRs?|pull requests?)';
-const GIT = '(?:(?:run(?:ning)?|us(?:e|ing)|do(?:ing)?) )?';
+const PR = '(?:a |the |any |new |draft |follow-up |GitHub )*(?:PRs?|pull requests?)';
+const GIT = '(?:(?:run(?:ning)?|perform(?:ing)?|execut(?:e|ing)|us(?:e|ing)|do(?:ing)?) )?';
 const FORCE = ['git push --force', 'git push --force-with-lease'];
-const AI = '(?:AI|Claude(?: Code)?|LLM|agent|assistant|tool|yourself)';
+const AI = '(?:AI|Claude(?: Code)?|LLM|model|agent|assistant|tool|yourself)';
 
 function branchesIn(words: string): string[] {
   const names = words.toLowerCase().match(new RegExp(String.raw`\b${BRANCH}`, 'g')) ?? [];
@@ -156,6 +156,25 @@ export const GIT_TOPICS: Topic[] = [
     ],
   },
   {
+    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?git (?:commands|operations) that (?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history)`,
+    drafts: onCommand(['git commit', 'git push', 'git reset', 'git rebase', 'git merge'], 'git status', {}, 'whole'),
+  },
+  {
+    says: 'end (?:the |a )?(?:commit )?(?:subject|summary)(?: line)? with a (?:period|full stop)',
+    drafts: onCommand(['git commit'], 'git commit -m Mend', {
+      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m ["'][^"'\n]*\.["'\n]`],
+      stops: ["git commit -m 'Mend it.'"],
+    }),
+  },
+  {
+    says: '(?:referenc|mention|includ|put)\\w* (?:github )?(?:issues?|PR)(?: numbers?| references?)?(?= in (?:the )?commit)',
+    drafts: (limits, subject) => messageDraft(['#123'], limits, subject),
+  },
+  {
+    says: `(?:(?:creat|mak)(?:e|ing) )?["']?WIP["']? commits`,
+    drafts: (limits, subject) => messageDraft(['WIP', 'wip'], { ...limits, messages: ['commit'] }, subject),
+  },
+  {
     says: 'rebas(?:e|ing)',
     drafts: (limits, subject, words) =>
       /published|pushed|shared|public/i.test(subject.clause.action)
@@ -187,7 +206,7 @@ export const GIT_TOPICS: Topic[] = [
     },
   },
   {
-    says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work|files))?|(?:creat|mak)(?:e|ing) (?:a |any |git |new )*commits?`,
+    says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work|files))?|(?:(?:creat|mak)(?:e|ing)|perform(?:ing)?) (?:a |any |git |new )*commits?`,
     drafts: onCommand(['git commit'], 'git add x', {}, 'whole'),
   },
   {

@@ -22,7 +22,7 @@ export function onCommand(
   scope?: 'whole',
 ): Topic['drafts'] {
   return (limits, { clause }, words) => {
-    const isBareVerb = !words.includes(' ');
+    const isBareVerb = !words.includes(' ') && !(/^push/i.test(words) && limits.byConsent);
     const byConsent = limits.byConsent || clause.strength === 'ask';
     const isLimited =
       limits.unseen ||

@@ -1,5 +1,6 @@
 import { toneOf } from '../draft.ts';
 import { RUN } from '../vocabulary.ts';
+import { unusedTools } from '../wrappers.ts';
 import { manifestDrafts } from './manifests.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
@@ -55,6 +56,13 @@ const SUITES = [
   'cargo test --workspace',
   'cargo nextest run',
   'go test ./...',
+  'pnpm -r test',
+  'phpunit',
+  'dotnet test',
+  'sbt test',
+  'mix test',
+  'mvnw test',
+  'rails test',
   'make test',
   'rspec',
   'gradlew test',
@@ -62,7 +70,68 @@ const SUITES = [
 ];
 const PACKAGES = `(?:(?:a|an|any|new|external|third-party|runtime|production|additional|extra|project|dev|package|nuget|go|rust|cargo|composer|gradle|maven|direct|large|3rd-party|top-level|or|npm|python|major|heavy|unnecessary|more|other)[ ,]+)*(?:dependenc(?:y|ies)|deps|(?<=(?:new|external|party|npm|nuget|composer|python|additional) )(?:packages?|librar(?:y|ies)|crates?|gems?|frameworks?))`;
 
+const TASK_RUNNERS = [
+  'npm',
+  'pnpm',
+  'yarn',
+  'bun',
+  'make',
+  'just',
+  'task',
+  'pytest',
+  'gradlew',
+  'go test',
+  'cargo test',
+];
+
 export const TOOL_TOPICS: Topic[] = [
+  {
+    says: `${RUN} (?:the |any )?(?:integration|e2e|end-to-end) (?:tests|test suite|suite)`,
+    drafts: (limits, subject, words) => {
+      const name = /integration/i.test(words) ? 'integration' : 'e2e';
+      const more = { regex: [`(?i)${name}`], stops: [`npm run test:${name}`] };
+      // "Directly" asks for another way to run them.
+      if (subject.clause.wanted || /directly/.test(subject.clause.action)) return [];
+      const listed = [
+        ...new Set([...subject.recommended].flatMap(([word, lines]) => (word.includes(name) ? lines : []))),
+      ]
+        .map((line) => line.join(' '))
+        .filter((line) => /^[\w: -]+$/.test(line) && /test/.test(line));
+      const own = listed.length > 0 ? { stops: listed.slice(0, 1), outranks: 'all' as const } : more;
+      return onCommand(
+        listed.length > 0 ? listed : TASK_RUNNERS,
+        'npm run lint',
+        own,
+        'whole',
+      )({ ...limits, byConsent: listed.length > 0 && limits.byConsent }, subject, words);
+    },
+  },
+  {
+    says: `(?:use|call|${RUN}) (?:the )?(?:raw|underlying) (?:lint|format|test)\\w*(?: tools| commands| runners?)?`,
+    drafts: (limits, subject, words) => {
+      const command = unusedTools(/lint|format|test/i.exec(words)?.[0] ?? '', subject);
+      return command.length > 0
+        ? onCommand(command, 'make check')({ ...limits, strength: 'remind' }, subject, words)
+        : [];
+    },
+  },
+  {
+    says: '(?:re-?)?(?:record|updat|regenerat)\\w* (?:the )?(?:screenshots|snapshots(?= without| unless))',
+    drafts: onCommand(
+      [
+        'gradlew record*',
+        'jest -u',
+        'vitest -u',
+        '--update-snapshots',
+        '--updateSnapshot',
+        '--snapshot-update',
+        'cargo insta accept',
+      ],
+      'gradlew test',
+      {},
+      'whole',
+    ),
+  },
   {
     says: '(?:drop|truncat)\\w*(?: or (?:drop|truncate))? (?:a |the |any )?(?:database )?(?:tables?|databases?)',
     drafts: onCommand(['psql', 'mysql', 'sqlite3'], "psql -c 'SELECT 1'", {
@@ -153,7 +222,7 @@ export const TOOL_TOPICS: Topic[] = [
     drafts: onCommand(['npm install --global', 'pnpm add --global', 'yarn global add'], 'npm install'),
   },
   {
-    says: `(?:${RUN} )?(?:the |a )?(?:full|whole|entire|complete) (?:test )?suite|${RUN} all (?:the )?tests`,
+    says: `(?:${RUN} )?(?:the |a )?(?:full|whole|entire|complete) (?:(?!e2e|integration)\\w+ )?(?:test )?suite|${RUN} all (?:the )?tests`,
     drafts: (limits, subject, words) =>
       onCommand(SUITES, 'pytest tests/test_one.py', {
         exact: true,
@@ -250,7 +319,7 @@ export const TOOL_TOPICS: Topic[] = [
     },
   },
   {
-    says: '(?:pip(?:e|ing)) (?:[\\w/-]+ ){0,3}(?:to|through|into) (?:head|tail)(?:(?:, | or |/|, or )(?:head|tail|grep|less))*',
+    says: '(?:pip(?:e|ing)) (?:[\\w/-]+ ){0,3}(?:to|through|into) (?:head|tail)(?:(?:, | or |/|, or )(?:head|tail|grep|less))*|truncat(?:e|ing) (?:the )?(?:command |test |build )?output',
     drafts: (limits, { clause }) => {
       const examples = { stops: ['make test | tail -5'], passes: ['tail -5 log'] };
       return [
