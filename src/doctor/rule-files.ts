@@ -1,13 +1,16 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../base/errors.ts';
 import { withTemporaryFolder } from '../base/files.ts';
 import { count } from '../base/text.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { ProtectedPaths } from '../core/policy/protected-paths.ts';
+import { signedPart } from '../core/policy/signed-part.ts';
 import { judgeCommit, pendingCommit } from '../gate/staged.ts';
 import { encodePath, splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
+import { isRegularFile, MODE } from '../git/tree.ts';
 import { type Check, fail, notChecked, type Patient, pass, some } from './check.ts';
 import { NO_TRACES } from './probe-repository.ts';
 
@@ -31,28 +34,48 @@ async function signedSnapshot({ clone, head }: Patient): Promise<Snapshot> {
   }
 }
 
+/** The rule state, in the working tree, of a file that is protected in part. Undefined if none of it needs a signature. */
+function partialState(repo: Repository, path: string): string | undefined {
+  const file = encodePath(join(repo.root, path));
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return stats && 'not a regular file';
+  const part = signedPart(readFileSync(file));
+  return part === null ? undefined : `${MODE.file} ${createHash('sha256').update(part).digest('hex')}`;
+}
+
 /** Compares through an index of its own, since the real one can be told to overlook a file. */
 function differingFiles(repo: Repository, { files }: Snapshot, paths: ProtectedPaths): string[] {
   const sparse = repo.text(['config', '--type=bool', 'core.sparseCheckout'], { accept: [0, 1] }) === 'true';
   const skipped = new Set(sparse ? listFiles(repo, ['-t']).filter((line) => line.startsWith('S ')) : []);
   const isLeftOut = (path: string): boolean =>
     skipped.has(`S ${path}`) && !lstatSync(encodePath(join(repo.root, path)), { throwIfNoEntry: false });
+  const isPartial = (path: string): boolean => {
+    const file = files.get(path);
+    return Boolean(paths.protectionOf(path)?.isPartial) && (!file || isRegularFile(file.entry));
+  };
   return withTemporaryFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, 'index') };
-    const entries = [...files].map(([path, { entry }]) => encodePath(`${entry.mode} ${entry.oid}\t${path}\0`));
+    const whole = [...files].filter(([path]) => !isPartial(path));
+    const entries = whole.map(([path, { entry }]) => encodePath(`${entry.mode} ${entry.oid}\t${path}\0`));
     const settings = [...NO_TRACES, '-c', 'core.ignoreStat=false', '-c', 'core.sparseCheckout=false'];
     repo.run([...settings, 'update-index', '-z', '--index-info'], { env, input: Buffer.concat(entries) });
     const changed = listFiles(repo, ['--modified'], env).filter((path) => !isLeftOut(path));
     const others = [...listFiles(repo, ['--others', '--exclude-standard'], env), ...listFiles(repo, ['--cached'])];
     const added = others.filter((path) => !files.has(path) && paths.protectionOf(path) && !GENERATED.test(path));
-    return [...new Set([...changed, ...added])].sort();
+    const differs = (path: string): boolean =>
+      !isPartial(path) || (!isLeftOut(path) && partialState(repo, path) !== files.get(path)?.state);
+    const suspects = new Set([...changed, ...added, ...[...files.keys()].filter(isPartial)]);
+    return [...suspects].filter(differs).sort();
   });
 }
 
 function ignoredFiles(repo: Repository, paths: ProtectedPaths): string[] {
   const below = (path: string): string[] => {
     if (GENERATED.test(path)) return [];
-    if (!path.endsWith('/')) return paths.protectionOf(path) ? [path] : [];
+    if (!path.endsWith('/')) {
+      const protection = paths.protectionOf(path);
+      return protection && (!protection.isPartial || partialState(repo, path)) ? [path] : [];
+    }
     // An ignored folder is entered only if rule files belong there: a build's output is not.
     if (!paths.protectionOfLink(path.slice(0, -1))) return [];
     return readdirSync(encodePath(join(repo.root, path)), { withFileTypes: true }).flatMap((entry) =>

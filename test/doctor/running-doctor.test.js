@@ -214,3 +214,21 @@ test('in a bare repository it says what to run instead', () => {
 test('a package.json that cannot be read is no fault of the gate', () => {
   expect(doctor(guardedRepo().write({ 'package.json': '{' })).status['gate.runtime']).toBe('pass');
 });
+
+test('an editor settings file differs from the signed state only where its agent settings do', () => {
+  const [plain, signed, own] = ['.vscode/settings.json', 'web/.vscode/settings.json', 'own/.vscode/settings.json'];
+  const files = { [plain]: '{"editor.tabSize": 2}', '.gitignore': `${own}\n` };
+  const repo = adoptedRepo({
+    version: 2,
+    config: 'baseline: 2\n',
+    files,
+    rules: { [signed]: '{"chat.agent.enabled": true}' },
+  });
+  repo.write({ [signed]: '{"chat.agent.enabled": true, "editor.tabSize": 4}', [own]: '{"editor.tabSize": 8}' });
+  expect(doctor(repo).status).toMatchObject({ 'rules.signed': 'pass', 'rules.ignored': 'pass' });
+
+  const loose = '{"chat.tools.autoApprove": true}';
+  const { said } = doctor(repo.write({ [plain]: loose, [signed]: '{}', [own]: loose }));
+  expect(said('rules.signed')).toContain(`${plain}, ${signed}.`);
+  expect(said('rules.ignored')).toContain(own);
+});
