@@ -2,14 +2,14 @@ import { RulesealError } from '../base/errors.ts';
 import { CHECKS_DIR, type Check, checkPath, kindOf, MAX_CHECKS } from '../checks/check.ts';
 import type { StoredCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
-import type { Snapshot } from '../core/approval/snapshot.ts';
+import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { readInstructionFile } from '../reader/read.ts';
 import type { InstructionFile, Project, Reading } from '../reader/reading.ts';
-import { likeness, plainWords, sentencesIn } from '../reader/sentence.ts';
+import { likeness, plainWords } from '../reader/sentence.ts';
 import { stage, storeFile } from '../review/staging.ts';
 import { findOrphans, soundChecks } from './orphans.ts';
 import { findInstructionFiles } from './sources.ts';
@@ -98,6 +98,26 @@ async function successorOf({ check }: StoredCheck, fresh: Tested[], source?: Sou
   return source && closest && (await source.vetter.sort([{ ...check, rule: closest.text }])).passed[0];
 }
 
+/** Whether a check's words now stand only in a sentence that is new, as when "or `b`" is added to "Never run `a`". */
+function isOutgrown({ rule }: Check, before: Reading, after: Reading): boolean {
+  const holders = ({ directives }: Reading): string[] =>
+    directives.map(({ text }) => plainWords(text)).filter((text) => text.includes(plainWords(rule)));
+  const [old, now] = [holders(before), holders(after)];
+  return now.length > 0 && !now.some((text) => old.includes(text) || text === plainWords(rule));
+}
+
+const draftsOf = ({ directives }: Reading): Check[] => directives.flatMap(({ checks }) => checks);
+
+/** The same check from another sentence. Two sentences that say one thing share a check, which must outlive either. */
+async function twinOf(check: Check, sources: readonly Source[]): Promise<Tested | undefined> {
+  for (const { reading, vetter } of sources) {
+    const { passed } = await vetter.sort(draftsOf(reading).filter((draft) => kindOf(draft) === kindOf(check)));
+    const twin = passed.find((other) => conditionsOf(other.check) === conditionsOf(check));
+    if (twin) return twin;
+  }
+  return undefined;
+}
+
 /** The checks to add, change and drop so that they match the snapshot's instruction files. It writes nothing. */
 export async function findOffers(
   { repo, reader: blobs }: Clone,
@@ -108,17 +128,38 @@ export async function findOffers(
   const project = projectOf(repo);
   // Before adoption no file is a rule file yet.
   const names = snapshot.policy ? undefined : project.paths;
-  const { sources: files, unread: warnings } = await findInstructionFiles(blobs, snapshot, names);
-  const earlier = new Map(
-    since && (await findInstructionFiles(blobs, since)).sources.map(({ path, text }) => [path, text]),
-  );
+  const { sources: files, unread } = await findInstructionFiles(blobs, snapshot, names);
+  const then = since && (await findInstructionFiles(blobs, since));
+  const earlier = new Map(then?.sources.map(({ path, text }) => [path, text]));
+  const warnings = unread.filter((warning) => !then?.unread.includes(warning));
   const changed = files.filter(({ path, text }) => earlier.get(path) !== text);
   const known = new Set(since && (await findOrphans(blobs, since)).map(({ path }) => path));
   const gone = await findOrphans(blobs, snapshot);
   const orphans = gone.filter(({ path }) => !known.has(path));
-  if (changed.length + orphans.length === 0) return { offers: [], warnings: since ? [] : warnings };
+  if (changed.length + orphans.length === 0) return { offers: [], warnings };
 
   const existing = await soundChecks(blobs, snapshot);
+  const opened = new Map<InstructionFile, Source>();
+  const open = (file: InstructionFile): Source => {
+    const source = opened.get(file) ?? openSource(file, project);
+    opened.set(file, source);
+    return source;
+  };
+  const before = new Map<string, Reading>();
+  for (const file of changed) {
+    const text = earlier.get(file.path);
+    if (!since || text === undefined) continue;
+    const reading = readInstructionFile({ ...file, text }, project);
+    before.set(file.path, reading);
+    const isUntouched = (path: string): boolean =>
+      stateAt(since, path) === stateAt(snapshot, path) && !gone.some((orphan) => orphan.path === path);
+    orphans.push(
+      ...existing.filter(
+        ({ path, check }) =>
+          check.source === file.path && isUntouched(path) && isOutgrown(check, reading, open(file).reading),
+      ),
+    );
+  }
   const kept = existing.filter(({ path }) => !orphans.some((orphan) => orphan.path === path)).map(({ check }) => check);
   const seen = new Set(kept.map(conditionsOf));
   const sources = new Map<string, Source>();
@@ -126,22 +167,26 @@ export async function findOffers(
   for (const file of changed) {
     // A copy of a file, as CLAUDE.md often is of AGENTS.md, has nothing new to say.
     if (files.find(({ text, folder }) => text === file.text && folder === file.folder) !== file) continue;
-    const source = openSource(file, project);
+    const source = open(file);
     sources.set(file.path, source);
-    const wasThere = sentencesIn(earlier.get(file.path) ?? '');
+    const wasOffered = new Set(
+      before.get(file.path)?.directives.flatMap(({ checks }) => checks.map(({ rule }) => plainWords(rule))),
+    );
     const isNew = ({ rule }: Check, others: readonly Check[]): boolean =>
-      !wasThere(rule) &&
+      !wasOffered.has(plainWords(rule)) &&
       !others.some((other) => (other.folder ?? '') === file.folder && quoteTheSame(other.rule, rule));
     const read = ((await reader?.(source, project)) ?? []).filter(({ check }) => isNew(check, kept));
     const covered = [...kept, ...read.map(({ check }) => check)];
-    const drafts = source.reading.directives.flatMap(({ checks }) => checks).filter((check) => isNew(check, covered));
+    const drafts = draftsOf(source.reading).filter((check) => isNew(check, covered));
     for (const one of [...read, ...(await source.vetter.sort(drafts)).passed])
       if (seen.size < seen.add(conditionsOf(one.check)).size) fresh.push(one);
   }
 
   const offers: Offer[] = [];
   for (const orphan of orphans) {
-    const successor = await successorOf(orphan, fresh, sources.get(orphan.check.source));
+    const successor =
+      (await successorOf(orphan, fresh, sources.get(orphan.check.source))) ??
+      (await twinOf(orphan.check, files.map(open)));
     const { path, check } = orphan;
     offers.push(successor ? { action: 'change', path, ...successor } : { action: 'drop', path, check, content: null });
   }

@@ -21,12 +21,14 @@ export async function soundChecks(blobs: BlobSource, snapshot: Snapshot): Promis
   return checks.filter((check) => check !== null);
 }
 
-/** The checks whose sentence is no longer in their source. They stay in force. */
+/** The checks whose sentence is no longer in their source. They stay in force. A source that cannot be read has lost nothing. */
 export async function findOrphans(blobs: BlobSource, snapshot: Snapshot): Promise<StoredCheck[]> {
   const checks = await soundChecks(blobs, snapshot);
   const holds = new Map<string, (sentence: string) => boolean>();
-  for (const source of new Set(checks.map(({ check }) => check.source)))
-    holds.set(source, sentencesIn((await unlessFaulty(readText(blobs, snapshot.tree, source)))?.text ?? ''));
+  for (const source of new Set(checks.map(({ check }) => check.source))) {
+    const text = await unlessFaulty(readText(blobs, snapshot.tree, source).then((file) => file?.text ?? ''));
+    holds.set(source, text === null ? () => true : sentencesIn(text));
+  }
   return checks.filter(({ check }) => !holds.get(check.source)?.(check.rule));
 }
 

@@ -58,6 +58,32 @@ test('one signature covers a change to the instructions and the checks to add, c
   expect(repo.ruleseal('verify', '--all', '--trust', repo.key.fingerprint).status).toBe(0);
 });
 
+test('a check follows a sentence that grows or shrinks, and outlives one of two that say the same', async () => {
+  const other = { '.github/copilot-instructions.md': 'Always use `pnpm`, never `npm`.\n' };
+  const repo = adoptedRepo({ rules: agents('Never run `tox` in hot paths.') });
+  await approve(repo.stage({ ...agents('Never run `tox` in hot paths.', DEPLOY, PNPM, 'Never run `black`.') }));
+  commit(repo);
+  repo.stage({
+    ...agents('Never run `tox`.', 'Never run `make deploy-prod`.', 'Never run `black` or `isort`.'),
+    ...other,
+  });
+  await approve(repo);
+  commit(repo);
+  const commands = ['tox', 'make deploy-prod', 'make deploy', 'black .', 'isort .', 'npm i'];
+  const verdicts = await Promise.all(commands.map((command) => verdictOf(repo, command)));
+  expect(verdicts).toEqual(['NEVER', 'NEVER', 'ALLOW', 'NEVER', 'NEVER', 'NEVER']);
+
+  await approve(repo.stage(agents(PNPM)));
+  commit(repo);
+  expect((await approve(repo.stage({ '.github/copilot-instructions.md': '\n' }))).shown).toMatch(/change +"Use `pnpm`/);
+  commit(repo);
+
+  const { shown } = await approve(repo.stage({ 'AGENTS.md': Buffer.from(`- ${PNPM}\n- Don\x92t rush.\n`, 'latin1') }));
+  expect(shown).toMatch(/AGENTS\.md:2: not valid UTF-8/);
+  commit(repo);
+  expect(await verdictOf(repo, 'npm i')).toBe('NEVER');
+});
+
 test('an approver can leave checks out, and a check whose sentence has gone stays in force and is reported', async () => {
   const repo = adoptedRepo({ rules: agents() }).stage(agents(DEPLOY, PNPM));
   const key = ['--key', repo.key.file, '--allow-unprotected-key', '--reason', 'Rules'];

@@ -56,7 +56,7 @@ export function sentencesText(checks: readonly Check[]): { phrase: string; sente
 export function enforcedText(checks: readonly Check[], isSigned: boolean, colours: Colours): string | false {
   if (checks.length === 0) return false;
   const { phrase, sentences } = sentencesText(checks);
-  const subject = sentences.length === 1 ? `This ${phrase} is` : `These ${phrase} are`;
+  const subject = sentences.length === 1 ? `This ${phrase.replace(/^1 /, '')} is` : `These ${phrase} are`;
   const when = isSigned ? 'now enforced, from this commit on' : 'enforced once this is signed and committed';
   return [colours.bold(`${subject} ${when}:`), ...sentences.map((sentence) => `  - ${visible(sentence)}`)].join('\n');
 }

@@ -71,9 +71,16 @@ function repaired(plan: Plan): Report {
 }
 
 /** The checks to add, change or drop along with a change to an instruction file. */
-async function offersFor(context: ApprovalContext, { base }: Plan, options: ApproveOptions): Promise<Offer[]> {
+async function offersFor(
+  context: ApprovalContext,
+  terminal: Terminal,
+  { base }: Plan,
+  options: ApproveOptions,
+): Promise<Offer[]> {
   if (options.noChecks || options.base || options.withdraw?.length) return [];
-  return (await findOffers(context.clone, context.pending.staged, { since: base.snapshot })).offers;
+  const { offers, warnings } = await findOffers(context.clone, context.pending.staged, { since: base.snapshot });
+  for (const warning of warnings) terminal.say(`${terminal.colours.yellow('!')} ${visible(warning)}`);
+  return offers;
 }
 
 /** Shows a plan with its offers, and signs it if the person agrees. `c` shows it again, with the offers that they keep. */
@@ -208,5 +215,5 @@ export async function approveStaged(clone: Clone, terminal: Terminal, given: App
   for (const withdrawn of prepared.withdrawn) terminal.say(describeWithdrawn(withdrawn));
   const signer = chooseSigner(context, prepared.plans, options);
   const sign = options.passkeys ? signPlanOnPage : signPlan;
-  return sign(context, terminal, signer, await offersFor(context, signer.plan, options), options);
+  return sign(context, terminal, signer, await offersFor(context, terminal, signer.plan, options), options);
 }
