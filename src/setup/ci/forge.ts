@@ -17,11 +17,11 @@ export function forgeSettings(forge: Forge, branch: string): string[] {
   if (forge === 'github')
     return [
       `In a public repository, GitHub blocks this workflow until you allow it: under Settings, Actions, Policies, add an active policy for ${JOB_PATHS.github} that allows the events pull_request_target, merge_group and push.`,
-      "Before the adoption lands, set the repository variable RULESEAL_TRUST to the fingerprint of the first approver's key.",
-      `Once it has landed, add a ruleset for ${branch}: require a pull request and the check "ruleseal" from GitHub Actions, with branches up to date or a merge queue, and block force pushes. Until then the check is advisory.`,
+      "Set the repository variable RULESEAL_TRUST to the fingerprint of the first approver's key. The adoption fails without it.",
+      `Once the workflow is on ${branch}, add a ruleset for ${branch}: require a pull request and the check "ruleseal" from GitHub Actions, with branches up to date or a merge queue, and block force pushes. Until then the check is advisory.`,
     ];
   return [
-    `Before the adoption lands, set the CI/CD variable RULESEAL_TRUST to the fingerprint of the first approver's key, with "Protect variable" off.`,
+    `Set the CI/CD variable RULESEAL_TRUST to the fingerprint of the first approver's key, with "Protect variable" off.`,
     'The job is advisory while a branch can edit .gitlab-ci.yml. To bind it, put it in the stage .pipeline-policy-pre of a pipeline execution policy, or keep the CI configuration in another project.',
     `Turn on "Pipelines must succeed", leave "Skipped pipelines are considered successful" off, and let nobody push to ${branch}.`,
   ];
