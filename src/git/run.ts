@@ -42,19 +42,20 @@ function environment(options: GitOptions): NodeJS.ProcessEnv {
   return { ...inherited, ...options.env };
 }
 
+const noGit = (): RulesealError =>
+  new RulesealError('git', 'git could not be started.', 'Install git 2.39 or later, and put it on PATH.');
+
 let program: string | undefined;
 
 /** The path of git. A `git.exe` in the repository must never answer for it. */
 export function gitProgram(): string {
   program ??= findProgram('git');
   if (program) return program;
-  throw gitFailure([], { code: 'ENOENT' });
+  throw noGit();
 }
 
 export function gitFailure(args: readonly string[], cause: unknown): RulesealError {
-  if (codeOf(cause) === 'ENOENT') {
-    return new RulesealError('git', 'git could not be started.', 'Install git 2.39 or later, and put it on PATH.');
-  }
+  if (codeOf(cause) === 'ENOENT') return noGit();
   const command = args.find((word, index) => !word.startsWith('-') && args[index - 1] !== '-c');
   return new RulesealError('git', `git ${command} failed: ${String(cause).trim() || 'it gave no reason'}`);
 }
