@@ -20,6 +20,8 @@ const INSTALLERS = [
 const SHELL_TOOL = /^(?:bash|shell|powershell|run_shell_command|run_in_terminal|exec_command)$/i;
 const READ_TOOL = /^(?:read|read_file|view|ls|list|list_dir|list_directory|glob|grep|rg|grep_search|file_search)$/i;
 const READ_COMMAND = /^(?:pwd|ls|cat|head|tail|wc|grep|rg|sed -n '?[\d,]+p'?|git (?:status|log|diff|ls-files))(?= |$)/;
+const READ_CMDLET = /^(?:Get-(?:ChildItem|Content|Location)|Select-String)(?= |$)/i;
+const READ_PARAMETER = /^-(?:(?:Literal)?Path|Pattern|Recurse|Name|File|Force|Raw|TotalCount|Tail)$/i;
 const READ_FLAG = /^-(?:\d+|[1acilnr]+|-short|-oneline|-stat|-files|-porcelain)$/;
 
 // Each step has a limit, since most agents let a call pass when its hook takes 30 seconds.
@@ -125,14 +127,16 @@ function isProjectPath({ files }, cwd, name) {
 }
 
 function isReadCommand(command, isReadable) {
-  const start = READ_COMMAND.exec(command)?.[0];
+  const cmdlet = READ_CMDLET.exec(command)?.[0];
+  const start = cmdlet ?? READ_COMMAND.exec(command)?.[0];
   const rest = command.slice(start?.length);
   // With none of the shell's special characters, the words are what the program gets.
   if (start === undefined || /[^\w ./-]/.test(rest)) return false;
   const words = rest.split(' ').filter(Boolean);
   // `sed -i` writes, and `grep -r` also reads the files that git ignores.
   const barred = { sed: /^-/, grep: /^-\w*r/ }[start.split(' ')[0]];
-  return words.every((word) => (word.startsWith('-') ? READ_FLAG.test(word) && !barred?.test(word) : isReadable(word)));
+  const isFlag = (word) => (cmdlet ? READ_PARAMETER.test(word) : READ_FLAG.test(word) && !barred?.test(word));
+  return words.every((word) => (word.startsWith('-') ? isFlag(word) : isReadable(word)));
 }
 
 function mayPass(payload, head, command, isFresh) {

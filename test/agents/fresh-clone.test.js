@@ -71,6 +71,7 @@ describe('with no copy', () => {
         read('README.md'),
         before('Grep', { pattern: 'a', path: 'src' }),
         bash("sed -n '1,9p' README.md"),
+        before('PowerShell', { command: 'Get-Content -Path README.md' }),
       ],
       denied: [
         ...[write('a.txt'), read('.env'), read('out/.gitconfig'), before('WebFetch', { url: 'x' })],
@@ -78,6 +79,7 @@ describe('with no copy', () => {
           bash(line),
         ),
         bash('npm ci', { cwd: clone.path('src') }),
+        before('PowerShell', { command: 'Get-Content -Path .env' }),
       ],
     };
     for (const [outcome, payloads] of Object.entries(calls)) {
