@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkCommand, checkPath } from '../../src/api/guard.ts';
+import { offersText } from '../../src/cli/checks/wording.ts';
 import { findInstructionFiles } from '../../src/offers/sources.ts';
 import { Vetter } from '../../src/offers/vet.ts';
 import { answer, before, FAKE_TOKEN } from '../agents/guarded.js';
@@ -82,6 +83,14 @@ test('a check follows a sentence that grows or shrinks, and outlives one of two 
   expect(shown).toMatch(/AGENTS\.md:2: not valid UTF-8/);
   commit(repo);
   expect(await verdictOf(repo, 'npm i')).toBe('NEVER');
+});
+
+test('a check with a regular expression is shown with its examples', () => {
+  const check = { rule: 'No bare except.', source: 'AGENTS.md', verdict: 'NEVER', regex: ['except\\s*:'] };
+  const offer = { action: 'add', check: { ...check, stops: ['except:'], passes: ['except OSError:'] } };
+  expect(offersText([offer], new Map(), { bold: String, dim: String })).toContain(
+    'it stops `except:` and passes `except OSError:`',
+  );
 });
 
 test('an approver can leave checks out, and a check whose sentence has gone stays in force and is reported', async () => {

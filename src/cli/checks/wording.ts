@@ -21,6 +21,13 @@ function replayLines(replay: Replay | null | undefined): string[] {
   ];
 }
 
+/** Few people can read a regular expression at a glance, so a check that has one shows its own examples. */
+function exampleLines({ regex, line_regex, unless_regex, stops, passes }: Check): string[] {
+  const [stopped, passed] = [stops, passes].map((examples) => examples.find((one) => typeof one === 'string'));
+  if (!(regex ?? line_regex ?? unless_regex) || !stopped) return [];
+  return [`For example, it stops \`${stopped}\`${passed ? ` and passes \`${passed}\`` : ''}.`];
+}
+
 /** Each change to a check: its sentence, what it does in plain words, and what it would have stopped. */
 export function offersText(
   offers: ReadonlyArray<Omit<Offer, 'content'>>,
@@ -32,7 +39,7 @@ export function offersText(
       const details =
         action === 'drop'
           ? [`No longer enforced: ${describeCheck(check)}`]
-          : [describeCheck(check), ...replayLines(replays.get(check))];
+          : [describeCheck(check), ...exampleLines(check), ...replayLines(replays.get(check))];
       const heading = `${String(index + 1).padStart(3)}  ${action.padEnd(6)}  ${colours.bold(visible(`"${check.rule}"`))}`;
       const lines = details.map((line) => `${' '.repeat(13)}${visible(line)}`);
       return [`${heading} ${colours.dim(visible(check.source))}`, ...lines].join('\n');
