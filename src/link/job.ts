@@ -36,7 +36,7 @@ const claimsSchema = v.object({
 export const jobSchema = v.variant('kind', [
   v.object({ kind: v.literal('sign'), statement: bytes, contents: listOf(bytes), claims: claimsSchema, terminal }),
   v.object({ kind: v.literal('too-large'), claims: claimsSchema }),
-  v.object({ kind: v.literal('enrol'), name: words, terminal }),
+  v.object({ kind: v.literal('enrol'), name: words, project: v.optional(words), terminal }),
 ]);
 
 export const answerSchema = v.variant('kind', [

@@ -23,7 +23,15 @@ function showPublicLine(name: string, key: PublicKey): void {
 }
 
 /** Makes a passkey: for the waiting command that named its holder, or for a visitor who hands its line over. */
-export function showEnrolment({ name = '', terminal }: { name?: string; terminal?: string } = {}): void {
+export function showEnrolment({
+  name = '',
+  project,
+  terminal,
+}: {
+  name?: string;
+  project?: string;
+  terminal?: string;
+} = {}): void {
   const obstacle = passkeyObstacle();
   const alert = el('div', { role: 'alert', id: 'fault' });
   const input = el('input', { autocomplete: 'email', autocapitalize: 'none', 'aria-describedby': 'fault' });
@@ -38,7 +46,8 @@ export function showEnrolment({ name = '', terminal }: { name?: string; terminal
       return input.focus();
     }
     try {
-      const key = await createPasskey(holder);
+      // Each project's `init` makes a passkey for the same host and name, and the browser lists them all by this label.
+      const key = await createPasskey(project ? `${holder} (${visible(project)})` : holder);
       if (terminal) await answerTerminal(terminal, { kind: 'passkey', key: formatPublicKey(key) });
       else showPublicLine(holder, key);
     } catch (error) {

@@ -295,6 +295,8 @@ describe('on loopback', () => {
     await tab.press('Make a passkey');
     await tab.heading('Your passkey is ready');
     expect((await adding.result).status).toBe(0);
+    const { credentials } = await tab.authenticator('getCredentials');
+    expect(credentials.map(({ userName }) => userName)).toEqual([`cy@example.com (${repo.dir.split(/[\\/]/).at(-1)})`]);
     expect(must(repo.ruleseal('approvers'))).toContain(`passkey for ${HOST}`);
     repo.commitSigned({ '.ruleseal/allowed_signers': repo.read('.ruleseal/allowed_signers') });
     repo.git('branch', '-f', 'main');

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
+import { basename } from 'node:path';
 import { messageOf, RulesealError } from '../../base/errors.ts';
 import type { Terminal } from '../../base/terminal.ts';
 import type { ReviewPageSettings } from '../../core/policy/config/review-page.ts';
 import { type PublicKey, parsePublicKey, passkeyHost } from '../../core/ssh/public-key.ts';
+import { findCheckout } from '../../git/checkout.ts';
 import type { Job, Opening } from '../../link/job.ts';
 import { linkTo } from '../../link/pack.ts';
 import { type Errand, runErrand, WAIT_MINUTES } from '../../review/web/server.ts';
@@ -63,7 +65,8 @@ export function askPage<Result>(
 /** Has the person make a passkey: for the team's published page, or with none, for localhost. Null if they cancel. */
 export function makePasskey(terminal: Terminal, name: string, page?: ReviewPageSettings): Promise<PublicKey | null> {
   const host = page ? new URL(page.url).hostname : 'localhost';
-  return askPage(terminal, { kind: 'enrol', name }, { hosts: new Set([host]), page }, async (answer) => {
+  const project = basename(findCheckout(process.cwd())?.workTree ?? '') || undefined;
+  return askPage(terminal, { kind: 'enrol', name, project }, { hosts: new Set([host]), page }, async (answer) => {
     try {
       const key = answer.kind === 'passkey' ? parsePublicKey(answer.key) : undefined;
       if (!key || passkeyHost(key) !== host) throw new Error(`it is no passkey for ${host}`);
