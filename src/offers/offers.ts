@@ -93,7 +93,12 @@ async function successorOf({ check }: StoredCheck, fresh: Tested[], source?: Sou
     ),
   ].find((index) => index >= 0);
   if (at !== undefined) return fresh.splice(at, 1)[0];
-  const reworded = source?.reading.directives.filter(({ text }) => isLike(text)) ?? [];
+  // A check does not pass to a sentence that no longer names what it is about.
+  const named = [...check.rule.matchAll(/`([^`]+)`/g)]
+    .map(([, span = '']) => span)
+    .filter((span) => conditionsOf(check).includes(JSON.stringify(span)));
+  const namesAll = (text: string): boolean => named.every((span) => plainWords(text).includes(plainWords(span)));
+  const reworded = source?.reading.directives.filter(({ text }) => isLike(text) && namesAll(text)) ?? [];
   const [closest] = reworded.sort((a, b) => likeness(b.text, check.rule) - likeness(a.text, check.rule));
   return source && closest && (await source.vetter.sort([{ ...check, rule: closest.text }])).passed[0];
 }
@@ -183,7 +188,10 @@ export async function findOffers(
   }
 
   const offers: Offer[] = [];
-  for (const orphan of orphans) {
+  // Those that go on as they were choose first, so that no other takes their successor.
+  const unchanged = new Set(fresh.map(({ check }) => conditionsOf(check)));
+  const goesOn = ({ check }: StoredCheck): number => Number(unchanged.has(conditionsOf(check)));
+  for (const orphan of orphans.sort((a, b) => goesOn(b) - goesOn(a))) {
     const successor =
       (await successorOf(orphan, fresh, sources.get(orphan.check.source))) ??
       (await twinOf(orphan.check, files.map(open)));

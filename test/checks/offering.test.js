@@ -85,6 +85,16 @@ test('a check follows a sentence that grows or shrinks, and outlives one of two 
   expect(await verdictOf(repo, 'npm i')).toBe('NEVER');
 });
 
+test('a command that leaves a list of duties loses its check, and the others keep theirs', async () => {
+  const duties = (list) => agents(`Always run ${list} before committing.`);
+  const repo = adoptedRepo({ rules: agents() });
+  await approve(repo.stage(duties('`make lint`, `make test` and `make docs`')));
+  commit(repo);
+  await approve(repo.stage(duties('`make test` and `make docs`')));
+  const waits = checksOf(repo).map((path) => /^after: (.*)/m.exec(repo.read(path))[1]);
+  expect(waits.sort()).toEqual(['make docs', 'make test']);
+});
+
 test('a check with a regular expression is shown with its examples', () => {
   const check = { rule: 'No bare except.', source: 'AGENTS.md', verdict: 'NEVER', regex: ['except\\s*:'] };
   const offer = { action: 'add', check: { ...check, stops: ['except:'], passes: ['except OSError:'] } };
