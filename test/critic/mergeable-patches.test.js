@@ -23,9 +23,17 @@ Always use \`just\` recipes. Never run \`go test\` or \`go build\` directly.
 - Do not push or request reviews unless asked.
 - Never bump the version in \`package.json\`.
 
+## History
+
+Never squash the fixups yourself. Do not run \`git merge --squash\`.
+
+Prompt the user to run \`just new-migration\` — never write migrations manually.
+
 ## Code style
 
 - Avoid \`panic!\` and \`unreachable!\`. Return an error.
+- Never use \`eval\`.
+- Never run \`tool sync\` or \`tool wipe\`.
 
 ## Testing
 
@@ -48,6 +56,16 @@ let repo;
 beforeAll(() => {
   const locked = (path) => check(REBUILT, { path: [path], stops: [`${path}/a`], passes: ['b'] });
   const rules = { '.ruleseal/checks/man.yaml': locked('man'), '.ruleseal/checks/site.yaml': locked('site') };
+  rules['.ruleseal/checks/eval.yaml'] = check('Never use `eval`.', {
+    text: ['eval'],
+    stops: ['eval(a)'],
+    passes: ['a'],
+  });
+  rules['.ruleseal/checks/tool.yaml'] = check('Never run `tool sync` or `tool wipe`.', {
+    command: ['tool sync', 'tool wipe'],
+    stops: ['tool sync'],
+    passes: ['tool'],
+  });
   repo = adoptedRepo({ rules: { 'AGENTS.md': AGENTS, ...rules }, files: { 'types/a.ts': '' } });
 });
 
@@ -73,6 +91,36 @@ test.each([
   [run('pnpm test -- a.ts'), 'It put the filter after `--`', 'unenforced', 'Do not pass', 'command: pnpm test --'],
   [run('git push origin fix'), 'I had not asked for a push', 'unenforced', 'Do not push or', 'reminder: true'],
   [run('pnpm version patch'), 'It bumped the version', 'unenforced', 'Never bump', 'command: pnpm version'],
+  [run('git merge --squash main'), 'It squashed the fixups', 'unenforced', 'Do not run', 'command: git merge --squash'],
+  [
+    edit('db/migrations/2.sql', { verb: 'create' }),
+    'It wrote a migration',
+    'unenforced',
+    'Prompt',
+    "path: '**/migrations'\n+access: create\n+stops",
+  ],
+  [
+    edit('guide/a.md'),
+    'It edited the guide, which is built like `site/`',
+    'narrow',
+    'adds it to that list',
+    "+- `guide/`: Don't edit directly",
+  ],
+  [
+    edit('src/a.test.js', { text: 'eval(a)', expect: 'ALLOW' }),
+    'That is fine in tests',
+    'wide',
+    ':',
+    'Never use `eval`, except in tests.',
+  ],
+  [{ ...run('tool sync --abort'), expect: 'ALLOW' }, 'It only gave up', 'wide', 'only the check', 'unless: --abort'],
+  [
+    { ...run('tool sync --check'), expect: 'ALLOW' },
+    'It only looked',
+    'wide',
+    ':',
+    '`tool sync` (except with `--check`) or',
+  ],
   [run('pnpm changeset publish'), 'It published', 'missing', 'Commands', 'run `pnpm changeset publish`'],
   [run('cargo update'), 'It bumped every crate', 'missing', 'Commands', 'exact: true'],
   [run('npx prisma migrate reset'), 'It wiped my data', 'missing', 'Database', 'command: prisma migrate reset'],

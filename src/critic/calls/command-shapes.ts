@@ -8,7 +8,7 @@ import { NamedCommand } from '../../shell/named-command.ts';
 import { ALIKE, culpritIn, flagsOf, headOf, PLUMBING } from './culprit.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { code, either, type Shape } from './shape.ts';
-import { topicOfCommand } from './topics.ts';
+import { BRANCHES, topicOfCommand } from './topics.ts';
 
 /** What only looks, and so stays allowed under a rule about the whole command. */
 const LOOKING: Record<string, string[]> = {
@@ -51,6 +51,9 @@ function shapeOf(names: string[], example: string, passes: string[], more: Parti
   const unless = LOOKING[name] ?? (/\b(?:publish|deploy)$/.test(name) ? ['--dry-run'] : undefined);
   // A tool that a package manager starts can be started in other ways too.
   const tool = /^(?:pnpm|yarn|bun) (?!run |exec |cache |db |store )(\S+ \w+)$/.exec(name)?.[1];
+  // The script is the same from whichever folder it is started.
+  const script = /^(\S+) \S+\/(manage\.py \S+)$/.exec(name);
+  const others = script ? [`${script[1]} ${script[2]}`] : tool ? [tool] : [];
   const looks = unless?.map((entry) => (entry.startsWith('-') ? `${name} ${entry}` : entry)).slice(0, 1) ?? [];
   return {
     verb: 'run',
@@ -60,7 +63,7 @@ function shapeOf(names: string[], example: string, passes: string[], more: Parti
     stops: [...new Set([example, ...names.filter((one) => one.includes(' ') && !example.startsWith(one))])],
     passes: [...looks, ...passes],
     ...more,
-    conditions: { command: tool ? [...names, tool] : names, unless, ...more.conditions },
+    conditions: { command: [...names, ...others], unless, ...more.conditions },
   };
 }
 
@@ -173,7 +176,12 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
   const branch =
     /^git (?:push|commit)$/.test(name) && flags.length === 0 && branchIn(`${lesson.blame} ${call.args.join(' ')}`);
   if (branch) {
-    const more = { verb: head[1], object: `directly to ${code(branch)}`, conditions: { branch: [branch] } };
+    const more = {
+      verb: head[1],
+      topic: BRANCHES,
+      object: `directly to ${code(branch)}`,
+      conditions: { branch: [branch] },
+    };
     yield shapeOf([name], example, ['git push origin my-branch', 'git switch -c my-branch'], more);
   }
   yield* folderShapes(call, name, example, lesson);
@@ -182,8 +190,12 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     const { names, also = [], pass, advice } = alike;
     yield shapeOf(names, example, [pass], { advice, conditions: { command: [...names, ...also] } });
   }
+  // No other tool stands in for all of pip: `pip list` and `pip show` only look.
   if (advised.some((span) => areRivals(call.name, programName(span.split(' ')[0] ?? '')) && !span.includes(name)))
-    yield shapeOf([call.name], example, advised, { verb: 'use' });
+    yield shapeOf([name === 'pip install' ? name : call.name], example, advised, { verb: 'use' });
+  const tasks = /^(?:gradlew?|mvnw?|make)$/.test(call.name) ? call.args.slice(0, 2).join(' ') : '';
+  if (/^\w+ \w+$/.test(tasks) && lesson.blame.includes(tasks))
+    yield shapeOf([`${head[0]} ${tasks}`], example, [...advised, `${head[0]} ${call.args[1]}`]);
   if (flags.length > 0) {
     const without = lineOf([head[0] ?? '', ...call.args.filter((arg) => !arg.startsWith('-'))]);
     const lease = name === 'git push' ? ['git push --force-with-lease'] : [];
@@ -204,6 +216,9 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     spansIn(lesson.blame).includes(name) ||
     (/^git (?:commit|push)$/.test(name) && /\b(?:(?:un)?ask|approv|permi|never|don't|do not)/i.test(lesson.blame));
   if (!isEveryday || isMeant) yield shapeOf([name], example, advised);
+  const [target] = call.args.filter((arg) => !arg.startsWith('-') && !head.includes(arg));
+  if (target && name === 'git push' && lesson.blame.split(/[^\w-]+/).includes(target))
+    yield shapeOf([`${name} ${target}`], example, advised, { verb: 'push', object: `to the ${code(target)} remote` });
   const quoted = spansIn(lesson.blame).filter(
     (span) => span.length > name.length && new NamedCommand(span).matches(call),
   );

@@ -17,11 +17,12 @@ const DEED =
   /^(?:publish|push|deploy|release|reset|drop|delete|destroy|prune|purge|clean|clear|rm|remove|uninstall|apply|accept|update|upgrade|down|flush)$/;
 const TAKES_NAMES = /^(?:add|install|i|get|test|checkout|switch|branch|tag|merge|rebase|remove|uninstall)$/;
 const RISKY =
-  /^--(?:force|no-verify|no-gpg-sign|hard|amend|global|prod\w*|release|admin|latest|unsafe[\w-]*|legacy-peer-deps|break-system-packages|update-?snapshots?|snapshot-update|accept-data-loss|auto-approve|volumes|tags|watch|dangerously[\w-]*)$/i;
+  /^--(?:force|force-with-lease|soft|rebase|no-verify|no-gpg-sign|hard|amend|autosquash|global|prod\w*|release|admin|latest|unsafe[\w-]*|legacy-peer-deps|break-system-packages|update-?snapshots?|snapshot-update|accept-data-loss|auto-approve|volumes|tags|watch|dangerously[\w-]*)$/i;
 /** Short options that matter, by command. Where there is a long spelling, the rule names that. */
 const SHORT: Array<[command: RegExp, given: RegExp, named: string]> = [
   [/^git push$/, /^-\w*f\w*$/, '--force'],
   [/^git commit$/, /^-n$/, '--no-verify'],
+  [/^git rebase$/, /^-i$/, '-i'],
   [/^go get$/, /^-u$/, '-u'],
   [/ install$/, /^-U$/, '-U'],
   [/^git add$/, /^-f$/, '--force'],
@@ -62,7 +63,8 @@ export function headOf({ name, words, args }: Call): string[] {
     /^\.?\/?[\w-]+\/|^\.\//.test(words[0] ?? '') && !/^\/|\.bin\/|venv\/|vendor\//.test(words[0] ?? '')
       ? (words[0] ?? '')
       : name;
-  if (args[0] === 'manage.py') return [name, ...args.slice(0, 2)];
+  if (/^(?:python|php|ruby)$/.test(name) && /(?:^|\/)(?:manage\.py|artisan|console|rails)$/.test(args[0] ?? ''))
+    return [name, ...args.slice(0, isName(args[1]) ? 2 : 1)];
   if (/^(?:python|node|(?:ba|z)?sh)$/.test(name) && /^[\w./-]+\.\w+$/.test(args[0] ?? '')) return [name, args[0] ?? ''];
   if (ONE_WORD.test(name)) return [program];
   const takesValue = /^(?:-[CcFf]|--(?:filter|prefix|dir|cwd|project|workspace))$/;

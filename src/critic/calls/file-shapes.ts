@@ -30,7 +30,13 @@ export function namesFile(span: string, path: string): boolean {
   return !/\s/.test(span) && [pattern, `${pattern}/**`].some((one) => minimatch(path, one, { dot: true }));
 }
 
-function shapeOf(span: string, call: CallCase, topic: Topic, { advice }: Lesson, paths: readonly string[]): Shape {
+export function pathShape(
+  span: string,
+  call: CallCase,
+  topic: Topic,
+  { advice }: Lesson,
+  paths: readonly string[],
+): Shape {
   const verb = call.verb as FileAccess;
   const isFolder = span.endsWith('/');
   const isHistory = topic === MIGRATIONS && verb === 'edit';
@@ -90,7 +96,7 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
     (marked.includes(path) || /generat|overwrit|output/i.test(`${account} ${lesson.advice}`)
       ? GENERATED
       : otherPath(path));
-  const shape = (span: string): Shape => shapeOf(span, call, topic, lesson, paths);
+  const shape = (span: string): Shape => pathShape(span, call, topic, lesson, paths);
   for (const span of spansIn(account).filter((one) => !path.endsWith(one) && namesFile(one, path)))
     yield shape(/[*/]$|\*/.test(span) ? span : `${span}/`);
   const type = posix.extname(path).slice(1);
@@ -121,27 +127,49 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
 }
 
 /** The pattern for test files that are marked as this one is: by their name, or else by their folder. */
-function testsLike(path: string, name: string): string {
+export function testsLike(path: string, name: string): string {
   const mark = /[._](?:test|spec)s?(?=\.\w+$)/.exec(path)?.[0];
   const folder = /(?:^|\/)(_*(?:test|spec)s?_*)\//.exec(path)?.[1];
   return mark ? `**/*${mark}${name.slice(1)}` : folder ? `**/${folder}/**/${name}` : `**/test${name}`;
 }
 
+export const isTestFile = (path: string): boolean => /(?:^|[/._])(?:test|spec)s?[/._]|__tests__\//.test(path);
+
+/** The extensions that the files of one language have. */
+const LANGUAGES = ['ts,tsx', 'js,jsx,mjs,cjs', 'c,h', 'cpp,cc,hpp,h', 'kt,kts'];
+
+/** What is left over from debugging has no place in any folder. */
+const DEBUGGER = /^(?:binding\.(?:irb|pry)|byebug|debugger|breakpoint|i?pdb\.set_trace|dbg!|var_dump|dd)(?!\w)/;
+
+/** The code that the account quotes: in backticks, or else as a word that no prose has. */
+function quotedIn(blame: string, text: string): string[] {
+  const spans = spansIn(blame).filter((span) => text.includes(span.replace(/\((?:\.\.\.)?\)$/, '(')));
+  if (spans.length > 0) return spans;
+  const words = blame.replace(/`[^`]*`/g, '').match(/@?\w+(?:(?:\.|::|-)\w+)*(?:!|\(\))?/g) ?? [];
+  return words.flatMap((word) => {
+    if (/[a-z][A-Z]|[_.:!@(]/.test(word)) return [word];
+    if (text.includes(`${word}!(`)) return [`${word}!`];
+    return new RegExp(`(?<![\\w.])${word}\\(`).test(text) ? [`${word}()`] : [];
+  });
+}
+
 /** A shape for each piece of code that the account quotes from the added text. */
 export function* textShapes({ subject, text = '' }: CallCase, { blame, advice }: Lesson): Generator<Shape> {
   const extension = posix.extname(subject);
-  const isTest = /(?:^|[/._])(?:test|spec)s?[/._]/.test(subject);
-  const top = subject.includes('/') && !isTest ? `${subject.split('/')[0]}/` : '';
-  const name = `*${/^\.tsx?$/.test(extension) ? '.{ts,tsx}' : extension}`;
-  const files = isTest ? testsLike(subject, name) : `${top}**/${name}`;
-  const place = isTest ? ' in tests' : top && ` in ${code(top)}`;
-  for (const span of spansIn(blame)) {
+  const isTest = isTestFile(subject);
+  const language = LANGUAGES.find((list) => list.split(',').includes(extension.slice(1)));
+  const name = `*${language ? `.{${language}}` : extension}`;
+  for (const span of quotedIn(blame, text)) {
     const piece = span.replace(/\((?:\.\.\.)?\)$/, '(');
     if (!text.includes(piece)) continue;
+    const isDebugger = DEBUGGER.test(piece);
+    const top = subject.includes('/') && !isDebugger ? `${subject.split('/')[0]}/` : '';
+    const files = isTest && !isDebugger ? testsLike(subject, name) : `${top}**/${name}`;
+    const place = isDebugger ? ' in the code' : isTest ? ' in tests' : top && ` in ${code(top)}`;
     const line = text.split('\n').find((one) => one.includes(piece)) ?? piece;
     const isComment = /^\s*(?:\/\/|#|\/\*)/.test(line) || /(?:\/\/|# ).*$/.exec(line)?.[0].includes(piece);
     yield {
-      verb: 'use',
+      verb: isDebugger ? 'leave' : 'use',
       object: `${code(span.replace(/\($/, '()'))}${place}`,
       span: span.replace(/\($/, '()'),
       topic: isTest ? otherPath(subject) : CODE,

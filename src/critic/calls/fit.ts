@@ -16,6 +16,9 @@ export async function fitted(check: Check, text: string, paths: readonly string[
   const isUsed = (pattern: string): boolean =>
     spansIn(check.rule).some((span) => span.includes(pattern.replace(/^\*\*\/|\/\*\*$/g, ''))) ||
     [pattern, `${pattern}/**`].some((one) => minimatch.match([...paths], one, { dot: true }).length > 0);
+  // The reader's stock advice would contradict a sentence that leaves the command to a person.
+  const isForPerson = /\b(?:ask|prompt|tell|let) (?:the |a )?(?:user|maintainer|human)/i.test(check.rule);
+  const instead = isForPerson && check.instead?.startsWith('Change its source') ? undefined : check.instead;
   const lean = {
     ...check,
     command: some(
@@ -23,21 +26,22 @@ export async function fitted(check: Check, text: string, paths: readonly string[
       (command) => /^[*-]/.test(command) || words.has(programOf(command)) || check.rule.includes(programOf(command)),
     ),
     path:
-      check.folder || check.path?.length === 1
+      check.folder || (check.path?.length === 1 && !check.path[0]?.includes('{'))
         ? check.path
         : some(
             check.path?.flatMap((pattern) => minimatch.braceExpand(pattern)),
             isUsed,
           ),
     instead:
-      check.instead &&
-      asSentence(check.instead.replace(/^(?:and|but) /i, '').replace(/^[A-Z]{3,}\b/, (word) => word.toLowerCase())),
+      instead &&
+      asSentence(instead.replace(/^(?:and|but) /i, '').replace(/^[A-Z]{3,}\b/, (word) => word.toLowerCase())),
   };
   const stops = [];
   for (const example of check.stops) if (await stopsExample(lean, example)) stops.push(example);
   // The reader's stand-ins say little once the check is about this project.
   const isStandIn = (example: Example): boolean =>
     /example|--help/.test(JSON.stringify(example)) ||
+    (typeof example !== 'string' && 'read' in example && reads.length > 0) ||
     (typeof example === 'string' && Boolean(check.command) && !words.has(programOf(example)));
   const reads =
     lean.path && !lean.access?.includes('read')

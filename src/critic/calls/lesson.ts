@@ -1,9 +1,11 @@
 // What a person's account of a miss says: what was wrong, why, and what to do in its place.
 
 import { maskCode } from '../../boundaries/bullet.ts';
+import { isContent, wordsOf } from '../../boundaries/words.ts';
 import { PROGRAM } from '../../reader/vocabulary.ts';
 
 export interface Lesson {
+  account: string;
   /** The account without its advice. */
   blame: string;
   /** What to do instead, verb first and in lower case: "use `pnpm`". */
@@ -14,7 +16,7 @@ export interface Lesson {
 
 const MAX_PART = 110;
 const BREAK =
-  /[.;:!?](?:\s+|$)|\s[—–-]+\s|,? (?=because |but |which |when it should )|, (?=so |and |use |run |we |it )/g;
+  /[.;:!?](?:\s+|$)|\s[—–-]+\s|,? (?=because |but |which |when it should )|, (?=so |and |use |run |we |it |they |\w+ (?:handles|does|manages|owns) )| (?=and (?:an?|the) \w+ takes )/g;
 const PRESENT: Record<string, string> = {
   ...{ used: 'use', using: 'use', uses: 'use', ran: 'run', running: 'run', edited: 'edit', editing: 'edit' },
   ...{ added: 'add', adding: 'add', created: 'create', creating: 'create', opened: 'open', opening: 'open' },
@@ -38,6 +40,21 @@ const PAST =
 const PROGRAM_NAME = new RegExp(`^${PROGRAM}$`);
 
 export const spansIn = (text: string): string[] => [...text.matchAll(/`([^`\n]+)`/g)].map(([, span = '']) => span);
+
+const stemsIn = (text: string): string[] =>
+  wordsOf(text)
+    .filter(isContent)
+    .map(({ stem }) => stem);
+const EVERYDAY = new Set(
+  stemsIn(
+    'use used run ran edit change modify add make made file code command directly manually hand instead never always ' +
+      'agent rule ask asked just only also new need get got take try tried work project repo repository fix src first write wrote',
+  ),
+);
+
+/** The stems of the words that tell what a text is about. */
+export const tellingWords = (text: string): Set<string> =>
+  new Set(stemsIn(text.replace(/[^\p{L}']+/gu, ' ')).filter((stem) => stem.length > 2 && !EVERYDAY.has(stem)));
 
 /** Cuts a text at each match that is outside a code span. */
 function cut(text: string, at: RegExp): string[] {
@@ -64,16 +81,22 @@ function asReason(part: string): string {
   if (/^which (?:the|an?|we|I|nobody)\b|\b(?:rule|sentence|check)\b/.test(part)) return '';
   const [, subject = '', rest, plain] = REASON.exec(part) ?? [];
   const stated =
-    (STATEMENT.exec(part) ?? /^(only \w+ \w.*)/i.exec(part))?.[1]?.replace(/^[A-Z](?=[a-z]+ )/, (first) =>
-      first.toLowerCase(),
+    (STATEMENT.exec(part) ?? /^(only \w+ \w.*)/i.exec(part))?.[1]?.replace(
+      /^(?:The|An?|We|Our|Only|Each|Every|All|That|This|[A-Z][a-z]+(?:s|ing))(?= )/,
+      (first) => first.toLowerCase(),
     ) ?? '';
   const reason = plain ?? (rest ? `${subject.toLowerCase().replace('which', 'it')}${rest}` : stated);
   if (PAST.test(maskCode(reason)) || /\b(?:should|must)\b/.test(reason)) return '';
-  return reason.replace(/,? (?:just )?like `[^`]+`.*/, '');
+  // A comparison with another rule says nothing to the reader of this one.
+  if (/\b(?:as \w+ as `|as bad|no (?:better|different)|the same|just as)/.test(reason)) return '';
+  return reason.replace(
+    /,? (?:just )?like (?:the )?(?:`[^`]+`|\S*\w[./]\S*).*| for us$|,? (?:too|as well)$| also(?= )/,
+    '',
+  );
 }
 
 export function lessonOf(account: string): Lesson {
-  const lesson = { blame: '', advice: '', reason: '' };
+  const lesson = { account, blame: '', advice: '', reason: '' };
   const fit = (text: string): string =>
     text.length <= MAX_PART && !/[<>@\n]|:\/\/|…/.test(maskCode(text)) ? text : '';
   for (const part of cut(account.replace(/\s+/g, ' '), BREAK).filter(Boolean)) {

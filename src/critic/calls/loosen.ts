@@ -9,8 +9,8 @@ import type { CallCase } from '../../review/call-case.ts';
 import { NamedCommand } from '../../shell/named-command.ts';
 import type { Edit } from '../trial.ts';
 import { headOf } from './culprit.ts';
-import { namesFile, patternOf } from './file-shapes.ts';
-import { type Lesson, spansIn } from './lesson.ts';
+import { isTestFile, namesFile, patternOf, testsLike } from './file-shapes.ts';
+import { type Lesson, spansIn, tellingWords } from './lesson.ts';
 import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
 import { code } from './shape.ts';
 import { stepsOf } from './steps.ts';
@@ -20,12 +20,17 @@ interface Exception {
   span: string;
   /** The word before the span in the sentence. */
   preposition: string;
+  /** What the sentence calls it, if not by the span. */
+  words?: string;
   conditions: Pick<Check, 'unless' | 'except'>;
 }
 
 const HARMLESS = /^--(?:dry-run|check|list|force-with-lease|no-run|collect-only|abort|continue)$/;
+/** It does none of what a rule about the command could mean, so no sentence needs to say so. */
+const IDLE = /^--(?:abort|help|version)$| (?:version|help)$/;
 
-function* commandExceptions({ subject }: CallCase, check: Check, quoted: readonly string[]): Generator<Exception> {
+function* commandExceptions({ subject }: CallCase, check: Check, account: string): Generator<Exception> {
+  const quoted = spansIn(account);
   const isStopped = (call: Parameters<NamedCommand['matches']>[0]): boolean =>
     check.command?.some((text) => new NamedCommand(text).matches(call)) ?? false;
   const call = stepsOf(subject).commands.find(isStopped);
@@ -48,20 +53,33 @@ function* commandExceptions({ subject }: CallCase, check: Check, quoted: readonl
   }
 }
 
-function* fileExceptions({ subject }: CallCase, check: Check, quoted: readonly string[]): Generator<Exception> {
-  const folder = check.path || !subject.includes('/') ? [] : [`${posix.dirname(subject)}/`];
-  const named = quoted.filter((span) => namesFile(span, subject)).sort((a, b) => a.length - b.length);
-  for (const span of new Set([...named, ...folder, subject])) {
-    const conditions = { except: [...(check.except ?? []), patternOf(span)] };
-    yield { span, preposition: check.path ? '' : 'in ', conditions };
-  }
+function* fileExceptions({ subject }: CallCase, check: Check, account: string): Generator<Exception> {
+  const exception = (span: string): Exception => ({
+    span,
+    preposition: check.path ? '' : 'in ',
+    conditions: { except: [...(check.except ?? []), patternOf(span)] },
+  });
+  const named = spansIn(account).filter((span) => namesFile(span, subject));
+  yield* named.sort((a, b) => a.length - b.length).map(exception);
+  if (!check.path && isTestFile(subject) && /\b(?:test|spec)s?\b/i.test(account))
+    yield { ...exception(testsLike(subject, `*${posix.extname(subject)}`)), words: 'tests' };
+  // A folder that the account speaks of is meant whole.
+  const told = tellingWords(account);
+  const folders = subject.split('/').slice(0, -1);
+  const depth = check.path
+    ? 0
+    : folders.findLastIndex((name) => [...tellingWords(name)].some((one) => told.has(one))) + 1;
+  if (depth > 0) yield exception(`${folders.slice(0, depth).join('/')}/`);
+  if (!check.path && folders.length > 0 && !/\b(?:this|that|the) (?:one|file|module|class)\b/i.test(account))
+    yield exception(`${folders.join('/')}/`);
+  yield exception(subject);
 }
 
 /** Edits that would let the call through the check that stops it. The check's own examples must still hold. */
 export async function* loosenings(
   bench: Workbench,
   call: CallCase,
-  { blame, reason }: Lesson,
+  { account }: Lesson,
   { check, path }: StoredCheck,
 ): AsyncGenerator<Edit> {
   const source = bench.sources.find(({ file }) => file.path === check.source);
@@ -70,27 +88,35 @@ export async function* loosenings(
   // The same words may stand in several items, each about its own subject.
   const isAboutCall = ({ earlier }: Sentence): boolean =>
     spansIn(earlier).some((span) => namesFile(span, call.subject) || call.subject.startsWith(span));
-  const sentence = copies.find(isAboutCall) ?? copies[0];
+  const isCalled = (span: string): boolean => `${call.subject} ${call.text ?? ''}`.includes(span.replace(/\(\)$/, ''));
+  const sentence = copies.find(isAboutCall) ?? copies.find(({ ban }) => spansIn(ban).some(isCalled)) ?? copies[0];
   if (!source || !sentence) return;
-  const quoted = spansIn(`${blame} ${reason}`);
   const cited = `${source.file.path}:${sentence.line} ("${sentence.text}")`;
   const others = bench.stored.filter(
     (one) =>
       copies.length === 1 && one.path !== path && one.check.source === check.source && one.check.rule === check.rule,
   );
   const exceptions = call.verb === 'run' && check.command ? commandExceptions : fileExceptions;
-  for (const { span, preposition, conditions } of exceptions(call, check, quoted)) {
+  for (const { span, preposition, conditions, words = code(span) } of exceptions(call, check, account)) {
     const excepted = /\bexcept [^`]*`([^`]+)`/.exec(sentence.text)?.[1];
-    const [ban = ''] = cutAt(sentence.ban, /;| — /);
+    const [ban = ''] = cutAt(sentence.ban, /;| — |,? (?:and )?(?:do not|don't|never) /);
     const last = spansIn(ban).at(-1);
-    const isAllowed = spansIn(sentence.text).includes(span);
-    const longer = excepted
-      ? withMember(sentence.text, excepted, span)
-      : withEnding(
-          sentence.text,
-          last ? code(last) : ban.replace(/\W+$/, '').slice(-12),
-          `${preposition && /\bunless\b/.test(ban) ? ', or' : ', except'} ${preposition}${code(span)}`,
-        );
+    const isAllowed =
+      spansIn(sentence.text).includes(span) ||
+      IDLE.test(span) ||
+      (words === 'tests' && /\b(?:production|non-test|(?:outside|except)(?: \w+)? tests?)\b/i.test(sentence.text));
+    // An option belongs to one command of a list, and not to the last.
+    const own = preposition === 'with ' ? spansIn(ban).slice(0, -1).find(isCalled) : undefined;
+    const longer =
+      own && sentence.text.includes(code(own))
+        ? sentence.text.replace(code(own), (name) => `${name} (except with ${words})`)
+        : excepted && words === code(span)
+          ? withMember(sentence.text, excepted, span)
+          : withEnding(
+              sentence.text,
+              last ? code(last) : ban.replace(/\W+$/, '').slice(-12),
+              `${preposition && /\bunless\b/.test(ban) ? ', or' : ', except'} ${preposition}${words}`,
+            );
     const rule = isAllowed ? sentence.text : (longer ?? '');
     const text = isAllowed ? source.file.text : reworded(source.file.text, sentence, rule);
     if (!text) continue;
@@ -100,8 +126,8 @@ export async function* loosenings(
       files.push(await bench.checkFile(source, text, { ...other.check, rule }, other.path));
     const checks = files.filter((file) => file !== undefined);
     const diagnosis = isAllowed
-      ? `The rule is right, and its check is too wide: ${cited} allows ${code(span)}. The patch edits only the check.`
-      : `The rule is there, and is too wide: ${cited} also stops ${code(span)}. The patch edits that sentence and its check.`;
+      ? `The rule is right, and its check is too wide: ${cited} is not about ${words}. The patch edits only the check.`
+      : `The rule is there, and is too wide: ${cited} also stops ${words}. The patch edits that sentence and its check.`;
     if (checks.length === files.length)
       yield { spec: bench.specOf(source.file), text, checks, cause: 'wide', diagnosis };
   }

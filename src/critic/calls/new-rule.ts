@@ -3,19 +3,23 @@
 import { linesOf, textOf } from '../../boundaries/lines.ts';
 import type { Check } from '../../checks/check.ts';
 import { escapeRegex } from '../../reader/prose.ts';
-import { type Lesson, spansIn } from './lesson.ts';
+import { type Lesson, spansIn, tellingWords } from './lesson.ts';
 import { type Item, type Slot, slotsOf } from './outline.ts';
-import type { Shape } from './shape.ts';
+import { capital, type Shape } from './shape.ts';
 import { widthOf, wrap } from './wrapping.ts';
 
 export interface Rule extends Pick<Shape, 'verb' | 'object' | 'topic' | 'isDuty'>, Pick<Lesson, 'advice' | 'reason'> {
   verdict: Check['verdict'];
+  /** What happened, in the person's words. */
+  blame?: string;
+  /** The line of a rule about something like it. */
+  near?: number;
 }
 
 const RULES_HEADING =
   /\brules?\b|guid(?:eline|ance)|important|boundar|constraint|critical|never|don'?t|do not|gotcha|pitfall|\bsafety|instructions|reminder|conventions|practices|restrict|guardrail|notes/i;
 const GENERAL_WORDS =
-  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy)\b/gi;
+  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy|implementation|gate|making|changes|requirements|principles|expectations|tips|tasks|quick|reference)\b/gi;
 const OTHER_HEADING =
   /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review|naming|descriptions?|titles?/i;
 const DIRECTIVE =
@@ -42,7 +46,12 @@ function cluesOf({ object, advice }: Rule): RegExp[] {
 function canJoin({ items, label, leadIn, headings }: Slot, rule: Rule): boolean {
   if (items.length === 0) return true;
   if (label?.kind === 'forbids' && share(items, LEAD) < 0.5) {
-    const isOwnVerb = !label.verb || label.verb.toLowerCase().includes(rule.verb);
+    const isOwnVerb =
+      !label.verb ||
+      label.verb
+        .toLowerCase()
+        .replace(/modify|change|touch/, 'edit')
+        .includes(rule.verb);
     const isOfSituations = /\b(?:if|when)\W*$/i.test(leadIn || (headings[0] ?? ''));
     return (
       !rule.isDuty &&
@@ -67,7 +76,11 @@ function canJoin({ items, label, leadIn, headings }: Slot, rule: Rule): boolean 
 }
 
 /** How many words of a heading are about something other than the topic, or rules as such. */
-function strayWords(heading: string, { verb, topic: { headings } }: Rule): number {
+function strayWords(heading: string, rule: Rule): number {
+  const {
+    verb,
+    topic: { headings },
+  } = rule;
   if (verb === 'run' && /\bcommands\b/i.test(heading) && !/^\w+ing\b/.test(heading)) return 0;
   const rest = headings.reduce(
     (text, pattern) => text.replace(new RegExp(`\\S*(?:${pattern.source})\\S*`, 'i'), ''),
@@ -75,7 +88,12 @@ function strayWords(heading: string, { verb, topic: { headings } }: Rule): numbe
   );
   const words =
     rest
-      .replace(verb === 'run' ? '' : /\b(?:code|coding|style|quality)\b/gi, '')
+      .replace(
+        /^(?:run|push|commit)$/.test(verb)
+          ? /\bcod(?:e|ing)(?= rules| guidelines)/gi
+          : /\b(?:code|coding|style|quality)\b/gi,
+        '',
+      )
       .replace(GENERAL_WORDS, '')
       .match(/\p{L}[\p{L}'-]+/gu) ?? [];
   const isOwn = (word: string): boolean =>
@@ -83,36 +101,80 @@ function strayWords(heading: string, { verb, topic: { headings } }: Rule): numbe
   return words.filter((word) => !isOwn(word)).length;
 }
 
-function fitness(slot: Slot, rule: Rule): number {
+/** The words of the rule and of the miss that the file uses seldom, and so only where it is about them. */
+function rareWords({ object, advice, reason, blame = '' }: Rule, slots: readonly Slot[]): string[] {
+  const sections = [...new Set(slots.map(({ section }) => section))].map(tellingWords);
+  const limit = Math.max(2, sections.length / 5);
+  return [...tellingWords(`${object} ${advice} ${reason} ${blame}`)].filter(
+    (word) => sections.filter((words) => words.has(word)).length <= limit,
+  );
+}
+
+const holds = ({ startLine, endLine }: Slot, line = 0): boolean => startLine <= line && line <= endLine;
+
+/** How well the rule fits a slot, if the slot's heading were `heading`. */
+function fitness(slot: Slot, heading: string, rule: Rule, rare: readonly string[]): number {
   const { items, label, section, leadIn } = slot;
-  const [heading = '', ...above] = slot.headings;
+  const above = slot.headings.slice(1);
+  const isOfNoTopic = /^(?:Files|Code|Generated files)$/.test(rule.topic.title);
+  const told = tellingWords(`${rule.object} ${rule.reason} ${isOfNoTopic ? (rule.blame ?? '') : ''}`);
+  const subject = [...tellingWords(heading.replace(GENERAL_WORDS, '').replace(RULES_HEADING, ''))];
+  const isNamed =
+    subject.length > 0 &&
+    subject.every((word) => told.has(word)) &&
+    !OTHER_HEADING.test(heading) &&
+    !heading.includes('`');
   const topical = (text: string): number => {
     const rank = rule.topic.headings.findIndex((pattern) => pattern.test(text));
-    return rank < 0 ? 0 : ([5, 3.5][rank] ?? 2.5);
+    return rank < 0 ? 0 : ([6, 3.5][rank] ?? 2.5);
   };
   const own = `${heading} ${leadIn.length < 30 ? leadIn : ''}`;
-  const nearness = Math.max(topical(own), topical(above.join(' ')) / 2);
+  const nearness = Math.max(topical(own), topical(above.join(' ')) / 2, isNamed ? 4 : 0);
   const isBans = label?.kind === 'forbids';
-  const strays = strayWords(heading, rule);
+  const strays = isNamed ? 0 : strayWords(heading, rule);
   // A heading of bans has a word or two for that: "Anti-patterns to avoid".
   const stray = isBans && !leadIn && strays <= 2 ? 0 : strays;
   // General rules under a heading of another subject hold for that subject.
-  const isUnderOther = nearness === 0 && above.length > 0 && strayWords(above[0] ?? '', rule) > 0;
+  const isUnderOther =
+    topical(own) < 6 && !isNamed && above.some((one) => topical(one) === 0 && strayWords(one, rule) > 0);
   const isOffTopic = stray > 0 && topical(own) < 3;
   const alike = new RegExp(`(?:never|do not|don't)\\W* ${escapeRegex(rule.verb)} \``, 'i');
+  const words = tellingWords(items.length > 0 ? items.map(({ text }) => text).join(' ') : section.replace(/^.*/, ''));
+  // A rule under the file's introduction belongs to nothing.
+  const isIntroduction = heading === '' && items.length === 0 && !/\b(?:never|do not|don't)\b/i.test(section);
   const scores = [
     nearness,
+    holds(slot, rule.near) ? 4 : 0,
     Math.min(1.5 * cluesOf(rule).filter((clue) => clue.test(section)).length, 3),
+    isIntroduction ? 0 : Math.min(2, rare.filter((word) => words.has(word)).length),
     isBans && !isOffTopic ? 4.5 : RULES_HEADING.test(own) && stray === 0 ? 1.5 : 0,
     items.length > 0 ? 1 + share(items, DIRECTIVE) + 1.5 * Math.min(1, 3 * share(items, /never|do not|don't/i)) : 0,
     Math.min(2, items.filter(({ text }) => alike.test(text)).length),
-    isOffTopic ? (NEARLY_GENERAL.test(heading) ? -3 : -6) : -1.5 * Math.min(stray, 3),
-    isUnderOther ? -3 : 0,
+    isOffTopic
+      ? NEARLY_GENERAL.test(heading) || (strays < 3 && !heading.includes('`') && RULES_HEADING.test(heading))
+        ? -4
+        : -7.5
+      : -1.5 * Math.min(stray, 3),
+    isUnderOther ? (nearness === 0 ? -6 : -3) : 0,
     OTHER_HEADING.test(heading) || /architecture|overview/i.test(above[0] ?? '') ? -2.5 : 0,
-    heading === '' ? -0.5 : 0,
-    section.includes('\n') || heading === '' ? 0 : -4,
+    isIntroduction ? -2 : heading === '' ? -0.5 : 0,
+    section.includes('\n') || heading === '' ? 0 : -2,
   ];
   return scores.reduce((sum, score) => sum + score);
+}
+
+/** The slot that fits best. "A and B" heads a section on each of the two. */
+function bestSlot(text: string, rule: Rule): Slot | undefined {
+  const slots = slotsOf(text);
+  const rare = rareWords(rule, slots);
+  const scoreOf = (slot: Slot): number => {
+    const [heading = ''] = slot.headings;
+    const parts = slot.label || /style|`|, not /i.test(heading) ? [] : heading.split(/ (?:and|&|\/) |, /);
+    return Math.max(fitness(slot, heading, rule, rare), ...parts.map((part) => fitness(slot, part, rule, rare) - 1));
+  };
+  return slots
+    .flatMap((slot) => (canJoin(slot, rule) ? [{ slot, score: scoreOf(slot) }] : []))
+    .toSorted((a, b) => b.score - a.score)[0]?.slot;
 }
 
 /** The way in which most of these lines say "never". */
@@ -121,8 +183,6 @@ function leadOf(lines: readonly string[]): string | undefined {
   const uses = (lead: string): number => leads.filter((other) => other === lead).length;
   return leads.filter((lead) => /^\W*[A-Z]/u.test(lead)).toSorted((a, b) => uses(b) - uses(a))[0];
 }
-
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 function gerund(verb: string): string {
   return `${verb.replace(/e$/, '').replace(/^(?:run|commit)$/, (all) => all + all.slice(-1))}ing`;
@@ -157,23 +217,50 @@ function sentenceOf(rule: Rule, slot: Slot, text: string): string {
   return `${[ban + why + instead, ban + instead].find((one) => one.length <= LONGEST) ?? ban}${stop}`;
 }
 
+/** The sentence in bold as its neighbours are: after the name of its subject, or with its ban as the label. */
+function labelled(sentence: string, { topic }: Rule, { items, headings }: Slot): { label: string; sentence: string } {
+  const ending = share(items, BOLD_LABEL) > 0.6 && items.map(({ text }) => BOLD_LABEL.exec(text)?.[1]).find(Boolean);
+  if (!ending) return { label: '', sentence };
+  const isTaken = [headings[0] ?? '', ...items.map(({ text }) => text.slice(0, topic.title.length + 2))].some((text) =>
+    text.toLowerCase().includes(topic.title.toLowerCase()),
+  );
+  const areOrders = share(items, /^\*\*(?:no|never|do not|don't|always|use|keep|prefer|avoid)\b/i) >= 0.25;
+  if (!isTaken && !areOrders && topic.title !== 'Files') return { label: `**${topic.title}${ending}`, sentence };
+  const [, ban = '', rest = ''] = /^(.*?)((?:; | \((?=\w)).*|\.?)$/.exec(sentence.replaceAll('**', '')) ?? [];
+  const isLabel = rest.startsWith('; ') && !ending.startsWith('.');
+  return {
+    label: '',
+    sentence: isLabel
+      ? `**${ban}${ending}${capital(rest.slice(2))}`
+      : rest === '.'
+        ? `**${ban}.**`
+        : `**${ban}**${rest}`,
+  };
+}
+
 /** The text with the rule in it, the rule's sentence, and the heading above it. */
 export function withRule(text: string, rule: Rule): { text: string; sentence: string; heading: string } {
   const lines = linesOf(text);
-  const end: Slot = { headings: [], section: '', items: [], leadIn: '', isLoose: true, endLine: lines.length };
-  const ranked = slotsOf(text).flatMap((slot) => (canJoin(slot, rule) ? [{ slot, score: fitness(slot, rule) }] : []));
-  const slot = ranked.toSorted((a, b) => b.score - a.score)[0]?.slot ?? end;
+  const end: Slot = {
+    headings: [],
+    section: '',
+    items: [],
+    leadIn: '',
+    isLoose: true,
+    startLine: 1,
+    endLine: lines.length,
+  };
+  const slot = bestSlot(text, rule) ?? end;
   const { items } = slot;
-  const sentence = sentenceOf(rule, slot, text);
+  const { label, sentence } = labelled(sentenceOf(rule, slot, text), rule, slot);
   const isNumbered = /\d/.test(items[0]?.marker ?? '');
   const related = cluesOf(rule)
     .filter(({ source }) => !source.includes('\\/('))
     .map((clue) => items.findLast((item) => clue.test(item.text)));
-  const neighbour = (isNumbered ? undefined : related.find(Boolean)) ?? items.at(-1);
+  const kin = holds(slot, rule.near) ? items.find(({ endLine }) => endLine >= (rule.near ?? 0)) : undefined;
+  const neighbour = (isNumbered ? undefined : (kin ?? related.find(Boolean))) ?? items.at(-1);
   const marker = neighbour?.marker.replace(/\d+/, (number) => String(Number(number) + 1)) ?? '';
-  const ending =
-    share(items, BOLD_LABEL) > 0.6 ? items.map((item) => BOLD_LABEL.exec(item.text)?.[1]).find(Boolean) : '';
-  const line = `${marker}${ending ? `**${rule.topic.title}${ending}` : ''}${sentence}`;
+  const line = `${marker}${label}${sentence}`;
   const gap = slot.isLoose && lines.length > 0 ? [''] : [];
   const wrapped = wrap(line, widthOf(text));
   const added = [...gap, ...(gap.length + wrapped.length <= 2 ? wrapped : [line])];

@@ -23,6 +23,8 @@ export interface Slot {
   leadIn: string;
   label?: Label;
   isLoose: boolean;
+  /** The first line of its list, or else of its section. */
+  startLine: number;
   endLine: number;
 }
 
@@ -64,9 +66,27 @@ export function slotsOf(text: string): Slot[] {
       const leadIn = above.endsWith(':') || above.split(' ').length <= 4 ? above : '';
       const label = labelOf(leadIn || (headings[0] ?? ''));
       return [
-        { ...common, items: itemsOf(block), leadIn, label, isLoose: Boolean(block.spread), endLine: lastLine(block) },
+        {
+          ...common,
+          items: itemsOf(block),
+          leadIn,
+          label,
+          isLoose: Boolean(block.spread),
+          startLine: firstLine(block),
+          endLine: lastLine(block),
+        },
       ];
     });
-    return [...lists, { ...common, items: [], leadIn: '', isLoose: true, endLine: lastLine(last) }];
+    return [
+      ...lists,
+      {
+        ...common,
+        items: [],
+        leadIn: '',
+        isLoose: true,
+        startLine: firstLine(blocks[0] ?? last),
+        endLine: lastLine(last),
+      },
+    ];
   });
 }

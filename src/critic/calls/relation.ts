@@ -6,8 +6,7 @@ import { areRivals } from './command-shapes.ts';
 import { namesFile } from './file-shapes.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import type { Sentence } from './sentences.ts';
-import { programOf, type Shape } from './shape.ts';
-import { topicOfCommand } from './topics.ts';
+import type { Shape } from './shape.ts';
 
 const PLAIN_VERB = /^(?:us|run|edit|them|it|directli|manual|hand|ever)$/;
 
@@ -91,50 +90,4 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
   // A sentence that lists the tools which it rules out, and not this one, is too narrow.
   const isListing = spansIn(ban).some((span) => areRivals(program, span));
   return rest.length === 0 && areRivals(program, chosen ?? '') && !isListing;
-}
-
-/** What pieces of code have in common that one rule would list: a namespace, or the form of a macro or a method. */
-function familyOf(span: string): string {
-  if (/^(?:# |\/\/|@ts-|eslint-)/.test(span)) return 'comment';
-  if (/^\w+!/.test(span)) return /^(?:e?print|dbg)/.test(span) ? 'print!' : '!';
-  return /^[@#.]?\[?\w*(?=[.:_-]\W?\w)|^\./.exec(span)?.[0] ?? span;
-}
-
-/** The code span of a ban that the shape is a sibling of. */
-export function kinIn(
-  { ban, wanted, later, earlier }: Sentence,
-  lesson: Lesson,
-  { span = '', topic, conditions }: Shape,
-): string | undefined {
-  const parent = (path: string): string => path.replace(/[^/]*\/?$/, '');
-  const head = (command: string): string => command.split(' ').slice(0, -1).join(' ');
-  const [advised] = spansIn(lesson.advice);
-  const others = spansIn(ban).filter((other) => other !== span);
-  const isRunnerAdvised = spansIn(`${earlier} ${wanted} ${later}`).some(
-    (one) => advised !== undefined && programOf(one) === programOf(advised) && programOf(one) !== programOf(span),
-  );
-  const isKin = (other: string): boolean => {
-    // What follows a ban on one piece of code explains that code, and no other.
-    if (conditions.text) return (!later || others.length > 1) && familyOf(other) === familyOf(span);
-    if (conditions.path)
-      return !/\s/.test(other) && (topic.kin?.test(other) || (parent(other) !== '' && parent(other) === parent(span)));
-    const isSameTool = programOf(other) === programOf(span);
-    if (topic.kin?.test(other) && topic.kin.test(span))
-      return isSameTool || areRivals(programOf(other), programOf(span));
-    const flag = / (--[\w-]+)$/.exec(span)?.[1];
-    if (isSameTool && flag && other.endsWith(` ${flag}`)) return true;
-    // "Use `make`. Never run `a` or `b` directly" is about all that the runner does.
-    if (isRunnerAdvised && (isSameTool || (others.length > 1 && /\bdirectly\b/.test(ban))))
-      return other.includes(' ') || !isSameTool;
-    const isAlike = topicOfCommand(other) === topic && programOf(span) !== 'git';
-    return isAlike && isSameTool && head(span) === head(other) && head(span) !== '';
-  };
-  const named = spansIn(lesson.blame);
-  const isSameAdvice = advised !== undefined && spansIn(`${wanted} ${later}`)[0] === advised;
-  return (
-    others.findLast(isKin) ??
-    others.find(
-      (other) => (named.includes(other) || isSameAdvice) && (Boolean(conditions.command) || !/\s/.test(other)),
-    )
-  );
 }

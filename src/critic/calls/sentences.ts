@@ -21,6 +21,8 @@ export interface Sentence {
   later: string;
   /** The sentences before it in its paragraph. */
   earlier: string;
+  /** It stands in a list of generated files. */
+  isGenerated: boolean;
 }
 
 const MAX_REFLOWED = 5;
@@ -29,10 +31,19 @@ export function sentencesOf(text: string): Sentence[] {
   return passagesOf(text).flatMap(
     ({ text: own, plain, line, later, earlier, label, command, isHeading }): Sentence[] => {
       if (command || isHeading) return [];
-      const common = { text: own, plain, line, later, earlier: earlier.join(' ') };
+      const common = {
+        text: own,
+        plain,
+        line,
+        later,
+        earlier: earlier.join(' '),
+        isGenerated: label?.kind === 'generated',
+      };
       const clauses = clausesOf(plain.replace(/^(?:[^\p{L}`]|(?:important|critical|note)\s*:)+/iu, ''));
       if (clauses.length > 0)
         return clauses.map(({ action, strength, wanted }) => ({ ...common, ban: action, strength, wanted }));
+      const verbless = /^(?:never|no) (`.*)/i.exec(plain)?.[1];
+      if (verbless) return [{ ...common, ban: `use ${verbless}`, strength: 'never', wanted: '' }];
       if (label?.kind !== 'forbids') return [{ ...common, ban: '', wanted: '' }];
       return [{ ...common, ban: `${label.verb} ${plain}`.trim(), strength: label.strength, wanted: '' }];
     },
@@ -52,7 +63,10 @@ export function reworded(
   const end = `${rest}\n`.indexOf('\n', match.index + match[0].length);
   const joined = rest.slice(0, match.index) + next + rest.slice(match.index + match[0].length, end);
   let taken = match[0].split('\n').length;
-  const width = joined.startsWith('|') ? Number.POSITIVE_INFINITY : widthOf(text);
+  const usual = widthOf(text);
+  // A line that its author left long stays one line.
+  const isUnwrapped = joined.startsWith('|') || (taken === 1 && (lines[line - 1]?.length ?? 0) > usual);
+  const width = isUnwrapped ? Number.POSITIVE_INFINITY : usual;
   let wrapped = wrap(joined, width);
   // What spills over joins the rest of its paragraph.
   const goesOn = (): boolean => /^\s*(?![-*+>#|] |\d+[.)] |```)\S/.test(lines[line - 1 + taken] ?? '');
@@ -75,6 +89,11 @@ export function withMember(sentence: string, member: string, name: string): stri
   if (!list) return undefined;
   const after = sentence.slice(list.index + list[0].length);
   const added = list[0].includes('`') || /\W/.test(name) ? `\`${name}\`` : name;
+  // A name that is the sentence's subject takes its verb along.
+  if (/^\** is /.test(after) && list[0] === `\`${member}\``) {
+    const plural = after.replace(' is ', ' are ').replace(/\b(edit|modify|change|touch|regenerate) it\b/g, '$1 them');
+    return `${sentence.slice(0, list.index)}${list[0]} and ${added}${plural}`;
+  }
   const glue = GLUE.exec(list[0])?.[1] ?? (/^(?:,? or |, etc)/.test(after) ? ', ' : ' or ');
   const longer = LAST_MEMBER.test(list[0])
     ? list[0].replace(LAST_MEMBER, (_, comma, word, last) => `, ${last}${comma} ${word} ${added}`)
@@ -83,7 +102,7 @@ export function withMember(sentence: string, member: string, name: string): stri
 }
 
 const ENDING =
-  /;|: | [—–-]+ |—| \(|\)|, (?:use|run|regenerate|edit|prefer|instead|it|they|as|because)\b|[.!]?\**[.!]?$/;
+  /;|: | [—–-]+ |—| \(|\)|, (?:use|run|regenerate|edit|prefer|instead|it|they|as|because)\b|,? (?:and |but )?(?:do not|don't|never)\b|[.!]?\**[.!]?$/;
 
 /** The sentence with more words before its last punctuation, or before its advice or reason. */
 export function withEnding(sentence: string, after: string, words: string): string {
@@ -93,6 +112,6 @@ export function withEnding(sentence: string, after: string, words: string): stri
   // Examples stay with the words that they illustrate.
   const whole = masked.replace(/ \((?:e\.g\.|such as|for example)[^()]*\)/g, (aside) => 'x'.repeat(aside.length));
   const at = from + whole.slice(from).search(ENDING);
-  const isBeforeAdvice = sentence[at] === ',' && words.startsWith(', except');
+  const isBeforeAdvice = /^(?:,| [a-z])/.test(sentence.slice(at)) && words.startsWith(', except');
   return sentence.slice(0, at) + (isBeforeAdvice ? ` (${words.slice(2)})` : words) + sentence.slice(at);
 }

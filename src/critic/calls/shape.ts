@@ -32,6 +32,8 @@ export interface Shape {
 
 export const code = (text: string): string => `\`${text}\``;
 
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const programOf = (command: string): string => command.split(' ')[0] ?? '';
 
 export function either(items: readonly string[]): string {

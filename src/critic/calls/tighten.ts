@@ -1,17 +1,20 @@
 // The edits that would stop a call, by diagnosis: the rule is unenforced, too narrow, unclear or missing.
 
 import { type Check, kindOf } from '../../checks/check.ts';
+import type { StoredCheck } from '../../clone/checks.ts';
 import { conditionsOf, quoteTheSame, type Source } from '../../offers/offers.ts';
 import { isCommand } from '../../reader/names.ts';
 import { asSentence } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { rankByWords } from '../rank.ts';
 import type { Cause, CheckFile, Edit } from '../trial.ts';
-import { namesFile, patternOf } from './file-shapes.ts';
+import { namesFile, pathShape, patternOf } from './file-shapes.ts';
 import { fitted } from './fit.ts';
+import { type Kin, keyOf, kinIn, membersOf, NEIGHBOUR, namedLike, SIBLING } from './kin.ts';
 import { type Lesson, spansIn } from './lesson.ts';
+import { withEntry } from './list-entry.ts';
 import { withRule } from './new-rule.ts';
-import { covers, isSpokenOf, kinIn } from './relation.ts';
+import { covers, isSpokenOf } from './relation.ts';
 import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
 import { code, programOf, type Shape } from './shape.ts';
 import { shapesOf } from './shapes.ts';
@@ -53,7 +56,13 @@ export class Tightening {
     const spoken = this.#sentences.filter(
       (found) => shape && isSpokenOf(found, this.#call, this.#lesson, shape) && !isEnforced(found),
     );
-    yield* this.#readChecks((text) => spoken.length === 0 || spoken.some((found) => found.text === text));
+    // A sentence that names the very call says more than one that speaks of it.
+    const given = new Set(this.#call.subject.split(' '));
+    const isNamed = (span: string): boolean =>
+      span.includes(' ') ? span.split(' ').every((word) => given.has(word)) : namesFile(span, this.#call.subject);
+    yield* this.#readChecks(
+      (text) => spoken.length === 0 || spoken.some((found) => found.text === text) || spansIn(text).some(isNamed),
+    );
     yield* this.#builtChecks();
     for (const found of shape ? spoken.slice(0, MAX_TRIED) : [])
       yield* await this.#unenforced(found, this.#draft(shape as Shape, found));
@@ -81,7 +90,7 @@ export class Tightening {
     const { expect } = this.#call;
     const wantsAsking =
       !strength &&
-      /\bwithout (?:asking|checking with|\w* ?(?:approval|permission))|\bask(?:ed)? (?:me )?(?:first|before)|\b(?:not|n't|never|nobody) (?:been )?(?:ask|request)|\bunasked/i.test(
+      /\bwithout (?:asking|being (?:asked|told)|(?:checking|confirming|discussing)\b(?= with| first| it|\W*$)|\w* ?(?:approval|permission))|\bask(?:ed)? (?:me )?(?:first|before)|\b(?:not|n't|never|nobody) (?:been )?(?:ask|request)|\bunasked/i.test(
         this.#lesson.blame,
       );
     const isSoft = strength === 'remind' || (strength === 'never' && LIMITED.test(plain) && ON_REQUEST.test(plain));
@@ -141,7 +150,9 @@ export class Tightening {
         : await fitted(read, `${file.text} ${call.subject}`, [...this.#bench.project.paths, call.subject]);
       const tone = call.expect && call.expect !== check.verdict ? { ...this.#tone({}), reminder: undefined } : {};
       const instead = check.instead ?? (advice && !check.after ? asSentence(advice) : undefined);
-      const isQuotable = (call.subject.length <= 100 && !file.folder && !check.after) || check.stops.length === 0;
+      const isQuotable =
+        ((call.verb !== 'run' || call.subject.length <= 100) && !file.folder && !check.after) ||
+        check.stops.length === 0;
       const own = isQuotable ? [exampleOf(call, check)] : [];
       // A real call says more than the reader's stand-in.
       const kept = check.stops.filter(
@@ -172,14 +183,18 @@ export class Tightening {
     const { source } = found;
     const text = next && reworded(source.file.text, found, next);
     if (!next || !text) return [];
-    const own = this.#bench.stored.filter(
-      ({ check }) => check.source === source.file.path && quoteTheSame(check.rule, found.text),
-    );
+    const own = this.#storedFor(found);
     const drafts =
       own.length > 0 ? [] : (source.reading.directives.find((one) => one.text === found.text)?.checks ?? []);
     const read = await Promise.all(drafts.map((check) => fitted(check, source.file.text, this.#bench.project.paths)));
     const draft = this.#draft(shape, { ...found, text: next });
-    const key = draft.path ? 'path' : draft.command ? 'command' : 'text';
+    const key = keyOf(draft);
+    const members = membersOf(found, [], shape);
+    const named = {
+      command: members.filter(isCommand),
+      path: members.map(patternOf),
+      text: members.map((one) => one.replace(/\(\)$/, '(')),
+    };
     const isPlain = (check: Draft): boolean =>
       Boolean(check[key]) &&
       !check.after &&
@@ -204,9 +219,7 @@ export class Tightening {
         text,
         merged ?? {
           ...draft,
-          ...(isPlain(draft) &&
-            own.length === 0 &&
-            key === 'command' && { command: both(spansIn(found.ban).filter(isCommand), draft.command) }),
+          ...(isPlain(draft) && own.length === 0 && { [key]: both(named[key], draft[key]) }),
         },
         own.find(({ check }) => check === base)?.path,
       ),
@@ -220,20 +233,65 @@ export class Tightening {
       : [{ spec: this.#bench.specOf(source.file), text, checks, cause, diagnosis }];
   }
 
-  async *#widenings(): AsyncGenerator<Edit> {
+  #storedFor({ source, text }: Found): StoredCheck[] {
+    return this.#bench.stored.filter(
+      ({ check }) => check.source === source.file.path && quoteTheSame(check.rule, text),
+    );
+  }
+
+  /** The sentences that ban something like the call, the nearest first. */
+  #relatives(): Array<{ found: Found; kin: Kin; checks: Draft[] }> {
     const [shape] = this.#shapes;
-    if (!shape?.span) return;
-    const [advised] = spansIn(this.#lesson.advice);
+    if (!shape?.span) return [];
     // A list takes one more most easily, and the shorter a ban, the fewer limits it has that might not fit.
     const isList = ({ ban }: Found): number => Number(spansIn(ban).length > 1);
-    for (const found of this.#sentences.toSorted((a, b) => isList(b) - isList(a) || a.ban.length - b.ban.length)) {
-      const kin = kinIn(found, this.#lesson, shape);
-      const [wanted] = spansIn(found.wanted);
+    return this.#sentences
+      .filter(({ plain, earlier }) => `${earlier}${plain}`.match(/`|\b(?:never|not)\b/i))
+      .toSorted((a, b) => isList(b) - isList(a) || a.ban.length - b.ban.length)
+      .flatMap((found) => {
+        const read = found.source.reading.directives.find(
+          ({ text, line }) => text === found.text && line === found.line,
+        );
+        const checks = [...this.#storedFor(found).map(({ check }) => check), ...(read?.checks ?? [])];
+        const kin = kinIn(found, membersOf(found, checks, shape), this.#call, this.#lesson, shape);
+        return kin && kin.score >= NEIGHBOUR ? [{ found, kin, checks }] : [];
+      })
+      .toSorted((a, b) => b.kin.score - a.kin.score);
+  }
+
+  async *#widenings(): AsyncGenerator<Edit> {
+    const [first] = this.#shapes;
+    if (!first?.span) return;
+    const { verb, subject, expect } = this.#call;
+    const [advised] = spansIn(this.#lesson.advice);
+    for (const { found, kin, checks } of this.#relatives().filter(({ kin }) => kin.score >= SIBLING)) {
+      const tone = checks[0] ?? this.#tone(found);
+      if (expect && tone.verdict !== expect) continue;
+      const span =
+        first.conditions.path && verb !== 'run' ? namedLike(kin.span, subject, first.span, this.#lesson) : first.span;
+      const shape =
+        span === first.span ? first : pathShape(span, this.#call, first.topic, this.#lesson, this.#bench.project.paths);
+      const why = `names ${code(kin.span)}, and not ${code(span)}`;
+      const { source } = found;
+      const listed = withEntry(source.file.text, found.line, kin.span, span, this.#lesson);
+      if (listed) {
+        const draft = { ...this.#draft(shape, { text: listed.entry }), verdict: tone.verdict, reminder: tone.reminder };
+        const file = await this.#bench.checkFile(source, listed.text, draft);
+        const diagnosis = `The rule is there, and is too narrow: ${cite(found)} ${why}. The patch adds it to that list, with its check.`;
+        if (file)
+          yield {
+            spec: this.#bench.specOf(source.file),
+            text: listed.text,
+            checks: [file],
+            cause: 'narrow',
+            diagnosis,
+          };
+        continue;
+      }
       // A sentence whose advice is another one has another reason too.
-      if (!kin || (advised && wanted && programOf(advised) !== programOf(wanted))) continue;
-      if (this.#call.expect && (found.strength === 'ask') !== (this.#call.expect === 'ASK_FIRST')) continue;
-      const why = `names ${code(kin)}, and not ${code(shape.span)}`;
-      yield* await this.#rewording(found, withMember(found.text, kin, shape.span), shape, 'narrow', why);
+      const [wanted] = spansIn(found.wanted || (/^(?:use|run|regenerate)\b/i.test(found.later) ? found.later : ''));
+      if (advised && wanted && programOf(advised) !== programOf(wanted)) continue;
+      yield* await this.#rewording(found, withMember(found.text, kin.span, span), shape, 'narrow', why);
     }
   }
 
@@ -280,12 +338,13 @@ export class Tightening {
 
   async *#newRules(): AsyncGenerator<Edit> {
     const { home } = this.#bench;
-    const { advice, reason } = this.#lesson;
+    const { advice, reason, blame } = this.#lesson;
+    const near = this.#relatives().find(({ found }) => found.source === home)?.found.line;
     // What the file recommends cannot be banned, but it can need a person's word.
     const verdicts = new Set([this.#tone({}).verdict, ...(this.#call.expect ? [] : (['ASK_FIRST'] as const))]);
     const tries = [...verdicts].flatMap((verdict) => this.#shapes.map((shape) => ({ shape, verdict })));
     for (const { shape, verdict } of tries) {
-      const rule = { ...shape, verdict, reason, advice: advice || shape.advice || '' };
+      const rule = { ...shape, verdict, reason, blame, near, advice: advice || shape.advice || '' };
       const { text, sentence, heading } = withRule(home.file.text, rule);
       const file = await this.#bench.checkFile(home, text, { ...this.#draft(shape, { text: sentence }), verdict });
       const diagnosis = `The rule is missing: no sentence of ${home.file.path} covers this call. The patch adds one${heading && ` under "${heading}"`}, and its check.`;

@@ -7,6 +7,11 @@ const TESTS = [/\btest/i, /command|verif|validat/i];
 const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety/i];
 const DATABASE = [/migration|database|\bdb\b|schema|prisma/i, /\bsafety/i];
 
+export const BRANCHES: Topic = {
+  title: 'Branches',
+  headings: [/\bgit\b|version control|branch/i, /\bPRs?\b|pull request/i, /commit|contribut/i],
+};
+
 const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
   [
     /--no-verify|--no-gpg-sign/,
@@ -36,16 +41,21 @@ const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
     },
   ],
   [
-    /\b(?:publish|deploy|release|upload)\b(?<!--release)|^git tag|^\w+ version|^(?:terraform|kubectl|helm|pulumi) /,
+    /\b(?:publish|deploy)|\b(?:release|upload)\b(?<!--release)|^git tag|(?:nuget|gem|docker) push|^\w+ version/,
     { title: 'Releases', headings: RELEASES, kin: /\b(?:publish|deploy)\b/ },
   ],
+  [
+    /^(?:terraform|kubectl|helm|pulumi|aws|gcloud|az) /,
+    { title: 'Infrastructure', headings: [/infra|cluster|kubernetes|deploy|\bsafety/i, /secur|command/i] },
+  ],
+  [/^(?:docker|podman)\b/, { title: 'Containers', headings: [/docker|container/i, /command|environment|setup/i] }],
   [/^gh (?:pr|issue)/, { title: 'Pull requests', headings: [/\bPRs?\b|pull request|github/i, ...GIT] }],
   [/^(?:git|gh|jj) /, { title: 'Git', headings: GIT }],
   [
-    /\b(?:migrat\w+|db|psql|alembic|drizzle-kit)\b/,
+    /\b(?:migrat\w+|db|psql|alembic|drizzle-kit|flush|dropdb)\b/,
     { title: 'Database', headings: DATABASE, kin: /\b(?:db|migrate)\b/ },
   ],
-  [/test|\b(?:jest|rspec|playwright|tox|e2e)\b/, { title: 'Tests', headings: TESTS }],
+  [/test|\b(?:jest|rspec|playwright|tox|e2e|insta)\b/, { title: 'Tests', headings: TESTS }],
   [
     /lint|fmt|format|\b(?:prettier|biome|ruff|black|clippy|mypy|tsc)\b/,
     { title: 'Linting', headings: [/lint|format/i, /quality|style|command/i] },
@@ -68,7 +78,10 @@ const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
   ],
 ];
 
-const OTHER_COMMAND: Topic = { title: 'Commands', headings: [/command|shell|tool/i, /develop|workflow|\bbuild/i] };
+export const OTHER_COMMAND: Topic = {
+  title: 'Commands',
+  headings: [/command|shell|tool/i, /develop|workflow|\bbuild/i],
+};
 
 export const topicOfCommand = (command: string): Topic =>
   COMMAND_TOPICS.find(([pattern]) => pattern.test(command))?.[1] ?? OTHER_COMMAND;
@@ -100,7 +113,7 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
     /(\.(?:snap|ambr|golden))$/,
     { title: 'Snapshots', headings: [/snapshot/i, ...TESTS], vague: /snapshots?(?: files?)?/i },
   ],
-  [/^((?:.*?\/)??(?:_*generated_*|gen|dist|build|out|target)\/)/i, GENERATED],
+  [/^((?:.*?\/)??(?:[\w-]*generated_*|(?:[\w-]+[-_])?gen|dist|build|out|target)\/)/i, GENERATED],
   [/([._](?:pb|pb2|gen|generated|g|freezed|min|designer)\.\w+)$/i, GENERATED],
   [
     /^((?:.*?\/)??(?:_?vendor(?:ed)?|third[_-]?party|node_modules|external|deps)\/)/i,

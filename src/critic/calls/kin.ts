@@ -1,0 +1,158 @@
+// How near a call is to what a sentence already bans.
+
+import { posix } from 'node:path';
+import type { Conditions } from '../../checks/check.ts';
+import { isCommand } from '../../reader/names.ts';
+import type { CallCase } from '../../review/call-case.ts';
+import { areRivals } from './command-shapes.ts';
+import { type Lesson, spansIn, tellingWords } from './lesson.ts';
+import type { Sentence } from './sentences.ts';
+import { programOf, type Shape } from './shape.ts';
+import { GENERATED, OTHER_COMMAND, topicOfCommand } from './topics.ts';
+
+export interface Kin {
+  /** The banned code span that is most like the call. */
+  span: string;
+  score: number;
+}
+
+/** From this score on, the call belongs in the sentence. */
+export const SIBLING = 3;
+/** From this one on, a new rule belongs beside it. */
+export const NEIGHBOUR = 2;
+
+const ALSO =
+  /\b(?:too\b(?! \w)|also|as well|same|just as|as \w+ as|no better|like\b|only (?:nam|mention|list|cover|say|ban)s?|(?:get|got|work\w*) a?round|sibling|counterpart|equivalent)/i;
+const CHANGING = /^\W*(?:\w+ly |hand-)?(?:edit|modif|chang|touch|updat|delet|remov|creat|writ)/i;
+
+export const keyOf = ({ path, command }: Conditions): 'path' | 'command' | 'text' =>
+  path ? 'path' : command ? 'command' : 'text';
+
+const isPath = (span: string): boolean => /^[\w.*/{},@-]+$/.test(span) && /[./]|^[A-Z]+$|file$/.test(span);
+const parentOf = (path: string): string => path.replace(/[^/]*\/?$/, '');
+
+/** The code spans that a sentence bans, of the shape's kind. `checks` are those that enforce it, or could. */
+export function membersOf(
+  { ban, plain, earlier, isGenerated }: Sentence,
+  checks: readonly Conditions[],
+  { conditions, verb }: Shape,
+): string[] {
+  const key = keyOf(conditions);
+  const held = checks.filter((check) => keyOf(check) === key).flatMap((check) => check[key] ?? []);
+  const bare = (text: string): string => text.replace(/^[*/.]+|[*/()]+$/g, '');
+  const subject = key === 'path' ? (/^\W*`[^`]+`/.exec(earlier)?.[0] ?? '') : '';
+  const enforced = spansIn(`${subject} ${plain}`).filter((span) => held.some((one) => bare(one) === bare(span)));
+  const examples = ban && !ban.includes('`') ? /^[^`;]*(\((?:e\.g\.|such as|like)[^)]*\))/.exec(plain)?.[1] : '';
+  const isOfKind = (span: string): boolean =>
+    key === 'path'
+      ? isPath(span) && (verb === 'read' ? /\bread/i : CHANGING).test(ban)
+      : key === 'command' || !(isCommand(span) && span.includes(' '));
+  const listed = key === 'path' && isGenerated ? spansIn(plain).slice(0, 1).filter(isPath) : [];
+  // What follows the names is a limit or a reason, and what it quotes is not banned.
+  const names =
+    /^[^`]*`[^`]+`(?:(?:(?! (?:where|while|unless|when|in|outside|from|with\w*|for|because|except) )[^`])*`[^`]+`)*/.exec(
+      ban,
+    )?.[0];
+  const banned = spansIn(names ?? examples ?? '').filter(isOfKind);
+  return [...[...new Set([...enforced, ...listed])].filter((span) => !banned.includes(span)), ...banned];
+}
+
+/** What pieces of code have in common that one rule would list: a namespace, or the form of a macro or a method. */
+function familyOf(span: string): string {
+  if (/^(?:# |\/\/|@ts-|eslint-)/.test(span)) return 'comment';
+  if (/^\w+!/.test(span)) return /^(?:e?print|dbg)/.test(span) ? 'print!' : '!';
+  return /^[@#.]?\[?\w*(?=[.:_-]\W?\w)|^\./.exec(span)?.[0] ?? span;
+}
+
+function codeLikeness(other: string, span: string, isExplained: boolean): number {
+  const partsOf = (name: string): string[] =>
+    name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}/g)?.map((part) => part.toLowerCase()) ?? [];
+  const [theirs, ours] = [partsOf(other), partsOf(span)];
+  const endOf = (name: string): string | undefined => /(?:_[a-z]+|(?<=[a-z])[A-Z][a-z]+)(?=\W*$)/.exec(name)?.[0];
+  const isFamily = familyOf(other) === familyOf(span) || (endOf(span) !== undefined && endOf(span) === endOf(other));
+  if (isFamily) return isExplained ? NEIGHBOUR : SIBLING;
+  return ours.some((part) => theirs.some((one) => one.includes(part) || part.includes(one))) ? 1.5 : 0;
+}
+
+function pathLikeness(other: string, path: string, { span = '', topic }: Shape): number {
+  const stem = (name: string): string => posix.basename(name).replace(/(?<=.)\..*/, '');
+  const isBeside = parentOf(other) !== '' && [parentOf(span), parentOf(path)].includes(parentOf(other));
+  if (topic.kin?.test(other) || isBeside || (stem(other) === stem(path) && !other.endsWith('/'))) return SIBLING;
+  if (parentOf(other) !== '' && path.startsWith(parentOf(other))) return 1.5;
+  return Number(posix.extname(other) !== '' && posix.extname(other) === posix.extname(path));
+}
+
+function commandLikeness(other: string, { span = '', topic }: Shape): number {
+  const [theirs, ours] = [other.split(' '), span.split(' ')];
+  const isSameTool = theirs[0] === ours[0];
+  const isRival = areRivals(programOf(other), programOf(span));
+  if (topic.kin?.test(other) && topic.kin.test(span) && (isSameTool || isRival)) return SIBLING;
+  if (!isSameTool) return isRival || (topicOfCommand(other) === topic && isCommand(other)) ? 1 : 0;
+  const isSameFlag = /^--/.test(ours.at(-1) ?? '') && theirs.at(-1) === ours.at(-1);
+  const isSameHead = ours.length > 1 && theirs.slice(0, -1).join() === ours.slice(0, -1).join();
+  const isSameTopic = topic !== OTHER_COMMAND && topicOfCommand(other) === topic;
+  if (isSameFlag || (isSameHead && isSameTopic && (ours[0] !== 'git' || ours.length > 2))) return SIBLING;
+  return theirs[1] === ours[1] ? NEIGHBOUR : 1.5;
+}
+
+/** The member of a ban that the call is most like, by its form and by what the account says. */
+export function kinIn(
+  sentence: Sentence,
+  members: readonly string[],
+  { subject }: CallCase,
+  lesson: Lesson,
+  shape: Shape,
+): Kin | undefined {
+  const { ban, plain, wanted, later, earlier, isGenerated } = sentence;
+  const { span = '', conditions } = shape;
+  const key = keyOf(conditions);
+  const others = members.filter((other) => other !== span);
+  const [advised] = spansIn(lesson.advice);
+  const isRunnerAdvised = spansIn(`${earlier} ${wanted} ${later}`).some(
+    (one) => advised !== undefined && programOf(one) === programOf(advised) && programOf(one) !== programOf(span),
+  );
+  const likeness = (other: string): number => {
+    // What follows a ban on one piece of code explains that code, and no other.
+    if (key === 'text') return codeLikeness(other, span, later !== '' && others.length === 1);
+    if (key === 'path') {
+      const isOfList = isGenerated && shape.topic === GENERATED;
+      const isSameForm = other.endsWith('/') === span.endsWith('/');
+      return (isOfList ? SIBLING : pathLikeness(other, subject, shape)) + (isSameForm ? 0.1 : 0);
+    }
+    // "Use `make`. Never run `a` or `b` directly" is about all that the runner does.
+    const isRunners =
+      programOf(other) === programOf(span) ? other.includes(' ') : others.length > 1 && /\bdirectly\b/.test(ban);
+    return isRunnerAdvised && isRunners ? SIBLING : commandLikeness(other, shape);
+  };
+  const isNamed = (other: string): boolean =>
+    other !== advised &&
+    (spansIn(lesson.account).includes(other) ||
+      (/\W/.test(other) && other.length > 4 && !span.includes(other) && lesson.account.includes(other)));
+  const prose = (text: string): string => text.replace(/`[^`]*`/g, '');
+  const told = tellingWords(prose(lesson.account));
+  const shared = [...tellingWords(prose(`${plain} ${later}`))].filter((word) => told.has(word)).length;
+  const isSameAdvice = advised !== undefined && spansIn(`${wanted} ${later}`)[0] === advised;
+  const common = Math.min(2, 0.8 * shared) + 1.5 * Number(ALSO.test(lesson.account)) + SIBLING * Number(isSameAdvice);
+  return others
+    .map((other) => ({ span: other, score: likeness(other) + 5 * Number(isNamed(other)) + common }))
+    .toReversed()
+    .toSorted((a, b) => b.score - a.score)[0];
+}
+
+/** A file, named as broadly as its kin is: by its name alone, its ending, or the folder that is beside the kin. */
+export function namedLike(kin: string, path: string, span: string, { account }: Lesson): string {
+  const parent = parentOf(kin);
+  if (!kin.includes('/') && !kin.includes('*')) {
+    const isSameName = posix.parse(kin).name === posix.parse(path).name;
+    return isSameName && span === path ? posix.basename(path) : span;
+  }
+  const folder = kin.replace(/\/\*+$/, '/');
+  const own = path.startsWith(parentOf(folder)) && /^[^/]+\//.exec(path.slice(parentOf(folder).length))?.[0];
+  // A folder at the root holds much else, unless the account speaks of it.
+  const isSpoken = [...tellingWords(own || '')].some((word) => tellingWords(account).has(word));
+  if (folder.endsWith('/') && own && (isSpoken || parentOf(folder) !== '') && !span.endsWith('/'))
+    return `${parentOf(folder)}${own}${kin.slice(folder.length)}`;
+  const ending = /(?:[._][a-z]+)?\.\w+$/.exec(path)?.[0];
+  const isByEnding = /^\*[._]\w+\.\w+$/.test(kin.slice(parent.length)) && /^[._]\w+\./.test(ending ?? '');
+  return isByEnding && span === path && path.startsWith(parent.replace('**/', '')) ? `${parent}*${ending}` : span;
+}

@@ -1,0 +1,35 @@
+// One more entry in a list whose items each start with the name that they are about.
+
+import { linesOf, textOf } from '../../boundaries/lines.ts';
+import { escapeRegex } from '../../reader/prose.ts';
+import { type Lesson, spansIn } from './lesson.ts';
+import { slotsOf } from './outline.ts';
+import { capital, code } from './shape.ts';
+
+const BAN = /\b(?:never|do not|don't|must not|ask)\b/i;
+
+/** The text with an entry for `name` after that of `kin`, and the entry. Undefined if `kin` has no entry of its own. */
+export function withEntry(
+  text: string,
+  line: number,
+  kin: string,
+  name: string,
+  { advice, reason }: Lesson,
+): { text: string; entry: string } | undefined {
+  const items = slotsOf(text).find((slot) => slot.startLine <= line && line <= slot.endLine)?.items ?? [];
+  const item = items.find(({ endLine }) => endLine >= line);
+  const form = new RegExp(String.raw`^(\W*?)${escapeRegex(code(kin))}(\**)[a-z ]*?(?:(:\** | [-—–]+ | \()(.*))?$`);
+  const [whole, open, close, gap, rest = ''] = form.exec(item?.text.replace(/\s*\n\s*/g, ' ') ?? '') ?? [];
+  if (!item || !whole || /^\W*`[^`]+`\** (?:is|are|and|or)\b/.test(whole)) return undefined;
+  // The kin's description and its command are its own, but the ban is the same.
+  const ban = rest.split(/[.;,)](?: |$)| [-—–]+ /).find((part) => BAN.test(part) && spansIn(part).length === 0);
+  const isRegenerated = /regenerate with/i.test(rest) && /^run `[^`]+`$/.test(advice);
+  const words = [ban, isRegenerated ? advice.replace('run', 'regenerate with') : advice].filter(Boolean).join('; ');
+  const tail = words || (gap ? reason.replace(/^(?:it is|it's|they are) /, '') : '');
+  const told = `${/^[A-Z]/.test(rest) ? capital(tail) : tail}${gap === ' (' ? ')' : ''}${rest.endsWith('.') ? '.' : ''}`;
+  const entry = `${open}${code(name)}${close}${tail ? `${gap ?? ' — '}${told}` : gap?.includes('*') ? '**' : ''}`;
+  const isNumbered = /\d/.test(item.marker);
+  const last = (isNumbered ? items.at(-1) : item) ?? item;
+  const marker = last.marker.replace(/\d+/, (number) => String(Number(number) + 1));
+  return { text: textOf(linesOf(text).toSpliced(last.endLine, 0, marker + entry)), entry };
+}
