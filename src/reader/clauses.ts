@@ -1,7 +1,8 @@
 // Finds what a sentence rules out, and what it asks for in its place.
 
-import { maskCode } from '../boundaries/bullet.ts';
-import { findInProse } from './prose.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { isPath } from './names.ts';
+import { findInProse, splitInProse } from './prose.ts';
 
 export type Strength = 'never' | 'ask' | 'remind';
 
@@ -15,11 +16,13 @@ export interface Clause {
   wanted: string;
   /** All that stands before it in its sentence. */
   before: string;
+  /** It may only describe, as in "strict mode, no `any`", so that only a well-known rule counts. */
+  isRemark?: boolean;
 }
 
 const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful) to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
-const CONSENT = String.raw`(?:\w+ ){0,2}(?:approval|permission|confirmation|consent|sign-off)`;
+const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|consent|sign-off|go-ahead)`;
 const TRIGGER = new RegExp(
   [
     String.raw`(?<=${OPENING})(?<never>never(?:,? ever| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?(?=:| \`))(?![\w-])`,
@@ -34,7 +37,7 @@ const TRIGGER = new RegExp(
 );
 
 const END =
-  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only)\b/giu;
+  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only)\b/giu;
 const ADVICE_VERB = String.raw`(?:use|prefer|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open)\b`;
 const ADVICE_START = new RegExp(
   String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|it\b|they\b|see\b|we\b|this (?:is|will|can|causes|breaks)\b|that's\b)`,
@@ -46,12 +49,16 @@ const ADVICE = new RegExp(
 );
 const WANTS =
   /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `/i;
+/** In a run of clauses, a contrast belongs to the last: "avoid `a`, use `b` instead of `c`". */
+const NEXT_ADVICE = /,(?: and)? (?=(?:use|prefer|always) )(?<=\b(?:avoid|prefer|never|not|don't)\b.*)/gi;
+/** Any verb will do before the means: "format dates with `a`, not `b`". */
+const BY_MEANS = /\b(?:with|via|through|using) (?:the )?`_+`(?: \w+)?[\s,(]*$/i;
 const CONDITION =
   /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
   /(?:^|[,;:—] ?| - )(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?|assistants?|tools)|skills|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
 const PASSIVE =
-  /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|touched|updated|used|run|called|committed|deleted|removed|imported)\b/i;
+  /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|altered|touched|updated|overwritten|used|run|executed|invoked|called|committed|checked in|deleted|removed|imported|added|introduced|installed|created|bypassed|skipped|disabled|suppressed|amended|pushed)\b/i;
 const ACTIVE: Record<string, string> = {
   used: 'use',
   run: 'run',
@@ -60,9 +67,22 @@ const ACTIVE: Record<string, string> = {
   deleted: 'delete',
   removed: 'delete',
   imported: 'import',
+  executed: 'run',
+  invoked: 'invoke',
+  'checked in': 'commit',
+  added: 'add',
+  introduced: 'introduce',
+  installed: 'install',
+  created: 'create',
+  bypassed: 'bypass',
+  skipped: 'skip',
+  disabled: 'disable',
+  suppressed: 'suppress',
+  amended: 'amend',
+  pushed: 'push',
 };
 const BANNED =
-  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|out of scope|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion))\b/i;
+  / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|out of scope|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion)(?: (?:from|by|with) \w+(?: \w+)?)?)\b/i;
 const ONLY_IF_ASKED =
   /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
@@ -178,13 +198,16 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
 
 function contrastClause(word: string, text: string, before: string): Clause | undefined {
   if (/^(?:just|only|merely) /i.test(text)) return undefined;
-  const wanted = lastPart(before);
+  const wanted = splitInProse(lastPart(before), NEXT_ADVICE).at(-1) ?? '';
   // "Instead of `a`, use `b`."
   if (!wanted) return /instead|rather/i.test(word) ? clauseOf('remind', text) : undefined;
-  if (!WANTS.test(maskCode(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
+  const isAsked = WANTS.test(maskCode(wanted));
+  const isMeans = BY_MEANS.test(maskCode(wanted)) && text.startsWith('`');
+  if (!(isAsked || isMeans) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
   // "Name it `loadUser()`, not `load()`" only illustrates.
   if (/\b(?:naming|names?|named|wording)\b/i.test(maskCode(before))) return undefined;
   const isSoft =
+    !isAsked ||
     /^(?!always |only |we |must )(?:[\w-]+ ){1,2}uses? |\b(?:prefer\w*|favou?r|consider|try|should|generally|usually)\b/i.test(
       maskCode(wanted),
     );
@@ -248,9 +271,9 @@ export function clausesOf(sentence: string): Clause[] {
     if (
       groups.no &&
       /\w/.test(before) &&
-      !/^no\b|^there |; $|^[^`—]*\($|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
+      !/(?:^|: )no\b|^there |; $|^[^`—]*\($|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(before)
     )
-      return [];
+      return codeSpansOf(before).some(isPath) ? [] : { ...clauseOf('remind', text), before, isRemark: true };
     if (groups.no && before.endsWith('(') && text.startsWith('`-')) return [];
     // Deep inside a long sentence, a negation with no verb is part of a description.
     if (before.length > MAX_PREAMBLE && text.startsWith('`')) return [];
@@ -267,5 +290,7 @@ export function clausesOf(sentence: string): Clause[] {
   // "`old()` is deprecated: don't add new uses" has its object in the first half.
   const isDeprecated =
     /\b(?:deprecated|obsolete)\b/.test(sentence) && !clauses.some(({ action }) => action.includes('`'));
-  return clauses.length === 0 || isDeprecated ? [...clauses, ...trailingVerdict(sentence)] : clauses;
+  return clauses.every(({ isRemark }) => isRemark) || isDeprecated
+    ? [...clauses, ...trailingVerdict(sentence)]
+    : clauses;
 }

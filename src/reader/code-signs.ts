@@ -1,13 +1,14 @@
 // What a line looks like that uses the code in a span.
 
-import { importSign, namedImportSign } from './imports.ts';
+import { folderImportSign, importSign, namedImportSign } from './imports.ts';
 import { catchSign, keywordSign } from './keywords.ts';
 import { isPath } from './names.ts';
 import { escapeRegex } from './prose.ts';
 import type { Sign } from './sign.ts';
 import { LIBRARY } from './vocabulary.ts';
 
-const COMMIT_TYPE = /^(?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?::|\(.*\):|(?<=feat|fix|chore)\()/;
+export const COMMIT_TYPE =
+  /^(?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?::|\(.*\):|(?<=feat|fix|chore)\()/;
 const KNOWN_LIBRARY = new RegExp(`^${LIBRARY}$`);
 const MODULE = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:[/.:]{1,2}[\w-]+)*$/;
 const COMMENT =
@@ -26,6 +27,15 @@ const COMMON_NAME =
 
 const COMMON_WORD =
   /^(?:this|self|super|true|false|null|nil|none|undefined|void|async|await|return|import|export|const|let|var|for|while|switch|try|catch|except|else|class|type|data|value|name|item|result|user|config|path|file|default|public|private|static|master|latest|bool|float|number|list|dict|context|ctx|err|req|res|dev|prod|build|start|\w+ing|\w+ed)$/i;
+
+/** A comment that stands for code that was left out. */
+const LEFT_OUT = /^(?:\/\/|#|\/\*) ?(?:\.\.\.|…)? ?(?:existing|rest of|remaining) /i;
+const LEFT_OUT_SIGN: Sign = {
+  regex: [String.raw`(?i)^\s*(?://|#|/\*) ?\.\.\. ?(?:existing|rest of|remaining) `],
+  inComments: true,
+  stops: '// ... existing code ...',
+  passes: '// Keeps existing rows.',
+};
 
 /** The part of a code sample that every use of it holds: `Optional[` for `Optional[str]`. */
 function stemOf(code: string, wanted: readonly string[]): string {
@@ -72,6 +82,9 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   if (family) return importSign(family, false);
   if (/^(?:\.\.\/)+$/.test(code) && saysImport)
     return { regex: [String.raw`\bfrom ['"]${escapeRegex(code)}`], stops: `import x from '${code}x'` };
+  const [, folder] = /^(?:[\w-]+\/)*([\w-]+)\/(?:\*+)?$/.exec(code) ?? [];
+  if (folder && /\bimport/i.test(words)) return folderImportSign(folder);
+  if (LEFT_OUT.test(code)) return LEFT_OUT_SIGN;
   if (/^<[abip]>$/.test(code)) return { regex: [`${code.slice(0, 2)}[ >]`], stops: code };
   const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];
   if (imported) return importSign(imported, true);

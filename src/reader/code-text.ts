@@ -37,7 +37,7 @@ export function textDraft(signs: readonly Sign[], limits: Limits, subject: Subje
   const makers = wanted
     .filter(isPath)
     .flatMap((path) => layout.patternOf(path) ?? [])
-    .filter((path) => !path.includes('*.'));
+    .filter((path) => !path.includes('*.') && !places.includes(path));
   const isOneLanguage = files.length > 0 && files.every((pattern) => /\*\.[\w{]/.test(pattern));
   const except = [
     ...limits.except,

@@ -92,7 +92,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     /^ (?:\([^)]*\) )?(?:against|on|to|from(?= `[/~]`)) (?:the )?`?(prod(?:uction)?|staging|(?<=`)(?:[a-z][\w/-]*|[/~])(?=`))/.exec(
       tail,
     ) ?? [];
-  const words = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
+  const fixed = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
+  // In `tool run <name> --force`, the flag is the point.
+  const words = [...fixed, ...item.split(' ').slice(fixed.length).filter(isFlag)];
   const command = words.join(' ');
   const atRoot = /^ (?:directly )?(?:from|at|in) (?:the )?(?:\w+ )?root\b/.test(tail);
   const isPlaced = (joined && isFlag(joined)) || target || atRoot;

@@ -16,19 +16,22 @@ const SAYS_GENERATED = new RegExp(
   'i',
 );
 const POINTS_BACK = new RegExp(
-  String.raw`^(?:be )?(?:${EDIT}|hand-edited|edited|replace(?= or))(?: or \w+)?(?: (?:it|them|(?:these|those|this|that|the|such)(?: [\w-]+){0,2}?|(?:the )?generated \w+|files here))?(?= (?:by hand|manually|directly|unless|without|except|for|yourself)|$)`,
+  String.raw`^(?:be )?(?:${EDIT}|hand-edited|edited|replace(?= or))(?: or \w+)?(?: (?:it|them|(?:these|those|this|that|the|such)(?: [\w-]+){0,2}?|(?:the )?generated \w+|files here))?(?= (?:by hand|manually|directly|unless|without|except|for|yourself|as part of)|$)`,
   'i',
 );
 /** A path after one of these makes the file, and is not the file. */
 const MAKER =
   /\b(?:by|via|from|with|using|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
+const EXCEPTED = /\b(?:other than|except(?: for)?|apart from|besides|but) (?:the )?$/i;
 const HAND_WRITTEN =
   /\bhand-(?:authored|written|maintained)|\bmix of\b|\bmay be edited\b|\bpartly|\bpartially|\bsections?\b|\bblocks?\b|\bbetween\b/i;
 
 /** The paths that a sentence is about. */
 function topicPaths(sentence: string): string[] {
   const lists = objectsOf(sentence).filter(({ items }) => items.some(isPath));
-  const own = lists.filter(({ lead, tail }) => !MAKER.test(lead) && !/^ (?:re)?generates|^ is the source/.test(tail));
+  const own = lists.filter(
+    ({ lead, tail }) => !MAKER.test(lead) && !EXCEPTED.test(lead) && !/^ (?:re)?generates|^ is the source/.test(tail),
+  );
   // "`shared/`: Generated types (`shared/types.ts`)" means the paths in brackets.
   const named =
     own.find(({ lead }) => /generate[sd]\b/i.test(lead)) ??
@@ -65,7 +68,7 @@ export function generatedDrafts({ plain, label, later, command }: Passage, { lay
   const subject = lists.find(({ lead, tail, isFirst }) =>
     isListed && isFirst && lead === ''
       ? !/^ (?:re)?generates|^ may |source/.test(tail)
-      : SAYS_GENERATED.test(tail) && !MAKER.test(lead) && !/\b(?:if|when|in) $/i.test(lead),
+      : SAYS_GENERATED.test(tail) && !MAKER.test(lead) && !EXCEPTED.test(lead) && !/\b(?:if|when|in) $/i.test(lead),
   );
   // "`shared/`: Generated types and schemas" may hold more than generated files.
   if (!subject || (!isListed && /^\S* ?[—–:-] generated [^,.]*\band\b/i.test(subject.tail))) return [];

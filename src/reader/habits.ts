@@ -52,6 +52,15 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     { command: ['mv'], unless_regex: ['/tmp/'], instead: 'Use `git mv`.', stops: ['mv a b'], passes: ['git mv a b'] },
   ],
   [
+    /(?:^|: |\balways |\bonly )(?:stage (?:only )?(?:specific|individual|explicit|named) (?:files|paths)|stage (?:files|paths) (?:explicitly|individually|by (?:name|path))|(?:use )?`git add <[\w -]*(?:specific|file|path)[\w -]*>` (?:listing|with|for) only)/i,
+    {
+      command: ['git add --all', 'git add .'],
+      instead: 'Name the files.',
+      stops: ['git add .'],
+      passes: ['git add src/one.c'],
+    },
+  ],
+  [
     /(?:^|: |\balways )use `git rm`/i,
     {
       command: ['rm'],
@@ -63,12 +72,16 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     },
   ],
   [
-    /(?:^|: |\balways )(?:use|prefer) (?:`rg`|ripgrep)[^.;]{0,30} (?:for|to) (?:\w+ ){0,2}search/i,
+    /(?:^|: |\balways )(?:use|prefer) (?:(?:`rg`|ripgrep)[^.;]{0,30} (?:for|to|when) (?:\w+ ){0,2}search|(?:\w+ ){0,2}search tools (?:such as|like) `rg`)/i,
     { command: ['grep -r'], instead: 'Use `rg`.', stops: ['grep -rn x src'], passes: ['rg x src'] },
   ],
   [
     /\bwrap (?:\w+ )?errors\b.*%w|%w.* (?:to wrap|for (?:error )?wrapping|when wrapping)/i,
     style([LANGUAGES.go], /Errorf\(".*%[vs]",.*\berr\)/, 'fmt.Errorf("read: %v", err)', 'fmt.Errorf("read: %w", err)'),
+  ],
+  [
+    /(?:^|: |\balways )(?:catch (?:only )?specific exceptions?|specific exceptions? only)\b/i,
+    style([LANGUAGES.python], /\bexcept(?: (?:Base)?Exception\b.*)?:/, 'except Exception:', 'except ValueError:'),
   ],
   [/(?:^|: |\balways )use (?:`===`|strict equality)/i, style([LANGUAGES.javascript], / == [^n]/, 'a == b', 'a === b')],
   [
@@ -79,7 +92,7 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     },
   ],
   [
-    /(?:^|: |\balways |\bonly )(?:use|prefer) absolute imports(?: only)?\W*(?:$|[(;])|(?:^|: )absolute imports only/i,
+    /(?:^|: |\balways |\bonly )(?:use|prefer) absolute imports(?: only)?\W*(?:$|[(;])|(?:^|: )absolute imports(?: only|,|\W*$)/i,
     style([LANGUAGES.python], /^\s*from \.+[\w.]* import\b/, 'from .util import x', 'from app.util import x'),
   ],
   [

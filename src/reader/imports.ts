@@ -29,3 +29,15 @@ export function namedImportSign(names: readonly string[], from: string): Sign | 
     passes: `import { other } from '${from}';`,
   };
 }
+
+/** An import whose path goes through a folder of this name. */
+export function folderImportSign(name: string): Sign {
+  return {
+    regex: [
+      String.raw`\b(?:from|import|require)[\s(]*['"](?:[.@~][^'"]*/|src/)?${name}['"/]`,
+      String.raw`^\s*(?:from|import) [\w.]*\b${name}(?:\.\w| import )`,
+    ],
+    isLoose: true,
+    stops: `import x from '../${name}/x'`,
+  };
+}

@@ -63,7 +63,7 @@ export function labelOf(text: string): Label | undefined {
   if (ASK.test(name)) return forbids('ask');
   if (SOFT.test(name)) return forbids('remind');
   if (MISTAKES.test(name)) return { kind: 'forbids', strength: 'remind', verb: '', limit: '', isMixed: true };
-  const clause = clausesOf(whole).at(-1);
+  const clause = clausesOf(whole).findLast(({ isRemark }) => !isRemark);
   if (GENERATED.test(name) || (clause && /\bgenerated\b/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
   // "Type checking (no emit)" is a name with a remark.

@@ -52,11 +52,11 @@ export const LANGUAGES = {
 };
 
 const CONSENT =
-  /\b(?:(?<ask>without|until|before)|unless|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review\b|raising).*/i;
+  /\b(?:(?<ask>without|until|before)|unless|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
-  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
+  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|(?:during|for) (?:local |normal |regular )?(?:development|iteration)(?=\W*$)|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
 const PLACE =
   /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests))|to(?= (?:the |a |any |your |new )?(?:commit|PR|pull request|tests?\b|(?:source )?(?:files|code)\b))) /i;
 const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;
@@ -81,7 +81,7 @@ const NO_FOLDER = new RegExp(
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all|at once|for any reason|from scratch|on your own|or (?:any )?(?:similar|other|the like).*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any reason|from scratch|on (?:your|its) own|or (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first alone either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -94,7 +94,7 @@ const KIND = new RegExp(
     annotations? decorators? comments? directives? blocks? casts? assertions? imports? usage operator hooks? helpers?
     modifier tags? elements? contents? tool cli clauses? patterns? components? constructors? variables? utilities rules?
     sections? checklists? triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines?
-    footers? facade suffix extension loops? barrel arguments? sweeps? runs? entries style pragmas? operations? namespace framework interface`)}\b`,
+    footers? modules buckets? lock-?files? tree facade suffix extension loops? barrel arguments? sweeps? runs? entries style pragmas? operations? namespace framework interface`)}\b`,
   'gi',
 );
 
@@ -162,6 +162,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   else if (IS_ANYWHERE.test(plain) && !/\b(?:that|which|where|with)\b/.test(plain)) return;
   else if (name && layout.mayHaveFolder(name.toLowerCase(), FOLDER.test(name) || /^[A-Z][a-z]{3,}$/.test(name)))
     limits.in.push(`**/${name.toLowerCase()}`, ...layout.foldersLike(name));
+  else if (words.startsWith('`') && layout.foldersLike(name).length > 0) limits.in.push(...layout.foldersLike(name));
   else readVaguePlace(words, limits, layout);
 }
 
@@ -226,8 +227,11 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   if (language) limits.in.push(language);
   else if (/^(?:for|when writing) (?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
   else {
-    limits.unseen ??= purpose || /^(?:for|to|when|just|as|only|merely)\b/i.test(rest) ? 'purpose' : 'place';
-    limits.isNarrow ||= (NARROW.test(rest) && !/^(?:when|to|for)\b/i.test(rest)) || /^(?:if|with|while)\b/i.test(rest);
+    limits.unseen ??=
+      purpose || /^(?:for|to|when|where|just|as|only|merely|simply|solely)\b/i.test(rest) ? 'purpose' : 'place';
+    limits.isNarrow ||=
+      (NARROW.test(rest) && !/^(?:(?:just|only|merely|simply|solely) )?(?:when|to|for)\b/i.test(rest)) ||
+      /^(?:if|with|while)\b/i.test(rest);
   }
 }
 

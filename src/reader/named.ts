@@ -2,6 +2,7 @@
 // object of a known verb. "Never bump the version in `package.json`" is not about the whole file.
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
+import { COMMIT_TYPE } from './code-signs.ts';
 import { codeDraft, messageDraft, textDraft } from './code-text.ts';
 import { commandDrafts } from './commands.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
@@ -22,7 +23,9 @@ const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
 
 function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[] | undefined {
-  const isAsked = subject.clause.strength === 'ask';
+  const { strength, action } = subject.clause;
+  // What needs asking for in a folder is mostly all that the folder holds.
+  const isAsked = strength === 'ask' || (/ unless asked$/.test(action) && items.every((item) => item.endsWith('/')));
   const found = (LEADS.files.exec(lead) ?? (isAsked ? LEADS.partOfFile.exec(lead) : null))?.groups;
   const saysFolder = /^ (?:sub)?(?:director|folder|file)/.test(tail) || /(?:under|inside) $/.test(lead);
   // What is edited and has an extension is a file, even of a kind that the reader has never heard of.
@@ -72,7 +75,9 @@ function isOwnCommand(item: string, { recommended }: Subject): boolean {
 function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   const { items, isFirst } = list;
   // Only a verb of its own makes a later list an object: in "`a` in `b`", `b` is a place.
-  const lead = isFirst ? list.lead : `…${list.lead}`;
+  const own = isFirst ? list.lead : `…${list.lead}`;
+  // A call that must not be committed is one that must not be written.
+  const lead = items.every((item) => /\w(?:!|!?\(\))$/.test(item)) ? own.replace(/^commit /i, 'use ') : own;
   const files = fileDrafts({ ...list, lead }, subject);
   if (files) return files;
   const runs = LEADS.run.exec(lead);
@@ -88,6 +93,10 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (/^(?:-\w| \+ )/.test(list.tail) && items.length === 1) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
   if (!sure) limits.strength ??= 'remind';
+  // "No `feat:` prefixes" is about messages. "`test:`, never `fix:`" is about some of them.
+  const isPrefix = /^ prefix/.test(list.tail) && items.every((item) => COMMIT_TYPE.test(item));
+  if (isPrefix && limits.messages.length === 0)
+    limits.messages.push(/\btitles?\b/i.test(subject.passage.plain) ? 'pr' : 'commit');
   if ((items.every((item) => TRAILER.test(item)) || /^ commits?\b/.test(list.tail)) && limits.messages.length === 0)
     limits.messages.push('commit');
   if (limits.messages.length > 0 && !items.some(isFlag)) return messageDraft(items, limits, subject);

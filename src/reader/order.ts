@@ -10,9 +10,9 @@ import { findInProse } from './prose.ts';
 const STEP = String.raw`(?<step>commit|push|(?:open|creat|submit|rais)\w* (?:a |the |any |your )?(?:PR|pull request))`;
 /** Work is handed over with a commit, so a duty at its end is due by then. */
 const AT_THE_END =
-  /\b(?:before (?:you )?(?:submit|finish|finaliz|complet|consider|declar|mark|hand(?:ing)?[ -]?off|call\w* \w+ done|send)\w*|after (?:making |finishing |any |every |each |all |your )+(?:code )?(?:changes?|edits?|work)\b(?! to| in| that))/i;
+  /\b(?:before (?:you )?(?:submit|finish|finaliz|complet|consider|declar|mark|hand(?:ing)?[ -]?off|call\w* \w+ done|send)\w*|after (?:making |finishing |any |every |each |all |your )+(?:code )?(?:changes?|edits?|work)\b(?! to| in| that)|finish by|(?:when|once) (?:you(?:'re| are) )?(?:done|finished)\b)/i;
 const BEFORE = new RegExp(
-  String.raw`\b(?:before|prior to) (?:you |every |each |any |a |making a |creating a )?${STEP}`,
+  String.raw`(?:\b(?:before|prior to) (?:you |every |each |any |a |making a |creating a )?|^(?:every|each|all) (?=commits? must pass))${STEP}`,
   'i',
 );
 const WITHOUT = new RegExp(
@@ -20,7 +20,7 @@ const WITHOUT = new RegExp(
   'i',
 );
 const CONDITIONAL =
-  /\b(?:if|when|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either)\b/i;
+  /\b(?:if|when(?! (?:you(?:'re| are) )?(?:done|finished))|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either)\b/i;
 
 function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
   const after = fixedWords(first).join(' ');
@@ -51,9 +51,12 @@ export function orderDrafts({ plain, label, command }: Passage): Draft[] {
   if (/\b(?:never|not|don't|no need|avoid)\b(?! skip| forget)/i.test(prose.slice(0, own.index))) return [];
   const list = objectsOf(plain).find(
     ({ lead, tail }) =>
-      /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |(?:format|lint|test|verify|validate|check)[\w ]{0,25} (?:with|via|using) )$/i.test(
+      /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |must pass |^before [\w ]{1,25}: |(?:format|lint|test|verify|validate|check)[\w ]{0,25} (?:with|via|using) )$/i.test(
         lead,
-      ) || /^ (?:must )?pass(?:es)?\b/.test(tail),
+      ) ||
+      /^ (?:(?:must|should|has to|needs to) (?:pass|succeed|be (?:run|green|clean))|pass(?:es)?|succeeds|is (?:green|clean|required))\b/.test(
+        tail,
+      ),
   );
   if (!list || / or `|` or /.test(prose) || /\b(?:hooks?|CI) (?:will |automatically )?run/i.test(prose)) return [];
   const isFirm = named !== undefined && !/\b(?:should|prefer|try|ideally|recommend\w*)\b/i.test(prose);

@@ -110,7 +110,7 @@ export function stagingDraft(names: readonly string[], limits: Limits, { clause 
   const argument = paths.flatMap((path) => [
     path,
     ...(path.includes('/') ? [] : [`*/${path}`]),
-    ...(/\.[^/]*$/.test(path) ? [] : [`${path}/*`]),
+    ...(/\.[^/]*$/.test(path) && !names.some((name) => name.endsWith(`${path}/`)) ? [] : [`${path}/*`]),
   ]);
   return [
     {

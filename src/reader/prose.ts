@@ -4,6 +4,13 @@ import { EXTENSION, LIBRARY, PLAIN_PROGRAM, SUBCOMMAND } from './vocabulary.ts';
 /** The first match outside code spans. Its groups have their code blanked, so take text from its indexes. */
 export const findInProse = (text: string, pattern: RegExp): RegExpExecArray | null => pattern.exec(maskCode(text));
 
+/** Splits at the matches outside code spans. The pattern is global. */
+export function splitInProse(text: string, pattern: RegExp): string[] {
+  const breaks = [...maskCode(text).matchAll(pattern)];
+  const starts = [0, ...breaks.map(({ 0: gap, index }) => index + gap.length)];
+  return starts.map((start, at) => text.slice(start, breaks[at]?.index));
+}
+
 export const withoutTicks = (text: string): string => text.replaceAll('`', '');
 
 const inProse = (text: string, change: (prose: string) => string): string =>
@@ -26,6 +33,8 @@ const BARE_CODE = new RegExp(
     String.raw`\.env(?:\.\w+)?`,
     String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,
     `@ts-[a-z-]+`,
+    '(?:Docker|Make|Jenkins)file',
+    '(?<=[rR]un )[a-z]+_[a-z_]+',
     PLAIN_PROGRAM,
     String.raw`(?!${ALSO_ENGLISH}\b)${LIBRARY}`,
     String.raw`(?<=\b(?:[uU]se|import|not|instead of|over) )${ALSO_ENGLISH}(?=[,.;)]|$| library| package)`,
@@ -51,7 +60,7 @@ export function plainOf(markdown: string): string {
 }
 
 const BREAK =
-  /(?<=[.!?][*_)"”]{0,3})(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl)\.) (?![a-z)])| (?=[❌🚫⛔])(?<=\w.{0,3} )| (?=\*\*[A-Z][\w' ]{1,30}(?::\*\*|\*\*:))(?<=[\w`)] )/gu;
+  /(?<=[.!?][*_)"”]{0,3})(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl)\.) (?![a-z)])| (?=[❌🚫⛔].*\w)(?<=\w.{0,3} )| (?=\*\*[A-Z][\w' ]{1,30}(?::\*\*|\*\*:))(?<=[\w`)] )/gu;
 
 /** The sentences of a text on one line, each with its offset. */
 export function splitSentences(text: string): Array<{ text: string; offset: number }> {

@@ -13,8 +13,10 @@ import { namedDrafts } from './named.ts';
 import { calleeOf, isCommand, isPath } from './names.ts';
 import { orderDrafts } from './order.ts';
 import { type Passage, passagesOf } from './passages.ts';
+import { placementDrafts } from './placement.ts';
 import type { Directive, InstructionFile, Project, Reading } from './reading.ts';
 import { commandsToRun, distinctCommands, indexByWord, withoutOutranked } from './recommended.ts';
+import { reworded } from './rewording.ts';
 import { topicDrafts } from './topics/find.ts';
 
 const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
@@ -22,16 +24,18 @@ const CROSS = /^[❌🚫⛔✗]\s*/u;
 const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!—-])+/iu;
 
 const POINTER =
-  /^(run|execute|use|call|import|commit)(?: (?:it|them|this(?: command| script| file)?))?(?=$| (?:directly|yourself|manually|unless|without|in new code)\b)/i;
+  /^(?:(?:stage|add) or (?=commit))?(run|execute|use|call|import|commit)(?: or (?:stage|push|share))?(?: (?:it|them|this(?: command| script| file)?))?(?=$| (?:directly|yourself|manually|unless|without|in new code)\b)/i;
+
+const TO_IT = /^(?:commit|push|force[- ]push)(?: or \w+)?(?: directly)? (?:to|on) it\b/i;
 
 const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
 
 function clausesIn(passage: Passage): Clause[] {
-  const sentence = sentenceOf(passage);
+  const sentence = reworded(sentenceOf(passage));
   if (sentence.endsWith('?')) return [];
   const label = CROSS.test(passage.plain) ? forbids('never') : passage.label;
   const own = clausesOf(sentence);
-  const [first] = own;
+  const first = own.find(({ isRemark }) => !isRemark);
   // An item with a "never" of its own does not take the label's.
   const isListed =
     label?.kind === 'forbids' &&
@@ -48,7 +52,9 @@ function clausesIn(passage: Passage): Clause[] {
 }
 
 function withLaterAdvice(clause: Clause, { later }: Passage): Clause {
-  return !clause.wanted && isAdvice(later) && clausesOf(later).length === 0 ? { ...clause, wanted: later } : clause;
+  return !clause.wanted && isAdvice(later) && clausesOf(later).every(({ isRemark }) => isRemark)
+    ? { ...clause, wanted: later }
+    : clause;
 }
 
 /** In "`npm start`: never run this yourself", the clause is about the span before it. */
@@ -56,6 +62,9 @@ function withNamedObject(subject: Subject): Subject {
   const { clause, passage } = subject;
   const [pointer, verb = ''] = POINTER.exec(clause.action) ?? [];
   const about = /\w/.test(clause.before) ? clause.before : (passage.earlier.at(-1) ?? '');
+  const [branch] = /\b(?:main|master|trunk)\b(?=`| branch| is)/.exec(about) ?? [];
+  if (branch && TO_IT.test(clause.action))
+    return { ...subject, clause: { ...clause, action: clause.action.replace(/\bit\b/, branch) } };
   const [named, ...others] = codeSpansOf(about);
   if (!pointer || !named || others.length > 0) return subject;
   const isSubject = /^(?:the )?`/i.test(about);
@@ -70,8 +79,15 @@ function withNamedObject(subject: Subject): Subject {
 function clauseDrafts(subject: Subject): Draft[] {
   if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject, subject.passage);
   const { drafts, isTaken } = topicDrafts(subject);
+  if (subject.clause.isRemark) return drafts.filter(({ command, regex, branch }) => (command ? branch : regex));
   const pointed = pointingDrafts(subject);
   return [...drafts, ...(pointed.length > 0 ? pointed : namedDrafts(subject, isTaken))];
+}
+
+function overlap(one: Draft, other: Draft): boolean {
+  if (!one.command || !other.command) return !one.command && !other.command && !one.path;
+  const programs = one.command.map((command) => command.split(' ')[0]);
+  return other.command.some((command) => programs.includes(command.split(' ')[0]));
 }
 
 function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
@@ -79,9 +95,11 @@ function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundin
   const order = orderDrafts(passage);
   if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
   if (passage.label?.kind === 'forbids') return stated;
-  const conventions = conventionDrafts(sentenceOf(passage), passage);
-  if (stated.length > 0) return [...stated, ...conventions];
-  return [...generatedDrafts(passage, file), ...dutyDrafts(sentenceOf(passage), file, passage), ...conventions];
+  const sentence = sentenceOf(passage);
+  // A duty beside a prohibition is often the same rule, said the other way round.
+  const duties = dutyDrafts(sentence, file, passage).filter((duty) => !stated.some((one) => overlap(one, duty)));
+  const files = stated.length > 0 ? [] : [...generatedDrafts(passage, file), ...placementDrafts(sentence, file)];
+  return [...stated, ...files, ...duties, ...conventionDrafts(sentence, passage)];
 }
 
 function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: string, source: string): Check {
@@ -98,14 +116,16 @@ function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: strin
 function isDirective(passage: Passage, clauses: readonly Clause[]): boolean {
   const sentence = sentenceOf(passage);
   if (passage.isHeading || passage.command || (sentence.endsWith(':') && labelOf(sentence))) return false;
-  return clauses.length > 0 || (!sentence.endsWith(':') && DUTY.test(maskCode(sentence)));
+  return clauses.some(({ isRemark }) => !isRemark) || (!sentence.endsWith(':') && DUTY.test(maskCode(sentence)));
 }
 
 /** Finds the directives of an instruction file, and drafts checks for those that a program can enforce. */
 export function readInstructionFile({ path, text, folder }: InstructionFile, project: Project): Reading {
   const passages = passagesOf(text).map((passage) => ({ passage, clauses: clausesIn(passage) }));
   const listed = distinctCommands(passages.flatMap(({ passage, clauses }) => commandsToRun(passage, clauses)));
-  const free = passages.filter(({ passage, clauses }) => clauses.length === 0 && passage.label?.kind !== 'forbids');
+  const free = passages.filter(
+    ({ passage, clauses }) => clauses.every(({ isRemark }) => isRemark) && passage.label?.kind !== 'forbids',
+  );
   const endorsed = new Set(free.flatMap(({ passage }) => codeSpansOf(passage.plain).map(calleeOf)));
   const file = { layout: new Layout(project, folder), recommended: indexByWord(listed), endorsed };
   const read = passages.map((one) => ({ ...one, drafts: draftsOf(one.passage, one.clauses, file) }));
@@ -113,7 +133,7 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
   const directives: Directive[] = [];
   for (const { passage, clauses, drafts } of read) {
     if (drafts.length === 0 && !isDirective(passage, clauses)) continue;
-    const checks = drafts
+    const checks = [...new Map(drafts.map((draft) => [JSON.stringify(draft), draft])).values()]
       .filter(({ isImplied }) => !(isImplied && statesOrder))
       .map((draft) => checkOf(draft, passage.text, path));
     const last = directives.at(-1);

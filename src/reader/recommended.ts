@@ -15,7 +15,8 @@ const IS_SKETCH = /\$\(cat <<| (?:-a?m|--title) ["'](?:\.\.\.|…|<|(?:\w+ ){0,2
 
 /** The commands that a passage tells the agent to run, or lists for it to run. */
 export function commandsToRun({ plain, label, command, isHeading }: Passage, clauses: readonly Clause[]): string[] {
-  const isRuledOut = (span: string): boolean => clauses.some(({ action }) => action.includes(`\`${span}\``));
+  const isRuledOut = (span: string): boolean =>
+    clauses.some(({ action, isRemark }) => !isRemark && action.includes(`\`${span}\``));
   if (label?.kind === 'forbids' || isHeading) return [];
   if (command) return isRuledOut(command) || IS_SKETCH.test(command) ? [] : [withoutPlaceholders(command)];
   // A sentence that starts with a command and goes on as prose describes it: "`npm test` hangs".

@@ -50,3 +50,6 @@ export const FILLER = `(?:${anyOf(`
 
 /** Where a new item of a list starts: "amend, rebase or force push". */
 export const ITEM_START = String.raw`(?:^|, (?:or |and |nor )?| (?:or|and|nor) |/|\(|: )`;
+
+/** A duty with one of these words has no exceptions. */
+export const FIRM = /\b(?:always|only|exclusively|must)\b/i;

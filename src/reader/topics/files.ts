@@ -28,6 +28,20 @@ function onFiles(patterns: string[], access: FileAccess[], except: string[] = []
   };
 }
 
+/** For a kind of file that every project draws differently. */
+const onUsualFiles =
+  (patterns: string[]): Topic['drafts'] =>
+  (limits, subject, words) =>
+    onFiles(patterns, ['edit'])({ ...limits, strength: limits.strength ?? 'remind' }, subject, words);
+
+const BUILD_FILES = [
+  '**/{Makefile,CMakeLists.txt,build.gradle,build.gradle.kts,build.rs,build.sh,meson.build}',
+  '**/{webpack,vite,rollup,tsup}.config.*',
+];
+const LINT_FILES = [
+  '**/{.eslintrc,.prettierrc,.golangci,.rubocop,.swiftlint}{,.*}',
+  '**/{eslint.config,prettier.config,biome,ruff,.ruff,clippy,rustfmt}.*',
+];
 const LOCKFILES = ['**/{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum}', '**/*.lock'];
 const GENERATED = [
   '**/{generated,_generated,__generated__,gen}',
@@ -59,11 +73,19 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onFiles(['.github/workflows', '.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
   },
   {
-    says: `${CHANGE}(?:auto-?)?generated(?: \\w+)? (?:files?|code|outputs?|artifacts|sources?|types|bindings|clients?|stubs|mocks)`,
+    says: `${CHANGE}(?:auto-?)?generated(?: [\\w-]+){0,2} (?:files?|code|outputs?|artifacts|sources?|types|bindings|clients?|stubs|mocks|models|classes|proto(?:buf)?s?|content)`,
     drafts: (limits, subject, words) =>
       subject.passage.isHeading || subject.passage.plain.endsWith(':')
         ? []
         : onFiles(GENERATED, WRITES)(limits, subject, words),
+  },
+  {
+    says: `${CHANGE}build (?:scripts?|config(?:uration)?s?|files|system|settings)(?: files)?`,
+    drafts: onUsualFiles(BUILD_FILES),
+  },
+  {
+    says: `${CHANGE}(?:lint(?:er|ing)?|eslint|formatter|formatting|prettier|biome|ruff)(?: (?:or|and) \\w+)? (?:config(?:uration)?s?|settings)(?: files)?`,
+    drafts: onUsualFiles(LINT_FILES),
   },
   {
     says: `${CHANGE}(?:vendored|third-party)(?: third-party)? (?:code|files|dependencies|sources?|libraries)`,
@@ -109,7 +131,7 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onFiles(['**/{migrations,migrate}'], ['create']),
   },
   {
-    says: `${CREATE} (?:(?:new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs)`,
+    says: `${CREATE} (?:(?:new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate|other|summary) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs)`,
     drafts: (limits, subject) => {
       if (limits.unseen === 'place' || limits.in.length > 0) return [];
       const tone = toneOf(subject.clause, limits);

@@ -1,21 +1,48 @@
 import { type Draft, limitsAfter, type Subject } from '../draft.ts';
+import { LIMIT, singleActions } from '../lists.ts';
+import { isPath } from '../names.ts';
 import { findInProse, withoutTicks } from '../prose.ts';
 import { ITEM_START } from '../vocabulary.ts';
+import { CHECKER_TOPICS } from './checkers.ts';
 import { CODE_TOPICS } from './code.ts';
+import { DEPENDENCY_TOPICS } from './dependencies.ts';
 import { FILE_TOPICS } from './files.ts';
 import { GIT_TOPICS } from './git.ts';
-import { TOOL_TOPICS } from './tools.ts';
+import { OPERATION_TOPICS } from './operations.ts';
+import { RUNNING_TOPICS } from './running.ts';
+import { SHELL_TOPICS } from './shell.ts';
+import { WEB_TOPICS } from './web.ts';
+import { WRITING_TOPICS } from './writing.ts';
 
 const ADVERBS =
-  '(?:(?:ever|directly|manually|automatically|proactively|autonomously|just|try to|attempt to|auto)[ -])*';
-const TOPICS = [...GIT_TOPICS, ...TOOL_TOPICS, ...FILE_TOPICS, ...CODE_TOPICS].map(({ says, drafts }) => ({
-  pattern: new RegExp(String.raw`(?<=${ITEM_START})${ADVERBS}(?:${says})(?![\w-]|[./]\w+[./])`, 'i'),
-  drafts,
-}));
+  '(?:(?:ever|directly|manually|automatically|proactively|autonomously|silently|accidentally|unilaterally|simply|just|try to|attempt to|auto)[ -])*';
+/** Where two topics match the same words, the earlier one has them. */
+const TOPICS = [
+  GIT_TOPICS,
+  SHELL_TOPICS,
+  DEPENDENCY_TOPICS,
+  RUNNING_TOPICS,
+  OPERATION_TOPICS,
+  FILE_TOPICS,
+  WEB_TOPICS,
+  CODE_TOPICS,
+  WRITING_TOPICS,
+  CHECKER_TOPICS,
+]
+  .flat()
+  .map(({ says, drafts }) => ({
+    pattern: new RegExp(String.raw`(?<=${ITEM_START})${ADVERBS}(?:${says})(?![\w-]|[./]\w+[./])`, 'i'),
+    drafts,
+  }));
 /** A later item of a list counts only if the list starts with something that a rule can forbid by itself. */
 const NOT_A_LIST =
   /^(?:forget|hesitate|worry|assume|need|rely|expect|claim|say|state|suggest|mention|document|describe|flag|report|remove|delete|replace|change|confuse|treat|skip (?!.*hooks?)|be |have |want|let|ask|wait|stop|leave (?:work|the))/i;
-const LIMIT = / (?:unless|except|without|when|if|that|which|for|to|in|before|after|until|by)\b/i;
+
+interface Match {
+  topic: (typeof TOPICS)[number];
+  words: string;
+  drafts: Draft[];
+}
 
 /** The index in `text` of the character that is at `index` once the backticks are gone. */
 function indexWithTicks(text: string, index: number): number {
@@ -24,20 +51,15 @@ function indexWithTicks(text: string, index: number): number {
   return at;
 }
 
-/** The drafts for the common rules in a clause, and a test of whether one of them covers a code span. */
-export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span: string) => boolean } {
-  const { action } = subject.clause;
+function matchesIn(action: string, subject: Subject): Match[] {
   const plain = withoutTicks(action);
   const limitAt = findInProse(action, LIMIT)?.index ?? action.length;
-  const taken: string[] = [];
   const ranges: Array<[number, number]> = [];
-  const drafts = TOPICS.flatMap(({ pattern, drafts }) => {
-    const found = pattern.exec(plain);
+  return TOPICS.flatMap((topic) => {
+    const found = topic.pattern.exec(plain);
     if (!found) return [];
-    const [start, end] = [found.index, found.index + found[0].length].map((index) => indexWithTicks(action, index)) as [
-      number,
-      number,
-    ];
+    const [words] = found;
+    const [start, end] = [indexWithTicks(action, found.index), indexWithTicks(action, found.index + words.length)];
     const isInSpan = (at: number): boolean => action.slice(0, at).split('`').length % 2 === 0;
     const isCut = isInSpan(start) || (isInSpan(end) && action[end] !== '`');
     const isPastLimit =
@@ -46,12 +68,28 @@ export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span
         /^ (?:when|if|that|which|unless|except|without)/i.test(action.slice(limitAt)));
     if (isCut || isPastLimit || (start > 0 && NOT_A_LIST.test(plain))) return [];
     // "Create issues or PRs" is two topics, the one inside the other.
-    if (ranges.some(([from, to]) => start < to && end > from) && !/^\w+ (?:an? |github )*issues?$/i.test(found[0]))
+    if (ranges.some(([from, to]) => start < to && end > from) && !/^\w+ (?:an? |github )*issues?$/i.test(words))
       return [];
-    const made = drafts(limitsAfter(action.slice(end + Number(isInSpan(end))), subject), subject, found[0]);
     ranges.push([start, end]);
-    taken.push(found[0]);
-    return made;
+    const limits = limitsAfter(action.slice(end + Number(isInSpan(end))), subject);
+    return { topic, words, drafts: topic.drafts(limits, subject, words) };
   });
-  return { drafts, isTaken: (span) => taken.some((words) => words.includes(span)) };
+}
+
+/** The drafts for the common rules in a clause, and a test of whether one of them covers a code span. */
+export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span: string) => boolean } {
+  const { action } = subject.clause;
+  const matches = matchesIn(action, subject);
+  // Which words the items of a list share is a guess, so what is found only this way reminds.
+  for (const match of singleActions(action).flatMap((single) => matchesIn(single, subject))) {
+    if (match.drafts.length === 0 || matches.some(({ topic, drafts }) => topic === match.topic && drafts.length > 0))
+      continue;
+    const drafts = match.drafts.map((one): Draft => (one.strength === 'never' ? { ...one, strength: 'remind' } : one));
+    matches.push({ ...match, drafts });
+  }
+  return {
+    drafts: matches.flatMap(({ drafts }) => drafts),
+    isTaken: (span) =>
+      matches.some(({ words, drafts }) => words.includes(span) && (drafts.length > 0 || !isPath(span))),
+  };
 }

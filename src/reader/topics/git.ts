@@ -1,4 +1,4 @@
-import { messageDraft, WRITES_MESSAGE } from '../code-text.ts';
+import { messageDraft, textDraft, WRITES_MESSAGE } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
@@ -55,6 +55,19 @@ const attribution: Topic['drafts'] = (limits, { clause }, words) => {
       stops: [`${call} 'Co-Authored-By: Claude'`],
       passes: [`${call} 'Mend the parser'`],
     },
+  ];
+};
+
+/** A change may well be about one of these products, so the bare name only reminds. */
+const aiNames: Topic['drafts'] = (limits, subject, words) => {
+  if (limits.messages.length === 0) return [];
+  const regex = [
+    String.raw`(?i)\b(?:with|by|using|via) (?:claude|chatgpt|copilot|codex|gemini|AI)(?:$|[^\w.-]|\.\s|\.$)`,
+  ];
+  const named = { regex, stops: 'Written with Claude' };
+  return [
+    ...attribution(limits, subject, words),
+    ...textDraft([named], { ...limits, strength: 'remind', isInFilesToo: false }, subject),
   ];
 };
 
@@ -122,7 +135,7 @@ export const GIT_TOPICS: Topic[] = [
     },
   },
   {
-    says: `(?:${GIT}|pass(?:ing)? |${GIT}(?:${COMMIT}|${PUSH}) with )--no-verify|(?:skip|bypass|disabl|circumvent)\\w* (?:the |any )?(?:git |pre-commit |pre-push |commit )*(?:hooks?|pre-commit)(?: (?:with|using|via) --no-verify)?`,
+    says: `(?:${GIT}|pass(?:ing)? |${GIT}(?:${COMMIT}|${PUSH}) with )--no-verify|(?:skip|bypass|disabl|circumvent)\\w* (?:the |any )?(?:git |pre-commit |pre-push |commit |commit-msg |husky |lefthook )*(?:hooks?|pre-commit)(?: (?:with|using|via) --no-verify)?`,
     drafts: onCommand(['git commit --no-verify', 'git commit -n', 'git push --no-verify'], 'git commit -m x'),
   },
   {
@@ -156,7 +169,7 @@ export const GIT_TOPICS: Topic[] = [
     ],
   },
   {
-    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?git (?:commands|operations) that (?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history)`,
+    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?git (?:commands|operations) (?:that (?:write|(?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history|repo\\w*)))|${GIT}(?:any )?git (?:commands|operations)(?= without| unless)`,
     drafts: onCommand(['git commit', 'git push', 'git reset', 'git rebase', 'git merge'], 'git status', {}, 'whole'),
   },
   {
@@ -186,8 +199,12 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
   },
   {
-    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))|(?:mention|referenc)\\w* ${AI}(?: (?:assistants?|tools?|agents?|assistance))?(?:(?:,|/| or|, or) ?\\w+)*(?= in (?:\\w+ )?(?:commit|PR|pull))`,
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?))`,
     drafts: attribution,
+  },
+  {
+    says: `(?:mention|referenc|nam)\\w* (?:any |the )?${AI}(?: (?:assistants?|tools?|agents?|assistance|names?|models?))*`,
+    drafts: aiNames,
   },
   {
     says: `(?:us(?:e|ing) )?conventional[- ]commits?(?: (?:prefix(?:es)?|format|style))?`,
@@ -208,6 +225,10 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `${GIT}${COMMIT}(?: (?:any |your |the )?(?:changes|code|anything|work|files))?|(?:(?:creat|mak)(?:e|ing)|perform(?:ing)?) (?:a |any |git |new )*commits?`,
     drafts: onCommand(['git commit'], 'git add x', {}, 'whole'),
+  },
+  {
+    says: 'stag(?:e|ing)(?: (?:any |your |the )?(?:changes|files|anything))?(?=$|,| or | unless| without)',
+    drafts: onCommand(['git add'], 'git status', {}, 'whole'),
   },
   {
     says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?! tags)(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream|(?:an? )?(?:active|open|existing) (?:PR|pull request))(?: repo\\w*| branch\\w*)?)?`,

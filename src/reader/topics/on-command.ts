@@ -6,7 +6,7 @@ import type { Topic } from './topic.ts';
 const ONLY_STEPS = new RegExp(
   `^(?:[\\s,/()+.]|\`_+\`|\\b${anyOf(`
     or and nor a an the any new to git commit(?:s|ting)? push(?:es|ing)? force-push merg(?:e|ing) open(?:ing)? creat(?:e|ing)
-    PRs? pull requests? tags? releases? amend rebase stage stash reset switch branch(?:es)? worktrees? remotes? origin
+    PRs? pull requests? tags? releases? amend rebase stage mak(?:e|ing) stash reset switch branch(?:es)? worktrees? remotes? origin
     publish deploy issues? comments? on changes code close approve work anything builds? tests? lint dev servers? run`)}\\b)*$`,
   'i',
 );
@@ -22,7 +22,8 @@ export function onCommand(
   scope?: 'whole',
 ): Topic['drafts'] {
   return (limits, { clause }, words) => {
-    const isBareVerb = !words.includes(' ') && !(/^push/i.test(words) && limits.byConsent);
+    const isBareVerb =
+      /^\S+$|^(?:commit|stag)\w* (?:files|code)$/i.test(words) && !(/^push/i.test(words) && limits.byConsent);
     const byConsent = limits.byConsent || clause.strength === 'ask';
     const isLimited =
       limits.unseen ||
@@ -55,3 +56,7 @@ export function onCommand(
     ];
   };
 }
+
+/** A script of package.json, under each package manager. */
+export const scripts = (name: string): string[] =>
+  ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${name}`);

@@ -1,0 +1,65 @@
+// A flag that a command must always get.
+
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import type { Draft, Surroundings } from './draft.ts';
+import { fixedWords, isCommand, isFlag } from './names.ts';
+import type { Passage } from './passages.ts';
+import { FIRM } from './vocabulary.ts';
+
+const PASS = '(?:use|pass|add|attach|include|specify|set|append|supply)';
+const FLAG = '(?:the )?`(?<flag>-[^`]+)`(?: flag| option| argument)?';
+const COMMAND =
+  '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?)?|(?:unit |go )?(?<tests>tests))';
+const END = String.raw`(?:\W*$|\W*[;—(]|,? (?:so|because|otherwise|or|to (?:avoid|prevent|keep|ensure|catch)) )`;
+const FORMS = [
+  String.raw`(?:^|[:;—] |\b(?:always|must) )${PASS} ${FLAG} (?:with|to|for|on|when(?:ever)? (?:you )?(?:run|running|using|calling|invoking)) ${COMMAND}${END}`,
+  String.raw`\b(?:always|must) (?:run|use|call|invoke) ${COMMAND} with ${FLAG}`,
+  `(?:^|: )${COMMAND} (?:(?:must|should) (?:always )?be (?:run|called|invoked) with|(?:always )?(?:requires?|needs?)) ${FLAG}${END}`,
+  `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}, (?:always )?${PASS} ${FLAG}${END}`,
+].map((form) => new RegExp(form, 'i'));
+const LONE_FLAG =
+  /(?:(?:^|: )always (?:use|pass|add|include|run(?: \w+)? with)|^attach) (?:the )?`(--?[a-z][\w-]+)[^`]*`(?: flag| option| argument)?(?:\W*$| so | to (?:avoid|prevent|keep|speed)| when running)/i;
+/** Flags that tell which program runs the tests. */
+const TEST_FLAGS: Array<[flag: RegExp, command: string]> = [
+  [/^-(?:tags|race|count|short)\b/, 'go test'],
+  [/^--(?:all-features|features|no-default-features)\b/, 'cargo test'],
+];
+
+function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
+  const [name = ''] = flag.split(/[ =]/);
+  const words = fixedWords(command).join(' ');
+  if (!isFlag(name) || !isCommand(words) || /[|;&]/.test(words)) return [];
+  const strength = isFirm ? 'never' : 'remind';
+  // Only these subcommands of gh act on a repository.
+  const commands = words === 'gh' ? ['gh pr', 'gh issue', 'gh run'] : [words];
+  const unless = name === '--repo' ? [name, '-R'] : [name];
+  return [
+    {
+      strength,
+      command: commands,
+      unless,
+      instead: `Pass \`${flag}\`.`,
+      stops: commands.slice(0, 1),
+      passes: [`${commands[0]} ${name} x`],
+    },
+  ];
+}
+
+/** "Always pass `--frozen`", where the sentence before it or the file's commands show what takes the flag. */
+function loneFlagDraft(sentence: string, { recommended }: Surroundings, { earlier }: Passage): Draft[] {
+  const [, flag = ''] = LONE_FLAG.exec(sentence) ?? [];
+  if (!flag) return [];
+  const shown = codeSpansOf(earlier.at(-1) ?? '').find((span) => isCommand(span) && span.split(' ').includes(flag));
+  if (shown) return flagDraft(flag, shown.replace(/ -.*/, ''), true);
+  const owners = new Set(
+    recommended.get(flag)?.map((words) => /^[\w./-]+(?: [a-z][\w:]*(?= ))?/.exec(words.join(' '))?.[0]),
+  );
+  return owners.size === 1 ? flagDraft(flag, [...owners][0] ?? '', false) : [];
+}
+
+export function flagDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
+  const { flag = '', command } = FORMS.map((form) => form.exec(sentence)).find(Boolean)?.groups ?? {};
+  if (command) return flagDraft(flag, command, FIRM.test(maskCode(sentence)));
+  const [, runner] = TEST_FLAGS.find(([pattern]) => pattern.test(flag)) ?? [];
+  return runner && FIRM.test(sentence) ? flagDraft(flag, runner, false) : loneFlagDraft(sentence, file, passage);
+}

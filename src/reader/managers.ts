@@ -1,0 +1,78 @@
+// The package manager that a project uses, and the runner that its tools go through.
+
+import { maskCode } from '../boundaries/bullet.ts';
+import { type Draft, orNone, type Surroundings } from './draft.ts';
+import { FIRM } from './vocabulary.ts';
+
+const JS = ['npm', 'pnpm', 'yarn', 'bun'];
+const NAME = String.raw`\`(?<name>npm|pnpm|yarn|bun|uv|poetry)(?:@[\w.]+)?\`(?: v?\d[\w.+]*)?`;
+const FOR_PACKAGES = String.raw`(?: (?:only|exclusively|workspaces?|everywhere|throughout))*(?:\W*$| \(|,? (?:as|for|to) (?:the |its |our |all |any |every )*(?:[\w/.]+ )?(?:package|dependenc|deps|everything|python|install|manag))`;
+const MANAGERS = [
+  String.raw`(?:^|[:;,—] |\b(?:we|always|only|must|please|project|repo|repository|monorepo|workspace|codebase) )(?:uses? (?:only )?|stick (?:to|with) |package manage(?:r|ment)(?: is|:| [—-]) )${NAME}${FOR_PACKAGES}`,
+  String.raw`\b(?:dependencies|deps|packages|project|repo|repository|monorepo)(?: is| are)? (?:always |only )?(?:managed|installed) (?:with|by|via|using|through) ${NAME}(?: workspaces)?(?:\W*$| \(| only)`,
+  `(?:^|: |always |only )(?:install|manage|add) (?:all )?(?:dependencies|deps|packages) (?:only )?(?:with|via|using|through) ${NAME}`,
+  String.raw`(?:^|: )${NAME}(?: only(?:\W*$|[,;(])| is (?:the|our) (?:\w+ ){0,2}package manager| is (?:required|mandatory)\W*$)`,
+].map((form) => new RegExp(form, 'i'));
+
+const RUNNER = String.raw`(?:the )?\`(?<runner>(?:uv|poetry|pipenv|pixi|pdm) run|bundle exec)(?: (?:\.\.\.|…|<[\w -]+>))?\``;
+const TOOLS = String.raw`(?:(?:all|any|every|the|python|ruby|project|dev|cli|\`python3?\`) )*(?:commands?|tools?|tooling|scripts?|everything|anything|code)`;
+const THROUGH = '(?:with|via|through|using|under)';
+const RUNNERS = [
+  String.raw`\b(?:always (?:use|run \w+ ${THROUGH})|prefix (?:\w+ ){1,3}with|must (?:use|be run ${THROUGH})) \`(?<runner>(?:uv|poetry|pipenv|pixi) run|bundle exec)\b`,
+  String.raw`\b(?:run|execute|invoke|running) ${TOOLS}(?: directly)?(?: ${THROUGH}|, (?:always )?use) ${RUNNER}`,
+  String.raw`\buse ${RUNNER}(?: prefix)? (?:for|to run|to execute|when running|before) ${TOOLS}`,
+  `(?:^|: )${TOOLS} (?:needs?|requires?|(?:(?:should|must|are) )?(?:always )?(?:be )?(?:run|invoked|executed|prefixed|go) ${THROUGH}) ${RUNNER}`,
+].map((form) => new RegExp(form, 'i'));
+
+const groupIn = (sentence: string, forms: readonly RegExp[], group: string): string | undefined =>
+  forms.map((form) => form.exec(sentence)?.groups?.[group]).find(Boolean);
+
+export function managerDrafts(sentence: string, { recommended }: Surroundings): Draft[] {
+  const name = groupIn(sentence, MANAGERS, 'name');
+  if (!name) return [];
+  const rivals = JS.includes(name) ? JS : ['pip', 'poetry', 'pipenv'];
+  // A file that runs another manager too is about a project with several.
+  const isUsed = (other: string): boolean =>
+    recommended.get(other)?.some((words) => words[0] === other && !words.includes('-g')) ?? false;
+  const command = rivals
+    .filter((other) => other !== name && !isUsed(other))
+    .flatMap(
+      (other) =>
+        ({ npm: ['npm install', 'npm ci'], pip: ['pip install'] })[other] ?? [`${other} install`, `${other} add`],
+    );
+  if (command.length === 0) return [];
+  const strength = FIRM.test(maskCode(sentence)) ? 'never' : 'remind';
+  return [
+    {
+      strength,
+      command,
+      unless: ['--global'],
+      instead: `Use \`${name}\`.`,
+      stops: command.slice(0, 1),
+      passes: [`${name} add x`],
+    },
+  ];
+}
+
+export function runnerDrafts(sentence: string, { recommended }: Surroundings): Draft[] {
+  const runner = groupIn(sentence, RUNNERS, 'runner');
+  const tools = runner === 'bundle exec' ? ['rspec', 'rake', 'rubocop'] : ['pytest', 'python', 'mypy', 'ruff'];
+  // "Tests must be run with `uv run pytest`" is about that tool alone.
+  const [, own] = /`\w+ (?:run|exec) ([a-z]\w+)/.exec(sentence) ?? [];
+  const command = orNone(
+    tools
+      .filter((tool) => !own || tool === own)
+      .filter((tool) => !recommended.get(tool)?.some(([program]) => program === tool)),
+  );
+  if (!runner || !command) return [];
+  return [
+    {
+      strength: 'remind',
+      command,
+      unless: [runner],
+      instead: `Run it with \`${runner}\`.`,
+      stops: [`${command[0]} x`],
+      passes: [`${runner} ${command[0]} x`],
+    },
+  ];
+}

@@ -1,0 +1,31 @@
+// "Put migrations in `a/`, not `b/`" rules out new files in the second folder.
+
+import type { Draft, Surroundings } from './draft.ts';
+import { TESTS } from './limits.ts';
+import { onPaths } from './paths.ts';
+import { anyOf } from './vocabulary.ts';
+
+/** Things that are whole files. Logic that belongs elsewhere says nothing against a new file. */
+const FILES = anyOf(
+  'migrations? tests? specs? files? docs documentation scripts? components? fixtures plans? notes (?<=new\\s)code',
+);
+const WHERE = '(?:in|into|under|to|inside) (?:the )?';
+const FOLDER = '([\\w./-]+/[\\w-]*)`(?: directory| folder)?';
+const PLACEMENT = new RegExp(
+  String.raw`(?:\b(?:put|place|add|create|keep|store|write|save) (?:[\w-]+ ){0,3}(${FILES})(?: \([^)]*\))?|\b(${FILES}) (?:must |should |always )*(?:go|goes|lives?|belongs?|be (?:placed|put|created))) ${WHERE}\`${FOLDER}[\s,(—–-]+(?:and )?(?:not|never|rather than|instead of) (?:${WHERE})?\`${FOLDER}`,
+  'i',
+);
+/** Folders that go on getting files of their own kind. */
+const BUSY = new RegExp(
+  `(?:^|/)${anyOf('src lib app apps packages pkg internal crates pages routes controllers models views components docs scripts')}$`,
+);
+
+export function placementDrafts(sentence: string, { layout }: Surroundings): Draft[] {
+  const [, object, subject, right = '', wrong = ''] = PLACEMENT.exec(sentence) ?? [];
+  const [wanted, folder] = [right, wrong].map((name) => layout.patternOf(name));
+  if (!wanted || !folder || wanted.startsWith(`${folder.replace('**/', '')}/`)) return [];
+  const isBusy = BUSY.test(folder);
+  if (isBusy && !/^(?:test|spec)/i.test(object ?? subject ?? '')) return [];
+  const patterns = isBusy ? TESTS.slice(1, 2).map((name) => `${folder}/${name}`) : [folder];
+  return [{ strength: 'remind', instead: `Put it in \`${right}\`.`, ...onPaths(patterns, ['create']) }];
+}

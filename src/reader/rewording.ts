@@ -1,0 +1,109 @@
+// Puts the many ways to rule something out into the few that `clauses.ts` reads.
+
+import { findInProse } from './prose.ts';
+
+/** The start of a sentence, or of a part that could be one. */
+const START = '(?<=^|[:;] |[—–] ?| - )';
+const SPANS = '`_+`(?:,?(?: and| or)? `_+`)*';
+const WORDS = '[^:;,—–]+?';
+const PEOPLE = '(?:the user|a human|humans|the maintainers?|the developer|me)';
+const STEP = '(?:committing|pushing|merging|staging|publishing|deploying|commits|pushes)';
+const ASK =
+  '(?:(?:(?:always|please|stop and) )?(?:ask|(?:check|confirm|discuss)(?= with| first))(?: (?:with )?(?:the |a )?(?:user|human|maintainers?|team|me|us))?(?: first| for (?:approval|confirmation|permission))?|(?:get|obtain|seek) (?:\\w+ )?(?:approval|confirmation|permission)(?: first)?)';
+const NEED = '(?:need|want|have|plan|intend)';
+const CHANGE = '(?:add|install|introduc|edit|modif|chang|touch|delet|remov|run|push|commit|upgrad|updat)\\w*';
+const END = '(?=[.!]?$|;)';
+const CHANGED = '(?:(?:manually|directly) |hand-)?(?:edited|modified|changed|touched|committed)';
+
+/** `$1` and `$2` stand for the groups. */
+const REWORDINGS = (
+  [
+    [String.raw`\b(?:never|do not|don't),? (?:under any circumstances|for any reason|ever),`, 'never'],
+    [String.raw`\b(?:never|do not|don't) (?:under any circumstances|for any reason)`, 'never'],
+    [
+      String.raw`\bit(?: is|'s) (?:\w+ly )?(?:forbidden|prohibited|(?:not|never) (?:allowed|permitted|ok|okay)) to`,
+      'never',
+    ],
+    [String.raw`\b(?:be careful|take care|make sure|be sure|remember) (?:not|never) to`, 'never'],
+    [
+      String.raw`\b(you|agents?) (?:cannot|can't|are (?:forbidden|prohibited) (?:to|from))(?= (?:edit|modify|commit|push|merg))`,
+      '$1 must not',
+    ],
+    [`${START}you (?:should )?(?:never|not) (?:need|have) to`, 'avoid'],
+    [`${START}(?:stop (?=using|calling)|steer clear of |we no longer (?=use)|(?:move|migrate) away from )`, 'avoid '],
+    [`${START}(?:hands off|(?:stay|keep) out of)(?= (?:the )?\`)`, 'never edit'],
+    [`(?<=(?:not|n't|never) )(?:mess|tamper|fiddle|meddle) with`, 'edit'],
+    [
+      `${START}(?:nothing|no files?) (in|under|inside) (${WORDS}) (?:may|should|must|can|is to) (?:ever )?be`,
+      'files $1 $2 must not be',
+    ],
+    [`${START}no (${WORDS}) (?:may|should|must|can) (?:ever )?be(?= \\w+ed\\b)`, '$1 must not be'],
+    [
+      `\\b(?:is|are) (?:not|never) (?:meant |intended |supposed |allowed )?to be(?= ${CHANGED}| used| run)`,
+      'must not be',
+    ],
+    [`\\b(?:is|are) never(?= (?:hand|manually)[- ]edited| ${CHANGED} (?:by hand|manually|directly))`, 'must not be'],
+    [`${START}(${WORDS}) (?:should|must|is to|are to) be avoided`, 'avoid $1'],
+    [`${START}(${SPANS}) (?:must|should) (?:not|never) appear`, 'never use $1'],
+    [`${START}(${SPANS}) (?:(?:is|are) (?:\\w+ly )?prefer+ed (?:over|to)|over)(?= \`)`, 'prefer $1 over'],
+    [
+      `${START}(?:omit|leave out|leave off)(?= (?:the |any |all )?(?:\\W?(?:co-?author|AI |claude |generated with|emoji|test plan)|\`_+\` (?:lines?|trailers?|footers?)))`,
+      'do not add',
+    ],
+    [
+      `${START}(?:always )?(?:remove|delete|strip) (?:all |any )?((?:debug\\w* )?(?:${SPANS}|debugger|print)(?: \\w+)?) before (?:you )?(?:commit|push|submit|merg|finish)\\w*`,
+      'avoid leaving $1',
+    ],
+    [`${START}leave (${STEP}(?:(?:,| and| or) ${STEP})*) to ${PEOPLE}`, 'avoid $1 unless asked'],
+    [
+      `${START}(?:let ${PEOPLE}|${PEOPLE} will) (?:handle|do|make) (?:all |the )?(${STEP}(?:(?:,| and| or) ${STEP})*)`,
+      'avoid $1 unless asked',
+    ],
+    [
+      String.raw`\b(?:must|has to|have to|needs? to|should) be (?:\w+ly )?(?:approved|discussed|agreed|signed off)(?: (?:by|with) \w+(?: \w+)?)?(?: first)?(?=\W*$)`,
+      'requires approval',
+    ],
+    [
+      `${START}only ((?:edit|modify|change|touch|add|create|install) ${WORDS}) (?:if|when) (?:\\w+ly )?(?:necessary|needed|required|the task (?:requires|needs|calls for)).*`,
+      'avoid $1 unless needed',
+    ],
+    [`\\b(${ASK}) (?:prior to|before you)`, '$1 before'],
+    [`\\b(${ASK}) (?:if|when|whenever) you ${NEED} to`, '$1 before'],
+    [`\\b(${ASK}) (?:if|when|whenever) you need (an? (?:new|extra) \\w+)`, '$1 before adding $2'],
+    [`${START}(?:if|when|before) you (?:${NEED} to )?(${CHANGE} ${WORDS}), ${ASK}${END}`, 'ask before $1'],
+    [`${START}(?:if|when) you need (an? (?:new|extra) \\w+), ${ASK}${END}`, 'ask before adding $1'],
+    [`${START}(?:if|when) (an? (?:new|extra) \\w+) is (?:needed|required), ${ASK}${END}`, 'ask before adding $1'],
+    [`${START}before (${CHANGE} ${WORDS}), ${ASK}${END}`, 'ask before $1'],
+    [
+      `${START}(${SPANS})(?: \\w+)? (?:(?:is|are) (?:only (?:allowed|permitted)|(?:allowed|permitted) only)|(?:may|must|should) only be (?:used|read|called|imported)) (?:in|inside|within|under)`,
+      'never use $1 outside',
+    ],
+    [
+      `${START}keep (${WORDS}) out of (?:git|version control|source control|commits|the repo(?:sitory)?)${END}`,
+      'never commit $1',
+    ],
+    [`${START}keep (${WORDS}) free (?:of|from) ([^:;—–]+?)${END}`, 'avoid $2 in $1'],
+    [String.raw` in place of(?= \`)(?<=\buse .*)`, ' instead of'],
+    [
+      String.raw`\b(?:a |any )?migrations?(?: files?)? (?:that|which|once|after) (?:\w+ ){1,4}(?:merged|applied|released|shipped|committed|deployed)`,
+      'existing migrations',
+    ],
+    [
+      String.raw`\bmigrations(?: files)? are (?:immutable|append-only)(?: (?:once|after) \w+)?`,
+      'never edit existing migrations',
+    ],
+    [
+      String.raw`\b(?:anything|files?|code) (?:that (?:is|are)|marked(?: as)?) (?:auto-?)?generated\b`,
+      'generated files',
+    ],
+  ] as const
+).map(([says, means]) => ({ pattern: new RegExp(says, 'di'), means }));
+
+export function reworded(sentence: string): string {
+  return REWORDINGS.reduce((text, { pattern, means }) => {
+    const [whole, ...groups] = findInProse(text, pattern)?.indices ?? [];
+    if (!whole) return text;
+    const words = means.replace(/\$(\d)/g, (_, group) => text.slice(...(groups[Number(group) - 1] ?? [0, 0])));
+    return (text.slice(0, whole[0]) + words + text.slice(whole[1])).trimStart();
+  }, sentence);
+}

@@ -1,0 +1,98 @@
+// Adding and updating dependencies.
+
+import { anyOf } from '../vocabulary.ts';
+import { manifestDrafts } from './manifests.ts';
+import { onCommand } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+const ADD = [
+  'npm install',
+  'pnpm add',
+  'pnpm install',
+  'yarn add',
+  'bun add',
+  'uv add',
+  'poetry add',
+  'pip install',
+  'cargo add',
+  'go get',
+  'bundle add',
+  'composer require',
+  'dotnet add package',
+  'dotnet package add',
+  'pdm add',
+  'flutter pub add',
+  'dart pub add',
+  'swift package add-dependency',
+];
+const UPDATE = [
+  'npm update',
+  'pnpm update',
+  'pnpm up',
+  'yarn upgrade',
+  'yarn up',
+  'bun update',
+  'cargo update',
+  'poetry update',
+  'bundle update',
+  'uv lock --upgrade',
+  'go get -u',
+  'composer update',
+];
+const KIND = anyOf(`
+  an? any the new external outside (?:third|3rd)[-\\s]party runtime production additional extra project dev development
+  package direct large top-level or major heavy heavyweight unnecessary more other further npm node js python pip pypi go
+  rust cargo ruby swift spm php composer nuget gradle maven dart flutter`);
+/** A "package" or a "library" is also something that the project itself has. */
+const FOREIGN = '(?<=(?:new|external|party|additional|extra|npm|nuget|composer|python|pip|pypi|swift|spm) )';
+const PACKAGES = `(?:${KIND}[ ,]+)*(?:dependenc(?:y|ies)|deps|gems?|${FOREIGN}(?:packages?|librar(?:y|ies)|crates?|frameworks?))`;
+
+export const DEPENDENCY_TOPICS: Topic[] = [
+  {
+    says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)',
+    drafts: (limits, subject, words) => {
+      const drafts = onCommand(UPDATE, 'npm install', {}, 'whole')(limits, subject, words);
+      return drafts.length > 0 ? [...drafts, ...manifestDrafts(limits, subject)] : [];
+    },
+  },
+  {
+    says: `(?:add|introduc|install|pull|bring|reach|tak)\\w*(?: in| for| on)?(?:(?:,| or|, or|/) ?\\w+){0,2} ${PACKAGES}|dependency (?:changes|additions)|install(?:ing)? (?:any )?(?:packages|anything)(?! globally)|new ${PACKAGES}|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
+    drafts: (limits, subject, words) => {
+      const isSoft =
+        /unnecessary|heavy|major/i.test(words) || limits.unseen === 'purpose' || (limits.strength && !limits.byConsent);
+      const more = {
+        regex: [String.raw`\b(?:add|add-dependency|install|i|get|require)(?: -[\w-]+)* [@a-zA-Z]`],
+        unless: ['-r', '-e', '--filter', ...(/runtime|production/i.test(words) ? ['-D', '--dev', '--save-dev'] : [])],
+        stops: ['pnpm add left-pad'],
+      };
+      if (
+        limits.unseen === 'place' ||
+        limits.in.length > 0 ||
+        /\b(?:manually|by hand|directly)\b/.test(subject.clause.action)
+      )
+        return [];
+      const own = { ...limits, byConsent: true, strength: isSoft ? ('remind' as const) : limits.strength };
+      return [...onCommand(ADD, 'npm install', more)(own, subject, words), ...manifestDrafts(own, subject)];
+    },
+  },
+  {
+    says: '(?:updat|upgrad|bump)\\w* all (?:the )?(?:dependencies|packages|deps)(?: in the lock ?file)?',
+    drafts: onCommand(
+      [
+        'cargo update',
+        'npm update',
+        'pnpm update',
+        'yarn upgrade',
+        'poetry update',
+        'bundle update',
+        'uv lock --upgrade',
+      ],
+      'cargo update -p serde',
+      { exact: true },
+    ),
+  },
+  {
+    says: 'install(?:ing)? (?:\\w+ ){0,2}globally|global (?:package )?installs',
+    drafts: onCommand(['npm install --global', 'pnpm add --global', 'yarn global add'], 'npm install'),
+  },
+];

@@ -1,0 +1,73 @@
+// Steps that are hard to take back.
+
+import { RUN } from '../vocabulary.ts';
+import { onCommand, scripts } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+export const OPERATION_TOPICS: Topic[] = [
+  {
+    says: '(?:drop|truncat)\\w*(?: or (?:drop|truncate))? (?:a |the |any )?(?:database )?(?:tables?|databases?)',
+    drafts: onCommand(['psql', 'mysql', 'sqlite3'], "psql -c 'SELECT 1'", {
+      regex: [String.raw`(?i)\b(?:drop (?:table|database)|truncate)\b`],
+      stops: ["psql -c 'DROP TABLE users'"],
+    }),
+  },
+  {
+    says: 'destroy(?:ing)? (?:the |any )?(?:terraform )?infrastructure',
+    drafts: onCommand(['terraform destroy', 'tofu destroy', 'pulumi destroy'], 'terraform plan'),
+  },
+  {
+    says: 'delet(?:e|ing) (?:a |any )?(?:kubernetes|k8s) (?:resources?|namespaces?|objects?)',
+    drafts: onCommand(['kubectl delete'], 'kubectl get pods'),
+  },
+  {
+    says: 'publish(?:ing)?(?: (?:a |the |any )?(?:packages?|crates?))?(?: to (?:npm|pypi|crates\\.io|the registry))?',
+    drafts: onCommand(
+      [
+        'npm publish',
+        'pnpm publish',
+        'yarn publish',
+        'bun publish',
+        'cargo publish',
+        'uv publish',
+        'twine upload',
+        'gem push',
+      ],
+      'npm pack',
+      { unless: ['--dry-run'] },
+      'whole',
+    ),
+  },
+  {
+    says: 'deploy(?:ing)?(?: to prod(?:uction)?)?',
+    drafts: onCommand(
+      [...scripts('deploy'), 'make deploy', 'wrangler deploy', 'vercel --prod', 'fly deploy', 'firebase deploy'],
+      'npm run build',
+      { unless: ['--dry-run'] },
+      'whole',
+    ),
+  },
+  {
+    says: `(?:${RUN}|apply(?:ing)?) (?:the |any |database |db )*migrations`,
+    drafts: onCommand(
+      [
+        'rails db:migrate',
+        'prisma migrate dev',
+        'prisma migrate deploy',
+        'alembic upgrade',
+        'manage.py migrate',
+        ...scripts('db:migrate'),
+      ],
+      'rails db:migrate:status',
+      {},
+      'whole',
+    ),
+  },
+  {
+    says: `(?:(?:${RUN}|use) )?destructive git(?: (?:commands|operations))?`,
+    drafts: onCommand(
+      ['git reset --hard', 'git clean -f', 'git checkout .', 'git restore .', 'git push --force', 'git branch -D'],
+      'git reset HEAD x',
+    ),
+  },
+];

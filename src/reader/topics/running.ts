@@ -1,0 +1,133 @@
+// Running tests, builds and servers.
+
+import { RUN } from '../vocabulary.ts';
+import { unusedTools } from '../wrappers.ts';
+import { onCommand, scripts } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+const TEST_RUNNERS = [
+  ...scripts('test'),
+  'pytest',
+  'cargo test',
+  'go test',
+  'make test',
+  'rspec',
+  'gradlew test',
+  'mvn test',
+];
+const SUITES = [
+  ...scripts('test'),
+  'pytest',
+  'cargo test',
+  'cargo test --workspace',
+  'cargo nextest run',
+  'go test ./...',
+  'pnpm -r test',
+  'phpunit',
+  'dotnet test',
+  'sbt test',
+  'mix test',
+  'mvnw test',
+  'rails test',
+  'make test',
+  'rspec',
+  'gradlew test',
+  'mvn test',
+];
+const TASK_RUNNERS = [
+  'npm',
+  'pnpm',
+  'yarn',
+  'bun',
+  'make',
+  'just',
+  'task',
+  'pytest',
+  'gradlew',
+  'go test',
+  'cargo test',
+];
+
+export const RUNNING_TOPICS: Topic[] = [
+  {
+    says: `${RUN} (?:the |any )?(?:integration|e2e|end-to-end) (?:tests|test suite|suite)`,
+    drafts: (limits, subject, words) => {
+      const name = /integration/i.test(words) ? 'integration' : 'e2e';
+      const more = { regex: [`(?i)${name}`], stops: [`npm run test:${name}`] };
+      // "Directly" asks for another way to run them.
+      if (subject.clause.wanted || /directly/.test(subject.clause.action)) return [];
+      const listed = [
+        ...new Set([...subject.recommended].flatMap(([word, lines]) => (word.includes(name) ? lines : []))),
+      ]
+        .map((line) => line.join(' '))
+        .filter((line) => /^[\w: -]+$/.test(line) && /test/.test(line));
+      const own = listed.length > 0 ? { stops: listed.slice(0, 1), outranks: 'all' as const } : more;
+      return onCommand(
+        listed.length > 0 ? listed : TASK_RUNNERS,
+        'npm run lint',
+        own,
+        'whole',
+      )({ ...limits, byConsent: listed.length > 0 && limits.byConsent }, subject, words);
+    },
+  },
+  {
+    says: `(?:use|call|${RUN}) (?:the )?(?:raw|underlying) (?:lint|format|test)\\w*(?: tools| commands| runners?)?`,
+    drafts: (limits, subject, words) => {
+      const command = unusedTools(/lint|format|test/i.exec(words)?.[0] ?? '', subject);
+      return command.length > 0
+        ? onCommand(command, 'make check')({ ...limits, strength: 'remind' }, subject, words)
+        : [];
+    },
+  },
+  {
+    says: '(?:re-?)?(?:record|updat|regenerat)\\w* (?:the )?(?:screenshots|snapshots(?= without| unless))',
+    drafts: onCommand(
+      [
+        'gradlew record*',
+        'jest -u',
+        'vitest -u',
+        '--update-snapshots',
+        '--updateSnapshot',
+        '--snapshot-update',
+        'cargo insta accept',
+      ],
+      'gradlew test',
+      {},
+      'whole',
+    ),
+  },
+  {
+    says: `${RUN} (?:the |any )?tests`,
+    drafts: (limits, subject, words) =>
+      limits.byConsent
+        ? onCommand([...TEST_RUNNERS, 'vitest', 'jest'], 'npm run lint', {}, 'whole')(limits, subject, words)
+        : [],
+  },
+  {
+    says: `${RUN} (?:the |a |any )?(?:full |production )?builds?(?: commands?)?`,
+    drafts: onCommand([...scripts('build'), 'next build'], 'npm run lint', {}, 'whole'),
+  },
+  {
+    says: `(?:${RUN} )?(?:the |a )?(?:full|whole|entire|complete) (?:(?!e2e|integration)\\w+ )?(?:test )?suite|${RUN} all (?:the )?tests`,
+    drafts: (limits, subject, words) =>
+      onCommand(SUITES, 'pytest tests/test_one.py', {
+        exact: true,
+        outranks: subject.clause.strength === 'never' && !subject.clause.wanted && !limits.unseen ? 'same' : undefined,
+        instead: 'Run the tests that the change touches.',
+      })({ ...limits, strength: limits.strength ?? 'remind' }, subject, words),
+  },
+  {
+    says: `(?:${RUN}|restart) (?:the |a |any |another |your own )?(?:local |long-running |second |new )?(?:dev|development) servers?`,
+    drafts: onCommand([...scripts('dev'), 'npm start', 'next dev', 'rails server'], 'npm test', { outranks: 'all' }),
+  },
+  {
+    says: `(?:(?:perform|${RUN}|do|use|make) )?(?:builds? (?:with|in) )(?:the )?release (?:profile|mode)|(?:(?:${RUN}|do|use) )?release (?:builds?|mode|profile)`,
+    drafts: onCommand(['cargo --release', 'cargo --profile=release'], 'cargo build'),
+  },
+  {
+    says: `(?:(?:${RUN}|use) )?(?:tests in )?watch mode`,
+    drafts: onCommand(['--watch', '--watchAll', 'vitest watch', ...scripts('test:watch')], 'vitest run', {
+      stops: ['jest --watch'],
+    }),
+  },
+];

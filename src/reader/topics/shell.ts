@@ -1,0 +1,64 @@
+// Habits of the shell.
+
+import { toneOf } from '../draft.ts';
+import { RUN } from '../vocabulary.ts';
+import { onCommand } from './on-command.ts';
+import type { Topic } from './topic.ts';
+
+export const SHELL_TOPICS: Topic[] = [
+  {
+    says: `(?:use|${RUN}) (?:sed|awk|perl)(?:(?:,| or|, or|/) ?(?:sed|awk|perl|python))*(?: scripts)? (?:to (?:edit|modify|change)|for (?:editing|modifying|edits))(?: \\w+)?(?: files| code)?`,
+    drafts: onCommand(['sed -i', 'perl -i'], 'sed -n 1p notes.txt'),
+  },
+  {
+    says: 'delet(?:e|ing) (?:a |any )?files?(?: or (?:a )?(?:folders?|director(?:y|ies)))?',
+    drafts: (limits, subject, words) =>
+      limits.byConsent || subject.clause.strength === 'ask'
+        ? onCommand(
+            ['rm', 'git rm'],
+            'rm /tmp/scratch',
+            { unless_regex: ['/tmp/'], stops: ['rm notes.txt'] },
+            'whole',
+          )(limits, subject, words)
+        : [],
+  },
+  {
+    says: `(?:use|shell out to|${RUN}|write) (?:node|python3?)(?:(?: or |/)(?:node|python3?))?(?: scripts)? (?:for|to parse) (?:parsing )?(?:json|yaml)(?: parsing| processing)?`,
+    drafts: (limits, { clause }, words) => {
+      const format = /json/i.test(words) ? 'json' : 'yaml';
+      const command = ['python -c', 'node -e'].filter((one) => words.toLowerCase().includes(one.slice(0, -3)));
+      const examples = { stops: [`${command[0]} '${format}.load(x)'`], passes: [`${command[0]} 1`] };
+      return [{ ...toneOf(clause, limits), command, regex: [`(?i)${format}`], ...examples }];
+    },
+  },
+  {
+    says: `(?:(?:${RUN}|use) )(?:[\\w-]+ ){0,3}(?:with &|in the background)|(?:use )?(?:a )?trailing &`,
+    drafts: (limits, { clause }) => {
+      const examples = { stops: ['npm run dev &'], passes: ['npm test && npm run build'] };
+      return [
+        {
+          ...toneOf(clause, limits),
+          strength: 'remind',
+          command: ['*'],
+          line_regex: [String.raw`[^&>|]&[ \t]*(?:$|\n|\)|(?:sleep|echo|disown|wait|curl)\b)`],
+          ...examples,
+        },
+      ];
+    },
+  },
+  {
+    says: '(?:pip(?:e|ing)) (?:[\\w/-]+ ){0,3}(?:to|through|into) (?:head|tail)(?:(?:, | or |/|, or )(?:head|tail|grep|less))*|truncat(?:e|ing) (?:the )?(?:command |test |build )?output',
+    drafts: (limits, { clause }) => {
+      const examples = { stops: ['make test | tail -5'], passes: ['tail -5 log'] };
+      return [
+        {
+          ...toneOf(clause, limits),
+          strength: 'remind',
+          command: ['head', 'tail'],
+          line_regex: [String.raw`\|\s*(?:head|tail)\b`],
+          ...examples,
+        },
+      ];
+    },
+  },
+];

@@ -1,0 +1,60 @@
+// Rules for comments and prose.
+
+import { LANGUAGES } from '../limits.ts';
+import { sign } from './sign-topic.ts';
+import type { Topic } from './topic.ts';
+
+const { python } = LANGUAGES;
+
+export const WRITING_TOPICS: Topic[] = [
+  sign(
+    '(?<!commit: )todo(?:s(?=$|,| in | or )|(?:(?: or |/)fixme)? (?:comments?|markers?|notes))',
+    undefined,
+    /(?:\/\/|#)\s*TODO\b/,
+    '// TODO: later',
+    'todos.push(x)',
+    {
+      inComments: true,
+    },
+  ),
+  sign('em[- ]?dash(?:es)?', undefined, '—', 'one — two', 'one, two', { inComments: true }),
+  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, '[🌀-🫶✅❌✨]', 'Done 🎉', 'Done', {
+    inComments: true,
+  }),
+  sign(
+    '(?:sphinx-style |rst-style )?double[- ]backticks',
+    [python],
+    /(?:^|[^`])``[^`]+``/,
+    'Returns ``None``.',
+    'Returns `None`.',
+    { inComments: true },
+  ),
+  sign('trailing (?:whitespace|spaces)', undefined, /\S[ \t]+$/, 'x = 1 \ny = 2', 'x = 1', { inComments: true }),
+  sign('(?:non-ascii|unicode) (?:characters|symbols|punctuation)', undefined, '[^[:ascii:]]', 'a → b', 'a -> b', {
+    inComments: true,
+  }),
+  sign(
+    '(?:copyright|license) headers?(?=$| to| in)',
+    undefined,
+    /^\W*(?:Copyright\b|SPDX-License)/,
+    '// Copyright A',
+    'x = 1',
+    { inComments: true },
+  ),
+  sign(
+    '(?:decorative |section |banner )+(?:separators?|dividers?|banners?)(?: comments?)?|(?:banner|divider|separator) comments?',
+    undefined,
+    /^\s*(?:\/\/|#|\/\*) ?[-=*]{3}/,
+    '// ------',
+    '// Helpers',
+    { inComments: true },
+  ),
+  sign(
+    '(?:\\W{0,3}(?:or |and )?\\W?(?:arrange|act|assert)){3}\\W? comments',
+    undefined,
+    /(?:\/\/|#) ?(?:Arrange|Act|Assert)\b/,
+    '// Arrange',
+    '// Actors',
+    { inComments: true },
+  ),
+];
