@@ -12,7 +12,7 @@ const ON_BRANCH =
   /(?:^|\balways )(?:work (?:on|in)|create|use) (?:a )?(?:new |separate |dedicated )?(?:feature|topic) branch(?:es)?(?:\W*$| for (?:all|every|each|any)| before)/i;
 /** Where a further duty starts: "Use pnpm, and run it from the root". */
 const NEXT_DUTY =
-  /; | ?[—–] ?| - |(?:,? (?:and|but)|,) (?=(?:always|only|use|run|keep|prefer|pass|make|follow|never|do not|don't|avoid) )/gi;
+  /; | ?[—–] ?| - | \((?=not )|(?:,? (?:and|but)|,) (?=(?:always|only|use|run|keep|prefer|pass|make|follow|never|do not|don't|avoid) )/gi;
 const CONDITIONAL = /^(?:if|when|for|in|on|inside|within)\b/i;
 /** A condition that holds whenever the command is run at all. */
 const WHEN_RUN = /^(?:if|when(?:ever)?) (?:you )?(?:run|running|using|calling) /i;

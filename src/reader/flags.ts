@@ -8,13 +8,13 @@ import { FIRM } from './vocabulary.ts';
 
 const PASS = '(?:use|pass|add|attach|include|specify|set|append|supply)';
 const FLAG = '(?:the )?`(?<flag>-[^`]+)`(?: flag| option| argument)?';
-const COMMAND =
-  '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?)?|(?:unit |go )?(?<tests>tests))';
+const COMMAND = '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?)?|(?:unit |go )?tests)';
 const END = String.raw`(?:\W*$|\W*[;—(]|,? (?:so|because|otherwise|or|to (?:avoid|prevent|keep|ensure|catch)) )`;
 const FORMS = [
   String.raw`(?:^|[:;—] |\b(?:always|must) )${PASS} ${FLAG} (?:with|to|for|on|when(?:ever)? (?:you )?(?:run|running|using|calling|invoking)) ${COMMAND}${END}`,
   String.raw`\b(?:always|must) (?:run|use|call|invoke) ${COMMAND} with ${FLAG}`,
   `(?:^|: )${COMMAND} (?:(?:must|should) (?:always )?be (?:run|called|invoked) with|(?:always )?(?:requires?|needs?)) ${FLAG}${END}`,
+  `^(?:go |unit )?tests: always ${PASS} ${FLAG}${END}`,
   `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}, (?:always )?${PASS} ${FLAG}${END}`,
 ].map((form) => new RegExp(form, 'i'));
 const LONE_FLAG =

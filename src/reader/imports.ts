@@ -38,6 +38,6 @@ export function folderImportSign(name: string): Sign {
       String.raw`^\s*(?:from|import) [\w.]*\b${name}(?:\.\w| import )`,
     ],
     isLoose: true,
-    stops: `import x from '../${name}/x'`,
+    stops: `import x from '@/${name}/x'`,
   };
 }

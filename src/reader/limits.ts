@@ -83,7 +83,7 @@ const NO_FOLDER = new RegExp(
 const STRESS = new RegExp(
   String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any reason|from scratch|on (?:your|its) own|or (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
-    first alone either too please now anymore globally exclusively`)})\b`,
+    first inline alone either too please now anymore globally exclusively`)})\b`,
   'gi',
 );
 /** Words after an object that say what it is. */

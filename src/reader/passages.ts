@@ -29,6 +29,8 @@ export interface Passage {
 const MAX_SENTENCE = 1000;
 const MAX_DEPTH = 20;
 const TABLE_RULE = /^\|?\s*:?-{2,}:?\s*\|[\s|:-]*$/;
+/** Markdown takes what follows a tag such as `<rules>` for HTML, but an agent reads on. */
+const LONE_TAG = /^ {0,3}<\/?(?!pre|code|script|style|textarea|[\w-]*example)[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gim;
 const WANTED_COLUMN =
   /✅|^(?:use|do|prefer\w*|good|correct|right|instead|use instead|do this|replacement|alternative)$/i;
 
@@ -166,6 +168,7 @@ export function passagesOf(text: string): Passage[] {
   const source = text
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
+    .replace(LONE_TAG, '')
     .replace(/^---\n(?=\w+:).*?\n---$/ms, (matter, at: number) => (at === 0 ? matter.replace(/.+/g, '') : matter));
   const walker = new Walker(source);
   walker.blocks(markdownBlocks(source), 0);

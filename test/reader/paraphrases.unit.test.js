@@ -129,6 +129,8 @@ describe('further words for what is known', () => {
     ['`dbg!` must not be committed.', 'a.rs << dbg!(a)', 'a.rs << debug!(a)'],
     ['Do not alter the `LICENSE` file or copyright headers.', 'LICENSE << x', 'a.c << // Copyright A'],
     ['When you are done, run `make lint`.', 'git commit', 'make lint && git commit'],
+    ['<rules>\n- Never run `make wipe`.\n</rules>\n\n<example>\nNever run `make`.\n</example>', 'make wipe', 'make'],
+    ['Do not bump dependencies unless the task needs it.', 'cargo update', 'cargo build'],
     ['Stage files by name.', 'git add -A', 'git add a.c'],
   ]);
 });

@@ -7,7 +7,7 @@ import type { Topic } from './topic.ts';
 const { javascript, python, rust, go, java, kotlin, swift, ruby, c, csharp, php } = LANGUAGES;
 
 const printSign = sign(
-  'print(?:\\(\\)| statements?| calls?| debugging|(?=$| for | in |,| or ))',
+  'print(?:s|\\(\\)| statements?| calls?| debugging|(?=$| for | in |,| or ))',
   [python, swift],
   /(?:^|[^\w.])print\(/,
   'print(x)',
@@ -18,7 +18,9 @@ const printSign = sign(
 const printCall: Topic = {
   ...printSign,
   drafts: (limits, subject, words) =>
-    /`print|print (?:statement|call|debug)|print\(|us(?:e|ing) print/i.test(subject.clause.action)
+    /`print|print (?:statement|call|debug)|print\(|(?:stray|debug) prints|us(?:e|ing) print/i.test(
+      subject.clause.action,
+    )
       ? printSign.drafts(limits, subject, words)
       : [],
 };

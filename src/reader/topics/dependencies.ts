@@ -51,7 +51,12 @@ export const DEPENDENCY_TOPICS: Topic[] = [
   {
     says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)',
     drafts: (limits, subject, words) => {
-      const drafts = onCommand(UPDATE, 'npm install', {}, 'whole')(limits, subject, words);
+      const drafts = onCommand(
+        UPDATE,
+        'npm install',
+        {},
+        'whole',
+      )({ ...limits, byConsent: limits.strength !== undefined }, subject, words);
       return drafts.length > 0 ? [...drafts, ...manifestDrafts(limits, subject)] : [];
     },
   },

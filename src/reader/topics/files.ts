@@ -7,7 +7,7 @@ import { onPaths, regenerationIn } from '../paths.ts';
 import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
-const CHANGE = `(?:${EDIT}(?:(?:,| or|, or) (?:${EDIT}|${DELETE}|commit))*) (?:the |any |an? )?`;
+const CHANGE = `(?:${EDIT}(?:(?:,| or|, or) (?:${EDIT}|${DELETE}|commit))*) (?:the |any |an? |other (?=generated))?`;
 const ADD_ENTRY = '(?:add|includ|writ)(?:e|ing)? (?:(?:an? |new )*entr(?:y|ies) )?(?:(?:to|in) )?(?:the |an? )?';
 const USUAL_FOLDER = '(?:vendor|dist|build|generated|third[_-]party|node_modules|migrations|legacy|locales|target|out)';
 const WRITES: FileAccess[] = ['edit', 'create'];
@@ -30,9 +30,9 @@ function onFiles(patterns: string[], access: FileAccess[], except: string[] = []
 
 /** For a kind of file that every project draws differently. */
 const onUsualFiles =
-  (patterns: string[]): Topic['drafts'] =>
+  (patterns: string[], access: FileAccess = 'edit'): Topic['drafts'] =>
   (limits, subject, words) =>
-    onFiles(patterns, ['edit'])({ ...limits, strength: limits.strength ?? 'remind' }, subject, words);
+    onFiles(patterns, [access])({ ...limits, strength: limits.strength ?? 'remind' }, subject, words);
 
 const BUILD_FILES = [
   '**/{Makefile,CMakeLists.txt,build.gradle,build.gradle.kts,build.rs,build.sh,meson.build}',
@@ -96,11 +96,8 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onFiles(['**/*.{snap,golden}', '**/__snapshots__'], WRITES),
   },
   {
-    says: '(?:delet|remov)\\w* (?:any |existing )*(?:tests|test files)',
-    drafts: (limits, subject, words) =>
-      limits.byConsent || subject.clause.strength === 'ask'
-        ? onFiles(TESTS.slice(1), ['delete'])(limits, subject, words)
-        : [],
+    says: '(?:delet|remov)\\w* (?:any |existing |failing |flaky )*(?:tests|test files)',
+    drafts: onUsualFiles(TESTS.slice(1), 'delete'),
   },
   {
     says: `(?:${CHANGE}|${ADD_ENTRY})changelogs?(?: entr(?:y|ies))?`,
