@@ -45,7 +45,8 @@ export function describeClient(name) {
       const run = await runClient(name, repo, [[shell('echo wrong > wrong.txt')], [shell('printf right > right.txt')]]);
 
       expect(run.seen, run.output).toContain(rule);
-      expect(run.seen).toContain('Write it with printf.');
+      // Codex drops the last full stop of a reason.
+      expect(run.seen).toContain('Write it with printf');
       expect([repo.has('wrong.txt'), repo.read('right.txt')]).toEqual([false, 'right']);
     });
 
