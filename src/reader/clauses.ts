@@ -1,7 +1,7 @@
 // Finds what a sentence rules out, and what it asks for in its place.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
-import { isPath } from './names.ts';
+import { isCommand, isPath } from './names.ts';
 import { findInProse, splitInProse } from './prose.ts';
 
 export type Strength = 'never' | 'ask' | 'remind';
@@ -20,7 +20,7 @@ export interface Clause {
   isRemark?: boolean;
 }
 
-const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|\s--?\s|\b(?:and|but|so|please|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful) to)\s)`;
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|^to [^,]{1,80}\s(?=never|do not|don't)|\s--?\s|\b(?:and|but|so|please|always|(?:you|we|agents?) (?:should|must)(?=\savoid)|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful) to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
 const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|consent|sign-off|go-ahead)`;
 const TRIGGER = new RegExp(
@@ -48,7 +48,7 @@ const ADVICE = new RegExp(
   'i',
 );
 const WANTS =
-  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `/i;
+  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `/i;
 /** In a run of clauses, a contrast belongs to the last: "avoid `a`, use `b` instead of `c`". */
 const NEXT_ADVICE = /,(?: and)? (?=(?:use|prefer|always) )(?<=\b(?:avoid|prefer|never|not|don't)\b.*)/gi;
 /** Any verb will do before the means: "format dates with `a`, not `b`". */
@@ -56,7 +56,7 @@ const BY_MEANS = /\b(?:with|via|through|using) (?:the )?`_+`(?: \w+)?[\s,(]*$/i;
 const CONDITION =
   /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
-  /(?:^|[,;:—] ?| - )(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?|assistants?|tools)|skills|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
+  /(?:^|[,;:—] ?| - |\b(?:that|and|but|so) (?=you))(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?|assistants?|tools)|skills|claude|(?:new |the |application |our )?code|contributors)\s*$|^\s*$/i;
 const PASSIVE =
   /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|altered|touched|updated|overwritten|used|run|executed|invoked|called|committed|checked in|deleted|removed|imported|added|introduced|installed|created|bypassed|skipped|disabled|suppressed|amended|pushed)\b/i;
 const ACTIVE: Record<string, string> = {
@@ -114,7 +114,7 @@ const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
   ],
   [
     new RegExp(
-      `(?:^|[;:] )(?:the )?${SPANS}(?: \\w+)? (?:(?:is|are) |[—–-] )?(?:deprecated|obsolete)(?=\\W*$| ?[,;:(—–-]| and | in favou?r)`,
+      `(?:^|[;:] )(?:the )?${SPANS}(?: \\w+)? (?:(?:is|are) |[—–-] )?(?:deprecated|obsolete|being phased out)(?=\\W*$| ?[,;:(—–-]| and | in favou?r)`,
       'di',
     ),
     'remind',
@@ -190,7 +190,8 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
   if (passive) {
     const verb = ACTIVE[passive[1]?.toLowerCase() ?? ''] ?? 'edit';
     const object = / (?:is|are|contains?|holds?|comes?|lives?) /.test(maskCode(subject)) ? 'them' : subject;
-    return clauseOf(strength, `${verb} ${object}${text.slice(passive[0].length)}`, before);
+    const clause = clauseOf(strength, `${verb} ${object}${text.slice(passive[0].length)}`, before);
+    return clause.wanted === subject ? { ...clause, wanted: '' } : clause;
   }
   const clause = clauseOf(strength, text, before);
   return ANYONE.test(before) ? clause : { ...clause, condition: `in ${subject}` };
@@ -213,7 +214,7 @@ function contrastClause(word: string, text: string, before: string): Clause | un
     );
   const verb =
     /^(?:from|in|to) /.test(text) || /^(?:the )?(?:generated )?`/.test(text)
-      ? /\b(?:edit|run|import)\b/i.exec(maskCode(wanted))?.[0]
+      ? /\b(?:edit|modify|update|run|import)\b/i.exec(maskCode(wanted))?.[0]
       : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )/);
@@ -243,7 +244,8 @@ function trailingVerdict(sentence: string): Clause[] {
   if (!found) return [];
   const { locked, soft, ask } = found.groups ?? {};
   const subject = lastPart(sentence.slice(0, found.index));
-  const action = locked ? `edit ${subject.replace(/^(?:work|changes) (?:in|to|on) /i, '')}` : subject;
+  const verb = codeSpansOf(subject).some(isCommand) ? 'run' : 'edit';
+  const action = locked ? `${verb} ${subject.replace(/^(?:work|changes) (?:in|to|on) /i, '')}` : subject;
   const strength = ask ? 'ask' : soft ? 'remind' : 'never';
   return [clauseOf(strength, action + sentence.slice(found.index + found[0].length))];
 }

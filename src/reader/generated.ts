@@ -21,7 +21,7 @@ const POINTS_BACK = new RegExp(
 );
 /** A path after one of these makes the file, and is not the file. */
 const MAKER =
-  /\b(?:by|via|from|with|using|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
+  /\b(?:by|via|from|with|using|(?:pinned|defined|declared|configured) in|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
 const EXCEPTED = /\b(?:other than|except(?: for)?|apart from|besides|but) (?:the )?$/i;
 const HAND_WRITTEN =
   /\bhand-(?:authored|written|maintained)|\bmix of\b|\bmay be edited\b|\bpartly|\bpartially|\bsections?\b|\bblocks?\b|\bbetween\b/i;

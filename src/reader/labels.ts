@@ -40,10 +40,15 @@ const POINTS_BELOW = new RegExp(
   'i',
 );
 
-function fromClause({ strength, action, condition }: Clause): Label | undefined {
+/** An action that leaves all to the list: "You may not:", "These commands are banned:". */
+const ALL_BELOW =
+  /^(?:(?:do )?(?:any of )?(?:these|the following)(?: (?:commands|actions|operations|things|patterns|libraries|packages|APIs))?|(?:actions|commands|operations|things) that)?$/i;
+
+function fromClause({ strength, action, condition, before }: Clause, hasColon: boolean): Label | undefined {
   const words = action.replace(/ ?\([^)]*\)/g, '');
   if (/^(?:do (?:any of )?(?:these|the following) )?(?:without|unless) /i.test(words))
     return forbids(strength, '', words.replace(/^.*?(?=without|unless)/i, ' '));
+  if (hasColon && !condition && !before.includes('`') && ALL_BELOW.test(words)) return forbids(strength);
   const { verb, limit = '' } = POINTS_BELOW.exec(words)?.groups ?? {};
   return verb && !condition ? forbids(strength, verb.trim(), limit) : undefined;
 }
@@ -67,7 +72,8 @@ export function labelOf(text: string): Label | undefined {
   if (GENERATED.test(name) || (clause && /\bgenerated\b/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
   // "Type checking (no emit)" is a name with a remark.
-  if (clause) return /\($/.test(clause.before) && /\(no /i.test(whole) ? undefined : fromClause(clause);
+  if (clause)
+    return /\($/.test(clause.before) && /\(no /i.test(whole) ? undefined : fromClause(clause, /:\W*$/.test(text));
   if (BEFORE.test(name) && !/\b(?:if|when|for|optional\w*)\b/i.test(name)) return { kind: 'before', text: name };
   return ALLOWS.test(text) ? { kind: 'allows' } : undefined;
 }

@@ -3,10 +3,10 @@
 import type { FileAccess } from '../checks/check.ts';
 import { anyOf, CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabulary.ts';
 
-const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|just|also|try to|attempt to|(?:a|any) change) )*`;
+const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|manual|direct|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
 const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace|review|reorder|fix) )?`;
-const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand)?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand| (?:that (?:is |are )?)?(?:located|stored|lives?))?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
 
 /** A rule with one of these verbs does not forbid every use of its examples. */
 const OTHER_VERB = anyOf(`
@@ -28,11 +28,11 @@ export const LEADS = {
     'i',
   ),
   run: new RegExp(
-    String.raw`${START}${RUN}:? (?:${FILLER}|(?<examples>${EXAMPLES})|(?:[\w-]+ ){0,3}(?:with|via|using) )$`,
+    String.raw`${START}${RUN}:? (?:${FILLER}(?:command )?|(?<examples>${EXAMPLES})|(?:[\w-]+ ){0,3}(?:with|via|using) )$`,
     'i',
   ),
   use: new RegExp(
-    String.raw`${START}(?:${USE}|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in|re-?introduce|rely(?:ing)? on|cast(?:ing)? (?:\w+ )?(?:to|as)|inherit(?:ing)? from|insert|define|enable|default to|(?:\w+ ){1,2}that (?:requires?|uses?|calls?)):? (?:${FILLER}|the [\w.-]+ |(?:Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
+    String.raw`${START}(?:${USE}|(?:add(?:ing)? )?(?:new )?import(?:s|ing)? (?:anything |directly )?(?:from|of)|perform|trigger|issue|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in|re-?introduce|rely(?:ing)? on|cast(?:ing)? (?:\w+ )?(?:to|as)|inherit(?:ing)? from|insert|define|enable|default to|(?:\w+ ){1,2}that (?:requires?|uses?|calls?)):? (?:${FILLER}|the [\w.-]+ |(?:Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
     'i',
   ),
   /** Words of unknown meaning stand before the object, and may narrow it. */

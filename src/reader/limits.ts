@@ -81,7 +81,7 @@ const NO_FOLDER = new RegExp(
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any reason|from scratch|on (?:your|its) own|or (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any reason(?: whatsoever)?|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|or (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|at the moment|for now|as an? (?:AI )?agent|to (?:git|version control|source control)|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first inline alone either too please now anymore globally exclusively`)})\b`,
   'gi',

@@ -39,7 +39,11 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   const paths = items.filter((item) => isPath(item) || isFile(item));
   if (paths.length === 0) return undefined;
   const limits = limitsAfter(found?.examples ? tail.replace(/^[^)]*\)/, '') : tail, subject);
-  if (LEADS.commit.test(lead)) return stagingDraft(paths, limits, subject);
+  if (LEADS.commit.test(lead)) {
+    // "Don't edit or commit `a`" is two rules.
+    const edits = isEdited ? pathDraft(paths, accessOf(found?.verbs ?? ''), limits, subject) : [];
+    return [...edits, ...stagingDraft(paths, limits, subject)];
+  }
   // "No `mod.rs` files", "Don't add new helpers to `utils/`": nothing new goes there.
   const isNew = found
     ? false

@@ -1,7 +1,7 @@
 // "Run `make lint` before committing."
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
-import type { Draft } from './draft.ts';
+import type { Draft, Surroundings } from './draft.ts';
 import { fixedWords, isCommand, mayBeCommand } from './names.ts';
 import { objectsOf } from './objects.ts';
 import type { Passage } from './passages.ts';
@@ -22,6 +22,22 @@ const WITHOUT = new RegExp(
 const CONDITIONAL =
   /\b(?:if|when(?! (?:you(?:'re| are) )?(?:done|finished))|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either)\b/i;
 
+const ASKS_FOR_TESTS =
+  /\brun (?:the |all |any )*(?:relevant |affected |unit )?(?:tests|test suite)\b|\btests (?:must |should )?(?:pass|are green)\b/i;
+const RUNS_TESTS = /^(?:test(?:[:-][\w:-]+)?|nextest|pytest|jest|vitest|rspec|phpunit|ctest)$/;
+const USUAL_TESTS = [
+  'npm test',
+  'pnpm test',
+  'yarn test',
+  'pytest',
+  'jest',
+  'vitest',
+  'rspec',
+  'go test',
+  'cargo test',
+];
+const MAX_LISTED = 30;
+
 function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
   const after = fixedWords(first).join(' ');
   if (!after || /[|;&`>$'"*]/.test(after) || /^(?:git|cd|gh)\b/.test(after)) return [];
@@ -30,7 +46,19 @@ function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
   return [{ strength, command: [command], after: [after], stops: [command], passes: [`${after} && ${command}`] }];
 }
 
-export function orderDrafts({ plain, label, command }: Passage): Draft[] {
+/** "Run the tests before pushing" names no command, so any that the file lists for tests will do, or a usual one. */
+function testsDraft(step: string, { recommended }: Surroundings): Draft[] {
+  const listed = [...recommended]
+    .flatMap(([word, lines]) => (RUNS_TESTS.test(word) ? lines : []))
+    .map((words) => words.slice(0, words.findIndex((word) => RUNS_TESTS.test(word)) + 1).join(' '))
+    .filter((line) => isCommand(line) && /^(?!cd |git )[\w./: -]+$/.test(line));
+  const after = [...new Set([...listed.slice(0, MAX_LISTED), ...USUAL_TESTS])];
+  return listed.length > 0
+    ? draftOf(after[0] ?? '', step, false).map((draft) => ({ ...draft, after, isImplied: true }))
+    : [];
+}
+
+export function orderDrafts({ plain, label, command }: Passage, file: Surroundings): Draft[] {
   const parts = (line: string): string[] => line.split(' && ');
   const own = findInProse(plain, WITHOUT) ?? findInProse(plain, BEFORE) ?? findInProse(plain, AT_THE_END);
   const named = (own ?? (label?.kind === 'before' ? BEFORE.exec(label.text) : null))?.groups?.step;
@@ -49,6 +77,7 @@ export function orderDrafts({ plain, label, command }: Passage): Draft[] {
     return isCommand(first) ? parts(first).flatMap((part) => draftOf(part, step, false)) : [];
   }
   if (/\b(?:never|not|don't|no need|avoid)\b(?! skip| forget)/i.test(prose.slice(0, own.index))) return [];
+  if (named && !plain.includes('`') && ASKS_FOR_TESTS.test(plain)) return testsDraft(step, file);
   const list = objectsOf(plain).find(
     ({ lead, tail }) =>
       /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |must pass |^before [\w ]{1,25}: |(?:format|lint|test|verify|validate|check)[\w ]{0,25} (?:with|via|using) )$/i.test(

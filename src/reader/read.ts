@@ -21,7 +21,7 @@ import { topicDrafts } from './topics/find.ts';
 
 const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
 const CROSS = /^[❌🚫⛔✗]\s*/u;
-const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!—-])+/iu;
+const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!)—-])+/iu;
 
 const POINTER =
   /^(?:(?:stage|add) or (?=commit))?(run|execute|use|call|import|commit)(?: or (?:stage|push|share))?(?: (?:it|them|this(?: command| script| file)?))?(?=$| (?:directly|yourself|manually|unless|without|in new code)\b)/i;
@@ -92,7 +92,7 @@ function overlap(one: Draft, other: Draft): boolean {
 
 function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
   const stated = clauses.flatMap((clause) => clauseDrafts(withNamedObject({ ...file, clause, passage })));
-  const order = orderDrafts(passage);
+  const order = orderDrafts(passage, file);
   if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
   if (passage.label?.kind === 'forbids') return stated;
   const sentence = sentenceOf(passage);

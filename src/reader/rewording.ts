@@ -18,7 +18,7 @@ const CHANGED = '(?:(?:manually|directly) |hand-)?(?:edited|modified|changed|tou
 /** `$1` and `$2` stand for the groups. */
 const REWORDINGS = (
   [
-    [String.raw`\b(?:never|do not|don't),? (?:under any circumstances|for any reason|ever),`, 'never'],
+    [String.raw`\b(never|not|don't),? (?:under any circumstances|for any reason|ever),`, '$1'],
     [String.raw`\b(?:never|do not|don't) (?:under any circumstances|for any reason)`, 'never'],
     [
       String.raw`\bit(?: is|'s) (?:\w+ly )?(?:forbidden|prohibited|(?:not|never) (?:allowed|permitted|ok|okay)) to`,
@@ -29,6 +29,12 @@ const REWORDINGS = (
       String.raw`\b(you|agents?) (?:cannot|can't|are (?:forbidden|prohibited) (?:to|from))(?= (?:edit|modify|commit|push|merg))`,
       '$1 must not',
     ],
+    [String.raw`\b(ask first:) before`, '$1'],
+    [String.raw`\bit(?: is|'s) (?:best|better) not to`, 'avoid'],
+    [String.raw`\bas opposed to`, 'instead of'],
+    [String.raw`\bmake use of`, 'use'],
+    [`${START}no ((?:new )?(?:code|tests?|files?)) (should|must|may)(?= (?:use|call|import))`, '$1 $2 not'],
+    [`${START}(${SPANS}) (?:is|are) legacy(?=[;,] use | ?[—–-] ?use )`, '$1 is deprecated'],
     [`${START}you (?:should )?(?:never|not) (?:need|have) to`, 'avoid'],
     [`${START}(?:stop (?=using|calling)|steer clear of |we no longer (?=use)|(?:move|migrate) away from )`, 'avoid '],
     [`${START}(?:hands off|(?:stay|keep) out of)(?= (?:the )?\`)`, 'never edit'],

@@ -34,7 +34,7 @@ export const EXTENSION = anyOf(`
   gemspec gemfile pbxproj xcodeproj plist api csv tf tfstate nix bzl bazel prisma ipynb svg png pem key db golden ambr
   strings xcstrings resolved resx config sln slnx slnf targets xlf xliff arb ftl ac am cmake scala lua zig erb hbs bat ps1 tsv work nuspec`);
 
-export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|ing)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|(?:over|re)writ(?:e|ing)|writ(?:e|ing) (?:in)?to|updat(?:e|ing)|alter(?:ing)?|touch(?:es|ing)?|regenerat(?:e|ing)|patch(?:ing)?|(?:re)?format(?:ting)?|mak(?:e|ing) (?:\w+ )?(?:changes|edits))(?: (?:to|in|of|that (?:affect|touch))\b)?`;
+export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|ing)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|(?:over|re)writ(?:e|ing)|writ(?:e|ing) (?:in)?to|updat(?:e|ing)|alter(?:ing)?|touch(?:es|ing)?|regenerat(?:e|ing)|patch(?:ing)?|(?:re)?format(?:ting)?|(?:mak(?:e|ing)|apply) (?:\w+ )?(?:changes|edits))(?: (?:to|in|of|that (?:affect|touch))\b)?`;
 export const CREATE = '(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|generat(?:e|ing)|put(?:ting)?|plac(?:e|ing))';
 export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|wip(?:e|ing))';
 export const READ =

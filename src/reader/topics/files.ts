@@ -97,7 +97,9 @@ export const FILE_TOPICS: Topic[] = [
   },
   {
     says: '(?:delet|remov)\\w* (?:any |existing |failing |flaky )*(?:tests|test files)',
-    drafts: onUsualFiles(TESTS.slice(1), 'delete'),
+    // A test also goes with the code that it tests, so a rule about one motive gives no check.
+    drafts: (limits, subject, words) =>
+      limits.unseen ? [] : onUsualFiles(TESTS.slice(1), 'delete')(limits, subject, words),
   },
   {
     says: `(?:${CHANGE}|${ADD_ENTRY})changelogs?(?: entr(?:y|ies))?`,
