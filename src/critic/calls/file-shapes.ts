@@ -25,6 +25,16 @@ export function patternOf(span: string): string {
   return path.endsWith('/') ? `${path}**` : path.includes('/') ? path : `**/${path}`;
 }
 
+const COMMON_NAME = /^(?:index|main|mod|lib|__init__|readme|package|types?|models?|client|config|utils?|api|doc)\./i;
+const LONG_PATH = 60;
+
+/** How a sentence names a file: a long path by its last part, if no other file has that name. */
+export function shortName(path: string, paths: readonly string[]): string {
+  const name = posix.basename(path);
+  const isShared = COMMON_NAME.test(name) || paths.some((other) => other !== path && posix.basename(other) === name);
+  return path.length > LONG_PATH && name.includes('.') && !isShared ? name : path;
+}
+
 export function namesFile(span: string, path: string): boolean {
   const pattern = patternOf(span);
   return !/\s/.test(span) && [pattern, `${pattern}/**`].some((one) => minimatch(path, one, { dot: true }));
@@ -52,7 +62,9 @@ export function pathShape(
   const sibling = alike.find((path) => namesFile(span, path) && !/\/en\b/.test(path));
   const shared = (path: string): number => [...path].findIndex((letter, index) => letter !== call.subject[index]);
   const [outsider] = alike.filter((path) => !namesFile(span, path)).sort((a, b) => shared(b) - shared(a));
-  const generator = spansIn(advice).find((one) => /^[\w./-]+ \S/.test(one));
+  const generator = spansIn(advice)
+    .map((one) => one.replace(/ <.*/, ''))
+    .find((one) => /^[\w./-]+ \S/.test(one));
   const passes: Example[] = [
     ...(isHistory ? [{ create: `${span}9999_next${extension}` }] : []),
     ...(outsider ? [{ [verb]: outsider }] : []),
@@ -119,11 +131,15 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
     (marked.length === 0 || alike.every((other) => marked.includes(other)))
   )
     yield shape(`${folder === '.' ? '' : `${folder}/`}*${ending}`);
+  // A tool that writes one file of a name writes its namesakes too.
+  const name = posix.basename(path);
+  const namesakes = paths.filter((other) => posix.basename(other) === name);
+  if (topic === GENERATED && namesakes.length > 5 && !COMMON_NAME.test(name)) yield shape(name);
   // No rule names a file by its hash or its number.
   const isSerial = /(?:^|[._-])(?=[a-f]*\d)[\da-f]{4,}[._-]/.test(posix.basename(path));
   if (path.includes('/') && (isSerial || WHOLE_FOLDER.test(account) || call.verb === 'create'))
     yield shape(`${posix.dirname(path)}/`);
-  yield shape(path);
+  yield shape(shortName(path, paths));
 }
 
 /** The pattern for test files that are marked as this one is: by their name, or else by their folder. */

@@ -36,6 +36,12 @@ export async function fitted(check: Check, text: string, paths: readonly string[
       instead &&
       asSentence(instead.replace(/^(?:and|but) /i, '').replace(/^[A-Z]{3,}\b/, (word) => word.toLowerCase())),
   };
+  // The reader guesses where stray files land. A sentence that names no place holds in every folder.
+  const kind = check.access?.join() === 'create' && lean.path?.find((pattern) => /^\*\.\w+$/.test(pattern));
+  if (kind && !/`[^`]*\/|\b(?:root|top-level|in|under|outside)\b/i.test(check.rule)) {
+    lean.path = [`**/${kind}`];
+    if (paths.some((path) => path.startsWith('.changeset/'))) lean.except = [...(lean.except ?? []), '.changeset/**'];
+  }
   const stops = [];
   for (const example of check.stops) if (await stopsExample(lean, example)) stops.push(example);
   // The reader's stand-ins say little once the check is about this project.

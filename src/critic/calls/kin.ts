@@ -6,7 +6,7 @@ import { isCommand } from '../../reader/names.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { areRivals } from './command-shapes.ts';
 import { type Lesson, spansIn, tellingWords } from './lesson.ts';
-import type { Sentence } from './sentences.ts';
+import { PLAIN_FILE, type Sentence } from './sentences.ts';
 import { programOf, type Shape } from './shape.ts';
 import { GENERATED, OTHER_COMMAND, topicOfCommand } from './topics.ts';
 
@@ -24,6 +24,8 @@ export const NEIGHBOUR = 2;
 const ALSO =
   /\b(?:too\b(?! \w)|also|as well|same|just as|as \w+ as|no better|like\b|only (?:nam|mention|list|cover|say|ban)s?|(?:get|got|work\w*) a?round|sibling|counterpart|equivalent)/i;
 const CHANGING = /^\W*(?:\w+ly |hand-)?(?:edit|modif|chang|touch|updat|delet|remov|creat|writ)/i;
+
+const LIMIT = / (?:where|while|unless|when|in|outside|from|with\w*|for|because|except) .*/;
 
 export const keyOf = ({ path, command }: Conditions): 'path' | 'command' | 'text' =>
   path ? 'path' : command ? 'command' : 'text';
@@ -53,7 +55,9 @@ export function membersOf(
     /^[^`]*`[^`]+`(?:(?:(?! (?:where|while|unless|when|in|outside|from|with\w*|for|because|except) )[^`])*`[^`]+`)*/.exec(
       ban,
     )?.[0];
-  const banned = spansIn(names ?? examples ?? '').filter(isOfKind);
+  const unquoted =
+    key === 'path' && !ban.includes('`') ? (ban.replace(LIMIT, '').match(new RegExp(PLAIN_FILE, 'g')) ?? []) : [];
+  const banned = [...spansIn(names ?? examples ?? ''), ...unquoted].filter(isOfKind);
   return [...[...new Set([...enforced, ...listed])].filter((span) => !banned.includes(span)), ...banned];
 }
 
@@ -95,11 +99,17 @@ function commandLikeness(other: string, { span = '', topic }: Shape): number {
   return theirs[1] === ours[1] ? NEIGHBOUR : 1.5;
 }
 
+/** People say "the README" for `README.md`. */
+function isCalledByTitle(other: string, path: string, account: string): boolean {
+  const title = /^([A-Z]{4,})\.\w+$/.exec(other)?.[1];
+  return title !== undefined && !path.includes(title) && new RegExp(`\\b${title}\\b`, 'i').test(account);
+}
+
 /** The member of a ban that the call is most like, by its form and by what the account says. */
 export function kinIn(
   sentence: Sentence,
   members: readonly string[],
-  { subject }: CallCase,
+  { subject, text = '' }: CallCase,
   lesson: Lesson,
   shape: Shape,
 ): Kin | undefined {
@@ -112,12 +122,18 @@ export function kinIn(
     (one) => advised !== undefined && programOf(one) === programOf(advised) && programOf(one) !== programOf(span),
   );
   const likeness = (other: string): number => {
+    // "Never import `A` or `B` from `c`" is about what else comes from `c`.
+    const origin = / from `([^`]+)`/.exec(ban)?.[1];
+    if (key === 'text' && origin && origin !== span && text.split(/[^\w./@-]+/).includes(origin)) return SIBLING;
     // What follows a ban on one piece of code explains that code, and no other.
     if (key === 'text') return codeLikeness(other, span, later !== '' && others.length === 1);
     if (key === 'path') {
       const isOfList = isGenerated && shape.topic === GENERATED;
       const isSameForm = other.endsWith('/') === span.endsWith('/');
-      return (isOfList ? SIBLING : pathLikeness(other, subject, shape)) + (isSameForm ? 0.1 : 0);
+      const isSameReason = shape.topic === GENERATED && /generated|overwrit/i.test(plain);
+      return (
+        (isOfList ? SIBLING : pathLikeness(other, subject, shape)) + (isSameForm ? 0.1 : 0) + (isSameReason ? 0.5 : 0)
+      );
     }
     // "Use `make`. Never run `a` or `b` directly" is about all that the runner does.
     const isRunners =
@@ -127,6 +143,7 @@ export function kinIn(
   const isNamed = (other: string): boolean =>
     other !== advised &&
     (spansIn(lesson.account).includes(other) ||
+      (key === 'path' && isCalledByTitle(other, subject, lesson.account)) ||
       (/\W/.test(other) && other.length > 4 && !span.includes(other) && lesson.account.includes(other)));
   const prose = (text: string): string => text.replace(/`[^`]*`/g, '');
   const told = tellingWords(prose(lesson.account));

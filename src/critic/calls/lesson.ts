@@ -76,7 +76,7 @@ function asAdvice(words: string): string {
 }
 
 function asReason(part: string): string {
-  const doer = /^which ((?:the )?(?!never|also|only|always)\S+(?<!s) \w+s)$/.exec(part)?.[1];
+  const doer = /^which ((?:the )?(?!never|also|only|always)\S+(?<!s) \w+s)(?: too| as well)?$/.exec(part)?.[1];
   if (doer) return `${doer} it`;
   if (/^which (?:the|an?|we|I|nobody)\b|\b(?:rule|sentence|check)\b/.test(part)) return '';
   const [, subject = '', rest, plain] = REASON.exec(part) ?? [];

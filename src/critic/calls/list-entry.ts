@@ -23,6 +23,14 @@ export function withEntry(
   if (!item || !whole || /^\W*`[^`]+`\** (?:is|are|and|or)\b/.test(whole)) return undefined;
   // The kin's description and its command are its own, but the ban is the same.
   const ban = rest.split(/[.;,)](?: |$)| [-—–]+ /).find((part) => BAN.test(part) && spansIn(part).length === 0);
+  // A name that the list describes already gets the ban there, and no second entry.
+  const own = items.find((one) => one.text.startsWith(`${open}${code(name)}`));
+  if (own) {
+    const [, body = '', stop = ''] = /^(.*?)(\.?)\s*$/.exec(linesOf(text)[own.endLine - 1] ?? '') ?? [];
+    if (!ban || own.text.includes('\n')) return undefined;
+    const line = `${body}${/ [-—–]+ /.exec(rest)?.[0] ?? '; '}${ban.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}${stop}`;
+    return { text: textOf(linesOf(text).toSpliced(own.endLine - 1, 1, line)), entry: line.slice(own.marker.length) };
+  }
   const isRegenerated = /regenerate with/i.test(rest) && /^run `[^`]+`$/.test(advice);
   const words = [ban, isRegenerated ? advice.replace('run', 'regenerate with') : advice].filter(Boolean).join('; ');
   const tail = words || (gap ? reason.replace(/^(?:it is|it's|they are) /, '') : '');

@@ -9,7 +9,7 @@ import type { CallCase } from '../../review/call-case.ts';
 import { NamedCommand } from '../../shell/named-command.ts';
 import type { Edit } from '../trial.ts';
 import { headOf } from './culprit.ts';
-import { isTestFile, namesFile, patternOf, testsLike } from './file-shapes.ts';
+import { isTestFile, namesFile, patternOf, shortName, testsLike } from './file-shapes.ts';
 import { type Lesson, spansIn, tellingWords } from './lesson.ts';
 import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
 import { code } from './shape.ts';
@@ -53,7 +53,12 @@ function* commandExceptions({ subject }: CallCase, check: Check, account: string
   }
 }
 
-function* fileExceptions({ subject }: CallCase, check: Check, account: string): Generator<Exception> {
+function* fileExceptions(
+  { subject }: CallCase,
+  check: Check,
+  account: string,
+  paths: readonly string[],
+): Generator<Exception> {
   const exception = (span: string): Exception => ({
     span,
     preposition: check.path ? '' : 'in ',
@@ -72,7 +77,7 @@ function* fileExceptions({ subject }: CallCase, check: Check, account: string): 
   if (depth > 0) yield exception(`${folders.slice(0, depth).join('/')}/`);
   if (!check.path && folders.length > 0 && !/\b(?:this|that|the) (?:one|file|module|class)\b/i.test(account))
     yield exception(`${folders.join('/')}/`);
-  yield exception(subject);
+  yield { ...exception(subject), words: code(shortName(subject, paths)) };
 }
 
 /** Edits that would let the call through the check that stops it. The check's own examples must still hold. */
@@ -97,7 +102,12 @@ export async function* loosenings(
       copies.length === 1 && one.path !== path && one.check.source === check.source && one.check.rule === check.rule,
   );
   const exceptions = call.verb === 'run' && check.command ? commandExceptions : fileExceptions;
-  for (const { span, preposition, conditions, words = code(span) } of exceptions(call, check, account)) {
+  for (const { span, preposition, conditions, words = code(span) } of exceptions(
+    call,
+    check,
+    account,
+    bench.project.paths,
+  )) {
     const excepted = /\bexcept [^`]*`([^`]+)`/.exec(sentence.text)?.[1];
     const [ban = ''] = cutAt(sentence.ban, /;| — |,? (?:and )?(?:do not|don't|never) /);
     const last = spansIn(ban).at(-1);

@@ -25,6 +25,7 @@ const OTHER_HEADING =
 const DIRECTIVE =
   /\b(?:never|always|must|should|do not|don't|avoid|prefer|only)\b|^\W*(?:use|run|keep|add|follow|write|make|ensure|no|ask|check|include|create|update)\b/i;
 const LEAD = /^(?:[❌🚫⛔]\s*)?(?:\*\*(?:never|do not|don't):?\*\*:?|never|do not|don't)(?= )/iu;
+const STARTS_WITH_BAN = /^\W*(?:never|do not|don't|no)\b/i;
 const BOLD_LABEL = /^\*\*[^*]{2,40}?(:\*\* |\*\*: |\*\* [-—–] |\.\*\* )/;
 const WRITTEN_BY_TOOLS = /^(?:Lockfiles|Generated files|Snapshots)$/;
 const NEARLY_GENERAL = /^(?:tool(?:s|ing)|commands|style)$/i;
@@ -62,6 +63,9 @@ function canJoin({ items, label, leadIn, headings }: Slot, rule: Rule): boolean 
     );
   }
   if (/^\W*(?:always|do|allowed)(?: do)?\W*$/i.test(leadIn || (headings[0] ?? ''))) return rule.isDuty === true;
+  // A list that already holds a ban takes another, whatever leads into it.
+  const holdsBan = /^\s*[-*+] +$/.test(items[0]?.marker ?? '') && !label && share(items, /\bnever\b/i) > 0;
+  if (holdsBan && items.length > 3 && rule.topic.headings[0]?.test(headings[0] ?? '')) return true;
   if (
     leadIn &&
     label?.kind !== 'forbids' &&
@@ -91,7 +95,9 @@ function strayWords(heading: string, rule: Rule): number {
       .replace(
         /^(?:run|push|commit)$/.test(verb)
           ? /\bcod(?:e|ing)(?= rules| guidelines)/gi
-          : /\b(?:code|coding|style|quality)\b/gi,
+          : /^(?:edit|create|delete|read)$/.test(verb)
+            ? /\bcod(?:e|ing)\b/gi
+            : /\b(?:code|coding|style|quality)\b/gi,
         '',
       )
       .replace(GENERAL_WORDS, '')
@@ -119,19 +125,35 @@ function fitness(slot: Slot, heading: string, rule: Rule, rare: readonly string[
   const isOfNoTopic = /^(?:Files|Code|Generated files)$/.test(rule.topic.title);
   const told = tellingWords(`${rule.object} ${rule.reason} ${isOfNoTopic ? (rule.blame ?? '') : ''}`);
   const subject = [...tellingWords(heading.replace(GENERAL_WORDS, '').replace(RULES_HEADING, ''))];
+  // The section that gives the command for the rule's advice is about the rule, whatever its heading.
+  const isAdvised =
+    heading !== '' &&
+    spansIn(section).some(
+      (span) =>
+        span.includes(' ') &&
+        rule.topic.headings[0]?.test(span) &&
+        [...tellingWords(span)].some((word) => rare.includes(word) && tellingWords(rule.advice).has(word)),
+    );
   const isNamed =
-    subject.length > 0 &&
-    subject.every((word) => told.has(word)) &&
-    !OTHER_HEADING.test(heading) &&
-    !heading.includes('`');
+    isAdvised ||
+    (subject.length > 0 &&
+      subject.every((word) => told.has(word)) &&
+      !OTHER_HEADING.test(heading) &&
+      !heading.includes('`'));
   const topical = (text: string): number => {
     const rank = rule.topic.headings.findIndex((pattern) => pattern.test(text));
     return rank < 0 ? 0 : ([6, 3.5][rank] ?? 2.5);
   };
   const own = `${heading} ${leadIn.length < 30 ? leadIn : ''}`;
   const nearness = Math.max(topical(own), topical(above.join(' ')) / 2, isNamed ? 4 : 0);
-  const isBans = label?.kind === 'forbids';
   const strays = isNamed ? 0 : strayWords(heading, rule);
+  const isBans =
+    label?.kind === 'forbids' ||
+    (RULES_HEADING.test(own) &&
+      nearness === 0 &&
+      strays === 0 &&
+      items.length > 2 &&
+      share(items, STARTS_WITH_BAN) >= 0.4);
   // A heading of bans has a word or two for that: "Anti-patterns to avoid".
   const stray = isBans && !leadIn && strays <= 2 ? 0 : strays;
   // General rules under a heading of another subject hold for that subject.
@@ -197,7 +219,10 @@ function openingOf({ verb, verdict, isDuty }: Rule, { items, label }: Slot, text
   }
   if (verdict === 'ASK_FIRST') return `Ask before ${gerund(verb)} `;
   const everywhere = text.split(/^\s*(?:[-*+]|\d+\.) |\n|(?<=\.) /m);
-  return `${lead ?? leadOf(everywhere)?.replace(/^[^\w*]+|:/gu, '') ?? 'Never'} ${verb} `;
+  const usual = leadOf(everywhere)?.replace(/^[^\w*]+|:/gu, '') ?? 'Never';
+  // Capitals that stress one or two rules are no style of the file.
+  const isStress = /[A-Z]{2}/.test(usual) && text.split(usual).length <= 3;
+  return `${lead ?? (isStress ? capital(usual.toLowerCase()) : usual)} ${verb} `;
 }
 
 function sentenceOf(rule: Rule, slot: Slot, text: string): string {
@@ -218,20 +243,29 @@ function sentenceOf(rule: Rule, slot: Slot, text: string): string {
 }
 
 /** The sentence in bold as its neighbours are: after the name of its subject, or with its ban as the label. */
-function labelled(sentence: string, { topic }: Rule, { items, headings }: Slot): { label: string; sentence: string } {
-  const ending = share(items, BOLD_LABEL) > 0.6 && items.map(({ text }) => BOLD_LABEL.exec(text)?.[1]).find(Boolean);
+function labelled(
+  sentence: string,
+  { topic }: Rule,
+  { items, headings, label }: Slot,
+): { label: string; sentence: string } {
+  const ending =
+    share(items, /^\*\*[^*]+\*\*/) > 0.6 &&
+    share(items, BOLD_LABEL) > 0.4 &&
+    items.map(({ text }) => BOLD_LABEL.exec(text)?.[1]).find(Boolean);
   if (!ending) return { label: '', sentence };
   const isTaken = [headings[0] ?? '', ...items.map(({ text }) => text.slice(0, topic.title.length + 2))].some((text) =>
     text.toLowerCase().includes(topic.title.toLowerCase()),
   );
-  const areOrders = share(items, /^\*\*(?:no|never|do not|don't|always|use|keep|prefer|avoid)\b/i) >= 0.25;
+  const areOrders =
+    label?.kind === 'forbids' || share(items, /^\*\*(?:no|never|do not|don't|always|use|keep|prefer|avoid)\b/i) >= 0.25;
   if (!isTaken && !areOrders && topic.title !== 'Files') return { label: `**${topic.title}${ending}`, sentence };
   const [, ban = '', rest = ''] = /^(.*?)((?:; | \((?=\w)).*|\.?)$/.exec(sentence.replaceAll('**', '')) ?? [];
+  const isLowerAfter = share(items, /^\*\*[^*]+\*\*[ :—–-]+[a-z]/) > 0.5;
   const isLabel = rest.startsWith('; ') && !ending.startsWith('.');
   return {
     label: '',
     sentence: isLabel
-      ? `**${ban}${ending}${capital(rest.slice(2))}`
+      ? `**${ban}${ending}${isLowerAfter ? rest.slice(2) : capital(rest.slice(2))}`
       : rest === '.'
         ? `**${ban}.**`
         : `**${ban}**${rest}`,

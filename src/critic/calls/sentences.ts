@@ -5,6 +5,7 @@ import { clausesOf, type Strength } from '../../reader/clauses.ts';
 import { passagesOf } from '../../reader/passages.ts';
 import { escapeRegex, withoutTicks } from '../../reader/prose.ts';
 import { PLAIN_PROGRAM } from '../../reader/vocabulary.ts';
+import { tellingWords } from './lesson.ts';
 import { widthOf, wrap } from './wrapping.ts';
 
 export interface Sentence {
@@ -50,6 +51,22 @@ export function sentencesOf(text: string): Sentence[] {
   );
 }
 
+const ON_WORD =
+  /^\W*(?:only|unless|except)\b.*\b(?:user|human|maintainer|explicitly|I)\b.*\b(?:ask|say|request|tell|told|instruct|approv)/i;
+
+/** Whether a later sentence of its paragraph lifts a ban at a person's word: "Only amend if the user says so." */
+export function isLiftedOnRequest(text: string, sentences: readonly Sentence[]): boolean {
+  const own = sentences.find((one) => one.text === text);
+  if (!own) return false;
+  const deeds = tellingWords(own.ban);
+  const isOfBan = ({ plain }: Sentence): boolean =>
+    (plain === own.later && /^\W*(?:unless|except|only (?:if|when|do))\b/i.test(plain)) ||
+    [...tellingWords(plain)].some((word) => deeds.has(word));
+  const after = sentences.slice(sentences.indexOf(own) + 1);
+  const end = after.findIndex((one) => one.earlier === '' && one.text !== text);
+  return after.slice(0, end < 0 ? undefined : end).some((one) => ON_WORD.test(one.plain) && isOfBan(one));
+}
+
 /** The text with one sentence reworded, and its line wrapped again. Undefined if the sentence is not plainly there. */
 export function reworded(
   text: string,
@@ -75,8 +92,10 @@ export function reworded(
   return textOf(lines.toSpliced(line - 1, taken, ...wrapped));
 }
 
+/** The name of a file, where it stands with no backticks. */
+export const PLAIN_FILE = String.raw`(?<![\w./*-])[\w-]+(?:\.[\w-]+)*\.(?:md|json|ya?ml|toml|xml|lock|txt|config|props|mod|sum)\b`;
 /** A tool's name is often written with no backticks. */
-const MEMBER = String.raw`(?:\`[^\`]+\`|\b${PLAIN_PROGRAM}\b(?!-))`;
+const MEMBER = String.raw`(?:\`[^\`]+\`|${PLAIN_FILE}|\b${PLAIN_PROGRAM}\b(?!-))`;
 const LIST = new RegExp(`${MEMBER}(?:(?:, |,? (?:or|and|nor) | ?/ ?)${MEMBER})*`, 'g');
 const LAST_MEMBER = new RegExp(`(,?) (or|and|nor) (${MEMBER})$`);
 const GLUE = new RegExp(`^${MEMBER}(, | ?/ ?)`);
@@ -88,7 +107,10 @@ export function withMember(sentence: string, member: string, name: string): stri
   const list = [...sentence.matchAll(LIST)].find(([all]) => has(all));
   if (!list) return undefined;
   const after = sentence.slice(list.index + list[0].length);
-  const added = list[0].includes('`') || /\W/.test(name) ? `\`${name}\`` : name;
+  const added =
+    list[0].includes('`') || (/\W/.test(name) && !(member.includes('.') && /^[\w.-]+$/.test(name)))
+      ? `\`${name}\``
+      : name;
   // A name that is the sentence's subject takes its verb along.
   if (/^\** is /.test(after) && list[0] === `\`${member}\``) {
     const plural = after.replace(' is ', ' are ').replace(/\b(edit|modify|change|touch|regenerate) it\b/g, '$1 them');
@@ -98,7 +120,11 @@ export function withMember(sentence: string, member: string, name: string): stri
   const longer = LAST_MEMBER.test(list[0])
     ? list[0].replace(LAST_MEMBER, (_, comma, word, last) => `, ${last}${comma} ${word} ${added}`)
     : `${list[0]}${glue}${added}`;
-  return sentence.slice(0, list.index) + longer + after;
+  const rest = after.replace(
+    /^(\**(?: by hand| directly| manually)?\**(?: [—–-]+|[;,:]) )it(?: is|'s) /,
+    '$1they are ',
+  );
+  return sentence.slice(0, list.index) + longer + rest;
 }
 
 const ENDING =

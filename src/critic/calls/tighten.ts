@@ -15,7 +15,7 @@ import { type Lesson, spansIn } from './lesson.ts';
 import { withEntry } from './list-entry.ts';
 import { withRule } from './new-rule.ts';
 import { covers, isSpokenOf } from './relation.ts';
-import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
+import { isLiftedOnRequest, reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
 import { code, programOf, type Shape } from './shape.ts';
 import { shapesOf } from './shapes.ts';
 import { type Draft, exampleOf, stops, type Workbench } from './workbench.ts';
@@ -116,7 +116,9 @@ export class Tightening {
 
   async #unenforced(found: Pick<Found, 'source' | 'line' | 'text'>, draft: Draft): Promise<Edit[]> {
     const { source } = found;
-    const file = await this.#bench.checkFile(source, source.file.text, draft);
+    const isSoft = draft.verdict === 'NEVER' && !this.#call.expect && isLiftedOnRequest(found.text, this.#sentences);
+    const check = isSoft ? { ...draft, ...this.#tone({ strength: 'remind' }) } : draft;
+    const file = await this.#bench.checkFile(source, source.file.text, check);
     const spec = this.#bench.specOf(source.file);
     const diagnosis = `The rule is there, and nothing enforces it: ${cite(found)}. The patch adds only a check.`;
     return file ? [{ spec, text: spec.text, checks: [file], cause: 'unenforced', diagnosis }] : [];

@@ -5,7 +5,7 @@ const GIT = [/\bgit\b|version control/i, /commit|branch/i, /\bPRs?\b|pull reques
 const DEPENDENCIES = [/dependenc|package manag/i, /tool|environment|setup|install/i, /command/i];
 const TESTS = [/\btest/i, /command|verif|validat/i];
 const RELEASES = [/releas|publish|deploy|versioning/i, /\bsafety/i];
-const DATABASE = [/migration|database|\bdb\b|schema|prisma/i, /\bsafety/i];
+const DATABASE = [/migration|database|\bdb\b|schemas?(?![\w-])|prisma/i, /\bsafety/i];
 
 export const BRANCHES: Topic = {
   title: 'Branches',
@@ -41,7 +41,7 @@ const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
     },
   ],
   [
-    /\b(?:publish|deploy)|\b(?:release|upload)\b(?<!--release)|^git tag|(?:nuget|gem|docker) push|^\w+ version/,
+    /\b(?:publish|deploy)|\b(?:release|upload)\b(?<!--release)|^git tag|(?:nuget|gem|docker|trunk) push|^\w+ version/,
     { title: 'Releases', headings: RELEASES, kin: /\b(?:publish|deploy)\b/ },
   ],
   [
@@ -124,6 +124,7 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
       kin: /vendor|third.?party|node_modules/,
     },
   ],
+  [/(?:^|\/)db\/(?:schema\.rb|structure\.sql)$/, { title: 'Schema', headings: [...DATABASE, STANDARDS, /command/i] }],
   [/^((?:.*?\/)??(?:migrations?|migrate|alembic\/versions)\/)/i, MIGRATIONS],
   [
     /^(\.github\/workflows\/|\.circleci\/)/,
