@@ -43,7 +43,7 @@ function stemOf(code: string, wanted: readonly string[]): string {
   const [callee = ''] = /^[\w$.:@!-]+[([<]/.exec(sample) ?? [];
   const inner = sample.slice(callee.length).replace(/[)\]>;]+$/, '');
   const isSample =
-    !/^dyn |^impl |^[uif](?:\d+|size)$/.test(inner) &&
+    !/^dyn\b|^impl\b|^[uif](?:\d+|size)$/.test(inner) &&
     /^(?:[a-z]\w*|[A-Z]|Any|["'].*["'])?(?:, ?\w+)*$/.test(inner) &&
     !/^(?:true|false|null|nil|self)$/.test(inner);
   const isShared = wanted.some((other) => other.includes(callee));
@@ -84,6 +84,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
     return { regex: [String.raw`\bfrom ['"]${escapeRegex(code)}`], stops: `import x from '${code}x'` };
   const [, folder] = /^(?:[\w-]+\/)*([\w-]+)\/(?:\*+)?$/.exec(code) ?? [];
   if (folder && /\bimport/i.test(words)) return folderImportSign(folder);
+  if (/^<[A-Z_-]{3,}>$/.test(code)) return undefined;
   if (LEFT_OUT.test(code)) return LEFT_OUT_SIGN;
   if (/^<[abip]>$/.test(code)) return { regex: [`${code.slice(0, 2)}[ >]`], stops: code };
   const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];

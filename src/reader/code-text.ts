@@ -80,6 +80,8 @@ export function codeDraft(items: readonly string[], words: string, limits: Limit
   const isUnplaced = limits.unseen !== undefined && limits.in.length === 0;
   const signs = items
     .filter((code) => !(isUnplaced && subject.endorsed.has(calleeOf(code))))
+    // Code that the file asks for elsewhere is ruled out only in some cases.
+    .filter((code) => limits.in.length + limits.except.length > 0 || !subject.preferred.has(code))
     .flatMap((code) => signOf(code, around, wanted) ?? [])
     .filter(({ isCommon, regex }) => !(isUnplaced && isCommon && regex));
   // Code that is to be avoided for one purpose has other uses, unless the sentence names what replaces it,

@@ -111,12 +111,18 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   // The rule is about the words that were cut off, as in `git commit -m "wip"`.
   if (/["']/.test(item) || (words.length === 1 && command !== item && GENERAL.test(command) && !clause.wanted))
     return [];
-  const isUnsure = limits.isNarrow || clause.strength === 'remind' || words.length === 1 || RUNS_TESTS.test(command);
+  const isUnsure =
+    limits.isNarrow ||
+    (clause.condition && unseen) ||
+    clause.strength === 'remind' ||
+    words.length === 1 ||
+    RUNS_TESTS.test(command);
   if ((unseen === 'place' && isUnsure) || (limits.in.length > 0 && !RUNS_TESTS.test(command))) return [];
   const wanted = codeSpansOf(clause.wanted).filter(
     (span) => isFlag(span) || (mayBeCommand(span) && span !== item) || isCommand(span),
   );
-  const isEveryday = GENERAL.test(command) || /^git (?:commit|push|add|checkout|diff|log|pull)$/.test(command);
+  const isEveryday =
+    GENERAL.test(command) || /^(?:git (?:commit|push|add|checkout|diff|log|pull)|gh api)$/.test(command);
   // `git checkout <file>` is about files, and nothing tells a file from a branch.
   if (command !== item && /^git checkout$/.test(command)) return [];
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];

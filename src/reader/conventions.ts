@@ -22,6 +22,8 @@ const TITLE = '(?:^| )(?:-t|--title)[ =]';
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED = /\b(?:optional\w*|may|if|except|only (?:for|when)|not (?:required|enforced|necessary)|no need)\b/i;
+const LEFT_TO_PEOPLE =
+  /\b(?:by|only) (?:the |a )?human|\b(?:agents?|you) (?:must|should) (?:never|not) (?:add|do) (?:it|this)\b/i;
 const NEGATED = /^[^,;(]*\b(?:not|never|no|don't|avoid|without)\b/i;
 const CONVENTIONAL =
   /\b(?:conventional[ -]commits?|semantic (?:commits?|PRs?|pull requests?)|conventional (?:PR )?(?:format|titles?|prefix))/i;
@@ -173,9 +175,9 @@ function bodyFile({ sentence, prose }: Statement): Convention[] {
 
 const CONVENTIONS = [prefixes, signOff, trailer, subjectLength, branchName, baseBranch, bodyFile];
 
-export function conventionDrafts(sentence: string, { heading, command, isHeading }: Passage): Draft[] {
+export function conventionDrafts(sentence: string, { heading, command, isHeading, later }: Passage): Draft[] {
   const prose = maskCode(sentence);
-  if (command || isHeading || EXCUSED.test(prose)) return [];
+  if (command || isHeading || EXCUSED.test(prose) || LEFT_TO_PEOPLE.test(later)) return [];
   const own = prose.replace(/conventional[ -]commits?(?! messages)/gi, '');
   const about = /\b(?:commit|PRs?\b|pull request)/i.test(own) ? own : heading;
   const isAboutCommits = /\bcommit/i.test(about);

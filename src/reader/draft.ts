@@ -1,7 +1,8 @@
 import type { Check } from '../checks/check.ts';
 import type { Clause, Strength } from './clauses.ts';
+import { readSurroundings } from './exceptions.ts';
 import type { Layout } from './layout.ts';
-import { type Limits, limitsOf, readException } from './limits.ts';
+import { type Limits, limitsOf } from './limits.ts';
 import type { Passage } from './passages.ts';
 import { asSentence } from './prose.ts';
 
@@ -21,6 +22,8 @@ export interface Surroundings {
   recommended: ReadonlyMap<string, readonly string[][]>;
   /** The code that the file names where it rules nothing out, without arguments. */
   endorsed: ReadonlySet<string>;
+  /** The code that the file asks for in place of other code. */
+  preferred: ReadonlySet<string>;
 }
 
 /** One clause, and all that stands around it. */
@@ -29,19 +32,12 @@ export interface Subject extends Surroundings {
   passage: Passage;
 }
 
-const LATER_EXCEPTION =
-  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?\b|except\b|unless\b|only (?:use|do|run|touch) )|\b(?:is|are) (?:fine|ok|okay|allowed|acceptable|exempt)\b|\bmay be (?:run|used|edited)\b/i;
 const MAX_ADVICE = 300;
 
 /** The limits of a clause whose object is followed by `tail`. An exception may also follow the clause. */
-export function limitsAfter(tail: string, { clause, passage, layout }: Subject): Limits {
-  const limits = limitsOf([clause.condition, tail], layout);
-  const rest = passage.plain.slice(clause.before.length).split(clause.action.slice(-20))[1] ?? '';
-  for (const words of [rest, passage.later]) {
-    if (!LATER_EXCEPTION.test(words)) continue;
-    readException(words, limits, layout);
-    limits.strength ??= 'remind';
-  }
+export function limitsAfter(tail: string, subject: Subject): Limits {
+  const limits = limitsOf([subject.clause.condition, tail], subject.layout);
+  readSurroundings(limits, subject);
   return limits;
 }
 

@@ -54,6 +54,9 @@ export function pointingDrafts(subject: Subject): Draft[] {
       : [...passage.earlier.toReversed(), passage.heading]),
   ];
   const about = sentences.find((sentence) => topicPaths(sentence).length > 0) ?? '';
+  // "Them" is not the one file that the sentence before happens to name.
+  if (/ them$/.test(found[0]) && /^[^*<{,]*\w\.\w+$/.test(topicPaths(about).join()) && !/` files/.test(about))
+    return [];
   if (HAND_WRITTEN.test(maskCode(about))) return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);
   return pathDraft(topicPaths(about), ['edit', 'create', 'delete'], limits, subject);
@@ -72,7 +75,13 @@ export function generatedDrafts({ plain, label, later, command }: Passage, { lay
   );
   // "`shared/`: Generated types and schemas" may hold more than generated files.
   if (!subject || (!isListed && /^\S* ?[—–:-] generated [^,.]*\band\b/i.test(subject.tail))) return [];
-  const paths = subject.items.filter(isPath).flatMap((path) => layout.patternOf(path) ?? []);
+  // Where the items of a list have remarks of their own, the last remark is about the last item.
+  const isOwnRemark =
+    !isListed && subject.tail.startsWith(' (') && plain.slice(0, -subject.tail.length).includes('` (');
+  const paths = subject.items
+    .slice(isOwnRemark ? -1 : 0)
+    .filter(isPath)
+    .flatMap((path) => layout.patternOf(path) ?? []);
   if (paths.length === 0) return [];
   const isFirm = isListed && label.isFirm;
   return [

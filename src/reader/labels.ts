@@ -69,6 +69,8 @@ export function labelOf(text: string): Label | undefined {
   if (SOFT.test(name)) return forbids('remind');
   if (MISTAKES.test(name)) return { kind: 'forbids', strength: 'remind', verb: '', limit: '', isMixed: true };
   const clause = clausesOf(whole).findLast(({ isRemark }) => !isRemark);
+  if (clause && /^(?:commit|check in)(?: these| them)?$/i.test(clause.action))
+    return forbids(clause.strength, 'commit');
   if (GENERATED.test(name) || (clause && /\bgenerated\b/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
   // "Type checking (no emit)" is a name with a remark.

@@ -24,6 +24,8 @@ export interface Limits {
   unseen?: 'purpose' | 'place';
   /** The unseen limit leaves most uses allowed ("inside loops", "outside the parser"), so even a reminder is wrong. */
   isNarrow?: boolean;
+  /** What stands around the rule excuses calls that no check can tell from the others, so it gives none. */
+  isHopeless?: boolean;
   /** It names files beside messages: "in source or commits". */
   isInFilesToo?: boolean;
 }

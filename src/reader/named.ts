@@ -95,6 +95,8 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (!likely || /\brely/i.test(lead)) limits.unseen = 'place';
   // "`a`-style" is a likeness, and "`a` + `b`" a pair.
   if (/^(?:-\w| \+ )/.test(list.tail) && items.length === 1) return [];
+  // "`a` → `b` casts" is a pair too.
+  if (/^→ `[^`]+` (?:cast|conversion)/.test(subject.clause.wanted)) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
   if (!sure) limits.strength ??= 'remind';
   // "No `feat:` prefixes" is about messages. "`test:`, never `fix:`" is about some of them.

@@ -1,6 +1,6 @@
 // Cuts a Markdown file into sentences, and keeps with each what stands around it.
 
-import type { Code, Nodes, Paragraph } from 'mdast';
+import type { Code, List, Nodes, Paragraph } from 'mdast';
 import { maskCode } from '../boundaries/bullet.ts';
 import { markdownBlocks } from '../boundaries/markdown.ts';
 import { linesOfCode } from './code-blocks.ts';
@@ -20,6 +20,10 @@ export interface Passage {
   /** The two sentences before it in its paragraph, and the one after it, plain. */
   earlier: string[];
   later: string;
+  /** The exceptions that follow it: further on in its paragraph, as the next bullet or paragraph, or as a list. */
+  exceptions: string[];
+  /** The condition that leads into its list: "In `core/`". */
+  scope?: string;
   /** In a shell block, the command on its line. */
   command?: string;
   isHeading?: boolean;
@@ -31,6 +35,10 @@ const MAX_DEPTH = 20;
 const TABLE_RULE = /^\|?\s*:?-{2,}:?\s*\|[\s|:-]*$/;
 /** Markdown takes what follows a tag such as `<rules>` for HTML, but an agent reads on. */
 const LONE_TAG = /^ {0,3}<\/?(?!pre|code|script|style|textarea|[\w-]*example)[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gim;
+const SCOPE = /^(?:in|inside|within|under|for|when|while|if|on|during|as) [^,:]*(?=(?:, [\w' ]{1,25})?:$)/i;
+const OPENS_WITH_EXCEPTION =
+  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to this(?: rule)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
+const LISTS_EXCEPTIONS = /^(?:the )?(?:only |allowed )?exceptions?(?: are)?:$/i;
 const WANTED_COLUMN =
   /✅|^(?:use|do|prefer\w*|good|correct|right|instead|use instead|do this|replacement|alternative)$/i;
 
@@ -44,6 +52,7 @@ class Walker {
   readonly passages: Passage[] = [];
   readonly #source: string;
   #heading = '';
+  #scope: string | undefined;
 
   constructor(source: string) {
     this.#source = source;
@@ -63,7 +72,7 @@ class Walker {
         // What stands below an item explains it, and is no further item of the label.
         if (isItem || leadIn) section = undefined;
       } else if (node.type === 'list' && depth < MAX_DEPTH) {
-        for (const item of node.children) this.blocks(item.children, depth + 1, leadIn ?? section);
+        this.#readList(node, depth, leadIn ?? section, nodes[index - 1]?.type === 'paragraph');
       } else if (node.type === 'blockquote' && depth < MAX_DEPTH) {
         this.blocks(node.children, depth + 1);
       } else if (node.type === 'code') {
@@ -72,6 +81,17 @@ class Walker {
         leadIn = undefined;
       }
     });
+  }
+
+  #readList(list: List, depth: number, label: Label | undefined, hasLeadIn: boolean): void {
+    const [outer, start] = [this.#scope, this.passages.length];
+    const leadIn = hasLeadIn ? (this.passages.at(-1)?.plain ?? '') : '';
+    this.#scope = SCOPE.exec(leadIn)?.[0] ?? outer;
+    for (const item of list.children) this.blocks(item.children, depth + 1, label);
+    this.#scope = outer;
+    if (!LISTS_EXCEPTIONS.test(leadIn)) return;
+    const items = this.passages.slice(start).filter(({ earlier }) => earlier.length === 0);
+    this.passages[start - 2]?.exceptions.push(...items.map(({ plain }) => `Exception: ${plain}`));
   }
 
   #linesOf({ position }: Nodes): string[] {
@@ -85,7 +105,14 @@ class Walker {
   }
 
   #add(passage: Pick<Passage, 'text' | 'plain' | 'line'> & Partial<Passage>): void {
-    this.passages.push({ heading: this.#heading, earlier: [], later: '', ...passage });
+    this.passages.push({
+      heading: this.#heading,
+      scope: this.#scope,
+      earlier: [],
+      later: '',
+      exceptions: [],
+      ...passage,
+    });
   }
 
   #readHeading(node: Nodes): Label | undefined {
@@ -115,6 +142,10 @@ class Walker {
   #addSentences(lines: readonly string[], first: number, label: Label | undefined): Passage | undefined {
     const sentences = splitSentences(lines.join(' ')).filter(({ text }) => text && text.length <= MAX_SENTENCE);
     const plains = sentences.map(({ text }) => plainOf(text));
+    // A paragraph that starts with an exception belongs to the passage before it.
+    const previous = this.passages.at(-1);
+    if (previous && !previous.isHeading && OPENS_WITH_EXCEPTION.test(plains[0] ?? ''))
+      previous.exceptions.push(plains[0] ?? '');
     let [row, rowEnd] = [0, (lines[0]?.length ?? 0) + 1];
     sentences.forEach(({ text, offset }, index) => {
       while (offset >= rowEnd) rowEnd += (lines[++row]?.length ?? 0) + 1;
@@ -125,6 +156,7 @@ class Walker {
         label: index === 0 && appliesTo(label, plains[0] ?? '') ? label : undefined,
         earlier: plains.slice(Math.max(0, index - 2), index),
         later: plains[index + 1] ?? '',
+        exceptions: plains.slice(index + 1, index + 3).filter((plain) => OPENS_WITH_EXCEPTION.test(plain)),
       });
     });
     return sentences.length > 0 ? this.passages.at(-1) : undefined;

@@ -4,7 +4,7 @@ import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
 import { type Clause, clauseOf, clausesOf, isAdvice } from './clauses.ts';
 import { conventionDrafts } from './conventions.ts';
-import type { Draft, Subject, Surroundings } from './draft.ts';
+import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';
 import { dutyDrafts } from './duties.ts';
 import { generatedDrafts, pointingDrafts } from './generated.ts';
 import { forbids, labelOf } from './labels.ts';
@@ -26,7 +26,8 @@ const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|reme
 const POINTER =
   /^(?:(?:stage|add) or (?=commit))?(run|execute|use|call|import|commit)(?: or (?:stage|push|share))?(?: (?:it|them|this(?: command| script| file)?))?(?=$| (?:directly|yourself|manually|unless|without|in new code)\b)/i;
 
-const TO_IT = /^(?:commit|push|force[- ]push)(?: or \w+)?(?: directly)? (?:to|on) it\b/i;
+const PREFERS = /^\W*(?:always )?(?:use|prefer) `([^`]+)`/i;
+const TO_IT = /^((?:commit|push|force[- ]push)(?: or \w+)?)(?:(?: directly)? (?:(?:to|on) it|there)\b| directly$)/i;
 
 const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
 
@@ -62,9 +63,12 @@ function withNamedObject(subject: Subject): Subject {
   const { clause, passage } = subject;
   const [pointer, verb = ''] = POINTER.exec(clause.action) ?? [];
   const about = /\w/.test(clause.before) ? clause.before : (passage.earlier.at(-1) ?? '');
-  const [branch] = /\b(?:main|master|trunk)\b(?=`| branch| is)/.exec(about) ?? [];
-  if (branch && TO_IT.test(clause.action))
-    return { ...subject, clause: { ...clause, action: clause.action.replace(/\bit\b/, branch) } };
+  const [branch] = /\b(?:main|master|trunk|develop)\b(?=`| branch| is)/.exec(about) ?? [];
+  // "Don't push directly" is about the main branch, even where it goes unnamed.
+  const target =
+    branch ?? (/directly$/.test(clause.action) && !clause.wanted.includes('`') ? 'the default branch' : '');
+  if (target && TO_IT.test(clause.action))
+    return { ...subject, clause: { ...clause, action: clause.action.replace(TO_IT, `$1 to ${target}`) } };
   const [named, ...others] = codeSpansOf(about);
   if (!pointer || !named || others.length > 0) return subject;
   const isSubject = /^(?:the )?`/i.test(about);
@@ -78,6 +82,7 @@ function withNamedObject(subject: Subject): Subject {
 
 function clauseDrafts(subject: Subject): Draft[] {
   if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject, subject.passage);
+  if (limitsAfter('', subject).isHopeless) return [];
   const { drafts, isTaken } = topicDrafts(subject);
   if (subject.clause.isRemark) return drafts.filter(({ command, regex, branch }) => (command ? branch : regex));
   const pointed = pointingDrafts(subject);
@@ -127,7 +132,10 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
     ({ passage, clauses }) => clauses.every(({ isRemark }) => isRemark) && passage.label?.kind !== 'forbids',
   );
   const endorsed = new Set(free.flatMap(({ passage }) => codeSpansOf(passage.plain).map(calleeOf)));
-  const file = { layout: new Layout(project, folder), recommended: indexByWord(listed), endorsed };
+  const preferred = new Set(
+    passages.flatMap(({ clauses }) => clauses.flatMap(({ wanted }) => PREFERS.exec(wanted)?.[1] ?? [])),
+  );
+  const file = { layout: new Layout(project, folder), recommended: indexByWord(listed), endorsed, preferred };
   const read = passages.map((one) => ({ ...one, drafts: draftsOf(one.passage, one.clauses, file) }));
   const statesOrder = read.some(({ drafts }) => drafts.some(({ after, isImplied }) => after && !isImplied));
   const directives: Directive[] = [];

@@ -124,7 +124,7 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `${GIT}(?:(?:git commit )?--amend|amend(?:ing)?(?: (?:a |the |any |existing |previous |prior |published |pushed |your )*commits?)?)`,
     drafts: (limits, subject, words) => {
-      const soft = /published|pushed/i.test(words)
+      const soft = /published|pushed/i.test(subject.clause.action)
         ? { ...limits, strength: limits.strength ?? ('remind' as const) }
         : limits;
       return onCommand(['git commit --amend'], 'git commit -m x', { instead: 'Make a new commit.' })(
@@ -236,7 +236,13 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: `(?:open|creat|submit|rais|fil)\\w*(?:(?:,| or|, or) (?:open|create|update|merge|close|edit))* (?:(?:an? |github )*issues?(?:,| or| nor| and) )?${PR}`,
-    drafts: onCommand(['gh pr create'], 'gh pr list', {}, 'whole'),
+    drafts: (limits, subject, words) =>
+      onCommand(
+        [/draft/i.test(words) ? 'gh pr create --draft' : 'gh pr create'],
+        'gh pr list',
+        {},
+        'whole',
+      )(limits, subject, words),
   },
   {
     says: `merg(?:e|ing) (?:your own )?${PR}|merge(?=,| or | without| unless)`,

@@ -31,6 +31,8 @@ export function onCommand(
       (limits.strength && !byConsent) ||
       limits.messages.length > 0 ||
       /^(?!or |and |nor )\w/.test(limits.rest) ||
+      // In "Build output (never commit)", the object stands before the verb.
+      (isBareVerb && !byConsent && clause.before.endsWith('(')) ||
       (isBareVerb && !ONLY_STEPS.test(limits.rest));
     if (
       scope
