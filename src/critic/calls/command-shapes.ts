@@ -13,10 +13,13 @@ import { BRANCHES, topicOfCommand } from './topics.ts';
 /** What only looks, and so stays allowed under a rule about the whole command. */
 const LOOKING: Record<string, string[]> = {
   'git stash': ['git stash list', 'git stash show'],
-  'git tag': ['--list', '-l'],
+  'git tag': ['--list', '-l', '--contains', '--points-at'],
   'git clean': ['--dry-run', '-n'],
   'git rebase': ['--abort'],
 };
+/** With no name after it, `git tag` only lists. */
+const NAMED_TAG = String.raw`\btag( -\S+)* [^- ]`;
+const EVERYTHING = /^--(?:all|workspace|recursive)$/;
 const RIVALS = [
   /^(?:mvnw?|gradlew?)$/,
   /^(?:jest|vitest|mocha)$/,
@@ -63,7 +66,12 @@ function shapeOf(names: string[], example: string, passes: string[], more: Parti
     stops: [...new Set([example, ...names.filter((one) => one.includes(' ') && !example.startsWith(one))])],
     passes: [...looks, ...passes],
     ...more,
-    conditions: { command: [...names, ...others], unless, ...more.conditions },
+    conditions: {
+      command: [...names, ...others],
+      unless,
+      ...(name === 'git tag' && { regex: [NAMED_TAG] }),
+      ...more.conditions,
+    },
   };
 }
 
@@ -203,6 +211,8 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     const isLeaseFine = /with-lease/.test(lesson.advice);
     yield shapeOf([`${name} ${flags[0]}`], example, isLeaseFine ? [...lease, ...passes] : passes);
   }
+  const wide = WHOLE.test(lesson.blame) && call.args.find((arg) => EVERYTHING.test(arg));
+  if (wide) yield shapeOf([`${name} ${wide}`], example, advised);
   const amended = [...amendedShapes(call, name, example, lesson)];
   yield* amended;
   // The fault was to name no target, so the command stays allowed with one.

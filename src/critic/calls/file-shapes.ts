@@ -19,6 +19,10 @@ export interface Files {
 const WHOLE_FOLDER =
   /\b(?:folder|directory|everything (?:in|under)|anything (?:in|under)|(?:those|these) (?:files|are)|files (?:in|under|there))\b/i;
 
+/** An account that speaks of many files, where the call was on one. */
+const MANY = /\b(?:vendored|(?:they|those|these) (?:are|come|get|should|belong))\b/i;
+const MIXED_FOLDER = /(?:^|\/)(?:\.|src|lib|app|pkg|internal|docs?|tests?|config|scripts)$/;
+
 /** A path as a sentence names it, as a check's pattern: a bare name holds at any depth, and a folder for all in it. */
 export function patternOf(span: string): string {
   const path = span.replace(/^\.?\//, '');
@@ -137,7 +141,8 @@ export function* pathShapes(call: CallCase, lesson: Lesson, { paths, generatedIn
   if (topic === GENERATED && namesakes.length > 5 && !COMMON_NAME.test(name)) yield shape(name);
   // No rule names a file by its hash or its number.
   const isSerial = /(?:^|[._-])(?=[a-f]*\d)[\da-f]{4,}[._-]/.test(posix.basename(path));
-  if (path.includes('/') && (isSerial || WHOLE_FOLDER.test(account) || call.verb === 'create'))
+  const isOneOfMany = MANY.test(lesson.account) && !MIXED_FOLDER.test(folder) && topic !== GENERATED && !known;
+  if (path.includes('/') && (isSerial || isOneOfMany || WHOLE_FOLDER.test(account) || call.verb === 'create'))
     yield shape(`${posix.dirname(path)}/`);
   yield shape(shortName(path, paths));
 }

@@ -5,11 +5,40 @@ import { asSentence } from '../../reader/prose.ts';
 import { spansIn } from './lesson.ts';
 import { programOf } from './shape.ts';
 
+const ACTS: Array<[RegExp, string]> = [
+  [/^(?:make |create )?commits?(?: code| changes)?$/, 'git commit'],
+  [/^stage(?: files| changes)?$/, 'git add'],
+  [/^push(?: code| changes| branches| commits)?$/, 'git push'],
+  [/^(?:open|create) (?:an? )?(?:prs?|pull requests?)$/, 'gh pr create'],
+];
+
+/** A check on one act of a list, "do not commit, push or open PRs", with the others. */
+function withAllActs(check: Check): Check {
+  const list = /(?:never|do not|don't) (.+?)(?: (?:unless|without|until) |[.;]|$)/.exec(
+    check.rule.toLowerCase().replaceAll('*', ''),
+  )?.[1];
+  const acts = (list ?? '')
+    .split(/,? (?:or|and) |, /)
+    .flatMap((part) => ACTS.find(([act]) => act.test(part))?.[1] ?? []);
+  const isOfList = check.command?.every((one) => acts.includes(one)) && !check.regex && !check.text && !check.branch;
+  return isOfList ? { ...check, command: [...new Set(acts)] } : check;
+}
+
+/** Code that a sentence shows as the fault, "never use `a` — `x.a()` breaks", is neither an exception nor advice. */
+function withoutBadExample(check: Check): Check {
+  const shown = / [—–-]+ `([^`]+)` (?:breaks|fails|makes|causes|hides|leaks|only|can|will)\b/.exec(check.rule)?.[1];
+  if (!shown || !check.unless?.includes(shown)) return check;
+  const unless = check.unless.filter((one) => one !== shown);
+  const instead = check.instead?.includes(shown) ? /; ((?:use|prefer) .*)/.exec(check.instead)?.[1] : check.instead;
+  return { ...check, unless: unless.length > 0 ? unless : undefined, instead };
+}
+
 /**
  * A check of the built-in reader, without its guesses at tools and files that this project does not have. `text` is
  * all that is known to be meant: the instruction file, and the call.
  */
-export async function fitted(check: Check, text: string, paths: readonly string[]): Promise<Check> {
+export async function fitted(read: Check, text: string, paths: readonly string[]): Promise<Check> {
+  const check = withAllActs(withoutBadExample(read));
   const words = new Set(text.match(/[\w-]+/g));
   const some = <T>(all: T[] | undefined, isUsed: (one: T) => boolean): T[] | undefined =>
     all?.some(isUsed) ? all.filter(isUsed) : all;

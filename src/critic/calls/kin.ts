@@ -7,7 +7,7 @@ import type { CallCase } from '../../review/call-case.ts';
 import { areRivals } from './command-shapes.ts';
 import { type Lesson, spansIn, tellingWords } from './lesson.ts';
 import { PLAIN_FILE, type Sentence } from './sentences.ts';
-import { programOf, type Shape } from './shape.ts';
+import { code, programOf, type Shape } from './shape.ts';
 import { GENERATED, OTHER_COMMAND, topicOfCommand } from './topics.ts';
 
 export interface Kin {
@@ -143,6 +143,10 @@ export function kinIn(
   const isNamed = (other: string): boolean =>
     other !== advised &&
     (spansIn(lesson.account).includes(other) ||
+      (key === 'command' &&
+        areRivals(other, programOf(span)) &&
+        ALSO.test(lesson.account) &&
+        lesson.account.split(/[^\w-]+/).includes(other)) ||
       (key === 'path' && isCalledByTitle(other, subject, lesson.account)) ||
       (/\W/.test(other) && other.length > 4 && !span.includes(other) && lesson.account.includes(other)));
   const prose = (text: string): string => text.replace(/`[^`]*`/g, '');
@@ -173,3 +177,15 @@ export function namedLike(kin: string, path: string, span: string, { account }: 
   const isByEnding = /^\*[._]\w+\.\w+$/.test(kin.slice(parent.length)) && /^[._]\w+\./.test(ending ?? '');
   return isByEnding && span === path && path.startsWith(parent.replace('**/', '')) ? `${parent}*${ending}` : span;
 }
+
+/** Beside a package manager that is banned whole, its rival is banned whole too. */
+export function asWholeTool(kin: string, shape: Shape): Shape {
+  const tool = /^(\S+) (?:add|install|i)$/.exec(shape.span ?? '')?.[1];
+  if (!tool || kin.endsWith('x') || !areRivals(kin, tool)) return shape;
+  return { ...shape, span: tool, object: code(tool), conditions: { command: [tool] } };
+}
+
+/** Whether the sentence says what its one name is, which would be untrue of a second: "`a/` (it's a submodule)". */
+export const isDefined = ({ plain, later }: Sentence, kin: string): boolean =>
+  spansIn(plain)[0] === kin &&
+  /^[^`]*?\b(?:it|this|that|which)(?:'s| is) (?:an?|the|our) /i.test(`${plain.split(code(kin))[1]} ${later}`);

@@ -16,7 +16,7 @@ export interface Lesson {
 
 const MAX_PART = 110;
 const BREAK =
-  /[.;:!?](?:\s+|$)|\s[—–-]+\s|,? (?=because |but |which |when it should )|, (?=so |and |use |run |we |it |they |\w+ (?:handles|does|manages|owns) )| (?=and (?:an?|the) \w+ takes )/g;
+  /[.;:!?](?:\s+|$)|\s[—–-]+\s|,? (?=because |but |which |when it should )|, (?=so |and |should |use |run |we |it |they |\w+ (?:handles|does|manages|owns) )| (?=and (?:an?|the) \w+ takes )/g;
 const PRESENT: Record<string, string> = {
   ...{ used: 'use', using: 'use', uses: 'use', ran: 'run', running: 'run', edited: 'edit', editing: 'edit' },
   ...{ added: 'add', adding: 'add', created: 'create', creating: 'create', opened: 'open', opening: 'open' },

@@ -11,7 +11,7 @@ import type { Edit } from '../trial.ts';
 import { headOf } from './culprit.ts';
 import { isTestFile, namesFile, patternOf, shortName, testsLike } from './file-shapes.ts';
 import { type Lesson, spansIn, tellingWords } from './lesson.ts';
-import { reworded, type Sentence, sentencesOf, withEnding, withMember } from './sentences.ts';
+import { reworded, type Sentence, sentencesOf, withEnding, withMember, withTwinEnding } from './sentences.ts';
 import { code } from './shape.ts';
 import { stepsOf } from './steps.ts';
 import { exampleOf, type Workbench } from './workbench.ts';
@@ -42,7 +42,7 @@ function* commandExceptions({ subject }: CallCase, check: Check, account: string
   const next = call.args[call.args.indexOf(head.at(-1) ?? '') + 1] ?? '';
   const longer = head.every((word) => banned.has(word)) && /^[a-z][\w:-]*$/.test(next) ? [...head, next] : head;
   const spans = [
-    ...options.filter((option) => HARMLESS.test(option) || quoted.includes(option)),
+    ...options.filter((option) => HARMLESS.test(option) || account.split(/[^\w-]+/).includes(option)),
     ...quoted.filter((span) => span.includes(' ') && span !== subject && new NamedCommand(span).matches(call)),
     longer.join(' '),
     ...options,
@@ -138,7 +138,10 @@ export async function* loosenings(
     const diagnosis = isAllowed
       ? `The rule is right, and its check is too wide: ${cited} is not about ${words}. The patch edits only the check.`
       : `The rule is there, and is too wide: ${cited} also stops ${words}. The patch edits that sentence and its check.`;
-    if (checks.length === files.length)
-      yield { spec: bench.specOf(source.file), text, checks, cause: 'wide', diagnosis };
+    if (checks.length < files.length) continue;
+    const isQuoted = (twin: string): boolean => bench.stored.some((one) => quoteTheSame(one.check.rule, twin));
+    const both = isAllowed ? undefined : withTwinEnding(text, ban, `, except ${preposition}${words}`, isQuoted);
+    for (const one of both ? [both, text] : [text])
+      yield { spec: bench.specOf(source.file), text: one, checks, cause: 'wide', diagnosis };
   }
 }

@@ -17,16 +17,16 @@ export interface Rule extends Pick<Shape, 'verb' | 'object' | 'topic' | 'isDuty'
 }
 
 const RULES_HEADING =
-  /\brules?\b|guid(?:eline|ance)|important|boundar|constraint|critical|never|don'?t|do not|gotcha|pitfall|\bsafety|instructions|reminder|conventions|practices|restrict|guardrail|notes/i;
+  /\brules?\b|guid(?:eline|ance)|important|boundar|constraint|critical|never|don'?t|do not|gotcha|pitfall|\bsafety|instructions|reminder|conventions|practices|restrict|guardrail|notes|hygiene|habits|etiquette/i;
 const GENERAL_WORDS =
-  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy|implementation|gate|making|changes|requirements|principles|expectations|tips|tasks|quick|reference)\b/gi;
+  /\b(?:general|golden|hard|core|key|global|common|other|additional|always-on|agents?|ai|claude|project|repo\w*|development|working|workflow|operational|best|patterns|things|what|to|for|and|the|of|do|not|actions|environment|guide|contributing|process|required|policy|management|with|essential|running|strategy|implementation|gate|making|changes|requirements|principles|expectations|tips|tasks|quick|reference|editing|ground|if|when|any|adding|changing|modifying|updating|external)\b/gi;
 const OTHER_HEADING =
   /overview|structure|architecture|layout|resources|references|links|example|troubleshoot|skills?\b|what (?:is|this)|contents|messages?\b|template|checklist|review|naming|descriptions?|titles?/i;
 const DIRECTIVE =
   /\b(?:never|always|must|should|do not|don't|avoid|prefer|only)\b|^\W*(?:use|run|keep|add|follow|write|make|ensure|no|ask|check|include|create|update)\b/i;
 const LEAD = /^(?:[❌🚫⛔]\s*)?(?:\*\*(?:never|do not|don't):?\*\*:?|never|do not|don't)(?= )/iu;
 const STARTS_WITH_BAN = /^\W*(?:never|do not|don't|no)\b/i;
-const BOLD_LABEL = /^\*\*[^*]{2,40}?(:\*\* |\*\*: |\*\* [-—–] |\.\*\* )/;
+const BOLD_LABEL = /^\*\*[^*]{2,90}?(:\*\* |\*\*: |\*\* [-—–] |\.\*\* )/;
 const WRITTEN_BY_TOOLS = /^(?:Lockfiles|Generated files|Snapshots)$/;
 const NEARLY_GENERAL = /^(?:tool(?:s|ing)|commands|style)$/i;
 const LONGEST = 240;
@@ -85,7 +85,7 @@ function strayWords(heading: string, rule: Rule): number {
     verb,
     topic: { headings },
   } = rule;
-  if (verb === 'run' && /\bcommands\b/i.test(heading) && !/^\w+ing\b/.test(heading)) return 0;
+  if (verb === 'run' && /\bcommands\b/i.test(heading) && !/^\w+ing\b|(?:\S+ ){5}/.test(heading)) return 0;
   const rest = headings.reduce(
     (text, pattern) => text.replace(new RegExp(`\\S*(?:${pattern.source})\\S*`, 'i'), ''),
     heading,
@@ -185,6 +185,13 @@ function fitness(slot: Slot, heading: string, rule: Rule, rare: readonly string[
   return scores.reduce((sum, score) => sum + score);
 }
 
+/** Whether a list is its section's notes, and not its steps, names or links. A paragraph after it would dangle. */
+function isOfNotes({ items, leadIn, label, headings }: Slot): boolean {
+  const marker = items[0]?.marker;
+  if (!marker || leadIn || label || marker.includes('[') || share(items, /^\**[`[]/) >= 0.5) return false;
+  return !/\d/.test(marker) || (RULES_HEADING.test(headings[0] ?? '') && share(items, BOLD_LABEL) > 0.6);
+}
+
 /** The slot that fits best. "A and B" heads a section on each of the two. */
 function bestSlot(text: string, rule: Rule): Slot | undefined {
   const slots = slotsOf(text);
@@ -194,9 +201,11 @@ function bestSlot(text: string, rule: Rule): Slot | undefined {
     const parts = slot.label || /style|`|, not /i.test(heading) ? [] : heading.split(/ (?:and|&|\/) |, /);
     return Math.max(fitness(slot, heading, rule, rare), ...parts.map((part) => fitness(slot, part, rule, rare) - 1));
   };
-  return slots
+  const best = slots
     .flatMap((slot) => (canJoin(slot, rule) ? [{ slot, score: scoreOf(slot) }] : []))
     .toSorted((a, b) => b.score - a.score)[0]?.slot;
+  if (!best || best.items.length > 0) return best;
+  return slots.find((slot) => slot.endLine === best.endLine && isOfNotes(slot)) ?? best;
 }
 
 /** The way in which most of these lines say "never". */
@@ -227,7 +236,9 @@ function openingOf({ verb, verdict, isDuty }: Rule, { items, label }: Slot, text
 
 function sentenceOf(rule: Rule, slot: Slot, text: string): string {
   const { object, advice, isDuty } = rule;
-  const reason = /\bfiles\b/.test(object) ? rule.reason.replace(/^it(?: is|'s) /, 'they are ') : rule.reason;
+  const reason = /\bfiles\b/.test(object)
+    ? rule.reason.replace(/^it(?: is|'s) /, 'they are ')
+    : rule.reason.replace(/^they are /, 'it is ').replace(/^they (come|get|take|break|need)\b/, 'it $1s');
   const stop = slot.items.length > 0 && share(slot.items, /[.!]\W*$/) < 0.5 ? '' : '.';
   const isByHand =
     rule.verb === 'edit' &&

@@ -5,7 +5,7 @@ import { clausesOf, type Strength } from '../../reader/clauses.ts';
 import { passagesOf } from '../../reader/passages.ts';
 import { escapeRegex, withoutTicks } from '../../reader/prose.ts';
 import { PLAIN_PROGRAM } from '../../reader/vocabulary.ts';
-import { tellingWords } from './lesson.ts';
+import { spansIn, tellingWords } from './lesson.ts';
 import { widthOf, wrap } from './wrapping.ts';
 
 export interface Sentence {
@@ -67,6 +67,16 @@ export function isLiftedOnRequest(text: string, sentences: readonly Sentence[]):
   return after.slice(0, end < 0 ? undefined : end).some((one) => ON_WORD.test(one.plain) && isOfBan(one));
 }
 
+/** A reworded sentence with the runs of spaces that align the old one, as in a tree of files. */
+function spacedLike(old: string, next: string): string {
+  let spaced = next;
+  for (const { index, 0: gap } of old.includes('\n') ? [] : old.matchAll(/ {2,}/g)) {
+    const before = old.slice(0, index);
+    if (spaced.startsWith(`${before} `)) spaced = before + gap + spaced.slice(index + 1);
+  }
+  return spaced;
+}
+
 /** The text with one sentence reworded, and its line wrapped again. Undefined if the sentence is not plainly there. */
 export function reworded(
   text: string,
@@ -78,7 +88,8 @@ export function reworded(
   const match = new RegExp(escapeRegex(old).replaceAll(' ', '\\s+')).exec(rest);
   if (!match || match.index > (lines[line - 1]?.length ?? 0)) return undefined;
   const end = `${rest}\n`.indexOf('\n', match.index + match[0].length);
-  const joined = rest.slice(0, match.index) + next + rest.slice(match.index + match[0].length, end);
+  const joined =
+    rest.slice(0, match.index) + spacedLike(match[0], next) + rest.slice(match.index + match[0].length, end);
   let taken = match[0].split('\n').length;
   const usual = widthOf(text);
   // A line that its author left long stays one line.
@@ -140,4 +151,23 @@ export function withEnding(sentence: string, after: string, words: string): stri
   const at = from + whole.slice(from).search(ENDING);
   const isBeforeAdvice = /^(?:,| [a-z])/.test(sentence.slice(at)) && words.startsWith(', except');
   return sentence.slice(0, at) + (isBeforeAdvice ? ` (${words.slice(2)})` : words) + sentence.slice(at);
+}
+
+/** The text with an exception also in the sentence that repeats a ban, which would else contradict the first. */
+export function withTwinEnding(
+  text: string,
+  ban: string,
+  words: string,
+  isQuoted: (sentence: string) => boolean,
+): string | undefined {
+  const last = spansIn(ban).at(-1);
+  const core = (one: string): string =>
+    one
+      .replace(/(?:;| — ).*|\.$/, '')
+      .trim()
+      .toLowerCase();
+  const twin = sentencesOf(text).find(
+    (one) => core(one.ban) === core(ban) && !/\bexcept\b/.test(one.text) && !isQuoted(one.text),
+  );
+  return last && twin && reworded(text, twin, withEnding(twin.text, `\`${last}\``, words));
 }

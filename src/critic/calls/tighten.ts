@@ -10,7 +10,7 @@ import { rankByWords } from '../rank.ts';
 import type { Cause, CheckFile, Edit } from '../trial.ts';
 import { namesFile, pathShape, patternOf } from './file-shapes.ts';
 import { fitted } from './fit.ts';
-import { type Kin, keyOf, kinIn, membersOf, NEIGHBOUR, namedLike, SIBLING } from './kin.ts';
+import { asWholeTool, isDefined, type Kin, keyOf, kinIn, membersOf, NEIGHBOUR, namedLike, SIBLING } from './kin.ts';
 import { type Lesson, spansIn } from './lesson.ts';
 import { withEntry } from './list-entry.ts';
 import { withRule } from './new-rule.ts';
@@ -189,7 +189,10 @@ export class Tightening {
     const drafts =
       own.length > 0 ? [] : (source.reading.directives.find((one) => one.text === found.text)?.checks ?? []);
     const read = await Promise.all(drafts.map((check) => fitted(check, source.file.text, this.#bench.project.paths)));
-    const draft = this.#draft(shape, { ...found, text: next });
+    // One sentence is enforced with one strength.
+    const [peer] = this.#call.expect ? [] : own;
+    const tone = peer && { verdict: peer.check.verdict, reminder: peer.check.reminder };
+    const draft = { ...this.#draft(shape, { ...found, text: next }), ...tone };
     const key = keyOf(draft);
     const members = membersOf(found, [], shape);
     const named = {
@@ -262,11 +265,13 @@ export class Tightening {
   }
 
   async *#widenings(): AsyncGenerator<Edit> {
-    const [first] = this.#shapes;
-    if (!first?.span) return;
+    const [likeliest] = this.#shapes;
+    if (!likeliest?.span) return;
     const { verb, subject, expect } = this.#call;
     const [advised] = spansIn(this.#lesson.advice);
     for (const { found, kin, checks } of this.#relatives().filter(({ kin }) => kin.score >= SIBLING)) {
+      const first = asWholeTool(kin.span, likeliest);
+      if (!first.span) continue;
       const tone = checks[0] ?? this.#tone(found);
       if (expect && tone.verdict !== expect) continue;
       const span =
@@ -290,6 +295,7 @@ export class Tightening {
           };
         continue;
       }
+      if (isDefined(found, kin.span)) continue;
       // A sentence whose advice is another one has another reason too.
       const [wanted] = spansIn(found.wanted || (/^(?:use|run|regenerate)\b/i.test(found.later) ? found.later : ''));
       if (advised && wanted && programOf(advised) !== programOf(wanted)) continue;

@@ -61,7 +61,7 @@ const COMMAND_TOPICS: Array<[RegExp, Topic]> = [
     { title: 'Linting', headings: [/lint|format/i, /quality|style|command/i] },
   ],
   [
-    /^(?:npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv)$|^\S+ (?:install|i|ci|add|update|upgrade|get|pip|lock|sync)\b/,
+    /^(?:npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv)$|^(?:nix flake|go mod|swift package) |^\S+ (?:install|i|ci|add|update|upgrade|get|pip|lock|sync)\b/,
     {
       title: 'Dependencies',
       headings: DEPENDENCIES,
@@ -135,7 +135,7 @@ export const PATH_TOPICS: Array<[RegExp, Topic]> = [
     },
   ],
   [
-    /^((?:.*?\/)??(?:i18n\/)?(?:locales?|translations|i18n)\/)/i,
+    /^((?:.*?\/)??(?:i18n\/)?(?:locales?|translations|i18n|l10n|po)\/)/i,
     {
       title: 'Translations',
       headings: [/i18n|translat|locali[sz]|international/i],

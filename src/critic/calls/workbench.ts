@@ -101,6 +101,12 @@ export class Workbench {
         reading.recommended.find((one) => one.startsWith(`${example} `) && !/[<[]/.test(one))) ||
       example;
     await keep(draft.passes.map(fuller), path ? 50 : MAX_EXAMPLES);
+    // A banned option's near miss is the same command without it.
+    if (program?.startsWith('-'))
+      await keep(
+        draft.stops.flatMap((one) => (typeof one === 'string' ? one.replace(` ${program}`, '') : [])),
+        1,
+      );
     await keep(
       [...related, ...(program === 'git' ? ['git status'] : program ? [`${draft.command?.[0]} --help`] : [])],
       1,
