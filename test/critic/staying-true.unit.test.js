@@ -60,3 +60,18 @@ test('a check has all the acts of its sentence, and no bad example as an excepti
   const shown = await fit({ rule, text: ['peek'], unless: ['a.peek()'], instead: 'Use `a.peek()` breaks; use `get`.' });
   expect([shown.unless, shown.instead]).toEqual([undefined, 'Use `get`.']);
 });
+
+test('a ban among pitfalls says "never"', () => {
+  expect(place('## Common Pitfalls\n\n- Stale caches\n- Wrong ports\n').sentence).toMatch(/^Never run/);
+});
+
+test('a line in a code block is not wrapped', () => {
+  const text = `\`\`\`\na/ # keep\nb/\n\`\`\`\n\n${`${'word '.repeat(14)}end\n`.repeat(5)}`;
+  const next = `a/ # keep${' it'.repeat(30)}`;
+  expect(reworded(text, { text: 'a/ # keep', line: 2 }, next)).toBe(text.replace('a/ # keep', next));
+});
+
+test('a list in a long file takes its next number at its end', () => {
+  const items = Array.from({ length: 90 }, (_, at) => `${at + 1}. Never rush${' it'.repeat(60)}.\n`);
+  expect(place(`## Rules\n\n${items.join('')}`).text).toMatch(/\n91\. Never run `frob wipe`\.\n$/);
+});

@@ -212,7 +212,7 @@ export function* commandShapes(line: string, lesson: Lesson): Generator<Shape> {
     yield shapeOf([`${name} ${flags[0]}`], example, isLeaseFine ? [...lease, ...passes] : passes);
   }
   const wide = WHOLE.test(lesson.blame) && call.args.find((arg) => EVERYTHING.test(arg));
-  if (wide) yield shapeOf([`${name} ${wide}`], example, advised);
+  if (wide) yield shapeOf([`${name} ${wide}`], example, [...advised, name]);
   const amended = [...amendedShapes(call, name, example, lesson)];
   yield* amended;
   // The fault was to name no target, so the command stays allowed with one.

@@ -38,7 +38,7 @@ function withoutBadExample(check: Check): Check {
  * all that is known to be meant: the instruction file, and the call.
  */
 export async function fitted(read: Check, text: string, paths: readonly string[]): Promise<Check> {
-  const check = withAllActs(withoutBadExample(read));
+  const check = withoutBadExample(read);
   const words = new Set(text.match(/[\w-]+/g));
   const some = <T>(all: T[] | undefined, isUsed: (one: T) => boolean): T[] | undefined =>
     all?.some(isUsed) ? all.filter(isUsed) : all;
@@ -86,5 +86,5 @@ export async function fitted(read: Check, text: string, paths: readonly string[]
           .map((read) => ({ read }))
       : [];
   const real = [...check.passes.filter((one) => !isStandIn(one)), ...reads];
-  return { ...lean, stops, passes: real.length > 0 || check.command ? real : check.passes };
+  return withAllActs({ ...lean, stops, passes: real.length > 0 || check.command ? real : check.passes });
 }

@@ -157,8 +157,9 @@ function fitness(slot: Slot, heading: string, rule: Rule, rare: readonly string[
   // A heading of bans has a word or two for that: "Anti-patterns to avoid".
   const stray = isBans && !leadIn && strays <= 2 ? 0 : strays;
   // General rules under a heading of another subject hold for that subject.
+  const isGeneral = strays === 0 && /conventions/i.test(heading) && /^architecture$/i.test(above.join());
   const isUnderOther =
-    topical(own) < 6 && !isNamed && above.some((one) => topical(one) === 0 && strayWords(one, rule) > 0);
+    !isGeneral && topical(own) < 6 && !isNamed && above.some((one) => topical(one) === 0 && strayWords(one, rule) > 0);
   const isOffTopic = stray > 0 && topical(own) < 3;
   const alike = new RegExp(`(?:never|do not|don't)\\W* ${escapeRegex(rule.verb)} \``, 'i');
   const words = tellingWords(items.length > 0 ? items.map(({ text }) => text).join(' ') : section.replace(/^.*/, ''));
@@ -178,8 +179,8 @@ function fitness(slot: Slot, heading: string, rule: Rule, rare: readonly string[
         : -7.5
       : -1.5 * Math.min(stray, 3),
     isUnderOther ? (nearness === 0 ? -6 : -3) : 0,
-    OTHER_HEADING.test(heading) || /architecture|overview/i.test(above[0] ?? '') ? -2.5 : 0,
-    isIntroduction ? -2 : heading === '' ? -0.5 : 0,
+    OTHER_HEADING.test(heading) || (/architecture|overview/i.test(above[0] ?? '') && !isGeneral) ? -2.5 : 0,
+    isIntroduction ? -4 : heading === '' ? -0.5 : 0,
     section.includes('\n') || heading === '' ? 0 : -2,
   ];
   return scores.reduce((sum, score) => sum + score);
@@ -219,10 +220,13 @@ function gerund(verb: string): string {
   return `${verb.replace(/e$/, '').replace(/^(?:run|commit)$/, (all) => all + all.slice(-1))}ing`;
 }
 
-function openingOf({ verb, verdict, isDuty }: Rule, { items, label }: Slot, text: string): string {
+function openingOf({ verb, verdict, isDuty }: Rule, { items, label, leadIn, headings }: Slot, text: string): string {
   const lead = leadOf(items.map((item) => item.text));
   if (isDuty) return `${/^\W*ALWAYS /m.test(text) ? 'ALWAYS' : 'Always'} ${verb} `;
-  if (label?.kind === 'forbids' && items.length > 0 && share(items, /^\W*(?:never|do not|don't|ask)\b/i) < 0.5) {
+  // Under "Pitfalls", a bare "Edit this" would read as an order.
+  const isOfMistakes = /pitfall|gotcha|mistake/i.test(leadIn || (headings[0] ?? ''));
+  const isNegated = label?.kind === 'forbids' && (!isOfMistakes || share(items, /^\W*\w+ing\b/) >= 0.5);
+  if (isNegated && items.length > 0 && share(items, /^\W*(?:never|do not|don't|ask)\b/i) < 0.5) {
     const mark = /^[❌🚫⛔]\s*/u.exec(items[0]?.text ?? '')?.[0] ?? '';
     return label.verb ? mark : `${mark}${capital(share(items, /^\W*\w+ing\b/) >= 0.5 ? gerund(verb) : verb)} `;
   }

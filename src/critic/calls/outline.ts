@@ -41,13 +41,21 @@ export function slotsOf(text: string): Slot[] {
   const [first, ...later] = all.filter((block) => block.type === 'heading');
   // The title of the file says nothing of a section.
   const title = first && later.length > 0 && later.every(({ depth }) => depth > first.depth) ? first : undefined;
-  for (const block of all) {
+  for (const [index, block] of all.entries()) {
     if (block.type === 'heading' && block !== title) {
       trail.length = block.depth;
       trail[block.depth - 1] = plainOf(source(block).replace(/^#+ /, ''));
       sections.push({ headings: trail.filter(Boolean).toReversed(), blocks: [] });
     }
-    if (block.type !== 'thematicBreak' && block.type !== 'html') sections.at(-1)?.blocks.push(block);
+    const before = all[index - 1];
+    const list = sections.at(-1)?.blocks.at(-1);
+    // A long file is parsed in pieces, which may cut a list in two.
+    const isRest =
+      block.type === 'list' && before?.type === 'list' && list?.type === 'list' && list.ordered === block.ordered;
+    if (isRest && list.position && block.position) {
+      list.children.push(...block.children);
+      list.position.end = block.position.end;
+    } else if (block.type !== 'thematicBreak' && block.type !== 'html') sections.at(-1)?.blocks.push(block);
   }
   const itemsOf = (list: List): Item[] =>
     list.children.map((item) => ({

@@ -93,7 +93,8 @@ export function reworded(
   let taken = match[0].split('\n').length;
   const usual = widthOf(text);
   // A line that its author left long stays one line.
-  const isUnwrapped = joined.startsWith('|') || (taken === 1 && (lines[line - 1]?.length ?? 0) > usual);
+  const isFenced = lines.slice(0, line - 1).filter((one) => /^\s*(?:```|~~~)/.test(one)).length % 2 === 1;
+  const isUnwrapped = isFenced || joined.startsWith('|') || (taken === 1 && (lines[line - 1]?.length ?? 0) > usual);
   const width = isUnwrapped ? Number.POSITIVE_INFINITY : usual;
   let wrapped = wrap(joined, width);
   // What spills over joins the rest of its paragraph.
