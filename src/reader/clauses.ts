@@ -48,7 +48,7 @@ const ADVICE = new RegExp(
   'i',
 );
 const WANTS =
-  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `/i;
+  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `|^uses \w+\W*$/i;
 /** In a run of clauses, a contrast belongs to the last: "avoid `a`, use `b` instead of `c`". */
 const NEXT_ADVICE = /,(?: and)? (?=(?:use|prefer|always) )(?<=\b(?:avoid|prefer|never|not|don't)\b.*)/gi;
 /** Any verb will do before the means: "format dates with `a`, not `b`". */
@@ -84,8 +84,13 @@ const ACTIVE: Record<string, string> = {
 const BANNED =
   / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|not (?:allowed|permitted))|(?<locked>off[- ]limits|out of scope|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask> (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|(?<!DCO |an? )sign-off|discussion)(?: (?:from|by|with) \w+(?: \w+)?)?)\b/i;
 const ONLY_IF_ASKED =
-  /^(?:only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
+  /^(?:(?:(?:you|agents?) (?:must|should|may|can) )?only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
+
+const SHARES_VERB =
+  /(?:^|[,:;—] ?|\b(?:only|always) )(?:edit|modify|fix|change|update) (?:only |the )*`[^;—]*[,;—] ?$/i;
+const OBJECT_ONLY =
+  /^(?:the )?(?:(?:generated|translated|compiled|built|bundled) `|other (?:locale|translation|language))/i;
 
 const MAX_PREAMBLE = 180;
 const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
@@ -269,6 +274,9 @@ export function clausesOf(sentence: string): Clause[] {
       return [];
     if (groups.modal)
       return modalClause(/^should/i.test(word) && !/never/i.test(word) ? 'remind' : 'never', text, before);
+    // In "Edit `a`, never the generated `b`", the verb stands in the first half.
+    if (groups.never && SHARES_VERB.test(maskCode(before)) && OBJECT_ONLY.test(text))
+      return { ...clauseOf('never', `edit ${text.replace(/(?<=`) output\b/, '')}`, before), condition: '' };
     // After a comma or a dash, "no" mostly describes: "a plain file, no `version` field".
     if (
       groups.no &&

@@ -15,7 +15,7 @@ const COMMENT =
   /^(?:#\s|\/\/|\/\*|<!--)|^@ts-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
 /** Code that no English sentence and no ordinary name holds by chance. */
 const DISTINCT =
-  /\w(?:\.|::|->)[\w*$]|^__\w|\w::$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=:]|^_ :?=|\w-\w+-\w|^\w+:$|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
+  /\w(?:\.|::|->)[\w*$]|^__\w|\w::$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=:]|^_ :?=|\w-\w+-\w|^\w+:(?:$| :\w)|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
 /** Calls that every program is full of. A rule that names one means it for one kind of object. */
 const COMMON_CALL =
   /^\.?(?:on|get|set|map|filter|find|push|add|run|output|new|len|str|int|use|log|error|call|join|split|format|string|update|create|delete|save|read|write|open|close|main|init|test|it|describe)\($/i;
@@ -85,6 +85,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   const [, folder] = /^(?:[\w-]+\/)*([\w-]+)\/(?:\*+)?$/.exec(code) ?? [];
   if (folder && /\bimport/i.test(words)) return folderImportSign(folder);
   if (/^<[A-Z_-]{3,}>$/.test(code)) return undefined;
+  if (/^#!\//.test(code)) return { text: [code], inComments: true, stops: code };
   if (LEFT_OUT.test(code)) return LEFT_OUT_SIGN;
   if (/^<[abip]>$/.test(code)) return { regex: [`${code.slice(0, 2)}[ >]`], stops: code };
   const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];

@@ -85,6 +85,23 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
   return [{ ...tone, command: [`${owner} ${flag}`.trim()], stops: [`${program} ${flag}`], passes: [program] }];
 }
 
+const unversioned = (program: string): string => program.replace(/(?<=^python|^pip)[\d.]+$/, '');
+
+function isOtherVersion(command: string, wanted: string): boolean {
+  const [program = ''] = wanted.split(' ');
+  return program !== command && unversioned(program) === unversioned(command);
+}
+
+/** The guard takes `python3` for `python`, so only the line as typed tells them apart. */
+function onSpelling(command: string, wanted: readonly string[]): Omit<Draft, 'strength'> {
+  return {
+    command: [command],
+    line_regex: [String.raw`(?:^|[;&|(\n])\s*(?:\w+=\S+ )*${escapeRegex(command)}(?:\s|$)`],
+    stops: [`${command} x`],
+    passes: wanted.filter((span) => isOtherVersion(command, span)).map(withoutPlaceholders),
+  };
+}
+
 function commandDraft(item: string, tail: string, limits: Limits, subject: Subject): Draft[] {
   const { clause, passage, recommended } = subject;
   const [, joined] = /^ (?:with|using) (?:the )?`([^`]+)`(?: flag| option)?$/.exec(tail) ?? [];
@@ -126,6 +143,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   // `git checkout <file>` is about files, and nothing tells a file from a branch.
   if (command !== item && /^git checkout$/.test(command)) return [];
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
+
+  if (wanted.some((span) => isOtherVersion(command, span)))
+    return [{ ...toneOf(clause, { ...limits, unseen }), ...onSpelling(command, wanted) }];
 
   const prose = maskCode(passage.plain);
   const own = wantedExcuses(words, wanted);

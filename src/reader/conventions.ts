@@ -118,6 +118,21 @@ function subjectLength({ prose, isAboutCommits, isAboutTitles }: Statement): Con
   ];
 }
 
+function imperative({ prose, isAboutCommits }: Statement): Convention[] {
+  if (!isAboutCommits || !/\bimperative\b/i.test(prose) || NEGATED.test(prose)) return [];
+  const verbs =
+    '(?:add|fix|updat|remov|chang|renam|refactor|implement|improv|mov|creat|delet)(?:ed|ing)|adds|fixes|updates|removes';
+  return [
+    {
+      command: ['git commit'],
+      line_regex: [String.raw`(?i)\bcommit(?: -[\w-]+)* -[a-z]?m ["'](?:[\w./()!-]+: )?(?:${verbs}) `],
+      instead: 'Start it with a verb such as "Add" or "Fix".',
+      stops: ["git commit -m 'Added a flag'"],
+      passes: ["git commit -m 'Add a flag'"],
+    },
+  ];
+}
+
 function branchName({ prose, spans }: Statement): Convention[] {
   const isAsked =
     /\bbranch(?:es)?(?: names?| naming)?(?: \w+){0,2} (?:starts?|begins?|be prefixed|be named|uses?|follows?)\b|\bbranch (?:naming|names?|prefix\w*|format)\b[^`]{0,20}:|\b(?:name|prefix) (?:\w+ )?branch|\buse an? `_+` (?:\w+ )?branch/i.test(
@@ -173,7 +188,7 @@ function bodyFile({ sentence, prose }: Statement): Convention[] {
   ];
 }
 
-const CONVENTIONS = [prefixes, signOff, trailer, subjectLength, branchName, baseBranch, bodyFile];
+const CONVENTIONS = [prefixes, signOff, trailer, subjectLength, imperative, branchName, baseBranch, bodyFile];
 
 export function conventionDrafts(sentence: string, { heading, command, isHeading, later }: Passage): Draft[] {
   const prose = maskCode(sentence);

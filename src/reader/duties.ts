@@ -1,5 +1,6 @@
 // Sentences that say only what to do, where that leaves no doubt about what not to do: "Always use pnpm."
 
+import { containerDrafts } from './containers.ts';
 import type { Draft, Surroundings } from './draft.ts';
 import { flagDrafts } from './flags.ts';
 import { habitDrafts } from './habits.ts';
@@ -36,7 +37,13 @@ function draftsOf(words: string, file: Surroundings, passage: Passage): Draft[] 
   if (habits.length > 0) return passage.isHeading ? [] : habits;
   const onRun = (): Draft[] => [...flagDrafts(words, file, passage), ...runnerDrafts(words, file)];
   if (CONDITIONAL.test(words)) return WHEN_RUN.test(words) && !/^[^,]* (?:in|on|for) /.test(words) ? onRun() : [];
-  return [...managerDrafts(words, file), ...onRun(), ...wrapperDrafts(words, file), ...branchDraft(words)];
+  return [
+    ...managerDrafts(words, file),
+    ...onRun(),
+    ...wrapperDrafts(words, file),
+    ...containerDrafts(words, file),
+    ...branchDraft(words),
+  ];
 }
 
 /** The duties of a sentence as a whole, or else those of its parts. */

@@ -7,7 +7,7 @@ import type { Passage } from './passages.ts';
 import { FIRM } from './vocabulary.ts';
 
 const PASS = '(?:use|pass|add|attach|include|specify|set|append|supply)';
-const FLAG = '(?:the )?`(?<flag>-[^`]+)`(?: flag| option| argument)?';
+const FLAG = '(?:the )?`(?<flag>-[^`]+|[A-Z_]+=[^` ]+)`(?: flag| option| argument)?';
 const COMMAND = '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?)?|(?:unit |go )?tests)';
 const END = String.raw`(?:\W*$|\W*[;—(]|,? (?:so|because|otherwise|or|to (?:avoid|prevent|keep|ensure|catch)) )`;
 const FORMS = [
@@ -19,16 +19,45 @@ const FORMS = [
 ].map((form) => new RegExp(form, 'i'));
 const LONE_FLAG =
   /(?:(?:^|: )always (?:use|pass|add|include|run(?: \w+)? with)|^attach) (?:the )?`(--?[a-z][\w-]+)[^`]*`(?: flag| option| argument)?(?:\W*$| so | to (?:avoid|prevent|keep|speed)| when running)/i;
+const TEST_VARIABLE =
+  /\b(?:test(?:s| runs) must (?:use|set|(?:be )?run with)|always run (?:the )?tests with) `([A-Z_]+=[^` ]+)`/i;
 /** Flags that tell which program runs the tests. */
 const TEST_FLAGS: Array<[flag: RegExp, command: string]> = [
   [/^-(?:tags|race|count|short)\b/, 'go test'],
   [/^--(?:all-features|features|no-default-features)\b/, 'cargo test'],
 ];
 
+/** The variable may have been exported earlier, so this only reminds. */
+function variableDraft(setting: string, command: string[]): Draft[] {
+  const [first] = command;
+  if (!first || !/^[A-Z_]+=\S+$/.test(setting)) return [];
+  return [
+    {
+      strength: 'remind',
+      command,
+      unless: [setting],
+      instead: `Set \`${setting}\`.`,
+      stops: [first],
+      passes: [`${setting} ${first}`],
+    },
+  ];
+}
+
+/** "All test runs must set `A=1`", where the file's own commands show what runs the tests. */
+function testVariableDraft(sentence: string, { recommended }: Surroundings): Draft[] {
+  const [, setting] = TEST_VARIABLE.exec(sentence) ?? [];
+  if (!setting) return [];
+  const runs = (recommended.get(setting) ?? []).flatMap(
+    (words) => /^(?:\w+=\S+ )+([\w./ -]*?test)(?: |$)/.exec(words.join(' '))?.[1] ?? [],
+  );
+  return variableDraft(setting, [...new Set(runs)]);
+}
+
 function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
   const [name = ''] = flag.split(/[ =]/);
   const words = fixedWords(command).join(' ');
-  if (!isFlag(name) || !isCommand(words) || /[|;&]/.test(words)) return [];
+  if (!isCommand(words) || /[|;&]/.test(words)) return [];
+  if (!isFlag(name)) return variableDraft(flag, [words]);
   const strength = isFirm ? 'never' : 'remind';
   // Only these subcommands of gh act on a repository.
   const commands = words === 'gh' ? ['gh pr', 'gh issue', 'gh run'] : [words];
@@ -61,5 +90,7 @@ export function flagDrafts(sentence: string, file: Surroundings, passage: Passag
   const { flag = '', command } = FORMS.map((form) => form.exec(sentence)).find(Boolean)?.groups ?? {};
   if (command) return flagDraft(flag, command, FIRM.test(maskCode(sentence)));
   const [, runner] = TEST_FLAGS.find(([pattern]) => pattern.test(flag)) ?? [];
-  return runner && FIRM.test(sentence) ? flagDraft(flag, runner, false) : loneFlagDraft(sentence, file, passage);
+  return runner && FIRM.test(sentence)
+    ? flagDraft(flag, runner, false)
+    : [...loneFlagDraft(sentence, file, passage), ...testVariableDraft(sentence, file)];
 }

@@ -16,7 +16,7 @@ const SAYS_GENERATED = new RegExp(
   'i',
 );
 const POINTS_BACK = new RegExp(
-  String.raw`^(?:be )?(?:${EDIT}|hand-edited|edited|replace(?= or))(?: or \w+)?(?: (?:it|them|(?:these|those|this|that|the|such)(?: [\w-]+){0,2}?|(?:the )?generated \w+|files here))?(?= (?:by hand|manually|directly|unless|without|except|for|yourself|as part of)|$)`,
+  String.raw`^(?:be )?(?:${EDIT}|hand-edited|edited|replace(?= or))(?: or \w+)?(?: (?:its contents|it|them|(?:these|those|this|that|the|such)(?: [\w-]+){0,2}?|(?:the )?generated \w+|files here))?(?= (?:by hand|manually|directly|unless|without|except|for|yourself|as part of)|$)`,
   'i',
 );
 /** A path after one of these makes the file, and is not the file. */

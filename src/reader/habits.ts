@@ -83,6 +83,39 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     /(?:^|: |\balways )(?:catch (?:only )?specific exceptions?|specific exceptions? only)\b/i,
     style([LANGUAGES.python], /\bexcept(?: (?:Base)?Exception\b.*)?:/, 'except Exception:', 'except ValueError:'),
   ],
+  [
+    /(?:^|: |\balways )(?:(?:use|add|include|require) (?:full |python )?type (?:hints|annotations)(?: everywhere| throughout| (?:for|on|to|in) (?:all |every )?(?:new )?(?:code|functions?|parameters|arguments)\b|\W*$)|type (?:hints|annotations) (?:are )?(?:required|mandatory|everywhere)(?!.*\bpublic)|(?:all|every) (?:new |python )*(?:function )?(?:functions?|arguments|parameters|code|signatures)(?: and \w+)? (?:must|should) (?:have|include|use) type (?:hints|annotations))/i,
+    {
+      ...style(
+        [LANGUAGES.python],
+        /^\s*(?:async )?def \w+\([\w, =*]+\):/,
+        'def size(items):',
+        'def size(items: list) -> int:',
+      ),
+      unless_regex: [String.raw`\((?:self|cls)\)|def test_`],
+    },
+  ],
+  [
+    /\b(?:dependenc(?:y|ies)|versions)\b.*\b(?:go|goes|belong|(?:must|should) be \w+) in .*libs\.versions\.toml|(?:^|: )(?:always )?(?:use|declare|add|define) [^.;]{0,40}(?:version catalog|libs\.versions\.toml)/i,
+    style(
+      ['**/build.gradle{,.kts}'],
+      /(?:mplementation|api|Only|kapt|ksp)[( ]["'][\w.-]+:[\w.-]+:\d/,
+      'api("a:b:1.0")',
+      'api(libs.b)',
+    ),
+  ],
+  [
+    /(?:^|: |\balways )use standalone components\b/i,
+    style([LANGUAGES.typescript], /@NgModule\(/, '@NgModule({})', '@Component({})'),
+  ],
+  [
+    /(?:^|: |\balways )(?:use|prefer) (?:PEP 604|`\w+ \| None`(?: (?:syntax|unions?|for optional\w*(?: \w+)?))?\W*$)/i,
+    style([LANGUAGES.python], /\b(?:Optional|Union)\[/, 'x: Optional[int]', 'x: int | None'),
+  ],
+  [
+    /(?:^|: |\balways )(?:pin (?:all )?(?:dependencies to exact|exact (?:dependency )?)|use exact (?:dependency )?) ?versions\b/i,
+    style(['**/package.json'], /": "[~^]\d/, '"pad": "^1.0.0"', '"pad": "1.0.0"'),
+  ],
   [/(?:^|: |\balways )use (?:`===`|strict equality)/i, style([LANGUAGES.javascript], / == [^n]/, 'a == b', 'a === b')],
   [
     /(?:^|: |\balways |\bonly )(?:use|prefer) named exports|(?:^|: )named exports only/i,
@@ -113,7 +146,7 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
     style(['**/*.{ts,tsx,mts,mjs}'], /= require\(|^module\.exports\b/, "const x = require('x')", "import x from 'x'"),
   ],
   [
-    /(?:^|: |\balways )(?:use|prefer) (?:modern |builtin |built-in )+(?:generics|type (?:hints|annotations)|typing)\b/i,
+    /(?:^|: |\balways )(?:use|prefer) (?:modern |builtin |built-in )+(?:generics|(?:type )?annotations|type hints|typing)\b/i,
     style([LANGUAGES.python], /\b(?:List|Dict|Tuple|Set)\[/, 'x: List[int]', 'x: list[int]'),
   ],
   [
@@ -129,6 +162,6 @@ const HABITS: Array<[says: RegExp, draft: Omit<Draft, 'strength'>]> = [
 ];
 
 export function habitDrafts(sentence: string): Draft[] {
-  if (EXCUSED.test(sentence)) return [];
+  if (EXCUSED.test(sentence.replace(/, never inline\W*$/, ''))) return [];
   return HABITS.flatMap(([says, draft]): Draft[] => (says.test(sentence) ? [{ strength: 'remind', ...draft }] : []));
 }

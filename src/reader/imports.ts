@@ -10,8 +10,9 @@ export function importSign(name: string, isExact: boolean): Sign {
   return {
     regex: [
       quoted,
+      ...(name === 'ioutil' ? [String.raw`\bioutil\.[A-Z]`] : []),
       ...(/^[\w.:]+$/.test(name) ? [bare] : []),
-      ...(/\/|^(?:testify|logrus|gomock)$/.test(name)
+      ...(/\/|^(?:testify|logrus|gomock|ioutil)$/.test(name)
         ? [String.raw`^\s*(?:\w+ )?"(?:[\w.]+/[\w/-]*)?${module}(?:/\w+)?"$`]
         : []),
     ],

@@ -68,6 +68,14 @@ export function labelOf(text: string): Label | undefined {
   if (ASK.test(name)) return forbids('ask');
   if (SOFT.test(name)) return forbids('remind');
   if (MISTAKES.test(name)) return { kind: 'forbids', strength: 'remind', verb: '', limit: '', isMixed: true };
+  // A remark in brackets does not undo a duty.
+  if (
+    BEFORE.test(name) &&
+    name !== whole &&
+    !/\b(?:if|when|for|optional\w*|not|never|don't)\b/i.test(name) &&
+    !/\b(?:if|when|optional\w*|only)\b/i.test(whole)
+  )
+    return { kind: 'before', text: name };
   const clause = clausesOf(whole).findLast(({ isRemark }) => !isRemark);
   if (clause && /^(?:commit|check in)(?: these| them)?$/i.test(clause.action))
     return forbids(clause.strength, 'commit');

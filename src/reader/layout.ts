@@ -61,7 +61,8 @@ export class Layout {
     const parts = path.split('/');
     const isFolder = own.includes('/');
     if (isFolder && this.#entries.has(parts[0] ?? '')) return path;
-    if (parts.length > 1) return this.#endings.has(parts.slice(0, 2).join('/')) ? `**/${path}` : path;
+    if (parts.length > 1)
+      return this.#endings.has(parts.slice(0, 2).join('/')) || /\w.*\*/.test(parts[0] ?? '') ? `**/${path}` : path;
     const isEnding =
       !isFolder &&
       /^[._](?!env|git|npm|nvm|editor|prettier|eslint)(?:\w+|(?:pb|gen|g|d|generated|lock|min)\.\w+)$/.test(path);

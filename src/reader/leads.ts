@@ -6,7 +6,7 @@ import { anyOf, CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabular
 const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|manual|direct|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
 const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace|review|reorder|fix) )?`;
-const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|migrations)(?: directly| manually| by hand| (?:that (?:is |are )?)?(?:located|stored|lives?))?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,4}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|libraries|migrations)(?: directly| manually| by hand| (?:that (?:is |are )?)?(?:located|stored|kept|lives?))?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
 
 /** A rule with one of these verbs does not forbid every use of its examples. */
 const OTHER_VERB = anyOf(`
@@ -15,7 +15,7 @@ const OTHER_VERB = anyOf(`
 
 export const LEADS = {
   files: new RegExp(
-    String.raw`${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?:(?:\w+ )?\w+, )+(?:or )?(?:the )?|\w+ or (?:the )?|(?<files>${FILES})|(?<examples>${EXAMPLES}|(?:[\w-]+ ){0,2}(?:files|code) \((?:[\w-]+,? ){0,8}(?:in|under) ))$`,
+    String.raw`${START}(?<verbs>${FILE_VERBS})(?:${FILLER}(?:(?:auto-)?generated |existing |vendored |root )?(?:(?:in|under|inside) )?|(?:(?:\w+ )?\w+, )+(?:or )?(?:the )?|\w+ or (?:the )?|(?:the )?(?:translated|compiled|built|bundled) |(?<files>${FILES}|(?:[\w-]+ ){1,3}(?<=s )under (?:the )?)|(?<examples>${EXAMPLES}|(?:[\w-]+ ){0,2}(?:files|code) \((?:[\w-]+,? ){0,8}(?:in|under) ))$`,
     'i',
   ),
   partOfFile: new RegExp(String.raw`${START}(?<verbs>${FILE_VERBS})(?:[\w-]+ ){1,4}(?:in|under) $`, 'i'),
@@ -24,7 +24,7 @@ export const LEADS = {
     'i',
   ),
   commit: new RegExp(
-    String.raw`${START}(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in) (?:${FILLER}|${FILES}|${EXAMPLES}|(?:\w+,? ){1,4}or )$`,
+    String.raw`${START}(?:commit(?:ting)?|stag(?:e|ing)|check(?:ing)? in) (?:${FILLER}|${FILES}|${EXAMPLES}|(?:\w+,? ){1,4}or |(?:(?:[\w-]+ ){0,2}[\w-]+, )+)$`,
     'i',
   ),
   run: new RegExp(

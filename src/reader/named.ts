@@ -81,7 +81,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // Only a verb of its own makes a later list an object: in "`a` in `b`", `b` is a place.
   const own = isFirst ? list.lead : `…${list.lead}`;
   // A call that must not be committed is one that must not be written.
-  const lead = items.every((item) => /\w(?:!|!?\(\))$/.test(item)) ? own.replace(/^commit /i, 'use ') : own;
+  const lead = items.every((item) => /\w(?:!|!?\(\))$|\.only$/.test(item)) ? own.replace(/^commit /i, 'use ') : own;
   const files = fileDrafts({ ...list, lead }, subject);
   if (files) return files;
   const runs = LEADS.run.exec(lead);
@@ -116,6 +116,10 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
     (isCommand(item) ||
       isFlag(item) ||
       isOwnCommand(item, subject) ||
+      // A plain word in a list of programs is a program.
+      (/^[a-z]{3,}$/.test(item) &&
+        items.some((other) => isCommand(other) && /^[a-z]+$/.test(other)) &&
+        /\bbare /.test(subject.clause.action)) ||
       (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
   const code = runs && !/\b(?:invok|call)/i.test(lead) ? [] : items.filter((item) => !isRun(item));
   if (isExample && limits.unseen && !subject.clause.wanted) limits.isNarrow = true;

@@ -19,6 +19,11 @@ const WITHOUT = new RegExp(
   String.raw`\b(?:never|do not|don't) ${STEP}(?: \w+)? (?:without|before) (?:first )?running`,
   'i',
 );
+/** "Don't commit until `a` passes", "Push only after `a` succeeds". */
+const UNTIL_PASSED = new RegExp(
+  String.raw`(?:^|[:;] )(?:(?:never|do not|don't|only) )?${STEP} (?:(?<=(?:never|not|n't) \w+ )(?:until|unless)|(?:only |(?<=only \w+ ))(?:after|when|once|if)) \`(?<first>[^\`]+)\` (?:passes|succeeds|is (?:green|clean))`,
+  'i',
+);
 const CONDITIONAL =
   /\b(?:if|when(?! (?:you(?:'re| are) )?(?:done|finished))|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either)\b/i;
 
@@ -36,6 +41,7 @@ const USUAL_TESTS = [
   'go test',
   'cargo test',
 ];
+const SEQUENCE = /(?:^|: |\b(?:always|must) )run `([^`]+)` (?:first,? )?before (?:running )?`([^`]+)`(?:\W*$|[,;—(])/i;
 const MAX_LISTED = 30;
 
 function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
@@ -58,13 +64,30 @@ function testsDraft(step: string, { recommended }: Surroundings): Draft[] {
     : [];
 }
 
+/** "Run `make build` before `make test`." A step that is done once, such as an install, is not due after each edit. */
+function sequenceDraft(sentence: string): Draft[] {
+  const [first = '', then = ''] = SEQUENCE.exec(sentence)?.slice(1) ?? [];
+  const command = fixedWords(then).join(' ');
+  if (!isCommand(first) || !isCommand(then) || !/\b(?:build|compile)\b/.test(first) || /[|;&]/.test(command)) return [];
+  return draftOf(first, 'commit', false).map((draft) => ({
+    ...draft,
+    command: [command],
+    stops: [command],
+    passes: [`${draft.after?.[0]} && ${command}`],
+  }));
+}
+
 export function orderDrafts({ plain, label, command }: Passage, file: Surroundings): Draft[] {
   const parts = (line: string): string[] => line.split(' && ');
+  const until = UNTIL_PASSED.exec(plain)?.groups;
+  if (until?.first && isCommand(until.first))
+    return parts(until.first).flatMap((part) => draftOf(part, until.step ?? '', true));
   const own = findInProse(plain, WITHOUT) ?? findInProse(plain, BEFORE) ?? findInProse(plain, AT_THE_END);
   const named = (own ?? (label?.kind === 'before' ? BEFORE.exec(label.text) : null))?.groups?.step;
   const step = named ?? (own || label?.kind === 'before' ? 'commit' : undefined);
   const prose = maskCode(plain);
-  if (!step || CONDITIONAL.test(prose)) return [];
+  if (CONDITIONAL.test(prose)) return [];
+  if (!step) return sequenceDraft(plain);
   // A checklist often holds alternatives and special cases, so its items only remind.
   if (!own) {
     const [first = ''] = command
@@ -80,7 +103,7 @@ export function orderDrafts({ plain, label, command }: Passage, file: Surroundin
   if (named && !plain.includes('`') && ASKS_FOR_TESTS.test(plain)) return testsDraft(step, file);
   const list = objectsOf(plain).find(
     ({ lead, tail }) =>
-      /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |must pass |^before [\w ]{1,25}: |(?:format|lint|test|verify|validate|check)[\w ]{0,25} (?:with|via|using) )$/i.test(
+      /\b(?:run(?:ning)?:? (?:both |at least |[\w ]{1,25}(?:with |via |\(|: ))?|skip |must pass |^before [\w ]{1,25}: |(?:format|lint|test|verify|validate|check)[\w ]{0,35} (?:(?:with|via|using) |\()|^(?:lint|format|test) \(|\brun [\w ]{1,40} \()$/i.test(
         lead,
       ) ||
       /^ (?:(?:must|should|has to|needs to) (?:pass|succeed|be (?:run|green|clean))|pass(?:es)?|succeeds|is (?:green|clean|required))\b/.test(

@@ -20,7 +20,37 @@ const BUSY = new RegExp(
   `(?:^|/)${anyOf('src lib app apps packages pkg internal crates pages routes controllers models views components docs scripts')}$`,
 );
 
-export function placementDrafts(sentence: string, { layout }: Surroundings): Draft[] {
+const TEST_KIND = '(?:(?:all|new|any|unit) )*(?:tests|test files)';
+const HOME = '(?:the )?`([\\w./-]+)`';
+const ONLY_HOME = [
+  `\\b(?:never|do not|don't) (?:put|place|add|create|write) ${TEST_KIND} (?:anywhere )?outside (?:of )?${HOME}`,
+  `(?:^|: )${TEST_KIND} must (?:go|live|be (?:placed|put)) ${WHERE}${HOME}(?: directory| folder)?\\W*$`,
+  `(?:^|: )${TEST_KIND} (?:go|live|belong) ${WHERE}${HOME}[\\s,(—–-]+(?:never|not) (?:next to|beside|alongside|co-?located)`,
+].map((form) => new RegExp(form, 'i'));
+
+/** "Don't put tests outside `tests/`." Tests of another kind may have a folder beside it, so its top folder stays open. */
+function testHomeDraft(sentence: string, { layout }: Surroundings): Draft[] {
+  const home = ONLY_HOME.map((form) => form.exec(sentence)?.[1]).find(Boolean);
+  const top = home && layout.patternOf(home)?.replace('**/', '').split('/')[0];
+  if (!top) return [];
+  return [
+    {
+      strength: 'remind',
+      instead: `Put it in \`${home}\`.`,
+      path: ['**/*{.test,.spec,_test,_spec}.*', '**/test_*.py'],
+      access: ['create'],
+      except: [`**/${top}`, '**/{e2e,integration,test-*,tests_*}'],
+      stops: ['other/one.test.js'],
+      passes: [`${top}/one.test.js`],
+    },
+  ];
+}
+
+export function placementDrafts(sentence: string, file: Surroundings): Draft[] {
+  return [...wrongFolderDraft(sentence, file), ...testHomeDraft(sentence, file)];
+}
+
+function wrongFolderDraft(sentence: string, { layout }: Surroundings): Draft[] {
   const [, object, subject, right = '', wrong = ''] = PLACEMENT.exec(sentence) ?? [];
   const [wanted, folder] = [right, wrong].map((name) => layout.patternOf(name));
   if (!wanted || !folder || wanted.startsWith(`${folder.replace('**/', '')}/`)) return [];

@@ -37,14 +37,17 @@ const BARE_CODE = new RegExp(
     '(?<=[rR]un )[a-z]+_[a-z_]+',
     PLAIN_PROGRAM,
     String.raw`(?!${ALSO_ENGLISH}\b)${LIBRARY}`,
-    String.raw`(?<=\b(?:[uU]se|import|not|instead of|over) )${ALSO_ENGLISH}(?=[,.;)]|$| library| package)`,
+    String.raw`(?<=\b(?:[uU]se|import|not|instead of|over|depend on) )${ALSO_ENGLISH}(?=[,.;)]|$| library| package)`,
   ].join('|')})(?![\w-]|\.\w)`,
   'g',
 );
 
 /** A sentence without its markup, and with backticks around the code that its writer left bare. */
 export function plainOf(markdown: string): string {
-  const text = markdown.replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``);
+  const text = markdown
+    .replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``)
+    // Elixir names a function with its arity: `IO.inspect/2`.
+    .replace(/(?<=`[A-Z][\w.]*\.[a-z_]+[!?]?)\/\d(?=`)/g, '');
   return inProse(text, (prose) =>
     prose
       .replace(/\]\([^)]*\)|\[[ x]\] |\[!\w+\]|\[|<\/?\w+>|\*\*|(?<!\w)__|__(?!\w)|\uFE0F|\\(?=[*_])/g, '')

@@ -2,6 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
+import { bannedWordDrafts } from './banned-words.ts';
 import { type Clause, clauseOf, clausesOf, isAdvice } from './clauses.ts';
 import { conventionDrafts } from './conventions.ts';
 import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';
@@ -84,6 +85,7 @@ function clauseDrafts(subject: Subject): Draft[] {
   if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject, subject.passage);
   if (limitsAfter('', subject).isHopeless) return [];
   const { drafts, isTaken } = topicDrafts(subject);
+  drafts.push(...bannedWordDrafts(subject));
   if (subject.clause.isRemark) return drafts.filter(({ command, regex, branch }) => (command ? branch : regex));
   const pointed = pointingDrafts(subject);
   return [...drafts, ...(pointed.length > 0 ? pointed : namedDrafts(subject, isTaken))];

@@ -23,7 +23,9 @@ export function commandsToRun({ plain, label, command, isHeading }: Passage, cla
   const lists = objectsOf(plain).filter(({ lead, tail, isFirst }) =>
     lead === '' ? /^(?:$| ?[:—–(-])/.test(tail) : TELLS.test(isFirst ? lead : `…${maskCode(lead)}`),
   );
+  // "Run `a` with `--b`" does not tell it to run `a` alone.
   return lists
+    .filter(({ tail }) => !/^ with (?:the )?`(?:-|[A-Z_]+=)/.test(tail))
     .flatMap(({ items }) => items)
     .filter((span) => isCommand(span) && span.includes(' ') && !isRuledOut(span) && !IS_SKETCH.test(span))
     .map(withoutPlaceholders);

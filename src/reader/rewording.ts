@@ -7,9 +7,10 @@ const START = '(?<=^|[:;] |[—–] ?| - )';
 const SPANS = '`_+`(?:,?(?: and| or)? `_+`)*';
 const WORDS = '[^:;,—–]+?';
 const PEOPLE = '(?:the user|a human|humans|the maintainers?|the developer|me)';
+const OTHERS = '(?:the )?(?:maintainers?|humans?|CI|release managers?)';
 const STEP = '(?:committing|pushing|merging|staging|publishing|deploying|commits|pushes)';
 const ASK =
-  '(?:(?:(?:always|please|stop and) )?(?:ask|(?:check|confirm|discuss)(?= with| first))(?: (?:with )?(?:the |a )?(?:user|human|maintainers?|team|me|us))?(?: first| for (?:approval|confirmation|permission))?|(?:get|obtain|seek) (?:\\w+ )?(?:approval|confirmation|permission)(?: first)?)';
+  '(?:(?:(?:always|please|stop and) )?(?:ask|(?:check|confirm|discuss)(?= with| first))(?: (?:with )?(?:the |a )?(?:user|human|maintainers?|team|me|us))?(?: first| for (?:explicit )?(?:approval|confirmation|permission))?|(?:get|obtain|seek) (?:\\w+ )?(?:approval|confirmation|permission)(?: first)?)';
 const NEED = '(?:need|want|have|plan|intend)';
 const CHANGE = '(?:add|install|introduc|edit|modif|chang|touch|delet|remov|run|push|commit|upgrad|updat)\\w*';
 const END = '(?=[.!]?$|;)';
@@ -102,6 +103,54 @@ const REWORDINGS = (
       String.raw`\b(?:anything|files?|code) (?:that (?:is|are)|marked(?: as)?) (?:auto-?)?generated\b`,
       'generated files',
     ],
+    [`${START}(${WORDS}) (?:should|must|may) only be (created|added|made) (?=when|if)`, 'only create $1 '],
+    [`${START}(${WORDS}) (?:must|should) (?:not|never) be hard-?coded`, 'never hardcode $1'],
+    [`${START}leave (it|them) (?:alone|untouched)`, 'never edit $1'],
+    [`(?<=(?:not|n't|never) )(?:check|add) (${SPANS}) (?:in)?to (?:git|version control|source control)`, 'commit $1'],
+    [
+      `${START}(?:maintain|keep) (?:the )?(?:existing|current) (?:\\w+ versions and )?(?:dependencies|dependency versions)(?= unless)|${START}keep (?:dependencies|dependency versions) (?:unchanged|as they are)`,
+      'avoid updating dependencies',
+    ],
+    [
+      `${START}only (?:edit|modify|change|update) the (?:english|source) (?:locale|translation|language)(?: files?)?${END}`,
+      'avoid editing other locales',
+    ],
+    [
+      `(?<=^|[:;,—–] )(?:the )?other (?:locales|languages|translations) (?:are (?:managed|handled|synced|translated) (?:by|via|in|through)|come from) \\w+`,
+      'avoid editing other locales',
+    ],
+    [`${START}if (?:you think )?([\\w -]+) is (?:needed|necessary|required), ${ASK}`, 'ask before $1'],
+    [
+      `${START}(${SPANS})(?: calls)? (?:(?:is|are) (?:an? lint errors?|rejected (?:in|by) \\w+|not used here)|(?:will )?fails? (?:lint|CI))${END}`,
+      'avoid $1',
+    ],
+    [`${START}(${SPANS}) (?:must|should) stay out of (?:commits|git|version control)`, 'never commit $1'],
+    [`${START}(${SPANS}) will break (?:it|things|the \\w+)${END}`, 'avoid $1'],
+    [`${START}(explicit types) over(?= \`)`, 'prefer $1 over'],
+    [`${START}only ${OTHERS} (?:may |can |should )?(?=(?:run|edit|modify|change|update) \`)(\\w+)`, 'never $1'],
+    [
+      `${START}(${SPANS}) (?:is (?:reserved for ${OTHERS}|for ${OTHERS} only)|[—–-] ${OTHERS} only)${END}`,
+      'never run $1',
+    ],
+    [`${START}leave (${SPANS}) to ${PEOPLE}${END}`, 'avoid editing $1'],
+    [
+      `${START}ask ${PEOPLE} to (run ${SPANS}) (?:instead of|rather than) (?:running|doing) it(?: yourself)?`,
+      'never $1',
+    ],
+    [
+      `${START}(?:nothing|no code) (?:in|under) (${SPANS}) (?:may|should|must|can)(?= (?:import|use|call|depend))`,
+      '$1 must not',
+    ],
+    [`${START}(?:code (?:in|under) )?(${SPANS}) (?:cannot|can't|never) (import|depend)s?`, '$1 must not $2'],
+    [`${START}((?:library|production|application) code) never (use|call)s`, '$1 must not $2'],
+    [`${START}keep (${SPANS}) out of (${SPANS})${END}`, 'avoid $1 in $2'],
+    [
+      `${START}(?:the )?changelog(?: entries)? (?:is|are) (?:auto-?)?generated[^;,—]*[;,—] ?(?:so )?(?:do not|don't|never) (?:edit|add|update|write) (?:it|them)`,
+      'never edit the changelog',
+    ],
+    [String.raw`(?<=(?:read|print|open|show) )the contents of (?=\`)`, ''],
+    // Advice in the middle of a list would end the list.
+    [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const
 ).map(([says, means]) => ({ pattern: new RegExp(says, 'di'), means }));
 

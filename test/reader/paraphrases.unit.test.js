@@ -1,8 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces, stopped } from './support.js';
-
-/** Every one of the sentences stops the first call, and none of the others. */
-const sameRule = (calls, sentences) => enforces(sentences.map((sentence) => [sentence, ...calls]));
+import { checksOf, enforces, sameRule, stopped } from './support.js';
 
 describe('one rule in many words', () => {
   sameRule(

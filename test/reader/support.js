@@ -30,3 +30,6 @@ export const enforces = (rows) =>
   test.each(rows)('%j stops %j', async (text, breaking, ...near) => {
     expect(await stopped(await checksOf(text), [breaking, ...near])).toEqual([breaking]);
   });
+
+/** Every one of the sentences stops the first call, and none of the others. */
+export const sameRule = (calls, sentences) => enforces(sentences.map((sentence) => [sentence, ...calls]));

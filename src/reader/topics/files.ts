@@ -49,12 +49,15 @@ const GENERATED = [
   '**/zz_generated*',
 ];
 
-const TRANSLATIONS = ['**/{locale,locales,i18n,translations,lang}/**/*.{json,yml,yaml,po,ftl,xlf}'];
+const TRANSLATIONS = [
+  '**/{locale,locales,i18n,translations,lang}/**/*.{json,yml,yaml,po,ftl,xlf}',
+  '**/values-*/strings.xml',
+];
 const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*}'];
 
 export const FILE_TOPICS: Topic[] = [
   {
-    says: `${CHANGE}(?:(?:other|non-english|translated) (?:locale|translation|language)s?(?: files?)?|(?:locale|translation|language) files?(?= (?:other than|except) \\S*\\ben))`,
+    says: `${CHANGE}(?:(?:other(?! string)|non-english(?! string)|translated) (?:locale|translation|language|string)s?(?: files?)?|(?:locale|translation|language) files?(?= (?:other than|except) \\S*\\ben))`,
     drafts: onFiles(TRANSLATIONS, WRITES, IN_ENGLISH),
   },
   {
@@ -63,9 +66,9 @@ export const FILE_TOPICS: Topic[] = [
       onFiles(TRANSLATIONS, WRITES, /extract/i.test(subject.passage.plain) ? [] : IN_ENGLISH)(limits, subject, words),
   },
   {
-    says: `${CREATE} (?:new |any )?(?:files|scripts|docs) (?:in|at|to) (?:the )?(?:repo(?:sitory)? |project )?root(?: directory| folder)?`,
+    says: `(?:${CREATE}|push|drop|dump) (?:new |any )?(?:files|scripts|docs|documentation files) (?:in|into|at|to) (?:the )?(?:repo(?:sitory)? |project )?root(?: directory| folder)?`,
     drafts: (limits, subject, words) =>
-      onFiles([/docs/i.test(words) ? '*.md' : '*.*'], ['create'])({ ...limits, strength: 'remind' }, subject, words),
+      onFiles([/doc/i.test(words) ? '*.md' : '*.*'], ['create'])({ ...limits, strength: 'remind' }, subject, words),
   },
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
@@ -96,10 +99,10 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onFiles(['**/*.{snap,golden}', '**/__snapshots__'], WRITES),
   },
   {
-    says: '(?:delet|remov)\\w* (?:any |existing |failing |flaky )*(?:tests|test files)',
+    says: '(?:delet|remov)\\w* (?:any |existing |failing |flaky )*(?:tests(?: or test files)?|test files)(?: from the tests? (?:directory|folder))?',
     // A test also goes with the code that it tests, so a rule about one motive gives no check.
     drafts: (limits, subject, words) =>
-      limits.unseen ? [] : onUsualFiles(TESTS.slice(1), 'delete')(limits, subject, words),
+      limits.unseen ? [] : onUsualFiles([...TESTS.slice(1), '**/*{Test,Tests}.*'], 'delete')(limits, subject, words),
   },
   {
     says: `(?:${CHANGE}|${ADD_ENTRY})changelogs?(?: entr(?:y|ies))?`,

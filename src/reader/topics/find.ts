@@ -10,6 +10,7 @@ import { FILE_TOPICS } from './files.ts';
 import { GIT_TOPICS } from './git.ts';
 import { OPERATION_TOPICS } from './operations.ts';
 import { RUNNING_TOPICS } from './running.ts';
+import { SECRET_TOPICS } from './secrets.ts';
 import { SHELL_TOPICS } from './shell.ts';
 import { WEB_TOPICS } from './web.ts';
 import { WRITING_TOPICS } from './writing.ts';
@@ -28,6 +29,7 @@ const TOPICS = [
   CODE_TOPICS,
   WRITING_TOPICS,
   CHECKER_TOPICS,
+  SECRET_TOPICS,
 ]
   .flat()
   .map(({ says, drafts }) => ({

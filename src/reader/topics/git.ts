@@ -188,6 +188,33 @@ export const GIT_TOPICS: Topic[] = [
     drafts: (limits, subject) => messageDraft(['WIP', 'wip'], { ...limits, messages: ['commit'] }, subject),
   },
   {
+    says: '(?:(?:creat|mak|push)(?:e|ing)? )?(?:an )?empty commits?',
+    drafts: onCommand(['git commit --allow-empty'], 'git commit -m x'),
+  },
+  {
+    says: '(?:(?:creat|mak|add)(?:e|ing)? )?merge commits',
+    drafts: (limits, subject, words) =>
+      onCommand(['git merge'], 'git rebase main', { unless: ['--ff-only', '--squash', '--abort'] })(
+        { ...limits, strength: 'remind' },
+        subject,
+        words,
+      ),
+  },
+  {
+    says: '(?:creat|add|us)(?:e|ing)? (?:a |new |git )*worktrees?',
+    drafts: onCommand(['git worktree add'], 'git worktree list', {}, 'whole'),
+  },
+  {
+    says: "(?:discard|revert|overwrit)\\w* (?:the |any )?(?:uncommitted|unrelated|local|(?:the )?user(?:'s)?) (?:changes|work|edits)",
+    drafts: (limits, subject, words) =>
+      onCommand(['git reset --hard', 'git checkout .', 'git restore .'], 'git status', { unless: ['--staged'] })(
+        { ...limits, strength: 'remind' },
+        subject,
+        words,
+      ),
+  },
+  { says: 'pull(?=$|,| or | unless| without)', drafts: onCommand(['git pull'], 'git fetch', {}, 'whole') },
+  {
     says: 'rebas(?:e|ing)',
     drafts: (limits, subject, words) =>
       /published|pushed|shared|public/i.test(subject.clause.action)

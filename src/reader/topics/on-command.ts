@@ -32,7 +32,7 @@ export function onCommand(
       limits.messages.length > 0 ||
       /^(?!or |and |nor )\w/.test(limits.rest) ||
       // In "Build output (never commit)", the object stands before the verb.
-      (isBareVerb && !byConsent && clause.before.endsWith('(')) ||
+      (isBareVerb && !byConsent && clause.before.endsWith('(') && !/\b(?:changes|work)\b/i.test(clause.before)) ||
       (isBareVerb && !ONLY_STEPS.test(limits.rest));
     if (
       scope

@@ -50,12 +50,17 @@ const TASK_RUNNERS = [
 
 export const RUNNING_TOPICS: Topic[] = [
   {
+    says: '(?:poll|watch|monitor|wait for|wait on)(?:(?:,| or|, or) (?:poll|watch|monitor|wait for))* (?:the )?(?:CI|GitHub Actions)(?: (?:checks|runs|jobs|status))?',
+    drafts: onCommand(['gh run watch', 'gh pr checks --watch'], 'gh pr view', {}, 'whole'),
+  },
+  {
     says: `${RUN} (?:the |any )?(?:integration|e2e|end-to-end) (?:tests|test suite|suite)`,
     drafts: (limits, subject, words) => {
       const name = /integration/i.test(words) ? 'integration' : 'e2e';
       const more = { regex: [`(?i)${name}`], stops: [`npm run test:${name}`] };
       // "Directly" asks for another way to run them.
-      if (subject.clause.wanted || /directly/.test(subject.clause.action)) return [];
+      const isOtherWay = subject.clause.wanted && !/\bunit\b/i.test(subject.clause.wanted);
+      if (isOtherWay || /directly/.test(subject.clause.action)) return [];
       const listed = [
         ...new Set([...subject.recommended].flatMap(([word, lines]) => (word.includes(name) ? lines : []))),
       ]
@@ -117,8 +122,20 @@ export const RUNNING_TOPICS: Topic[] = [
       })({ ...limits, strength: limits.strength ?? 'remind' }, subject, words),
   },
   {
-    says: `(?:${RUN}|restart) (?:the |a |any |another |your own )?(?:local |long-running |second |new )?(?:dev|development) servers?`,
-    drafts: onCommand([...scripts('dev'), 'npm start', 'next dev', 'rails server'], 'npm test', { outranks: 'all' }),
+    says: `(?:${RUN}|restart) (?:the |a |any |another |your own )?(?:local |long-running |second |new )?(?:dev|development) servers?|${RUN} (?:any )?commands to (?:serve the (?:site|app)|make the (?:site|app) available(?: via \\S+)?)`,
+    drafts: onCommand(
+      [
+        ...scripts('dev'),
+        'npm start',
+        'next dev',
+        'rails server',
+        'php artisan serve',
+        'python manage.py runserver',
+        'mix phx.server',
+      ],
+      'npm test',
+      { outranks: 'all' },
+    ),
   },
   {
     says: `(?:(?:perform|${RUN}|do|use|make) )?(?:builds? (?:with|in) )(?:the )?release (?:profile|mode)|(?:(?:${RUN}|do|use) )?release (?:builds?|mode|profile)`,

@@ -7,6 +7,27 @@ import type { Topic } from './topic.ts';
 
 export const SHELL_TOPICS: Topic[] = [
   {
+    says: `${RUN} (?:anything |commands |tests |it )?as root`,
+    // In a section about images, it is the container that must not be root.
+    drafts: (limits, subject, words) =>
+      /docker|container|image|kubernetes|\bpods?\b/i.test(`${subject.passage.heading} ${subject.passage.plain}`)
+        ? []
+        : onCommand(['sudo'], 'id', {
+            unless: ['-u'],
+            unless_regex: [String.raw`\b(?:apt|apt-get|dnf)\b`],
+            stops: ['sudo make'],
+          })({ ...limits, strength: 'remind' }, subject, words),
+  },
+  {
+    says: '(?:cd|change director(?:y|ies)) (?:in)?to (?:a |any )?sub-?(?:director(?:y|ies)|folders?)',
+    drafts: (limits, subject, words) =>
+      onCommand(['cd'], 'cd /work', { line_regex: [String.raw`\bcd (?:\./)?\w`], stops: ['cd src'] })(
+        { ...limits, strength: 'remind' },
+        subject,
+        words,
+      ),
+  },
+  {
     says: `(?:use|${RUN}) (?:sed|awk|perl)(?:(?:,| or|, or|/) ?(?:sed|awk|perl|python))*(?: scripts)? (?:to (?:edit|modify|change)|for (?:editing|modifying|edits))(?: \\w+)?(?: files| code)?`,
     drafts: onCommand(['sed -i', 'perl -i'], 'sed -n 1p notes.txt'),
   },

@@ -39,7 +39,7 @@ const varKeyword: Topic = {
     const { plain } = subject.passage;
     const files = /\bval\b/.test(plain)
       ? [kotlin]
-      : /\bexplicit\w* typ/i.test(plain)
+      : /\bexplicit\w* typ|\b(?:write|spell) (?:out )?the type/i.test(plain)
         ? ['**/*.java', csharp]
         : [javascript];
     return varIn(files).drafts(limits, subject, words);

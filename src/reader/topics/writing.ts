@@ -17,6 +17,28 @@ export const WRITING_TOPICS: Topic[] = [
       inComments: true,
     },
   ),
+  sign(
+    'commented[- ]out code',
+    undefined,
+    /^\s*(?:\/\/|#) ?(?:(?:const|let|var) \w+ = .*;|return\b.*;|[\w.]+\(.*\);|def \w+\(.*:)$/,
+    '// const a = 1;',
+    '// Reads the file.',
+    { inComments: true },
+  ),
+  sign(
+    '(?:(?:start|begin|prefix) (?:test|it) (?:names|descriptions|titles) with \\W?should\\W?|\\W?should\\W? in (?:test|it) (?:names|descriptions|titles))',
+    undefined,
+    /\b(?:it|test)[( ]['"`]should /,
+    "it('should work', run)",
+    "it('works', run)",
+  ),
+  sign(
+    '(?:hard-?code )?(?<=hard-?coded? )(?:absolute|machine-specific) paths',
+    undefined,
+    /["']\/(?:Users|home)\/\w+\//,
+    'open("/home/kim/a")',
+    'open("a")',
+  ),
   sign('em[- ]?dash(?:es)?', undefined, '—', 'one — two', 'one, two', { inComments: true }),
   sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, '[🌀-🫶✅❌✨]', 'Done 🎉', 'Done', {
     inComments: true,
