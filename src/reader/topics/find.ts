@@ -32,7 +32,8 @@ const TOPICS = [
   SECRET_TOPICS,
 ]
   .flat()
-  .map(({ says, drafts }) => ({
+  .map(({ says, core = '', drafts }) => ({
+    core: new RegExp(core, 'i'),
     pattern: new RegExp(String.raw`(?<=${ITEM_START})${ADVERBS}(?:${says})(?![\w-]|[./]\w+[./])`, 'i'),
     drafts,
   }));
@@ -58,7 +59,7 @@ function matchesIn(action: string, subject: Subject): Match[] {
   const limitAt = findInProse(action, LIMIT)?.index ?? action.length;
   const ranges: Array<[number, number]> = [];
   return TOPICS.flatMap((topic) => {
-    const found = topic.pattern.exec(plain);
+    const found = topic.core.test(plain) && topic.pattern.exec(plain);
     if (!found) return [];
     const [words] = found;
     const [start, end] = [indexWithTicks(action, found.index), indexWithTicks(action, found.index + words.length)];

@@ -18,6 +18,7 @@ export function sign(
 ): Topic {
   return {
     says: `(?:(?:${USE}|creat(?:e|ing)|defin(?:e|ing)|commit(?:ting)?) )?${FILLER}(?:${words})`,
+    core: words,
     drafts: (limits, subject, words) =>
       // "Don't alter the licence or copyright headers" does not rule out new ones.
       ALTERS.test(subject.clause.action) && !USES.test(words)
