@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import base from '../vitest.config.js';
+import { configFor } from './support/own-config.js';
 
 // The tests that need only Node, git and OpenSSH, so that macOS and Windows can run them.
 const NEEDS_MORE =
@@ -15,13 +14,4 @@ const isPortable = (name) =>
     !/sandbox|real-clients/.test(name) &&
     !NEEDS_MORE.test(readFileSync(new URL(name, import.meta.url), 'utf8')));
 
-export default {
-  ...base,
-  root: fileURLToPath(new URL('..', import.meta.url)),
-  test: {
-    ...base.test,
-    projects: undefined,
-    globalSetup: 'test/support/global-setup.js',
-    include: files.filter(isPortable).map((name) => `test/${name}`),
-  },
-};
+export default configFor(files.filter(isPortable).map((name) => `test/${name}`));

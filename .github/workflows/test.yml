@@ -35,6 +35,7 @@ jobs:
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           .ci/run
+          npm run test:long
       - if: runner.os != 'Linux'
         run: |
           npm ci

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,6 +14,7 @@ export default function setup() {
   });
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'ruleseal-test-')));
   process.env.RULESEAL_TEST_DIR = folder;
+  cpSync(new URL('code-cache.cjs', import.meta.url), join(folder, 'code/cache.cjs'));
   // Removing it takes a while. Blocked meanwhile, vitest would report that its last worker failed to stop.
   return () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -1,11 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(PROJECT, 'dist/runtime/ruleseal.cjs');
+
+const CODE_CACHE = join(process.env.RULESEAL_TEST_DIR ?? '', 'code/cache.cjs');
+/** Node's arguments for the bin. The benchmark has no such cache. */
+export const CACHED_BIN = existsSync(CODE_CACHE) ? ['--require', CODE_CACHE, BIN] : [BIN];
 
 export function temporaryFolder() {
   return mkdtempSync(join(process.env.RULESEAL_TEST_DIR ?? tmpdir(), 't-'));

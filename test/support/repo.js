@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeKey, sign } from './keys.js';
-import { BIN, makeHome, must, run, temporaryFolder } from './machine.js';
+import { CACHED_BIN, makeHome, must, run, temporaryFolder } from './machine.js';
 import { runInTerminal } from './terminal.js';
 
 export const REPO_ID = '3f9c2a7be1d04c58a6f0e2d97b14c3aa';
@@ -62,12 +62,16 @@ export class Repo {
   /** Runs the bundled bin with no terminal. A last argument that is an object holds `env`, `cwd` or `input`. */
   ruleseal(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-    return this.run(process.execPath, [BIN, ...args], options);
+    return this.run(process.execPath, [...CACHED_BIN, ...args], options);
   }
 
   /** Runs the bundled bin on a terminal. */
   interact(args, answers, env) {
-    return runInTerminal(process.execPath, [BIN, ...args], { answers, cwd: this.dir, env: { ...this.env, ...env } });
+    return runInTerminal(process.execPath, [...CACHED_BIN, ...args], {
+      answers,
+      cwd: this.dir,
+      env: { ...this.env, ...env },
+    });
   }
 
   /** Writes the files, and stages everything. */
