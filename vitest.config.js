@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 const UNIT = 'test/**/*.unit.test.js';
-const SYSTEM = 'test/**/{install-routes,a-week,model,real-clients}.test.js';
+const SYSTEM = 'test/**/{install-routes,model,real-clients}.test.js';
 
 /** Vitest starts projects in the order of their names, and a long system test that starts late ends the run alone. */
 class SystemFirst extends BaseSequencer {

@@ -1,10 +1,11 @@
-// Copied into the tests' folder, and preloaded into the bin from there. Most of a short command's time goes into compiling the bundle, and the tests
+// Copied into the tests' folder, from where it starts the bin that its first argument names. Most of a short command's time goes into compiling the bundle, and the tests
 // start it thousands of times. So V8's compiled code is kept for the run, as a clone's anchor keeps it.
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
 const { basename, dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
+process.argv.splice(1, 1);
 const folder = __dirname;
 const runtime = dirname(process.argv[1]);
 const compile = Module.prototype._compile;
@@ -26,3 +27,5 @@ process.on('exit', () => {
     renameSync(`${file}.${process.pid}`, file);
   }
 });
+
+require(process.argv[1]);

@@ -9,7 +9,7 @@ export const BIN = join(PROJECT, 'dist/runtime/ruleseal.cjs');
 
 const CODE_CACHE = join(process.env.RULESEAL_TEST_DIR ?? '', 'code/cache.cjs');
 /** Node's arguments for the bin. The benchmark has no such cache. */
-export const CACHED_BIN = existsSync(CODE_CACHE) ? ['--require', CODE_CACHE, BIN] : [BIN];
+export const CACHED_BIN = existsSync(CODE_CACHE) ? [CODE_CACHE, BIN] : [BIN];
 
 export function temporaryFolder() {
   return mkdtempSync(join(process.env.RULESEAL_TEST_DIR ?? tmpdir(), 't-'));
