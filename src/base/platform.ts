@@ -18,14 +18,15 @@ const DRIVE = /^\/[A-Z]:(?=\/|$)/;
 /** Git Bash has these of its own, outside any drive. */
 const UNIX_FOLDER = /^\/(?:tmp|dev|proc|etc|usr|bin|UNC:)(?:\/|$)|^\/$/;
 
+export const slashed = (path: string): string => path.replaceAll('\\', '/');
+
 export const absolutePath = (path: string, cwd?: string): string =>
   cwd === undefined || path.startsWith('/') ? path : `${cwd}/${path}`;
 
 /** The guard's spelling of a path as Windows, Git Bash, Cygwin or WSL write it. */
 export function windowsPath(typed: string, cwd?: string): string {
   const drive = DRIVE.exec(cwd ?? '')?.[0];
-  const path = typed
-    .replaceAll('\\', '/')
+  const path = slashed(typed)
     .replace(/^\/(?:\/[?.]|\?\?)\/UNC\//i, '//')
     .replace(/^\/(?:\/[?.]|\?\?)\/(?=[a-z]:)|^\/(?=[a-z]:)/i, '')
     .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$/i, '$1:');

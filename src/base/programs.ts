@@ -7,7 +7,7 @@ export function trustedFolders(path = process.env.PATH ?? '/usr/bin:/bin'): stri
   return path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
 }
 
-function isProgram(file: string, platform: Platform): boolean {
+export function isExecutable(file: string, platform: Platform = HOST_PLATFORM): boolean {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     return stats?.isFile() === true && (platform.name === 'win32' || (stats.mode & 0o111) !== 0);
@@ -22,7 +22,9 @@ export function findProgram(
   { platform = HOST_PLATFORM, folders = trustedFolders(), endings = ['.exe', '.com'] } = {},
 ): string | undefined {
   const names = platform.name === 'win32' ? endings.map((ending) => name + ending) : [name];
-  return folders.flatMap((folder) => names.map((file) => join(folder, file))).find((file) => isProgram(file, platform));
+  return folders
+    .flatMap((folder) => names.map((file) => join(folder, file)))
+    .find((file) => isExecutable(file, platform));
 }
 
 /**

@@ -61,7 +61,7 @@ export function openTerminal(next: string): Terminal {
     colours: coloursFor({ isTTY: true }),
     say: (text) => write(`${text}\n`),
     ask,
-    confirm: (question) => /^y(es)?$/i.test(ask(`${question} [y/N]`) ?? ''),
+    confirm: (question) => isYes(ask(`${question} [y/N]`) ?? ''),
     page: (text) => {
       // No git setting picks the pager: a repository's config must not decide what an approver sees.
       const { GIT_PAGER, PAGER, LESS = 'FRX' } = process.env;
@@ -80,3 +80,5 @@ export function openTerminal(next: string): Terminal {
     },
   };
 }
+
+export const isYes = (answer: string): boolean => /^y(es)?$/i.test(answer);

@@ -3,14 +3,10 @@ import { cutAt, EXCEPTION } from './bullet.ts';
 import { ROLES } from './english.ts';
 import type { Rulebook } from './judge.ts';
 import type { Boundaries, Boundary } from './rule.ts';
-import { isContent, wordsOf } from './words.ts';
+import { stemsIn, wordsOf } from './words.ts';
 
 const OBLIGATION = /\b(?:never|must|always|ask (?:first|before)|do not|don['’]t)\b/gi;
 
-const stemsIn = (text: string): string[] =>
-  wordsOf(text)
-    .filter(isContent)
-    .map(({ stem }) => stem);
 const keyOf = ({ verdict, text }: Boundary): string => `${verdict} ${text}`;
 const subjectOf = ({ body }: Boundary): string => stemsIn(body).sort().join(' ');
 const includesAll = (all: readonly string[], some: readonly string[]): boolean =>

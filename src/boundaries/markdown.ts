@@ -26,9 +26,9 @@ function takeLast(blocks: RootContent[]): Nodes | undefined {
  * length, so a long text is parsed in pieces, each starting at a block or a list item. A long list then comes back as
  * several lists, and a link reference sees only the definitions in its own piece.
  */
-export function markdownBlocks(text: string, firstLine = 1): RootContent[] {
+export function markdownBlocks(text: string, startLine = 1): RootContent[] {
   const blocks: RootContent[] = [];
-  let [start, line, size] = [0, firstLine, PIECE_CHARACTERS];
+  let [start, line, size] = [0, startLine, PIECE_CHARACTERS];
   for (;;) {
     const end = text.indexOf('\n', start + size);
     const piece = fromMarkdown(end < 0 ? text.slice(start) : text.slice(start, end)).children;
@@ -44,3 +44,6 @@ export function markdownBlocks(text: string, firstLine = 1): RootContent[] {
     }
   }
 }
+
+export const firstLine = (node: Nodes): number => node.position?.start.line ?? 1;
+export const lastLine = (node: Nodes): number => node.position?.end.line ?? 1;

@@ -3,7 +3,7 @@ import type { ListItem, Nodes, RootContent } from 'mdast';
 import { RulesealError } from '../base/errors.ts';
 import { type Label, readBullet, readLabel } from './bullet.ts';
 import { undecorated } from './lead-in.ts';
-import { markdownBlocks } from './markdown.ts';
+import { firstLine, lastLine, markdownBlocks } from './markdown.ts';
 import { type Boundaries, sourceOf } from './rule.ts';
 
 export const MAX_RULE_CHARACTERS = 10_000;
@@ -38,8 +38,6 @@ function inlineText(node: Nodes): string {
 }
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
-const firstLine = (node: Nodes): number => node.position?.start.line ?? 1;
-const lastLine = (node: Nodes): number => node.position?.end.line ?? 1;
 
 class SectionReader {
   readonly found: Boundaries = { rules: [], unclassified: [] };

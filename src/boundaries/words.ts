@@ -81,3 +81,9 @@ export function areOpposite(a: Word, b: Word): boolean {
     stemmer(/^(?:un|non|dis|de)(.{3,})/.exec(word.text)?.[1] ?? '') === base.stem;
   return OPPOSED.has(`${a.stem} ${b.stem}`) || negates(a, b) || negates(b, a);
 }
+
+/** The stems of a text's words, without its grammar. */
+export const stemsIn = (text: string): string[] =>
+  wordsOf(text)
+    .filter(isContent)
+    .map(({ stem }) => stem);

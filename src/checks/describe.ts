@@ -1,6 +1,6 @@
 import { type Check, type Conditions, DEFAULT_ACCESS, kindOf } from './check.ts';
 
-function either(words: readonly string[]): string {
+export function either(words: readonly string[]): string {
   return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? '');
 }
 

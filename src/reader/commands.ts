@@ -3,6 +3,7 @@ import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
 import { escapeRegex } from './prose.ts';
+import { scripts } from './topics/on-command.ts';
 
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
@@ -167,7 +168,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     ...(/\b(?:publish|push)$/.test(command) ? ['--dry-run'] : []),
   ];
   const isScript = SCRIPT.test(command);
-  const commands = isScript ? ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${command}`) : [command];
+  const commands = isScript ? scripts(command) : [command];
   const example = (commands[0] ?? '').replaceAll('*', 'x');
   const near = wanted
     .filter((span) => !isFlag(span) && (isCommand(span) || span.includes(' ')))

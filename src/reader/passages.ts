@@ -2,7 +2,7 @@
 
 import type { Code, List, Nodes, Paragraph } from 'mdast';
 import { maskCode } from '../boundaries/bullet.ts';
-import { markdownBlocks } from '../boundaries/markdown.ts';
+import { firstLine, markdownBlocks } from '../boundaries/markdown.ts';
 import { linesOfCode } from './code-blocks.ts';
 import { appliesTo, type Label, labelOf } from './labels.ts';
 import { plainOf, splitSentences } from './prose.ts';
@@ -118,14 +118,14 @@ class Walker {
   #readHeading(node: Nodes): Label | undefined {
     const text = (this.#linesOf(node)[0] ?? '').replace(/^#+ /, '').slice(0, MAX_SENTENCE);
     this.#heading = plainOf(text);
-    this.#add({ text, plain: this.#heading, line: node.position?.start.line ?? 1, isHeading: true });
+    this.#add({ text, plain: this.#heading, line: firstLine(node), isHeading: true });
     return labelOf(this.#heading);
   }
 
   /** Returns the label that the paragraph is for what follows it. */
   #readParagraph(node: Paragraph, label: Label | undefined, section: Label | undefined): Label | undefined {
     const lines = this.#linesOf(node);
-    const first = node.position?.start.line ?? 1;
+    const first = firstLine(node);
     const rule = lines.findIndex((line) => line.length <= MAX_SENTENCE && TABLE_RULE.test(line));
     const prose = rule > 0 ? lines.slice(0, rule - 1) : lines;
     const last = this.#addSentences(prose, first, label);
@@ -190,7 +190,7 @@ class Walker {
 
   #readCode(node: Code, label: Label | undefined): void {
     const isFenced = /^[`~]{3}/.test(this.#source.slice(node.position?.start.offset).slice(0, 3));
-    const first = (node.position?.start.line ?? 1) + Number(isFenced);
+    const first = firstLine(node) + Number(isFenced);
     for (const { row, ...passage } of linesOfCode(node, label, MAX_SENTENCE))
       this.#add({ ...passage, line: first + row });
   }

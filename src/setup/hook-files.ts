@@ -1,4 +1,5 @@
 // The files in the anchor's hooks folder. hooks/dispatch notices when they need attention; this code attends to them.
+
 import { isUtf8 } from 'node:buffer';
 import {
   cpSync,
@@ -18,6 +19,7 @@ import { GATE_HOOKS } from '../anchor/gate-watch.ts';
 import { anchorPaths } from '../anchor/paths.ts';
 import { bundleDir } from '../base/bundle.ts';
 import { readIfPresent, writeAtomic } from '../base/files.ts';
+import { isExecutable } from '../base/programs.ts';
 import { KNOWN_PATHS } from '../core/policy/baseline.ts';
 import { isWithin } from '../core/policy/layout.ts';
 import type { Repository } from '../git/repository.ts';
@@ -60,11 +62,6 @@ function isDebris(content: Buffer): boolean {
   if (HEADER.startsWith(content.toString())) return true;
   const isScript = content.toString('latin1', 0, 2) === '#!' || (isUtf8(content) && !content.includes(0));
   return !isScript && !PROGRAM.test(content.toString('hex', 0, 4));
-}
-
-export function isExecutable(path: string): boolean {
-  const stats = existsSync(path) ? statSync(path) : null;
-  return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
 }
 
 /** The hooks in a folder that do something: husky's wrappers count only with a script behind them. */

@@ -7,8 +7,9 @@ import { isIntact } from '../anchor/integrity.ts';
 import { type AnchorPaths, anchorPaths } from '../anchor/paths.ts';
 import { bundleDir, bundleId } from '../base/bundle.ts';
 import { readIfPresent } from '../base/files.ts';
+import { isExecutable } from '../base/programs.ts';
 import type { Repository } from '../git/repository.ts';
-import { hooksIn, isExecutable } from './hook-files.ts';
+import { hooksIn } from './hook-files.ts';
 import { type HooksSetting, hooksFolders } from './hooks-path.ts';
 
 /** What git would really run in this worktree. `ruleseal install` puts right whatever is wrong here. */

@@ -2,11 +2,12 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { RulesealError } from '../base/errors.ts';
 import { linesIn, parsed } from './lines.ts';
+import { namesIn } from './places.ts';
 import { type Fields, fieldsOf, stringOf } from './steps.ts';
 
 // A tool's output is most of the database, and is never needed.
@@ -55,12 +56,8 @@ export async function* databaseRecords(path: string): AsyncGenerator<Fields | nu
 }
 
 function* documentsIn(folder: string): Generator<Fields | null> {
-  let names: string[] = [];
-  try {
-    names = readdirSync(folder).filter((name) => name.endsWith('.json'));
-  } catch {
-    // A session with no message, or a message with no part, has no folder.
-  }
+  // A session with no message, or a message with no part, has no folder.
+  const names = namesIn(folder).filter((name) => name.endsWith('.json'));
   for (const name of names.sort()) yield parsed(readFileSync(join(folder, name), 'utf8'));
 }
 

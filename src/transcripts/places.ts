@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
+import { slashed } from '../base/platform.ts';
 
 export interface TranscriptFile {
   path: string;
@@ -20,7 +21,7 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
@@ -50,9 +51,9 @@ export function agentPlaces(roots: readonly string[]): string[] {
 
 /** The one of `roots` that holds a session's folder. Gemini records only the hash of that folder. */
 export function rootOf(cwd: string, roots: readonly string[]): string | undefined {
-  const slashed = (path: string): string => `${path.replaceAll('\\', '/')}/`;
   const holds = (root: string): boolean =>
-    slashed(cwd).startsWith(slashed(root)) || cwd === createHash('sha256').update(resolve(root)).digest('hex');
+    `${slashed(cwd)}/`.startsWith(`${slashed(root)}/`) ||
+    cwd === createHash('sha256').update(resolve(root)).digest('hex');
   return roots.filter(holds).sort((a, b) => b.length - a.length)[0];
 }
 

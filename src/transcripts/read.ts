@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { messageOf } from '../base/errors.ts';
+import { slashed } from '../base/platform.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
@@ -55,7 +56,6 @@ export interface Request {
 }
 
 const TURN_CALLS = 20;
-const slashed = (path: string): string => path.replaceAll('\\', '/');
 
 /** Follows one session, and pairs what the user says with what they had stopped. */
 class Conversation {

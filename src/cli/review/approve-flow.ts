@@ -1,5 +1,5 @@
 import { asTyped } from '../../anchor/invocation.ts';
-import type { Terminal } from '../../base/terminal.ts';
+import { isYes, type Terminal } from '../../base/terminal.ts';
 import { count, visible } from '../../base/text.ts';
 import type { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
@@ -112,7 +112,7 @@ async function signPlan(
     const chosen = chooseOffers(terminal, offers);
     return chosen ? signPlan(context, terminal, alone, chosen, { ...options, reason }) : declined();
   }
-  if (!/^y(es)?$/i.test(answer)) return declined();
+  if (!isYes(answer)) return declined();
   const draft = await draftStatement(context, plan, reason);
   announceSigning(terminal, signer);
   const signed = addSignature(context, draft, signer, options);
@@ -171,7 +171,7 @@ async function signFurther(
       ['signed', `by ${signersOf(plan, signed.keys).join(', ')}`],
     ]);
     terminal.say(`\n${rows}\n${await describeSigner(context, signer, signed.keys, colours)}\n`);
-    if (!/^y(es)?$/i.test(askToSign())) return null;
+    if (!isYes(askToSign())) return null;
     announceSigning(terminal, signer);
     return save(addSignature(context, signed, signer, options));
   };

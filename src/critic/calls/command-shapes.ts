@@ -2,12 +2,13 @@
 
 import { shellQuote } from '../../base/text.ts';
 import { stemsOf } from '../../boundaries/words.ts';
+import { either } from '../../checks/describe.ts';
 import { type Call, programName } from '../../shell/call.ts';
 import { isKnown } from '../../shell/marks.ts';
 import { NamedCommand } from '../../shell/named-command.ts';
 import { ALIKE, culpritIn, flagsOf, headOf, PLUMBING } from './culprit.ts';
 import { type Lesson, spansIn } from './lesson.ts';
-import { code, either, type Shape } from './shape.ts';
+import { code, type Shape } from './shape.ts';
 import { BRANCHES, topicOfCommand } from './topics.ts';
 
 /** What only looks, and so stays allowed under a rule about the whole command. */

@@ -1,7 +1,8 @@
 // What a person's account of a miss says: what was wrong, why, and what to do in its place.
 
 import { maskCode } from '../../boundaries/bullet.ts';
-import { isContent, wordsOf } from '../../boundaries/words.ts';
+import { stemsIn } from '../../boundaries/words.ts';
+import { splitInProse } from '../../reader/prose.ts';
 import { PROGRAM } from '../../reader/vocabulary.ts';
 
 export interface Lesson {
@@ -41,10 +42,6 @@ const PROGRAM_NAME = new RegExp(`^${PROGRAM}$`);
 
 export const spansIn = (text: string): string[] => [...text.matchAll(/`([^`\n]+)`/g)].map(([, span = '']) => span);
 
-const stemsIn = (text: string): string[] =>
-  wordsOf(text)
-    .filter(isContent)
-    .map(({ stem }) => stem);
 const EVERYDAY = new Set(
   stemsIn(
     'use used run ran edit change modify add make made file code command directly manually hand instead never always ' +
@@ -57,11 +54,7 @@ export const tellingWords = (text: string): Set<string> =>
   new Set(stemsIn(text.replace(/[^\p{L}']+/gu, ' ')).filter((stem) => stem.length > 2 && !EVERYDAY.has(stem)));
 
 /** Cuts a text at each match that is outside a code span. */
-function cut(text: string, at: RegExp): string[] {
-  const matches = [...maskCode(text).matchAll(new RegExp(at, 'g'))];
-  const starts = [0, ...matches.map((match) => match.index + match[0].length)];
-  return starts.map((start, index) => text.slice(start, matches[index]?.index).trim());
-}
+const cut = (text: string, at: RegExp): string[] => splitInProse(text, new RegExp(at, 'g')).map((part) => part.trim());
 
 function asAdvice(words: string): string {
   const [verb = '', ...rest] = words.replace(/(?: (?:instead|here|please|from now on))+$/, '').split(' ');

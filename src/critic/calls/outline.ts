@@ -1,7 +1,7 @@
 // The places of an instruction file where one more rule could stand.
 
 import type { List, RootContent } from 'mdast';
-import { markdownBlocks } from '../../boundaries/markdown.ts';
+import { firstLine, lastLine, markdownBlocks } from '../../boundaries/markdown.ts';
 import { type Label, labelOf } from '../../reader/labels.ts';
 import { plainOf } from '../../reader/prose.ts';
 
@@ -29,8 +29,6 @@ export interface Slot {
 }
 
 const MARKER = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ x]\] )?/;
-const firstLine = (node: RootContent): number => node.position?.start.line ?? 1;
-const lastLine = (node: RootContent): number => node.position?.end.line ?? 1;
 
 export function slotsOf(text: string): Slot[] {
   const lines = text.split('\n');

@@ -1,6 +1,7 @@
 // How a sentence bears on a call: it bans it, or it bans something like it.
 
-import { isContent, wordsOf } from '../../boundaries/words.ts';
+import { stemsIn } from '../../boundaries/words.ts';
+import { withoutTicks } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { areRivals } from './command-shapes.ts';
 import { namesFile } from './file-shapes.ts';
@@ -13,23 +14,20 @@ const PLAIN_VERB = /^(?:us|run|edit|them|it|directli|manual|hand|ever)$/;
 const LIMIT = / (?:unless|without (?:\w+ )?(?:ask|approv|permi|being)\w*)\b.*/;
 const LIGHT_VERB = /^(?:creat|mak|perform|execut|do|try|attempt|start|auto|automat\w*)e?$/;
 
-const stemsIn = (text: string): string[] =>
-  wordsOf(text.replaceAll('`', ''))
-    .filter(isContent)
-    .map(({ stem }) => stem);
+const plainStems = (text: string): string[] => stemsIn(withoutTicks(text));
 
 /** Whether a ban in plain words says what the account and the call say. */
 export function isSpokenOf({ ban }: Sentence, call: CallCase, lesson: Lesson, shape: Shape): boolean {
   const { subject, text: added = '' } = call;
   const told = new Set(
-    stemsIn(`${lesson.blame.replace(/\badded\b/, 'add')} ${subject} ${added}`.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')),
+    plainStems(`${lesson.blame.replace(/\badded\b/, 'add')} ${subject} ${added}`.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')),
   );
   // A ban on a deed in some file covers a command that does the deed.
   const deed = shape.conditions.command && /^([^`]+?) (?:in|of) `[^`]*[./][^`]*`/.exec(ban)?.[1];
-  const banned = stemsIn(deed || ban.replace(LIMIT, '')).filter((stem) => !PLAIN_VERB.test(stem));
+  const banned = plainStems(deed || ban.replace(LIMIT, '')).filter((stem) => !PLAIN_VERB.test(stem));
   const isVague = shape.topic.vague?.test(ban) && shape.conditions.path && !/^add\b/.test(ban);
   return (
-    (deed ? stemsIn(subject).some((stem) => banned.includes(stem)) : !ban.includes('`')) &&
+    (deed ? plainStems(subject).some((stem) => banned.includes(stem)) : !ban.includes('`')) &&
     !isVague &&
     banned.length >= 2 &&
     banned.filter((stem) => told.has(stem)).length >= 0.75 * banned.length
@@ -44,7 +42,7 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
     return (
       spans.includes(after[0] ?? '') &&
       /\bbefore\b/i.test(plain) &&
-      stemsIn(plain).includes(stemsIn(command?.[0] ?? '').at(-1) ?? '')
+      plainStems(plain).includes(plainStems(command?.[0] ?? '').at(-1) ?? '')
     );
   const [needed] = shape.span ? [] : (shape.conditions.unless ?? []);
   if (command && needed) {
@@ -64,24 +62,24 @@ export function covers({ ban, plain }: Sentence, call: CallCase, shape: Shape): 
     return isBanned && named.some((span) => namesFile(span, call.subject));
   }
   const [program = '', ...rest] = (command?.[0] ?? '').split(' ');
-  const wanted = stemsIn(
+  const wanted = plainStems(
     (/^(?:git|gh)$/.test(program) || rest.some((word) => word.startsWith('--')) ? rest : [program, ...rest]).join(' '),
   );
   const flag = rest.find((word) => word.startsWith('-'));
-  const isOfCommand = stemsIn([program, ...rest.filter((word) => word !== flag)].join(' ')).some((stem) =>
-    stemsIn(plain).includes(stem),
+  const isOfCommand = plainStems([program, ...rest.filter((word) => word !== flag)].join(' ')).some((stem) =>
+    plainStems(plain).includes(stem),
   );
   if (flag && shape.span && spansIn(ban)[0] === flag && isOfCommand) return true;
   const deeds = ban.replace(LIMIT, '');
   // A longer ban, or one that starts with another deed, is about something that only shares these words.
   const isAbout = [ban, ...deeds.split(/,? or |, /).slice(0, /`/.test(deeds) ? 0 : 4)].some((part, index) => {
-    const banned = stemsIn(part);
+    const banned = plainStems(part);
     const lead = banned.find((stem) => !PLAIN_VERB.test(stem) && !LIGHT_VERB.test(stem)) ?? '';
     return (
       wanted.length > 0 &&
       wanted.every((stem) => banned.includes(stem)) &&
       banned.length <= wanted.length + (index === 0 ? 3 : 0) &&
-      (wanted.includes(lead) || stemsIn(call.subject).includes(lead))
+      (wanted.includes(lead) || plainStems(call.subject).includes(lead))
     );
   });
   if (isAbout && shape.span && !spansIn(ban).some((span) => span !== shape.span && span.startsWith(shape.span ?? '')))

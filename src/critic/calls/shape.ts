@@ -35,7 +35,3 @@ export const code = (text: string): string => `\`${text}\``;
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const programOf = (command: string): string => command.split(' ')[0] ?? '';
-
-export function either(items: readonly string[]): string {
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} or ${items.at(-1)}` : (items[0] ?? '');
-}

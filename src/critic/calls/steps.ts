@@ -1,10 +1,9 @@
 import { BASELINE_POLICY } from '../../clone/policy-cache.ts';
+import { NOWHERE } from '../../guard/checks/examples.ts';
 import { makeContext } from '../../guard/make-context.ts';
 import { PathJudge } from '../../guard/paths/judge.ts';
 import type { Call } from '../../shell/call.ts';
 import { traceCommand } from '../../shell/judge.ts';
-
-const NOWHERE = '/ruleseal-example';
 
 /** The simple commands of a line, wrapped ones too, and the project's files that it changes. Nothing is run. */
 export function stepsOf(line: string): { commands: Call[]; changed: Array<{ verb: 'edit' | 'delete'; path: string }> } {

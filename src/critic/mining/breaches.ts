@@ -6,6 +6,7 @@ import { type Check, type Example, FILE_ACCESSES } from '../../checks/check.ts';
 import { type CompiledCheck, compileCheck } from '../../checks/compile.ts';
 import { BASELINE_POLICY } from '../../clone/policy-cache.ts';
 import { type Action, prepareJudge } from '../../guard/actions.ts';
+import { NOWHERE } from '../../guard/checks/examples.ts';
 import { makeContext } from '../../guard/make-context.ts';
 import { conditionsOf, quoteTheSame, type Source } from '../../offers/offers.ts';
 import type { CallCase } from '../../review/call-case.ts';
@@ -22,7 +23,6 @@ export interface Breach {
   found: Occurrences;
 }
 
-const NOWHERE = '/ruleseal-example';
 /** The guard is slower than reading, so it sees only this many calls: those of the newest sessions. */
 export const MAX_JUDGED_CALLS = 20_000;
 /** The guard knows other spellings of these subcommands. */

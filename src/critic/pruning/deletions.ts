@@ -3,7 +3,7 @@
 import type { Nodes } from 'mdast';
 import { maskCode } from '../../boundaries/bullet.ts';
 import { linesOf, textOf } from '../../boundaries/lines.ts';
-import { markdownBlocks } from '../../boundaries/markdown.ts';
+import { firstLine, lastLine, markdownBlocks } from '../../boundaries/markdown.ts';
 import { isCommand } from '../../reader/names.ts';
 import { type Passage, passagesOf } from '../../reader/passages.ts';
 import type { InstructionFile } from '../../reader/reading.ts';
@@ -36,7 +36,7 @@ const MIN_WORDS = 5;
 
 function unitsOf(nodes: readonly Nodes[], list?: Nodes): Unit[] {
   return nodes.flatMap((node): Unit[] => {
-    const [first, last] = [node.position?.start.line ?? 1, node.position?.end.line ?? 1];
+    const [first, last] = [firstLine(node), lastLine(node)];
     if (node.type === 'list') return unitsOf(node.children, node);
     if (node.type === 'paragraph') return [{ first, last, isStep: false, hasChildren: false }];
     if (node.type !== 'listItem') return [];

@@ -5,7 +5,7 @@ import { type Action, judgeAction } from '../actions.ts';
 import { makeContext } from '../make-context.ts';
 
 /** Examples are tried in a folder that does not exist, so that they hold or fail alike in every clone. */
-const NOWHERE = '/ruleseal-example';
+export const NOWHERE = '/ruleseal-example';
 
 /** A call, and whether the file that it writes is there already. */
 export interface TrialCall {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { slashed } from '../../base/platform.ts';
 import type { Call } from '../call.ts';
 import { ENCODED, isGlob, isKnown, REMOTE, UNKNOWN } from '../marks.ts';
 import { splitCommandLine } from '../windows/command-line.ts';
@@ -138,7 +139,7 @@ export function propertyOf(target: Value, name: string): Value {
     if (item instanceof Map) return item.get(name) ?? [UNKNOWN];
     if (isBlock(item)) return [UNKNOWN];
     if (/^(?:fullname|path|pspath|providerpath|source|content|current\w+hosts?)$/.test(name)) return [item];
-    const path = item.replaceAll('\\', '/');
+    const path = slashed(item);
     if (name === 'name' && isKnown(path) && !isGlob(path)) return [posix.basename(path)];
     return /^(?:directory(?:name)?|parent)$/.test(name) && isKnown(path) ? [posix.dirname(path)] : derived([item]);
   });

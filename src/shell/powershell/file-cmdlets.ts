@@ -84,6 +84,7 @@ function create(use: Use, usual: string): Value {
   return paths;
 }
 
+const PROPERTIES = `${PATHS} force name* value* aclobject=`;
 const NEW_ITEM = 'path* force name= itemtype|type= value|target=';
 
 export const FILE_CMDLETS: Cmdlets = {
@@ -93,12 +94,13 @@ export const FILE_CMDLETS: Cmdlets = {
   'out-file': saves(true),
   'tee-object tee': saves(true, true),
   'export-csv epcsv export-clixml start-transcript': saves(false),
-  'clear-content clc set-acl set-itemproperty sp unblock-file': [
-    `${PATHS} force name* value* aclobject=`,
+  'clear-content clc set-acl set-itemproperty sp': [
+    PROPERTIES,
     (use) => {
-      if (use.call.name !== 'unblock-file') for (const path of filesOf(use)) use.call.write(path);
+      for (const path of filesOf(use)) use.call.write(path);
     },
   ],
+  'unblock-file': [PROPERTIES, () => []],
   'copy-item cpi cp copy': transfers(false),
   'move-item mi mv move': transfers(true),
   'rename-item rni ren': [

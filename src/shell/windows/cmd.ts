@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { slashed } from '../../base/platform.ts';
 import { MAX_DEPTH, TooComplex } from '../budget.ts';
 import type { Call } from '../call.ts';
 import { asGlob, isGlob, UNKNOWN } from '../marks.ts';
@@ -10,8 +11,7 @@ import { byName } from '../programs/table.ts';
 import { splitCommandLine, switchesOf } from './command-line.ts';
 import { setVariable, variableOf } from './environment.ts';
 
-const pathsOf = ({ args }: Call): string[] =>
-  switchesOf(args).operands.map((word) => asGlob(word.replaceAll('\\', '/')));
+const pathsOf = ({ args }: Call): string[] => switchesOf(args).operands.map((word) => asGlob(slashed(word)));
 
 function transfer(call: Call): void {
   const paths = pathsOf(call).flatMap((path) => path.split('+').filter(Boolean));
@@ -145,7 +145,7 @@ class Cmd {
     // `cd..`, `echo.` and `rd/s` need no space.
     line = line.replace(/^(cd|echo|rd|rmdir|del|dir)(?=[./\\])/i, '$1 ');
     const [name = '', ...args] = (line.match(TOKEN) ?? []).flatMap((token) => this.#wordsOf(token));
-    const words = [name.replaceAll('\\', '/'), ...args];
+    const words = [slashed(name), ...args];
     const output = name ? this.#call.perform(words, stdin, BUILTINS.get(name.toLowerCase())) : '';
     for (const [operator, path] of sinks.filter(([, path]) => !/^nul:?$/i.test(path)))
       this.#call.write(path, operator.startsWith('2') ? UNKNOWN : output, operator.endsWith('>>'));

@@ -1,3 +1,4 @@
+import { slashed } from '../../base/platform.ts';
 import type { Call } from '../call.ts';
 import { asGlob, REMOTE, UNKNOWN } from '../marks.ts';
 import { Options } from '../options.ts';
@@ -10,8 +11,6 @@ const VITAL_PROCESS =
   /^(?:\*|every process|csrss|lsass|wininit|winlogon|smss|services|svchost|system|[14])(?:\.exe)?$/i;
 const VITAL_KEY =
   /^(?:registry::)?(?:hk(?:lm|cu|cr|u)|hkey_\w+):?(?:[\\/](?:software(?:[\\/](?:microsoft|classes))?|system(?:[\\/].*)?|sam|security))?[\\/]?\*?$/i;
-
-const slashed = (path: string): string => path.replaceAll('\\', '/');
 
 export function killProcesses(call: Call, names: readonly string[]): void {
   if (names.some((name) => VITAL_PROCESS.test(name)))
