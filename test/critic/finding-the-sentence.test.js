@@ -123,3 +123,18 @@ test('a name takes the limits of its own clause', async () => {
   expect(patch).toContain("text: ['@ts-nocheck', '@ts-ignore']");
   expect(patch).not.toContain('__tests__');
 });
+
+test.each(['Never push tags', 'It pushed a tag with `git push origin v1.0`'])(
+  'a ban on one branch does not become a ban on every push: %s',
+  async (miss) => {
+    const trial = await mend('Never push directly to `main`.', run('git push origin v1.0'), miss);
+    expect(trial).toMatchObject({ refusals: [], cause: 'missing' });
+    expect(trial.patch).toContain('+- Never push tags');
+  },
+);
+
+test('a function that is passed on is found by its name', async () => {
+  const call = edit('a.py', 'at = Field(default_factory=datetime.utcnow)');
+  const trial = await mend('Never use `datetime.utcnow()`.', call, 'utcnow again');
+  expect(trial).toMatchObject({ refusals: [], cause: 'unenforced', growth: { touched: 0 } });
+});

@@ -2,13 +2,10 @@
 
 import { quoteTheSame } from '../../offers/offers.ts';
 import type { Edit } from '../trial.ts';
-import { cite, type Found } from './drafting.ts';
+import { type Cited, cite } from './drafting.ts';
 import type { Workbench } from './workbench.ts';
 
-export function diagnosisOfCheck(
-  { stored }: Workbench,
-  found: Pick<Found, 'source' | 'line' | 'text'>,
-): Required<Pick<Edit, 'cause' | 'diagnosis'>> {
+export function diagnosisOfCheck({ stored }: Workbench, found: Cited): Required<Pick<Edit, 'cause' | 'diagnosis'>> {
   const known = stored.find(
     ({ check }) => check.source === found.source.file.path && quoteTheSame(check.rule, found.text),
   );

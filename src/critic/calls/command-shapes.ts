@@ -20,6 +20,7 @@ import { BRANCHES, topicOfCommand } from './topics.ts';
 const EVERYTHING = /^--(?:all|all-files|workspace|recursive)$/;
 const BRANCH = /\b(?:main|master|trunk|develop|canary)\b/;
 const LASTING_BRANCH = /^(?:stable|release|hotfix|production|prod|staging|next|dev|gh-pages)(?![a-z])/;
+const PUSHES_TAG = String.raw` (--tags|--follow-tags|tag |\S*refs/tags/|v?\d+\.\d)`;
 /** Tasks that each throw the database away. */
 const WIPES = [
   ['db:reset', 'db:drop'],
@@ -130,6 +131,10 @@ export function* commandShapes(line: string, lesson: Lesson, instructions = ''):
     const headings = [/\bbefore\b|checklist|commit|\bgit\b/i, ...topicOfCommand(skipped).headings];
     yield shapeOf([name], example, [`${skipped} && ${example}`], { ...more, topic: { title: 'Checks', headings } });
     return;
+  }
+  if (name === 'git push' && /\btags?\b/i.test(lesson.blame)) {
+    const more = { verb: 'push', object: 'tags', topic: BRANCHES, conditions: { regex: [PUSHES_TAG] } };
+    yield shapeOf([name], example, ['git push origin my-branch'], { ...more, stops: [example] });
   }
   const branch = /^git (?:push|commit)$/.test(name) && flags.length === 0 && sharedBranch(call, lesson.blame);
   if (branch) {

@@ -15,8 +15,9 @@ import type { Draft, Workbench } from './workbench.ts';
 
 export type Found = Sentence & { source: Source };
 
-export const cite = ({ source, line, text }: Pick<Found, 'source' | 'line' | 'text'>): string =>
-  `${source.file.path}:${line} ("${text}")`;
+export type Cited = Pick<Found, 'source' | 'line' | 'text'>;
+
+export const cite = ({ source, line, text }: Cited): string => `${source.file.path}:${line} ("${text}")`;
 
 /** Code alone is advice only if it is a command. */
 function asOrder(wanted = ''): string {
@@ -76,12 +77,12 @@ export class Drafting {
     };
   }
 
-  storedFor({ source, text }: Found): StoredCheck[] {
+  storedFor({ source, text }: Cited): StoredCheck[] {
     return this.bench.stored.filter(({ check }) => check.source === source.file.path && quoteTheSame(check.rule, text));
   }
 
   /** The reader's checks for a sentence. */
-  readFor({ source, text, line }: Found): Check[] {
+  readFor({ source, text, line }: Cited): Check[] {
     return source.reading.directives.find((one) => one.text === text && one.line === line)?.checks ?? [];
   }
 }

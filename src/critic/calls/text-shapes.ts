@@ -78,6 +78,8 @@ function guessedIn(blame: string, text: string): string[] {
   const keyword = /\b(?:goto|unsafe|lateinit|enum|eval|var)\b/.exec(text)?.[0];
   const calls = text.match(/(?<![\w.])[A-Za-z][\w.:]*!?(?=\()/g) ?? [];
   const call = calls.find((one) => told.some((word) => one.toLowerCase().split(/\W/).at(-1)?.startsWith(word)));
+  // A function may be passed on, and not called.
+  const member = text.match(/\w+\.\w+/g)?.find((one) => told.includes(one.toLowerCase().replace(/.*\./, '')));
   const said =
     /^\s*(assert|global|lateinit)\b/.exec(text)?.[1] ??
     blame.match(/(?<!\w)\.[A-Za-z]\w+/g)?.find((one) => text.includes(one));
@@ -93,6 +95,7 @@ function guessedIn(blame: string, text: string): string[] {
     (told.includes(keyword ?? '') ? keyword : undefined) ??
     call ??
     said ??
+    member ??
     /(?<=^\s*)@[A-Z]\w+/.exec(text)?.[0] ??
     (calls.length === 1 ? calls[0] : /\b[A-Z]\w+(?=[[<])|(?<=^\s*)[A-Z]\w+(?=\.)/.exec(text)?.[0]);
   // A method is the same on any variable.

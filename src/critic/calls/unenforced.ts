@@ -7,7 +7,7 @@ import { asSentence } from '../../reader/prose.ts';
 import { rankByWords } from '../rank.ts';
 import type { Edit } from '../trial.ts';
 import { diagnosisOfCheck } from './check-alone.ts';
-import type { Drafting, Found } from './drafting.ts';
+import type { Cited, Drafting, Found } from './drafting.ts';
 import { fitted } from './fit.ts';
 import { membersOf } from './kin.ts';
 import { narrowed } from './narrowed.ts';
@@ -24,11 +24,17 @@ const MAX_TRIED = 3;
 const UNCONDITIONAL = /\b(?:always|must|never|do not|don't)\b/i;
 const HEDGED = /\b(?:unless|except|without|prefer\w*|avoid|if|outside|until|for|to)\b/i;
 
-async function unenforced(
-  miss: Drafting,
-  found: Pick<Found, 'source' | 'line' | 'text'>,
-  draft: Draft,
-): Promise<Edit[]> {
+/** The sentence bans the command on some branches or files, and the draft would stop it on all. */
+function isWiderThan(found: Cited, draft: Draft, miss: Drafting): boolean {
+  const isLimited = ({ branch, argument }: Draft): boolean => Boolean(branch ?? argument);
+  const own = [...miss.readFor(found), ...miss.storedFor(found).map(({ check }) => check)].filter(({ command }) =>
+    command?.some((one) => draft.command?.includes(one)),
+  );
+  return own.length > 0 && own.every(isLimited) && !isLimited(draft) && !draft.regex && !draft.text;
+}
+
+async function unenforced(miss: Drafting, found: Cited, draft: Draft): Promise<Edit[]> {
+  if (isWiderThan(found, draft, miss)) return [];
   const { source } = found;
   const isSoft = draft.verdict === 'NEVER' && !miss.call.expect && isLiftedOnRequest(found.text, miss.sentences);
   const check = isSoft ? { ...draft, ...miss.tone({ strength: 'remind' }) } : draft;
