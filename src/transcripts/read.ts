@@ -160,7 +160,7 @@ class Reading {
       if (format) known = { read: format.open(), conversation: new Conversation(format.agent, roots) };
       // Claude Code's bookkeeping can come before the first message.
       const steps = record && stepsOf(known?.read ?? claude.open(), record);
-      if (!steps) skipped++;
+      if (!steps || (!known && steps.length > 0)) skipped++;
       if (!steps || !known) continue;
       const { conversation } = known;
       const identity = identityOf(record, conversation.id, index++);

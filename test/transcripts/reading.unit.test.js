@@ -122,8 +122,9 @@ test('what is cut or unknown is skipped and counted, and a resumed session count
     'b.jsonl': text,
     'c.jsonl': '{"v":9}\n',
     'd.jsonl': '',
+    'e.jsonl': jsonLines([{ type: 'user', message: { content: 'Like a record, but with no id.' } }]),
   });
-  expect(tally).toMatchObject({ files: 2, calls: 2, skipped: { records: 5, files: 1 } });
+  expect(tally).toMatchObject({ files: 2, calls: 2, skipped: { records: 5, files: 2 } });
   expect(words).toHaveLength(2);
 });
 
