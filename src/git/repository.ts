@@ -47,6 +47,13 @@ export class Repository {
           'If you trust this repository, run the command with GIT_DIR=. before it.',
         );
       if (!stderr.includes('not a git repository')) throw new RulesealError('git', stderr.trim());
+      // Git names the folder that a `.git` file points at, when that folder is gone.
+      if (/not a git repository: .*\/worktrees\//.test(stderr))
+        throw new RulesealError(
+          'no-repository',
+          `${cwd} is in a worktree whose repository has moved.`,
+          "Run `git worktree repair` in the repository's new folder.",
+        );
       throw new RulesealError('no-repository', `${cwd} is not in a git repository.`, 'Go to one, or run `git init`.');
     }
     if (rest.length > 1)

@@ -161,7 +161,7 @@ export async function planInit(repo: Repository, choices: InitChoices, landed: L
   const isNew = draft.changes().some(({ path }) => path === policy.path);
   const notes: string[] = [];
   if (project) notes.push(...planPackage(repo, draft, project, required(source)));
-  else if (specifier) planInstallHint(draft, specifier, isNew);
+  if (specifier && project?.manifest !== 'package.json') planInstallHint(draft, specifier, isNew);
 
   const agents = planAgents(choices.agents, draft.read);
   draft.add(agents.files);

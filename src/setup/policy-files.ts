@@ -111,7 +111,7 @@ export function hintedSpecifier(draft: WorkTreeEdits): string | undefined {
   return new RegExp(`^${INSTALL_HINT}'?([^']+?)'? install\\r?$`, 'm').exec(draft.read(CONFIG_PATH) ?? '')?.[1];
 }
 
-/** With no package.json, a comment in the config tells a teammate where ruleseal comes from. */
+/** With no package.json at the top, a comment in the config tells a teammate where ruleseal comes from. */
 export function planInstallHint(draft: WorkTreeEdits, specifier: string, isNew: boolean): void {
   const lines = (draft.read(CONFIG_PATH) ?? '').split('\n');
   const hint = `${INSTALL_HINT}${shellQuote(specifier)} install`;

@@ -19,6 +19,8 @@ const INSTALLERS = [
 ];
 const NO_SOURCE =
   "Stop, and ask a person to run `npx SOURCE install` here, with ruleseal's git URL or tarball as SOURCE.";
+const MOVED =
+  "This worktree's repository has moved. Stop, and ask a person to run `git worktree repair` in its new folder.";
 const SHELL_TOOL = /^(?:bash|shell|powershell|run_shell_command|run_in_terminal|exec_command)$/i;
 const READ_TOOL = /^(?:read|read_file|view|ls|list|list_dir|list_directory|glob|grep|rg|grep_search|file_search)$/i;
 const READ_COMMAND = /^(?:pwd|ls|cat|head|tail|wc|grep|rg|sed -n '?[\d,]+p'?|git (?:status|log|diff|ls-files))(?= |$)/;
@@ -189,6 +191,8 @@ function answer(text, payload) {
   }
   const command = installCommand(head);
   if (attempt(() => mayPass(payload, head, command, isFresh))) return isCursor ? { permission: 'allow' } : {};
+  const isCutOff = !gitDir && /^gitdir: .*\/worktrees\//.test(textOf(root, '.git') ?? '');
+  if (isCutOff) return denial(payload ?? {}, `ruleseal denied this call. ${MOVED}`);
   const reason = [
     `ruleseal denied this call: its guard ${isFresh ? 'is not installed in this clone' : 'is damaged, or it failed'}.`,
     complaint,

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { releasedHookCommand } from '../../src/agents/hook-command.ts';
@@ -26,6 +26,16 @@ function cloneWith(files) {
   clone.commitUnchecked(files);
   return clone;
 }
+
+test('a worktree whose repository has moved names the repair', async () => {
+  const clone = origin.clone();
+  const tree = new Repo(join(temporaryFolder(), 'tree'), clone);
+  clone.git('worktree', 'add', '-q', '--detach', tree.dir);
+  renameSync(clone.dir, `${clone.dir}-moved`);
+  const denial = await callRegistered('claude', tree, bash('make test'));
+  expect([readAnswer(denial), denial.stdout]).toEqual(['denied', expect.stringContaining('git worktree repair')]);
+  expect(tree.ruleseal('install').stderr).toContain('git worktree repair');
+});
 
 test('the first call attaches the guard and the gate from node_modules', async () => {
   const clone = origin.clone().write({ '.git/info/exclude': 'node_modules\n' });

@@ -200,6 +200,8 @@ test('a package.json in a subfolder carries the hooks for the whole repository',
     `(cd .. && husky || exit 0) && ${STEP} && cd src && make`,
   );
   expect(repo.read('.husky/ruleseal.sh')).toContain('./web/node_modules/.bin/ruleseal');
+  // Someone who works outside that folder never installs its dependencies.
+  expect(repo.read('.ruleseal/config.yaml')).toMatch(/^# Attach the gate to a new clone with: npx \S+ install$/m);
 });
 
 test.each([
