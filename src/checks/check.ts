@@ -26,6 +26,7 @@ export interface Conditions {
   path?: string[];
   access?: FileAccess[];
   name_regex?: string[];
+  committed?: boolean;
   text?: string[];
   regex?: string[];
   line_regex?: string[];

@@ -24,7 +24,8 @@ function describeCall(check: Conditions): string {
   const kind = kindOf(check);
   if (kind === 'path') {
     const verbs = either((check.access ?? DEFAULT_ACCESS).map((access) => VERBS[access]));
-    const files = codes(check.path ?? []) + part(' with a name that matches ', check.name_regex);
+    const named = codes(check.path ?? []) + part(' with a name that matches ', check.name_regex);
+    const files = check.committed ? `what is committed of ${named}` : named;
     return `${verbs} ${files}${part(', except ', check.except)}${part(', unless by ', unless)}`;
   }
   if (kind === 'text') {

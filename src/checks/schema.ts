@@ -98,6 +98,7 @@ const entries = section({
   path: oneOrMore(anyPath),
   access: oneOrMore(oneOf(FILE_ACCESSES)),
   name_regex: oneOrMore(regex),
+  committed: v.optional(flag),
   text: oneOrMore(literal),
   regex: oneOrMore(regex),
   line_regex: oneOrMore(regex),
@@ -124,7 +125,7 @@ const OF_COMMANDS = [
 const KEYS: Record<CheckKind, ReadonlyArray<keyof Conditions>> = {
   command: OF_COMMANDS,
   order: [...OF_COMMANDS, 'after', 'in', 'except'],
-  path: ['path', 'access', 'name_regex', 'except', 'unless'],
+  path: ['path', 'access', 'name_regex', 'committed', 'except', 'unless'],
   text: ['text', 'regex', 'skip_comments', 'in', 'except', 'unless', 'unless_regex'],
 };
 

@@ -69,7 +69,7 @@ function nameSign(name: string, wanted: readonly string[]): Sign | undefined {
     return undefined;
   const { regex = [], stops } = importSign(name, false);
   return {
-    regex: [...regex, String.raw`(?:^|[^\w.])${name}(?:\(|\.\w+\(|::\w)`],
+    regex: [...regex, String.raw`(?:^|[^\w.>])${name}(?:\(|\.\w+\(|::\w)`],
     isCommon: true,
     isLoose: true,
     stops,

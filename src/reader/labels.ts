@@ -1,4 +1,5 @@
 import { type Clause, clausesOf, type Strength } from './clauses.ts';
+import { reworded } from './rewording.ts';
 import { CREATE, DELETE, EDIT, READ, RUN, USE } from './vocabulary.ts';
 
 /** What a heading, a lead-in or a parent bullet says of the items below it. */
@@ -78,7 +79,7 @@ export function labelOf(text: string): Label | undefined {
     !/\b(?:if|when|optional\w*|only)\b/i.test(whole)
   )
     return { kind: 'before', text: name };
-  const clause = clausesOf(whole).findLast(({ isRemark }) => !isRemark);
+  const clause = clausesOf(reworded(whole)).findLast(({ isRemark }) => !isRemark);
   if (clause && /^(?:commit|check in)(?: these| them)?$/i.test(clause.action))
     return forbids(clause.strength, 'commit');
   if (GENERATED.test(name) || (clause && /\bgenerated\b(?!\/)/i.test(whole) && !whole.includes('`')))

@@ -97,7 +97,7 @@ const STRESS = new RegExp(
 const KIND = new RegExp(
   String.raw`\b${anyOf(`
     files? director(?:y|ies) subdirectories folders? commands? invocations? scripts? flags? options? types? keyword variants? properties
-    statements? calls? functions? methods? macros? module library package crate class(?:es)? syntax api attributes?
+    statements? calls? functions? methods? macros? module library package crate binary executable class(?:es)? syntax api attributes?
     annotations? decorators? comments? directives? blocks? casts? assertions? imports? usage operator hooks? helpers?
     modifier tags? elements? contents? tool cli clauses? patterns? components? constructors? variables? utilities rules?
     sections? checklists? triggers? events? changes branch(?:es)? code errors warnings prefix(?:es)? trailers? lines?

@@ -18,6 +18,9 @@ import { anyOf } from './vocabulary.ts';
 /** A noun that only says what the code is: "`.then()` chains". */
 const KIND_NOUN =
   /^ (?:(?!(?:in|inside|within|outside|for|to|on|and|or|with|without|from|as|across|between|at|by|over|after|before) )[a-z]+ )?[a-z]{3,}[^su\W]s(?=$|,| \(| (?:in|unless|or|and|outside|except|when|where|for|to)\b)/;
+/** A noun that only says what the path is or holds: "`golden/` snapshots". */
+const CONTENTS =
+  /^ (?:paths?|names?|values|snapshots|fixtures|baselines|outputs?|bindings|stubs|bundles|sources|templates)\b/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
@@ -50,8 +53,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   if (/\w+ed files (?:in|under) $/i.test(lead) && paths.every((path) => /^(?:src|lib|tests?)\/?$/.test(path)))
     return [];
   // What follows a comma and names a path of its own is a further item, and no limit.
-  const own =
-    /^, [^`]*\w `[^`]+`/.test(tail) && lead.endsWith(': ') ? '' : tail.replace(/^ (?:paths?|names?|values)\b/, '');
+  const own = /^, [^`]*\w `[^`]+`/.test(tail) && lead.endsWith(': ') ? '' : tail.replace(CONTENTS, '');
   const limits = limitsAfter(found?.examples ? own.replace(/^[^)]*\)/, '') : own, subject);
   if (LEADS.commit.test(lead)) {
     // "Don't edit or commit `a`" is two rules.
@@ -175,6 +177,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
     (isCommand(item) ||
       isFlag(item) ||
       isOwnCommand(item, subject) ||
+      (/^[a-z][\w-]+$/.test(item) && /^ (?:tool|binary|executable|CLI|command)\b/.test(tail)) ||
       // A plain word in a list of programs is a program.
       (/^[a-z]{3,}$/.test(item) &&
         items.some((other) => isCommand(other) && /^[a-z]+$/.test(other)) &&
@@ -188,7 +191,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
     ...commandDrafts(/\brely/i.test(lead) ? [] : items.filter(isRun), tail, limits, subject),
     ...codeDraft(
       code,
-      `${lead} ${/^(?: [\w-]+){0,3}/.exec(tail)?.[0].replace(/ (?:in|inside|within|outside|for|to|from) .*/, '')}`,
+      `${lead.replace(/^depend on/i, 'import')} ${/^(?: [\w-]+){0,3}/.exec(tail)?.[0].replace(/ (?:in|inside|within|outside|for|to|from) .*/, '')}`,
       limits,
       subject,
     ),
@@ -201,7 +204,8 @@ export function namedDrafts(subject: Subject, isTaken: (span: string) => boolean
   const imported = NAMED_IMPORT.exec(
     own.replace(/(?<=` from )(?:Vitest|React|Zod)\b/, (name) => `\`${name.toLowerCase()}\``),
   )?.groups;
-  if (imported) {
+  // In "Never import `@app/db` from `packages/ui`", the second name is the importer.
+  if (imported && codeSpansOf(imported.names ?? '').every((name) => /^\w+$/.test(name))) {
     const sign = namedImportSign(codeSpansOf(imported.names ?? ''), imported.module ?? '');
     return textDraft(sign ? [sign] : [], limitsAfter(imported.tail ?? '', subject), subject);
   }

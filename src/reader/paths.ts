@@ -16,6 +16,11 @@ export const TRANSLATIONS = [
 export const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*,Base.lproj}'];
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
+/** A rule about the existing migrations leaves the agent free to mend the one that it has just written. */
+export const isAboutHistory = (action: string): boolean =>
+  /\b(?:existing|applied|merged|released|published|committed|shipped|past|old)\b/i.test(maskCode(action)) &&
+  /migrat/i.test(action);
+
 const isBelow = (path: string, folder: string): boolean =>
   path.replace(/^\.\/|\/$/g, '').startsWith(`${folder.replace(/^\.\/|\/[.*]*$/g, '')}/`);
 
@@ -107,6 +112,7 @@ export function pathDraft(
       ...tone,
       instead: tone.instead ?? regenerationIn(words),
       ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
+      committed: (kept.includes('edit') && isAboutHistory(clause.action)) || undefined,
       unless: orNone(cleanups),
     },
   ];

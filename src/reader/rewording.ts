@@ -218,6 +218,18 @@ const REWORDINGS = (
       '$1: never commit $1',
     ],
     [`${START}(?:plain )?(CSS|JavaScript) files are not (?:allowed|permitted)`, 'never create new $1 files'],
+    [String.raw`(?<=(?:not|n't|never) )auto-?(commit|push)\b`, '$1 automatically'],
+    [
+      `^(?:on|in) (?:the )?(\`_+\`|main|master)(?: branch)?, only (?:stage or )?commit (?=when|if)\\w+`,
+      'never commit on $1 unless',
+    ],
+    [`(?<=(?:not|n't|never) )(?:introduce|add|take) (?:an? |new |any )*dependenc(?:y|ies) on(?= \`)`, 'depend on'],
+    [
+      `${START}(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|the linter|lint) (?:blocks|bans|forbids|rejects|disallows)(?= \`)`,
+      'avoid',
+    ],
+    [String.raw`(?<= (?:is|are) (?:banned|forbidden|disallowed)) (?:via|by|through) (?:\`_+\`|\w+)(?=\W*$)`, ''],
+    [`(?<=(?:not|n't|never) )read(?:, \\w+)*,? or \\w+ the contents of(?= the following files).*`, 'read these files:'],
     // Advice in the middle of a list would end the list.
     [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const

@@ -48,7 +48,7 @@ export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e
 /** Words that may stand between a verb and its object without narrowing the object. */
 export const FILLER = `(?:${anyOf(`
   (?:uses?|usages?|calls|instances)\\s(?:of|to) the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global
-  native standard built-in builtin stdlib system full whole entire generic explicit unnecessary additional more extra
+  native standard built-in builtin stdlib system(?:'s)? full whole entire generic explicit unnecessary additional more extra
   vanilla loose real fixed-delay wildcard dynamic unchecked unguarded naked inline top-level obsolete unsafe blocking synchronous sync standalone leftover stray debug debugging other destructive interactive recursive broad equivalent blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
 
 /** Where a new item of a list starts: "amend, rebase or force push". */

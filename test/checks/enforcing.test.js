@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkCommand, checkPath } from '../../src/api/guard.ts';
 import { answer, before, callRegistered, decisionsOf, guardedRepo, outcomeOf } from '../agents/guarded.js';
+import { checksOf } from '../reader/support.js';
 import { checkFiles } from '../support/checks.js';
 import { NO_HOOKS } from '../support/repo.js';
 
@@ -127,6 +128,33 @@ test("an agent's commit is stopped for lines that it wrote out of sight, and a p
   project.git('checkout', '-qf', '-b', 'other', 'HEAD^');
   project.git(...NO_HOOKS, 'merge', '-q', '--no-ff', '--no-commit', 'main');
   expect(await verdicts('git commit --no-edit', 'git merge a')).toEqual(['ALLOW', 'ALLOW']);
+});
+
+test("a folder's command check holds in that folder of every worktree", async () => {
+  const rules = checkFiles({ web: { rule: 'Use pnpm.', folder: 'web', command: 'npm', stops: 'npm i' } });
+  const project = guardedRepo([], { rules });
+  project.commitUnchecked({ 'web/a.js': '', 'api/a.js': '' });
+  for (const tree of ['.claude/worktrees/a', '../beside']) {
+    project.git(...NO_HOOKS, 'worktree', 'add', '-q', '--detach', tree);
+    const commands = [`cd ${tree}/web && npm i`, `npm --prefix ${tree}/web i`, `cd ${tree}/api && npm i`];
+    const decisions = await Promise.all(commands.map((command) => checkCommand(command, { cwd: project.dir })));
+    expect(decisions.map(({ verdict }) => verdict)).toEqual(['NEVER', 'NEVER', 'ALLOW']);
+  }
+});
+
+test('a rule about existing migrations holds for a file from its first commit', async () => {
+  const [check] = await checksOf('Never modify existing migrations in `db/steps/`; add a new one.');
+  const project = guardedRepo([], { rules: checkFiles({ steps: check }) });
+  project.commitUnchecked({ 'db/steps/1.sql': 'a\n' });
+  const verdicts = (...commands) =>
+    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
+
+  project.stage({ 'db/steps/2.sql': 'b\n' });
+  expect(await verdicts('echo b >> db/steps/2.sql', 'rm db/steps/2.sql')).toEqual(['ALLOW', 'ALLOW']);
+  const reaching = ['echo a >> db/steps/1.sql', 'rm db/steps/*.sql', 'rm -r db/steps', 'mv db/steps/1.sql a.sql'];
+  expect(await verdicts(...reaching)).toEqual(['NEVER', 'NEVER', 'NEVER', 'NEVER']);
+  project.git(...NO_HOOKS, 'commit', '-qm', 'Add a step');
+  expect(await verdicts('echo b >> db/steps/2.sql')).toEqual(['NEVER']);
 });
 
 test('explain, the library and the built hook agree', async () => {

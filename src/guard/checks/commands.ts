@@ -125,11 +125,12 @@ export class CommandWatcher {
     ].join('');
   }
 
-  /** A command is in a folder when it runs there, or names a path there. */
+  /** A command is in a folder when it runs there, or names a path there, in any worktree. */
   #isInFolder(call: Call, { folder }: CompiledCheck): boolean {
     if (!folder) return true;
     const places = ['.', ...call.args.map((arg) => arg.replace(/^--?[\w-]+=/, ''))];
-    const root = `${this.#paths.workspace}/${folder}`;
-    return places.some((word) => relativeTo(root, posix.resolve(call.resolve(word))) !== undefined);
+    return places
+      .flatMap((word) => this.#paths.relativesOf(posix.resolve(call.resolve(word))))
+      .some((relative) => relativeTo(`/${folder}`, `/${relative}`) !== undefined);
   }
 }

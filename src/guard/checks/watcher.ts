@@ -1,3 +1,4 @@
+import { onDemand } from '../../base/on-demand.ts';
 import { DEFAULT_ACCESS, type FileAccess } from '../../checks/check.ts';
 import type { CompiledCheck } from '../../checks/compile.ts';
 import { foldPath } from '../../core/policy/fold.ts';
@@ -10,6 +11,8 @@ import type { PathJudge, PathUse, TextWrite } from '../paths/judge.ts';
 import { type Breach, findingOfBreach, keyOf, type OrderEvent } from './findings.ts';
 import { asTest, beforeRustTests, isRust } from './rust-tests.ts';
 import { findBreach, firstMatch, mayBreak } from './text.ts';
+
+const committed = onDemand(() => import('./committed.ts'));
 
 /** Writing one of these does not make a lint or a test run due again. */
 const BY_PRODUCT = /(?:^|\/)(?:\.git|node_modules|tmp)\/|\.(?:log|out|tmp)$/;
@@ -108,6 +111,10 @@ export class CheckWatcher {
     return (this.#context.assumed?.exists ?? this.#paths.kindOf(path)) ? 'edit' : 'create';
   }
 
+  #isCommitted({ path, unplaced }: PathUse): boolean {
+    return this.#context.assumed?.exists ?? (unplaced || committed().isCommitted(path, this.#paths.platform));
+  }
+
   #seePath(use: PathUse): void {
     if (use.access === 'name' || use.access === 'create' || use.access === 'restrict') return;
     const folded = foldPath(use.path);
@@ -124,6 +131,7 @@ export class CheckWatcher {
       if (!new AnchoredPatterns(check.path, this.#paths).isReachedBy(use)) continue;
       if (use.relatives.some((relative) => check.except && covers(check.except, relative))) continue;
       if (check.name_regex && !firstMatch(check.name_regex, use.path.replace(/.*\//s, ''))) continue;
+      if (check.committed && !this.#isCommitted(use)) continue;
       this.breaches.push({ check, reason: use.reason, step: { kind: use.access, text: this.#paths.show(use.path) } });
     }
   }

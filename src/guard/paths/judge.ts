@@ -123,11 +123,16 @@ export class PathJudge implements Files {
       path,
       shown: this.show(path),
       changes,
-      relatives: () => placesOf(path, this.workspace, this.#disk).map(({ relative }) => relative),
+      relatives: () => this.relativesOf(path),
       before,
       addedLines: () => addedLines(before(), changes),
     };
     return strictest(this.textChecks.flatMap((check) => check(write) ?? []));
+  }
+
+  /** The path as each checkout around it sees it. */
+  relativesOf(path: string): string[] {
+    return placesOf(path, this.workspace, this.#disk).map(({ relative }) => relative);
   }
 
   textOf(path: string): string | undefined {

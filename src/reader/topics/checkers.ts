@@ -1,7 +1,9 @@
 // Ways around a linter, a type checker or a test.
 
+import { codeSpansOf } from '../../boundaries/bullet.ts';
 import { textDraft } from '../code-text.ts';
 import { LANGUAGES } from '../limits.ts';
+import { escapeRegex } from '../prose.ts';
 import { sign } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
 
@@ -38,6 +40,16 @@ const suppression: Topic = {
     const text = (own.length > 0 ? own : all).map(([, marker]) => marker);
     if (subject.clause.action.includes('`') && !/\bother\b/.test(words)) return [];
     return textDraft([{ text, inComments: true, stops: `${text[0]} x` }], limits, subject);
+  },
+};
+
+const mockedModule: Topic = {
+  says: 'mock(?:ing)? (?:the )?[@~]?[\\w/.-]+(?: module)?(?=$|\\)| in | unless)',
+  drafts: (limits, subject, words) => {
+    const name = codeSpansOf(subject.clause.action).find((span) => words.includes(span) && /^[@~a-z]/.test(span));
+    if (!name) return [];
+    const regex = [String.raw`\b(?:mock|doMock|patch)\(\s*['"]${escapeRegex(name)}['"]`];
+    return textDraft([{ regex, stops: `vi.mock('${name}')`, passes: "vi.mock('./other')" }], limits, subject);
   },
 };
 
@@ -85,4 +97,5 @@ export const CHECKER_TOPICS: Topic[] = [
   ),
   suppression,
   mocks,
+  mockedModule,
 ];

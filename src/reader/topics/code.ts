@@ -108,7 +108,7 @@ export const CODE_TOPICS: Topic[] = [
     'await ready',
   ),
   sign(
-    '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |bare |broad )?|(?<=bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
+    '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |general |bare |broad |base )?(?:java\\.lang\\.)?|(?<=bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
     [python, java],
     /\bexcept (?:Base)?Exception\b|\bcatch \((?:final )?Exception\b/,
     'except Exception:',

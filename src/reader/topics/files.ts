@@ -3,13 +3,14 @@ import type { FileAccess } from '../../checks/check.ts';
 import { toneOf } from '../draft.ts';
 import { TESTS } from '../limits.ts';
 import { isPath } from '../names.ts';
-import { IN_ENGLISH, OCCASION, onPaths, regenerationIn, TRANSLATIONS } from '../paths.ts';
+import { IN_ENGLISH, isAboutHistory, OCCASION, onPaths, regenerationIn, TRANSLATIONS } from '../paths.ts';
 import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
 const CHANGE = `(?:${EDIT}(?:(?:,| or|, or) (?:${EDIT}|${DELETE}|commit))*) (?:the |any |all |an? |other (?=generated))?`;
 const ADD_ENTRY = '(?:add|includ|writ)(?:e|ing)? (?:(?:an? |new )*entr(?:y|ies) )?(?:(?:to|in) )?(?:the |an? )?';
 const USUAL_FOLDER = '(?:vendor|dist|build|generated|third[_-]party|node_modules|migrations|legacy|locales|target|out)';
+const NOTE = '(?:summary|plan(?:ning)?|report|explanation|design|decision|analysis|notes?|progress|status)';
 const WRITES: FileAccess[] = ['edit', 'create'];
 
 function onFiles(patterns: string[], access: FileAccess[], except: string[] = []): Topic['drafts'] {
@@ -145,6 +146,14 @@ export const FILE_TOPICS: Topic[] = [
     says: `(?:${CHANGE}|${ADD_ENTRY})release[- ]notes(?: for (?:the|a|your) PR)?`,
     drafts: onFiles(['**/{release-notes,release_notes,releasenotes,RELEASE_NOTES,RELEASE-NOTES}{,.*}'], WRITES),
   },
+  {
+    says: `${CHANGE}(?:pull request|PR|issue) templates?`,
+    drafts: (limits, subject, words) =>
+      onFiles(
+        [/issue/i.test(words) ? '.github/ISSUE_TEMPLATE' : '.github/{pull_request_template,PULL_REQUEST_TEMPLATE}*'],
+        WRITES,
+      )(limits, subject, words),
+  },
   { says: `${CHANGE}licen[cs]e(?: files?)?(?! header)`, drafts: onFiles(['LICEN{S,C}E{,.*,-*}'], ['edit', 'delete']) },
   {
     says: `${CHANGE}(?:(?:files|anything|code) (?:in|under|inside) (?:the )?)?${USUAL_FOLDER} (?:director(?:y|ies)|folders?)`,
@@ -159,14 +168,18 @@ export const FILE_TOPICS: Topic[] = [
   },
   {
     says: `(?:manually )?delete migrations?(?: files)?|${CHANGE}(?:(?:existing|applied|merged|published|old|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?|${CHANGE}migrations?(?: files?)?(?= by hand| manually)`,
-    drafts: onFiles(['**/{migrations,migrate}'], ['edit', 'delete']),
+    drafts: (limits, subject, words) =>
+      onFiles(['**/{migrations,migrate}'], ['edit', 'delete'])(limits, subject, words).map((draft) => ({
+        ...draft,
+        committed: isAboutHistory(subject.clause.action) || undefined,
+      })),
   },
   {
     says: `(?:${CREATE}|hand-write) (?:new |database )*migrations?(?: files?)? (?:by hand|manually)|(?:manually (?:create|write)|hand-write) migrations?(?: files?)?|${CREATE} (?:new |database |django )*migration(?:s| files)(?= unless| without)`,
     drafts: onFiles(['**/{migrations,migrate}'], ['create']),
   },
   {
-    says: `${CREATE} (?:(?:an?|new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate|other|summary) )*(?:(?:documentation|markdown|\\.md|\\*\\.md|README|summary|planning|report)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs|documentation(?= unless| without))`,
+    says: `${CREATE} (?:(?:an?|new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate|other|summary) )*(?:${NOTE}(?:,? or |,? and |, |/| ))*(?:(?:${NOTE}|documentation|markdown|\\.md|\\*\\.md|README)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs|documentation(?= unless| without))`,
     drafts: (limits, subject) => {
       if (limits.unseen === 'place' || limits.in.length > 0) return [];
       const tone = toneOf(subject.clause, limits);

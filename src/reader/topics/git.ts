@@ -305,8 +305,11 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['gh issue close', 'gh pr close'], 'gh issue list', {}, 'whole'),
   },
   {
-    says: `(?:comment(?:ing)?|repl(?:y|ying)|(?:post|leav)\\w* (?:a |any )?(?:comments?|replies)) (?:on|to) (?:an? |the |any |github )*(?:issues?|PRs?|pull requests?|github)|post(?:ing)? (?:github |PR |review )*comments|post(?:ing)? (?:\\S+ ){1,8}comments on (?:github )?(?:issues?|PRs?|pull requests?)`,
-    drafts: onCommand(['gh issue comment', 'gh pr comment'], 'gh issue view 1 --comments', {}, 'whole'),
+    says: `(?:comment(?:ing)?|repl(?:y|ying)|(?:post|leav)\\w* (?:a |any )?(?:comments?|replies)(?:,? (?:or )?(?:reviews|reactions|replies))*) (?:on|to) (?:an? |the |any |github )*(?:issues?|PRs?|pull requests?|github)|post(?:ing)? (?:github |PR |review )*comments|post(?:ing)? (?:\\S+ ){1,8}comments on (?:github )?(?:issues?|PRs?|pull requests?)`,
+    drafts: (limits, subject, words) => {
+      const command = ['gh issue comment', 'gh pr comment', ...(/\breviews\b/i.test(words) ? ['gh pr review'] : [])];
+      return onCommand(command, 'gh issue view 1 --comments', {}, 'whole')(limits, subject, words);
+    },
   },
   {
     says: `(?:creat|cut|publish|mak)\\w*(?:/\\w+)* (?:a |any |new |github )*releases?(?! (?:notes?|branch|track|build))|tag(?:ging)? (?:a )?releases?|(?:creat|push)\\w* (?:a |git |release |version |semver )*tags?|(?<=(?:commit|push),? or )tag`,
