@@ -1,6 +1,7 @@
 // Keywords and operators. Their bare text is everywhere, so each has the pattern of its use.
 
 import { LANGUAGES } from './limits.ts';
+import { ANY_TYPE, UNSAFE_RUST } from './lines.ts';
 import type { Sign } from './sign.ts';
 
 const { typescript, javascript, python, java, kotlin, swift, ruby, c, csharp, php, rust } = LANGUAGES;
@@ -10,8 +11,8 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   [/^==$/, /[^=!<>]==[^=]/, 'a == b', [javascript, php]],
   [/^!=$/, /!=[^=]/, 'a != b', [javascript, php]],
   [/^interface$/, /^\s*(?:export )?interface \w/, 'interface User {', [typescript]],
-  [/^any$/, /(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/, 'let x: any;', [typescript]],
-  [/^unsafe$/, /\bunsafe\s*(?:\{|fn\b|impl\b)/, 'unsafe { read() }', [rust]],
+  [/^any$/, ANY_TYPE, 'let x: any;', [typescript]],
+  [/^unsafe$/, UNSAFE_RUST, 'unsafe { read() }', [rust]],
   [/^goto$/, /\bgoto \w/, 'goto end;'],
   [/^typedef$/, /^\s*typedef /, 'typedef int Count;', [c]],
   [/^new$/, /[=(,] ?new \w|\breturn new \w/, 'p = new Node();', [c]],

@@ -16,7 +16,8 @@ export class Layout {
   readonly #foldersByStem = new Map<string, string[]>();
   /** The last two parts of every entry. */
   readonly #endings = new Set<string>();
-  readonly #extensions = new Map<string, number>();
+  readonly #extensions = new Set<string>();
+  #sourceFiles = 0;
   readonly #folder: string;
 
   constructor({ paths }: Project, folder: string) {
@@ -25,7 +26,8 @@ export class Layout {
       if (!path.startsWith(this.#folder)) continue;
       const parts = path.slice(this.#folder.length).split('/');
       const extension = path.slice(path.lastIndexOf('.') + 1);
-      this.#extensions.set(extension, (this.#extensions.get(extension) ?? 0) + 1);
+      this.#extensions.add(extension);
+      if (SOURCE.test(extension)) this.#sourceFiles++;
       for (let end = parts.length; end > 0 && !this.#entries.has(parts.slice(0, end).join('/')); end--) {
         this.#entries.add(parts.slice(0, end).join('/'));
         this.#endings.add(parts.slice(Math.max(0, end - 2), end).join('/'));
@@ -54,8 +56,7 @@ export class Layout {
 
   /** Whether every pattern names only languages that the project, going by its source files, is not written in. */
   lacksLanguages(patterns: readonly string[]): boolean {
-    const sources = [...this.#extensions].filter(([extension]) => SOURCE.test(extension));
-    if (sources.reduce((total, [, count]) => total + count, 0) < MIN_PATHS) return false;
+    if (this.#sourceFiles < MIN_PATHS) return false;
     return patterns.every((pattern) => {
       const extensions = /^\*\*\/\*\.\{?([\w,]+)\}?$/.exec(pattern)?.[1]?.split(',') ?? [];
       return extensions.some((one) => SOURCE.test(one)) && !extensions.some((one) => this.#extensions.has(one));

@@ -14,6 +14,7 @@ const NAME = `(?:${[...MODULES.keys()]
   .sort((one, other) => other.length - one.length)
   .map(escapeRegex)
   .join('|')})(?![\\w-]|\\.\\w)`;
+const NAMES = new RegExp(`\\b${NAME}`, 'gi');
 const LIST = String.raw`${NAME}(?:(?:,? or |,? and |, ?|/)(?:[\w-]+, (?:or )?)?${NAME})*`;
 const BANNED = new RegExp(
   String.raw`^(?:(?:us(?:e|ing)|import(?:ing)?|add(?:ing)?|introduc(?:e|ing)) )?(?:kotlin |(?:[\w-]+ ){1,5}(?:such as|like) )?(?<list>${LIST})(?! annotations)(?: (?:components|imports))?(?<tail>.*)`,
@@ -40,12 +41,12 @@ function signFor(modules: readonly string[]): Sign {
 export function libraryDrafts(subject: Subject): Draft[] {
   const { action } = subject.clause;
   const { list, tail = '' } = BANNED.exec(action)?.groups ?? {};
-  const modules = (list?.match(new RegExp(`\\b${NAME}`, 'gi')) ?? [])
+  const modules = (list?.match(NAMES) ?? [])
     .filter((name) => !ALSO_ENGLISH.test(name) || (/^[A-Z]/.test(name) && /^(?:us|import)/i.test(action)))
     .flatMap((name) => MODULES.get(name.toLowerCase()) ?? []);
-  const limits = limitsAfter(tail, subject);
   // "Vitest mocking" is a part of the library.
   if (modules.length === 0 || /^ (?!(?:directly|in|for|unless|outside|or|and|as|to)\b)\w/.test(tail)) return [];
+  const limits = limitsAfter(tail, subject);
   return textDraft([signFor([...new Set(modules)])], { ...limits, strength: limits.strength ?? 'remind' }, subject);
 }
 

@@ -158,7 +158,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (!sure) limits.strength ??= 'remind';
   // "No `feat:` prefixes" is about messages. "`test:`, never `fix:`" is about some of them.
   const isPrefix =
-    /^ prefix|prefixes (?:like|such as) $/m.test(`${list.tail}\n${lead}`) &&
+    (list.tail.startsWith(' prefix') || /prefixes (?:like|such as) $/.test(lead)) &&
     items.every((item) => COMMIT_TYPE.test(item));
   if (isPrefix && limits.messages.length === 0)
     limits.messages.push(/\btitles?\b/i.test(subject.passage.plain) ? 'pr' : 'commit');

@@ -118,16 +118,16 @@ function overlap(one: Draft, other: Draft, isList: boolean): boolean {
 }
 
 function draftsOf(passage: Passage, clauses: readonly Clause[], file: Surroundings): Draft[] {
+  const sentence = sentenceOf(passage);
   // "Never commit" over a list is about the list.
-  const own = labelOf(sentenceOf(passage));
-  if (own?.kind === 'forbids' && own.verb && (passage.isHeading || passage.plain.endsWith(':'))) return [];
-  const layers = layerDrafts(sentenceOf(passage));
+  const own = passage.isHeading || passage.plain.endsWith(':') ? labelOf(sentence) : undefined;
+  if (own?.kind === 'forbids' && own.verb) return [];
+  const layers = layerDrafts(sentence);
   if (layers.length > 0) return layers;
   const stated = clauses.flatMap((clause) => clauseDrafts(withNamedObject({ ...file, clause, passage })));
   const order = orderDrafts(passage, file);
   if (order.length > 0) return [...order, ...stated.filter(({ command }) => command?.[0] !== order[0]?.command?.[0])];
   if (passage.label?.kind === 'forbids') return stated;
-  const sentence = sentenceOf(passage);
   // A duty beside a prohibition is often the same rule, said the other way round.
   const isList = clauses.every(({ isRemark }) => isRemark);
   const duties = dutyDrafts(sentence, file, passage).filter(

@@ -38,6 +38,11 @@ const AGENTS = {
 };
 const [bash, write] = AGENTS.claude;
 
+const verdictsIn =
+  (project) =>
+  (...commands) =>
+    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
+
 let repo;
 beforeAll(() => {
   repo = guardedRepo(['claude'], { rules: CHECKS });
@@ -106,8 +111,7 @@ test("an agent's commit is stopped for lines that it wrote out of sight, and a p
   const project = guardedRepo([], { rules: CHECKS });
   project.commitUnchecked({ 'a.js': 'a();\n', 'old.js': 'console.log(0);\n' });
   expect(project.ruleseal('install').status).toBe(0);
-  const verdicts = (...commands) =>
-    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
+  const verdicts = verdictsIn(project);
 
   project.write({ 'old.js': null, 'moved.js': project.read('old.js') });
   expect(await verdicts('git add -A && git commit -m a')).toEqual(['ALLOW']);
@@ -137,8 +141,7 @@ test("a folder's command check holds in that folder of every worktree", async ()
   for (const tree of ['.claude/worktrees/a', '../beside']) {
     project.git(...NO_HOOKS, 'worktree', 'add', '-q', '--detach', tree);
     const commands = [`cd ${tree}/web && npm i`, `npm --prefix ${tree}/web i`, `cd ${tree}/api && npm i`];
-    const decisions = await Promise.all(commands.map((command) => checkCommand(command, { cwd: project.dir })));
-    expect(decisions.map(({ verdict }) => verdict)).toEqual(['NEVER', 'NEVER', 'ALLOW']);
+    expect(await verdictsIn(project)(...commands)).toEqual(['NEVER', 'NEVER', 'ALLOW']);
   }
 });
 
@@ -146,8 +149,7 @@ test('a rule about existing migrations holds for a file from its first commit', 
   const [check] = await checksOf('Never modify existing migrations in `db/steps/`; add a new one.');
   const project = guardedRepo([], { rules: checkFiles({ steps: check }) });
   project.commitUnchecked({ 'db/steps/1.sql': 'a\n' });
-  const verdicts = (...commands) =>
-    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
+  const verdicts = verdictsIn(project);
 
   project.stage({ 'db/steps/2.sql': 'b\n' });
   expect(await verdicts('echo b >> db/steps/2.sql', 'rm db/steps/2.sql')).toEqual(['ALLOW', 'ALLOW']);

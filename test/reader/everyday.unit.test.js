@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces } from './support.js';
+import { checksOf, enforces, givesNoCheck } from './support.js';
 
 describe('how rules are laid out', () => {
   enforces([
@@ -140,16 +140,14 @@ describe('a rule in passing', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   '## Commits\nDo as the log does; do not force `feat:` or `fix:` prefixes.',
   "Use `assert_eq!` on whole values; don't `assert_eq!` on single fields.",
   "With no `'use client'`, the component stays on the server.",
   '`upstream/next` is frozen.',
   'Never add Hive calls where `FileStore` exists.',
   '## Ask first\n- Adding new dependencies to `packages/`',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);
 
 test('the attribute that enforces a ban is not banned', async () => {
   const checks = await checksOf('Unsafe code is forbidden (`#![forbid(unsafe_code)]`).');

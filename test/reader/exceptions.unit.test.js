@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { checksOf, enforces } from './support.js';
+import { describe } from 'vitest';
+import { enforces, givesNoCheck } from './support.js';
 
 describe('what stands around a rule narrows it', () => {
   enforces([
@@ -42,7 +42,7 @@ describe('what stands around a rule narrows it', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   'Never call `os.Exit()`. The only exception is the signal handler.',
   '- Never call `os.Exit()`.\n- Exception: code that runs before the logger is up.',
   '- Avoid `unwrap()`.\n- Exceptions:\n  - tests\n  - taking a lock',
@@ -58,6 +58,4 @@ test.each([
   'File an issue first, then link it, rather than opening a PR.',
   'Do not run `make notes` unless you are on a release branch.',
   '```sh\n# Tests (all of them take long - avoid unless asked)\nmix test a.exs\n```',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);

@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { checksOf, enforces, sameRule } from './support.js';
+import { describe } from 'vitest';
+import { enforces, givesNoCheck, sameRule } from './support.js';
 
 describe('one form in many words', () => {
   sameRule(['python a.py', 'python3 a.py'], ['Use `python3`, never `python`.', 'Do not run `python`; use `python3`.']);
@@ -108,13 +108,11 @@ describe('one form in many words', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   '## Docker images\nNever run as root.',
   'Avoid words like "sorry" in replies.',
   'Do not use "latest".',
   'Run `make setup` before `make test`.',
   'Type hints are required for public functions.',
   'If the host has no Python, always run tests in Docker: `docker compose exec web pytest`.',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HABITS } from '../../src/reader/habits/find.ts';
-import { checksOf, enforces, open, sameRule, stopped } from './support.js';
+import { checksOf, enforces, givesNoCheck, open, sameRule, stopped } from './support.js';
 
 test('every habit passes the tests of a check', async () => {
   const drafts = HABITS.map(({ draft }) => JSON.parse(JSON.stringify({ ...draft, rule: 'A rule.', reminder: true })));
@@ -125,7 +125,7 @@ describe('how code is written', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   'Do not write comments that restate the code, even in a PR.',
   'Do not open an issue until you have searched for one.',
   'Never remove the emoji from a release title.',
@@ -135,6 +135,4 @@ test.each([
   'Shared rules (e.g., "always use `errors.Is`") go in the wiki.',
   'Swift-only types stay out of the public header.',
   'When a string has an escape, use double quotes.',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);

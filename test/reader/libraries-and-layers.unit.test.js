@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { checksOf, enforces } from './support.js';
+import { describe } from 'vitest';
+import { enforces, givesNoCheck } from './support.js';
 
 describe('libraries that are named in words', () => {
   enforces([
@@ -12,9 +12,7 @@ describe('libraries that are named in words', () => {
     ['Install dependencies with `bun install`.', 'npm install', 'bun install'],
   ]);
 
-  test.each(["Don't Click anything odd.", 'No Vitest mocking.'])('%j gives no check', async (text) => {
-    expect(await checksOf(text)).toEqual([]);
-  });
+  givesNoCheck(["Don't Click anything odd.", 'No Vitest mocking.']);
 });
 
 describe('layers', () => {

@@ -1,6 +1,6 @@
 // Sentences that are easily read too widely, or the wrong way round.
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces } from './support.js';
+import { checksOf, enforces, givesNoCheck } from './support.js';
 
 describe('a rule about what is committed leaves committing alone', () => {
   enforces([
@@ -58,7 +58,7 @@ describe('the steps before a commit', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   'Never expose keys in code, logs, or commits.',
   'Build output (`out/`, `cov/`) can go at any time, so do not commit.',
   'Do not modify or commit changes here.',
@@ -94,9 +94,7 @@ test.each([
   'Prefer built-in helpers over custom ones (e.g. `Str::slug()`).',
   "Don't use `Math.min` to clamp when the result is constant.",
   'When working on the parser, PR titles should start with `[parser]`.',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);
 
 test('a choice of code reminds, unless the sentence is firm', async () => {
   const [choice] = await checksOf('Use `parseId` instead of `readId`.');

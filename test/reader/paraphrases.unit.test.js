@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces, sameRule, stopped } from './support.js';
+import { checksOf, enforces, givesNoCheck, sameRule, stopped } from './support.js';
 
 describe('one rule in many words', () => {
   sameRule(
@@ -159,7 +159,7 @@ test('a folder is found in its own letter case', async () => {
   expect(await stopped(checks, calls)).toEqual(calls.slice(0, 1));
 });
 
-test.each([
+givesNoCheck([
   'Never commit files, keys or logs holding secrets.',
   'Never publish or otherwise expose keys.',
   'Never stage or push secrets.',
@@ -175,6 +175,4 @@ test.each([
   'Put components in `src/ui/`, not `src/`.',
   'If the docs change, build them, and use pnpm.',
   'When running tools in the container, use `uv run`.',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces, sameRule } from './support.js';
+import { checksOf, enforces, givesNoCheck, sameRule } from './support.js';
 
 describe('imports between the parts of a project', () => {
   sameRule(
@@ -58,7 +58,5 @@ describe('other plain bans', () => {
     expect((await checksOf(text)).map((check) => check.committed)).toEqual([committed]);
   });
 
-  test.each(['Do not mock the database.', "Don't add design tokens."])('%j gives no check', async (text) => {
-    expect(await checksOf(text)).toEqual([]);
-  });
+  givesNoCheck(['Do not mock the database.', "Don't add design tokens."]);
 });

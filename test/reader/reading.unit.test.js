@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, draftsOf, enforces, open, stopped } from './support.js';
+import { checksOf, draftsOf, enforces, givesNoCheck, open, stopped } from './support.js';
 
 describe('commands', () => {
   enforces([
@@ -170,7 +170,7 @@ describe('Markdown as people write it', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   'Never commit secrets.',
   'Never print, commit or share tokens.',
   "Don't commit: notes, scratch files.",
@@ -199,9 +199,7 @@ test.each([
   'Run `make a` or the matching script before committing.',
   '```js\n// Never call `eval()` here\n```',
   '<!-- Never run `make test`. -->',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);
 
 test.each([
   ['Never run `make wipe`.', 'NEVER', undefined],

@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { checksOf, enforces } from './support.js';
+import { describe } from 'vitest';
+import { enforces, givesNoCheck } from './support.js';
 
 describe('commands', () => {
   enforces([
@@ -56,12 +56,10 @@ describe('added text', () => {
   ]);
 });
 
-test.each([
+givesNoCheck([
   '## Ask first\n- Before creating components not in `ui/parts/`',
   'Always use `cargo itest` for the slow tests. Do not run them directly.',
   'You can sign with `git commit -s`.',
   'Never use annotations (`@Inject` on fields).',
   'Fixes for the release go in PRs against `main`.',
-])('%j gives no check', async (text) => {
-  expect(await checksOf(text)).toEqual([]);
-});
+]);

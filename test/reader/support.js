@@ -33,3 +33,8 @@ export const enforces = (rows) =>
 
 /** Every one of the sentences stops the first call, and none of the others. */
 export const sameRule = (calls, sentences) => enforces(sentences.map((sentence) => [sentence, ...calls]));
+
+export const givesNoCheck = (texts) =>
+  test.each(texts)('%j gives no check', async (text) => {
+    expect(await checksOf(text)).toEqual([]);
+  });

@@ -129,8 +129,7 @@ export class CommandWatcher {
   #isInFolder(call: Call, { folder }: CompiledCheck): boolean {
     if (!folder) return true;
     const places = ['.', ...call.args.map((arg) => arg.replace(/^--?[\w-]+=/, ''))];
-    return places
-      .flatMap((word) => this.#paths.relativesOf(posix.resolve(call.resolve(word))))
-      .some((relative) => relativeTo(`/${folder}`, `/${relative}`) !== undefined);
+    const isInside = (relative: string): boolean => relativeTo(`/${folder}`, `/${relative}`) !== undefined;
+    return places.some((word) => this.#paths.relativesOf(posix.resolve(call.resolve(word))).some(isInside));
   }
 }

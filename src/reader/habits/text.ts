@@ -1,6 +1,7 @@
 // Habits that hold in any language.
 
 import { LANGUAGES, TESTS } from '../limits.ts';
+import { SKIPPED_TEST } from '../lines.ts';
 import { asking, type Habit, IN_COMMENTS, style } from './habit.ts';
 
 const { javascript, python, java, rust, ruby, c, csharp, php, swift, go } = LANGUAGES;
@@ -24,13 +25,7 @@ export const TEXT_HABITS: Habit[] = [
   },
   {
     bans: /\b(?:ignor|skip|disabl)(?:e|es|ing|ping)? (?:a |the |failing |flaky )*tests\b(?! (?:for|when|in))|^\w+ (?:a )?(?:failing )?tests? by [\w, ]*\b(?:skipping|disabling)\b.*/i,
-    draft: style(
-      undefined,
-      /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\b|@Disabled\b|\(Skip = |\bmarkTestSkipped\(|\bt\.Skip\(.*(?:fail|flak|broken)/,
-      "it.skip('x')",
-      "it('x')",
-      IN_COMMENTS,
-    ),
+    draft: style(undefined, SKIPPED_TEST, "it.skip('x')", "it('x')", IN_COMMENTS),
   },
   {
     bans: /^(?:(?:\w+ or )?log|print)(?: or \w+)? (?:[\w-]+,? (?:or |and )?){0,4}?(?:secrets?|credentials?|passwords?|tokens|api keys|sensitive (?:data|information))\b|^(?:expose|include|leak) [\w ,]*\b(?:secrets|credentials|tokens|keys) in (?:the )?logs\b/i,

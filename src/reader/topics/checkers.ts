@@ -3,6 +3,7 @@
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import { textDraft } from '../code-text.ts';
 import { LANGUAGES } from '../limits.ts';
+import { SKIPPED_TEST } from '../lines.ts';
 import { escapeRegex } from '../prose.ts';
 import { sign } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
@@ -84,7 +85,7 @@ export const CHECKER_TOPICS: Topic[] = [
   sign(
     '(?:it|test|describe)?\\.skip(?:\\(\\))?|(?:skip|disabl)\\w* (?:a |failing |flaky |broken |existing )+tests?|skip tests(?= to | due | because| that)|(?:disabl\\w*|skipped) (?:\\w+ or )?tests',
     undefined,
-    /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\b|@Disabled\b|\(Skip = |\bmarkTestSkipped\(|\bt\.Skip\(.*(?:fail|flak|broken)/,
+    SKIPPED_TEST,
     "it.skip('x')",
     "it('x')",
   ),

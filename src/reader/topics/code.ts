@@ -1,7 +1,8 @@
 // Rules of style for the other languages, and for several at once.
 
 import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
-import { sign } from './sign-topic.ts';
+import { UNSAFE_RUST } from '../lines.ts';
+import { sign, silentIf } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
 
 const { javascript, python, rust, go, java, kotlin, swift, ruby, c, csharp, php } = LANGUAGES;
@@ -25,18 +26,17 @@ const printCall: Topic = {
       : [],
 };
 
-const docstringSign = sign(
-  '(?:docstrings|doc comments)(?=$| in | or comments in )',
-  [python],
-  /^\s+"{3}/,
-  'def f():\n    """Reads it."""',
-  'x = 1',
-);
 /** In "Put types in signatures, not docstrings", they are only the wrong place. */
-const docstrings: Topic = {
-  ...docstringSign,
-  drafts: (limits, subject, words) => (subject.clause.isContrast ? [] : docstringSign.drafts(limits, subject, words)),
-};
+const docstrings = silentIf(
+  ({ isContrast }) => isContrast === true,
+  sign(
+    '(?:docstrings|doc comments)(?=$| in | or comments in )',
+    [python],
+    /^\s+"{3}/,
+    'def f():\n    """Reads it."""',
+    'x = 1',
+  ),
+);
 
 export const CODE_TOPICS: Topic[] = [
   sign('\\.?unwrap(?:\\(\\))?', [rust], /\.unwrap\(\)/, 'read().unwrap()', 'read().unwrap_or(0)'),
@@ -51,7 +51,7 @@ export const CODE_TOPICS: Topic[] = [
   sign(
     'unsafe(?: (?:code|blocks?|rust))?(?! [a-z]{4,}s\\b)',
     [rust],
-    /\bunsafe\s*(?:\{|fn\b|impl\b)/,
+    UNSAFE_RUST,
     'unsafe { read() }',
     '#![forbid(unsafe_code)]',
   ),

@@ -1,3 +1,4 @@
+import type { Clause } from '../clauses.ts';
 import { textDraft } from '../code-text.ts';
 import type { Sign } from '../sign.ts';
 import { FILLER, USE } from '../vocabulary.ts';
@@ -31,3 +32,9 @@ export function sign(
           ),
   };
 }
+
+/** The topic, silent on the clauses that use its words for something else. */
+export const silentIf = (isOther: (clause: Clause) => boolean, topic: Topic): Topic => ({
+  ...topic,
+  drafts: (limits, subject, words) => (isOther(subject.clause) ? [] : topic.drafts(limits, subject, words)),
+});

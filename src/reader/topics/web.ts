@@ -2,9 +2,10 @@
 
 import { textDraft } from '../code-text.ts';
 import { LANGUAGES } from '../limits.ts';
+import { ANY_TYPE } from '../lines.ts';
 import type { Sign } from '../sign.ts';
 import { FILLER, USE } from '../vocabulary.ts';
-import { sign } from './sign-topic.ts';
+import { sign, silentIf } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
 
 const { typescript, javascript, python, kotlin, swift, css, csharp } = LANGUAGES;
@@ -24,7 +25,7 @@ const anyType: Topic = {
           passes: 'def parse(text: str):',
         }
       : {
-          regex: [/(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/.source],
+          regex: [ANY_TYPE.source],
           in: [typescript],
           stops: 'function parse(input: any) {',
           passes: 'function parse(input: unknown) {',
@@ -49,19 +50,17 @@ const varKeyword: Topic = {
   },
 };
 
-const classSign = sign(
-  'classes(?=$| unless)',
-  [javascript],
-  /^\s*(?:export )?(?:default )?(?:abstract )?class\s+\w/,
-  'class Parser {',
-  'function parser() {',
-);
 /** A choice between functions and classes is mostly one for components, or for tests. */
-const classes: Topic = {
-  ...classSign,
-  drafts: (limits, subject, words) =>
-    /\bcomponents\b|test/i.test(subject.clause.before) ? [] : classSign.drafts(limits, subject, words),
-};
+const classes = silentIf(
+  ({ before }) => /\bcomponents\b|test/i.test(before),
+  sign(
+    'classes(?=$| unless)',
+    [javascript],
+    /^\s*(?:export )?(?:default )?(?:abstract )?class\s+\w/,
+    'class Parser {',
+    'function parser() {',
+  ),
+);
 
 export const WEB_TOPICS: Topic[] = [
   sign('as any', [typescript], /\bas any\b/, 'x as any', 'x as unknown'),

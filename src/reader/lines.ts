@@ -1,0 +1,6 @@
+// What a line of code looks like, for the things that a sentence may rule out in more than one way.
+
+export const ANY_TYPE = /(?:[:<|=,]|\bas)\s*any\s*(?:[,;)>=|[\]{}]|$)/;
+export const UNSAFE_RUST = /\bunsafe\s*(?:\{|fn\b|impl\b)/;
+export const SKIPPED_TEST =
+  /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\b|@Disabled\b|\(Skip = |\bmarkTestSkipped\(|\bt\.Skip\(.*(?:fail|flak|broken)/;
