@@ -29,7 +29,7 @@ const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|c
 const TRIGGER = new RegExp(
   [
     String.raw`(?<=${OPENING})(?<never>never(?:(?:,? ever)+| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|disallowed|not allowed|not ok(?:ay)?(?=:))(?: \w+)?(?=:| \`))(?![\w-])`,
-    String.raw`\b(?:forbids|bans|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban))(?= (?:\w+ )?\`| the use of )`,
+    String.raw`\b(?:forbids|bans|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
     String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|^(?:there (?:should|must) be|absolutely|strictly|ensure|leave) )(?<no>no|zero)(?= )`,

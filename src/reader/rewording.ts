@@ -224,10 +224,6 @@ const REWORDINGS = (
       'never commit on $1 unless',
     ],
     [`(?<=(?:not|n't|never) )(?:introduce|add|take) (?:an? |new |any )*dependenc(?:y|ies) on(?= \`)`, 'depend on'],
-    [
-      `${START}(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|the linter|lint) (?:blocks|bans|forbids|rejects|disallows)(?= \`)`,
-      'avoid',
-    ],
     [String.raw`(?<= (?:is|are) (?:banned|forbidden|disallowed)) (?:via|by|through) (?:\`_+\`|\w+)(?=\W*$)`, ''],
     [`(?<=(?:not|n't|never) )read(?:, \\w+)*,? or \\w+ the contents of(?= the following files).*`, 'read these files:'],
     // Advice in the middle of a list would end the list.

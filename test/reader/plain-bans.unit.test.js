@@ -58,5 +58,9 @@ describe('other plain bans', () => {
     expect((await checksOf(text)).map((check) => check.committed)).toEqual([committed]);
   });
 
+  test.each(['ESLint forbids', 'Ruff bans', 'Checkstyle blocks', 'Our config forbids'])('%s is firm', async (words) => {
+    expect(await checksOf(`${words} \`System.exit()\`.`)).toMatchObject([{ verdict: 'NEVER' }]);
+  });
+
   givesNoCheck(['Do not mock the database.', "Don't add design tokens."]);
 });
