@@ -27,6 +27,7 @@ export interface Conditions {
   access?: FileAccess[];
   name_regex?: string[];
   committed?: boolean;
+  header_regex?: string[];
   text?: string[];
   regex?: string[];
   line_regex?: string[];

@@ -8,7 +8,7 @@ export interface Pattern {
   needles: Needles;
 }
 
-type PatternKey = 'regex' | 'line_regex' | 'name_regex' | 'unless_regex';
+type PatternKey = 'regex' | 'line_regex' | 'name_regex' | 'header_regex' | 'unless_regex';
 
 /** A check as the guard runs it, in plain JSON. Its paths start at the root of the repository. */
 export interface CompiledCheck
@@ -47,6 +47,7 @@ export function compileCheck(name: string, { stops, passes, ...check }: Check): 
     regex: patternsOf(check.regex),
     line_regex: patternsOf(check.line_regex),
     name_regex: patternsOf(check.name_regex),
+    header_regex: patternsOf(check.header_regex),
     unless_regex: patternsOf(check.unless_regex),
   };
 }

@@ -24,7 +24,10 @@ function describeCall(check: Conditions): string {
   const kind = kindOf(check);
   if (kind === 'path') {
     const verbs = either((check.access ?? DEFAULT_ACCESS).map((access) => VERBS[access]));
-    const named = codes(check.path ?? []) + part(' with a name that matches ', check.name_regex);
+    const named =
+      codes(check.path ?? []) +
+      part(' with a name that matches ', check.name_regex) +
+      part(' with a header that matches ', check.header_regex);
     const files = check.committed ? `what is committed of ${named}` : named;
     return `${verbs} ${files}${part(', except ', check.except)}${part(', unless by ', unless)}`;
   }

@@ -99,6 +99,7 @@ const entries = section({
   access: oneOrMore(oneOf(FILE_ACCESSES)),
   name_regex: oneOrMore(regex),
   committed: v.optional(flag),
+  header_regex: oneOrMore(regex),
   text: oneOrMore(literal),
   regex: oneOrMore(regex),
   line_regex: oneOrMore(regex),
@@ -125,7 +126,7 @@ const OF_COMMANDS = [
 const KEYS: Record<CheckKind, ReadonlyArray<keyof Conditions>> = {
   command: OF_COMMANDS,
   order: [...OF_COMMANDS, 'after', 'in', 'except'],
-  path: ['path', 'access', 'name_regex', 'committed', 'except', 'unless'],
+  path: ['path', 'access', 'name_regex', 'header_regex', 'committed', 'except', 'unless'],
   text: ['text', 'regex', 'skip_comments', 'in', 'except', 'unless', 'unless_regex'],
 };
 

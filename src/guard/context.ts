@@ -29,8 +29,8 @@ export interface GuardContext {
   checks?: readonly CompiledCheck[];
   /** Without it, every reminder is a first one, and no file has been edited yet. */
   memory?: RunMemory;
-  /** For trying a check with no repository: whether a file that is written exists, and the current branch. */
-  assumed?: { exists: boolean; branch: string };
+  /** For trying a check with no repository: whether a file that is written exists, its text, and the current branch. */
+  assumed?: { exists: boolean; text?: string; branch: string };
   /** The key that `approve` last signed with. */
   approverKey?: string;
   /** The path of the config file, relative to the workspace. */

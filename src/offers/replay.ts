@@ -17,8 +17,8 @@ export type Replay = Record<PastEvent['origin'], Tally>;
 
 const MAX_SAMPLES = 3;
 
-/** Neither history nor the log says which branch was checked out, or what had run before. */
-const canReplay = ({ after, branch }: Check): boolean => !after && !branch;
+/** Neither history nor the log says which branch was checked out, what had run before, or how a file started. */
+const canReplay = ({ after, branch, header_regex }: Check): boolean => !after && !branch && !header_regex;
 
 /** Tries each new or changed check on recent commits and logged calls. A check that cannot be tried on them gets null. */
 export async function replayChecks(

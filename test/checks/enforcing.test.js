@@ -187,3 +187,21 @@ test('an unsigned edit of a check changes nothing, and a faulty check is refused
     expect(project.ruleseal('propose', '--reason', 'Try').stderr).toMatch(message);
   }
 });
+
+test('a file is known by its header, whatever the call writes', async () => {
+  const check = { rule: 'Leave made files alone.', path: '**', header_regex: '^// Made by' };
+  const rules = checkFiles({ made: { ...check, stops: [{ edit: 'a.go', text: '// Made by x' }] } });
+  const project = guardedRepo([], { rules });
+  project.commitUnchecked({
+    'made.go': '\uFEFF// Made by a tool\r\npackage a\r\n',
+    'own.go': 'package a\n// Made by a tool\n',
+  });
+  const commands = ['sed -i s/a/b/ made.go', 'sed -i s/a/b/ own.go', 'echo "// Made by me" > new.go', 'cat made.go'];
+  expect(await verdictsIn(project)(...commands)).toEqual(['NEVER', 'ALLOW', 'ALLOW', 'ALLOW']);
+});
+
+test('a denial says that a line is forbidden, and leaves out the pattern', async () => {
+  const { reason } = await checkPath('a.js', 'write', { cwd: repo.dir, text: 'console.log(1)' });
+  expect(reason).toContain('text that the rule forbids');
+  expect(reason).not.toContain('console\\.log');
+});

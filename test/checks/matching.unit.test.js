@@ -62,6 +62,7 @@ const ROWS = [
     ['git commit -m a', 'pnpm lint && echo a > b.ts && git commit -m a'],
     ['pnpm run lint > lint.log && git commit -m a', 'pnpm lint && echo a > b.md && git commit -m a'],
   ],
+  [{ command: ['make -j'] }, ['make -j', 'make -j8 all'], ['make -k', 'make j8']],
   [{ folder: 'web', command: ['npm'] }, ['npm i', 'cd .. && npm --prefix web i'], ['cd ../api && npm i']],
   [
     { path: ['gen', '**/*.pb.go'], except: ['gen/README.md'], unless: ['make gen'] },
@@ -79,6 +80,11 @@ const ROWS = [
     { path: ['src'], name_regex: ['[a-z][A-Z]'] },
     ['src/myFile.ts', { command: 'echo a > src/myFile.ts' }],
     ['src/myFolder/my-file.ts', 'lib/myFile.ts'],
+  ],
+  [
+    { path: ['src'], header_regex: ['^// Made by'] },
+    [edit('src/a.ts', '// Made by a tool\nrun();')],
+    [edit('src/a.ts', 'run();\n// Made by a tool'), 'src/a.ts', edit('lib/a.ts', '// Made by a tool')],
   ],
   [{ path: ['dump.sql'], access: ['read'] }, ['dump.sql', { command: 'head dump.sql' }], [{ command: 'ls dump.sql' }]],
   [{ folder: 'web', path: ['dist'] }, ['dist/a.js'], ['../dist/a.js']],

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import type { Conditions } from '../../checks/check.ts';
-import { hasLiteral } from '../../guard/checks/text.ts';
+import { hasLiteral } from '../../checks/literal.ts';
 import { isCommand, isFlag } from '../../reader/names.ts';
 import { withoutTicks } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';

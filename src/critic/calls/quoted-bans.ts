@@ -1,7 +1,7 @@
 // Shapes that a sentence supplies itself: its ban quotes code or an argument that the call has.
 
 import { codeSpansOf } from '../../boundaries/bullet.ts';
-import { hasLiteral } from '../../guard/checks/text.ts';
+import { hasLiteral } from '../../checks/literal.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { type Lesson, tellingWords } from './lesson.ts';
 import type { Sentence } from './sentences.ts';

@@ -2,7 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../../boundaries/bullet.ts';
 import { stemsIn } from '../../boundaries/words.ts';
-import { hasLiteral } from '../../guard/checks/text.ts';
+import { hasLiteral } from '../../checks/literal.ts';
 import { withoutTicks } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { type Lesson, tellingWords } from './lesson.ts';

@@ -11,6 +11,8 @@ export const NOWHERE = '/ruleseal-example';
 export interface TrialCall {
   action: Action;
   exists?: boolean;
+  /** What that file starts with. */
+  text?: string;
 }
 
 function callOf(example: Example, check: Check): TrialCall {
@@ -22,6 +24,7 @@ function callOf(example: Example, check: Check): TrialCall {
     return {
       action: { kind: 'write', path, changes: () => [{ text: example.text ?? '' }] },
       exists: access === 'edit',
+      text: example.text,
     };
   }
   const kind = kindOf(check);
@@ -38,8 +41,8 @@ export function checksStopping(checks: readonly Check[], folder = ''): (call: Tr
   const context = makeContext(policy, null, { cwd: `${NOWHERE}/${folder}`, project: NOWHERE });
   context.memory = { wasReminded: () => false, isDue: () => true };
   const branch = checks.flatMap((check) => check.branch ?? [])[0] ?? '';
-  return async ({ action, exists = true }) => {
-    const { trace } = await judgeAction(action, { ...context, assumed: { exists, branch } });
+  return async ({ action, exists = true, text }) => {
+    const { trace } = await judgeAction(action, { ...context, assumed: { exists, text, branch } });
     const ids = new Set(trace.map(({ finding }) => finding?.id));
     return checks.filter((_, index) => ids.has(`check:${index}`));
   };

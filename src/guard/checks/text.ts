@@ -1,23 +1,11 @@
 import type { RE2JS } from 're2js';
 import { onDemand } from '../../base/on-demand.ts';
 import type { CompiledCheck, Pattern } from '../../checks/compile.ts';
+import { hasLiteral } from '../../checks/literal.ts';
 
 // RE2 takes time in proportion to the text, whatever the pattern, so no check can hang the guard.
 const engine = onDemand(() => import('re2js'));
 const compiled = new Map<string, RE2JS>();
-
-const isWordCharacter = (character = ''): boolean => /[\w$]/.test(character);
-
-/** Whether the text holds the literal as whole words: `any` is not in `many`. */
-export function hasLiteral(text: string, literal: string): boolean {
-  const [joinsLeft, joinsRight] = [isWordCharacter(literal[0]), isWordCharacter(literal.at(-1))];
-  for (let at = text.indexOf(literal); at >= 0; at = text.indexOf(literal, at + 1)) {
-    const isPart =
-      (joinsLeft && isWordCharacter(text[at - 1])) || (joinsRight && isWordCharacter(text[at + literal.length]));
-    if (!isPart) return true;
-  }
-  return false;
-}
 
 const hasNeedles = (lower: string, { needles }: Pattern): boolean =>
   needles.every((texts) => texts.some((text) => lower.includes(text)));
@@ -37,8 +25,7 @@ export function firstMatch(patterns: readonly Pattern[] | undefined, text: strin
 export function forbiddenIn(text: string, check: CompiledCheck): string | undefined {
   const literal = check.text?.find((entry) => hasLiteral(text, entry));
   if (literal !== undefined) return `\`${literal}\``;
-  const regex = firstMatch(check.regex, text);
-  return regex && `a match of \`${regex}\``;
+  return firstMatch(check.regex, text) && 'text that the rule forbids';
 }
 
 /** False only if no line of the text can break the check. `lower` is the text in lower case. */

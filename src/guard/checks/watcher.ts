@@ -17,6 +17,9 @@ const committed = onDemand(() => import('./committed.ts'));
 /** Writing one of these does not make a lint or a test run due again. */
 const BY_PRODUCT = /(?:^|\/)(?:\.git|node_modules|tmp)\/|\.(?:log|out|tmp)$/;
 
+/** Enough for a licence, and the line after it. */
+const HEADER_LENGTH = 2000;
+
 const patternCache = new WeakMap<readonly string[], PathPatterns>();
 
 function covers(patterns: readonly string[], relative: string): boolean {
@@ -115,6 +118,12 @@ export class CheckWatcher {
     return this.#context.assumed?.exists ?? (unplaced || committed().isCommitted(path, this.#paths.platform));
   }
 
+  #headerOf({ path }: PathUse): string {
+    const { assumed } = this.#context;
+    const text = assumed ? assumed.text : this.#paths.textOf(path);
+    return (text ?? '').slice(0, HEADER_LENGTH).trimStart();
+  }
+
   #seePath(use: PathUse): void {
     if (use.access === 'name' || use.access === 'create' || use.access === 'restrict') return;
     const folded = foldPath(use.path);
@@ -131,6 +140,7 @@ export class CheckWatcher {
       if (!new AnchoredPatterns(check.path, this.#paths).isReachedBy(use)) continue;
       if (use.relatives.some((relative) => check.except && covers(check.except, relative))) continue;
       if (check.name_regex && !firstMatch(check.name_regex, use.path.replace(/.*\//s, ''))) continue;
+      if (check.header_regex && !firstMatch(check.header_regex, this.#headerOf(use))) continue;
       if (check.committed && !this.#isCommitted(use)) continue;
       this.breaches.push({ check, reason: use.reason, step: { kind: use.access, text: this.#paths.show(use.path) } });
     }
