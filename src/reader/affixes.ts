@@ -3,7 +3,7 @@
 import { textDraft } from './code-text.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 
-const FUNCTION = String.raw`\b(?:fn|def|func|function|fun|void) (?:\([^)]*\) )?`;
+const FUNCTION = String.raw`\b(?:fn|def|func|function|fun|void|(?:Value)?Task(?:<.*>)?) (?:\([^)]*\) )?`;
 const TYPE = String.raw`\b(?:class|struct|enum|interface|type|trait|protocol) `;
 const AFFIX = '[`"](?:[*…-]|\\.\\.\\.)?(?<name>[A-Za-z]+_?)\\*?[`"]';
 const FORMS = [

@@ -6,9 +6,12 @@ import { DOCS } from './limits.ts';
 import { escapeRegex } from './prose.ts';
 
 const QUOTED = `["“][A-Za-z][A-Za-z' -]{2,30}[,.]?["”]`;
+/** A list of such words is as often written in backticks. */
+const asQuotes = (action: string): string =>
+  /\b(?:filler|words|language|jargon)\b/i.test(action) ? action.replaceAll('`', '"') : action;
 const WORDS = String.raw`(?:[\w-]+ ){0,3}(?:words?|phrases?|terms?|language|filler|jargon)(?:,? (?:like|such as)|:)? (?:\((?:e\.g\.,? )?)?`;
 const BAN = new RegExp(
-  String.raw`^(?:(?:us(?:e|ing)|say(?:ing)?|writ(?:e|ing)|includ(?:e|ing)|add(?:ing)?) )?(?<noun>${WORDS})?(?<list>${QUOTED}(?:(?:,? (?:or|and)|,| ?/)? ?${QUOTED})*)(?:, etc\.?|,? or (?:equivalent|similar)[\w ]*)?\)?(?<tail>.*)`,
+  String.raw`^(?:(?:us(?:e|ing)|say(?:ing)?|(?:begin|start) sentences with|writ(?:e|ing)|includ(?:e|ing)|add(?:ing)?) )?(?<noun>${WORDS})?(?<list>${QUOTED}(?:(?:,? (?:or|and)|,| ?/)? ?${QUOTED})*)(?:, etc\.?|,? or (?:equivalent|similar)[\w ]*)?\)?(?<tail>.*)`,
   'i',
 );
 const ABOUT_PROSE =
@@ -18,7 +21,7 @@ const EVERYDAY = /^(?:the|and|but|you|this|that|will|can|should|may|not|new|now|
 
 export function bannedWordDrafts(subject: Subject): Draft[] {
   const { clause, passage } = subject;
-  const { noun, list, tail = '' } = BAN.exec(clause.action)?.groups ?? {};
+  const { noun, list, tail = '' } = BAN.exec(asQuotes(clause.action))?.groups ?? {};
   const context = [passage.heading, ...passage.earlier, passage.plain].join(' ');
   if (!list || /\b(?:commit|PRs?|pull request|respon\w+|repl\w+|you're|chat|nam(?:es?|ing))\b/i.test(context))
     return [];

@@ -29,7 +29,7 @@ const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|c
 const TRIGGER = new RegExp(
   [
     String.raw`(?<=${OPENING})(?<never>never(?:(?:,? ever)+| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|disallowed|not allowed|not ok(?:ay)?(?=:))(?: \w+)?(?=:| \`))(?![\w-])`,
-    String.raw`\b(?:forbids|bans|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
+    String.raw`\b(?:forbids|bans(?! for)|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
     String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|^(?:there (?:should|must) be|absolutely|strictly|ensure|leave) )(?<no>no|zero)(?= )`,
@@ -40,10 +40,12 @@ const TRIGGER = new RegExp(
 );
 
 const END =
-  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=use `)/giu;
-const ADVICE_VERB = String.raw`(?:use|prefers?|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open|clean|keep|stick|rely|throw|return|wrap|manually)\b`;
+  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|(?<=`):\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=use `)/giu;
+const ADVICE_VERB = String.raw`(?:use|prefers?|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open|clean|keep|stick|rely|throw|return|wrap|manually|used(?= the \`)|try to|put|place|pass|add|ask|fix|follow|make sure|check)\b`;
+/** After a comma, a subject and its verb start a reason: ", the CI will do it". */
+const REASON = String.raw`(?<=, )(?:the |our |your |a )?(?:(?!or |and |nor )[\w-]+ ){1,2}(?:will|won't|is|are|does|doesn't|has|handles|takes|breaks|causes)\b`;
 const ADVICE_START = new RegExp(
-  String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|it\b|they\b|see\b|we\b|I(?:'ll| will)\b|this (?:is|will|can|causes|breaks|takes)\b|that's\b)`,
+  String.raw`(?:, | \()(?:(?:just|only|then|please) )?(?:${ADVICE_VERB}|${REASON}|it\b|they\b|see\b|we\b|I(?:'ll| will)\b|this (?:is|will|can|causes|breaks|takes)\b|that's\b)`,
   'gi',
 );
 const ADVICE = new RegExp(
@@ -51,7 +53,7 @@ const ADVICE = new RegExp(
   'i',
 );
 const WANTS =
-  /(?:^|[;:,—–] ?| - |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:used?|written|placed|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `|^uses \S+\W*$|\bis used\W*$|\b(?:wrap (?:\w+ ){0,2}with|fix (?:\w+ ){0,2}(?:findings|warnings|errors))/i;
+  /(?:^|[;:,—–] ?| --? |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:commit|used?|written|placed|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `|^uses \S+\W*$|^use `_+` from `|\b(?:go|goes|run|runs) (?:through|via) (?:the )?`|^use this\b|\bis used\W*$|\b(?:wrap (?:\w+ ){0,2}with|fix (?:\w+ ){0,2}(?:findings|warnings|errors))/i;
 /** In a run of clauses, a contrast belongs to the last: "avoid `a`, use `b` instead of `c`". */
 const NEXT_ADVICE = /,(?: and)? (?=(?:use|prefer|always) )(?<=\b(?:avoid|prefer|never|not|don't)\b.*)/gi;
 /** Any verb will do before the means: "format dates with `a`, not `b`". */
@@ -59,7 +61,7 @@ const BY_MEANS = /\b(?:with|via|through|using|uses?) (?:the )?`_+`(?:'s)?(?: \w+
 const CONDITION =
   /(?:^|: )(?:(?:likewise|also|similarly),? )?((?:in|for|when|whenever|if|while|on|during|inside|within|outside|under|after|once|unless|without)\b(?:[^,:]*(?=[,:])|(?<=in) tests\b))/di;
 const ANYONE =
-  /(?:^|[,;:—] ?| - |\b(?:that|and|but|so) (?=you|agents))(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?|assistants?|tools|ai)|skills|claude|(?:new |the |application |our )?code|contributors)(?:\s*$| (?:may|must|should|can) [^;]* and $)|^\s*$/i;
+  /(?:^|[,;:—] ?| - |\b(?:that|and|but|so) (?=you|agents))(?:you|we|(?:an? |the )?(?:ai |coding |automated )*(?:agents?(?: workflows| runs| sessions)?|assistants?|tools|ai)|skills|claude|(?:new |the |application |our )?code|contributors)(?:\s*$| (?:may|must|should|can) [^;]* and $)|^\s*$/i;
 const PASSIVE =
   /^(?:ever )?be (?:(?:manually|directly) |hand-)?(edited|modified|changed|altered|touched|updated|overwritten|used|run|executed|invoked|called|committed|checked in|deleted|removed|imported|added|introduced|installed|created|bypassed|skipped|disabled|suppressed|amended|pushed)\b/i;
 const ACTIVE: Record<string, string> = {
@@ -104,7 +106,7 @@ const NEXT_PAIR = /(?:(?<=`)(?:,|,? and) `[^`]+`(?: from `[^`]+`)?| \((?:e\.g\.,
 
 /** After "no", these words say that a thing is not there, or must not turn up: "No `pip install` needed". */
 const IS_ABSENT =
-  /^[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
+  /^(?:`_+`,? (?:or )?)*[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
 const MAX_PREAMBLE = 180;
 const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
 /** Rules with no negative word. The first group is what the verb must not be done to. */
@@ -172,7 +174,7 @@ function endOfAction(text: string, isList: boolean): number {
   const hasObject = (end: number): boolean => /`|\w \w/.test(masked.slice(0, end));
   // In "Never: commit logs, edit `dist/`" and in "Don't tag, edit `a`, or push", the verb starts a further item.
   const isItem = (at: number): boolean =>
-    /^, (?:run|edit|update|modify|change|create|open|clean|keep|rely|throw|return|wrap|manually)\b(?!.*\binstead\b)/i.test(
+    /^, (?:run|edit|update|modify|change|create|open|clean|keep|rely|throw|return|wrap|manually|put|place|pass|add|ask|fix|follow|check)\b(?!.*\binstead\b)/i.test(
       masked.slice(at),
     ) &&
     (isList || /^,[^;—]*, or /.test(masked.slice(at)));
@@ -196,16 +198,20 @@ const trimmed = (text: string): string =>
   text.replace(/^[\s:,]+|(?:[\s,.!(:—–-]|\b(?:and|but|or|(?<=, )you)\b)+$/g, '');
 
 function lastPart(text: string): string {
-  const start = [...maskCode(trimmed(text)).matchAll(/[;:—–]\s?|\s-\s/g)].at(-1);
+  const start = [...maskCode(trimmed(text)).matchAll(/[;:—–]\s?|\s--?\s/g)].at(-1);
   return trimmed(start ? trimmed(text).slice(start.index + start[0].length) : text);
 }
 
 function conditionOf(before: string): string {
-  const [, place] = /^((?:\w+ )?tests|`[\w./-]+\/`): /i.exec(before) ?? [];
-  if (place) return `in ${place}`;
+  const [, place] =
+    /^((?:\w+ )?tests|`[\w./-]+\/`|`[a-z]+(?:-[a-z]+)+`(?= is [\w-]+:))(?: is [\w-]+)?: /i.exec(before) ?? [];
+  const [, language] = /^(typescript|javascript|python|rust|go|java|kotlin|swift|ruby|php): /i.exec(before) ?? [];
+  if (place ?? language) return `in ${place ?? language}`;
   const range = findInProse(before, CONDITION)?.indices?.[1];
   return range ? before.slice(...range) : '';
 }
+
+export const PREFERS = /^\W*(?:always )?(?:use|prefer) `([^`]+)`/i;
 
 export const isAdvice = (text: string): boolean => ADVICE.test(maskCode(text));
 
@@ -235,6 +241,11 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
   return ANYONE.test(before) ? clause : { ...clause, condition: `in ${subject}` };
 }
 
+/** It asks for some code, whatever its verb: "Push with `a`", but not "It returns `a`". */
+const isOrder = (words: string): boolean =>
+  /^(?!for example)(?:[\w-]+ ){0,3}(?:use of|with|via|through|using) `/i.test(words) &&
+  !/\b(?:is|are|was|\w+s) (?:with|via|through|using)/.test(words);
+
 function contrastClause(word: string, text: string, before: string): Clause | undefined {
   if (/^(?:just|only|merely) (?!plain |bare )/i.test(text)) return undefined;
   // In "Use `a`, not `b` (`a x`, not `b x`)", the verb is that of the first pair.
@@ -242,17 +253,18 @@ function contrastClause(word: string, text: string, before: string): Clause | un
     /\b(?:use|prefer)\b.*\b(?:not|instead of) .*[,(] ?(?:e\.g\.,? )?(`[^`]+`)[\s,(]*$/i.exec(before) ?? [];
   const verbOfPair = /\bprefer\b/i.test(before) ? 'Prefer' : 'Use';
   const wanted = paired ? `${verbOfPair} ${paired}` : (splitInProse(lastPart(before), NEXT_ADVICE).at(-1) ?? '');
-  // "Instead of `a`, use `b`."
-  if (!wanted) return /instead|rather/i.test(word) ? clauseOf('remind', text) : undefined;
+  // "Instead of `a`, use `b`", also without its comma.
+  if (!wanted)
+    return /instead|rather/i.test(word) ? clauseOf('remind', text.replace(/(?<=^`[^`]+`) (?=`)/, ', use ')) : undefined;
+  // "Using `a` instead of `b`" names a mistake as often as a choice.
+  if (/^using\b/i.test(wanted)) return undefined;
   const isAsked = WANTS.test(maskCode(wanted));
   const isMeans = BY_MEANS.test(maskCode(wanted)) && /^(?:(?:raw|bare|plain|direct) )?`/.test(text);
   // In "Modern hints (`list[str]`, not `List[str]`)" and "Runner: `a` (not `b`)", the pair says it all.
-  const isPair = /[(:] ?`_+`[\s,(]*$/.test(maskCode(before)) && text.startsWith('`') && /^not$/i.test(word);
-  if (
-    !(isAsked || isMeans || isPair || (/^not$/i.test(word) && TOOL.test(text))) ||
-    /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))
-  )
-    return undefined;
+  const isPair =
+    /[(:] ?`_+`(?:(?:, | ?\/ ?)`_+`)*[\s,(]*$/.test(maskCode(before)) && text.startsWith('`') && /^not$/i.test(word);
+  const isPlain = isAsked || isMeans || isPair || (/^not$/i.test(word) && TOOL.test(text));
+  if (!(isPlain || isOrder(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
   // "Name it `loadUser()`, not `load()`" only illustrates.
   if (
     /\b(?:naming|names?|named(?! (?:ex|im)ports| arg| param)|wording)\b/i.test(maskCode(before)) &&
@@ -267,7 +279,7 @@ function contrastClause(word: string, text: string, before: string): Clause | un
     );
   const verb =
     /^(?:from|in|to) /.test(text) || /^(?:the )?(?:generated )?`/.test(text)
-      ? /\b(?:edit|modify|update|run|import)\b/i.exec(maskCode(wanted))?.[0]
+      ? /(?<!\bto )\b(?:edit|modify|update|run|import)\b/i.exec(maskCode(wanted))?.[0]
       : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )(?![^(]*\))/);
@@ -344,7 +356,7 @@ export function clausesOf(sentence: string): Clause[] {
       groups.no &&
       /\w/.test(before) &&
       !/^`_+`; use /.test(maskCode(text)) &&
-      !/(?:^|: )no\b|^there |^(?:absolutely|strictly|ensure|leave) $|; $|^[^`—]*\($|^[\w' /-]{1,30}: $|\b(?:use|always|never)\b/i.test(
+      !/(?:^|: )no\b|^there |^(?:absolutely|strictly|ensure|leave) $|; $|^[^`—]*\($|^[\w' /-]{1,30}: $|^`(?:go\.mod|package\.json|Cargo\.toml|pyproject\.toml)`: $|\b(?:use|always|never)\b/i.test(
         before,
       )
     )

@@ -10,6 +10,8 @@ export interface CodeLine {
   row: number;
   label?: Label;
   command?: string;
+  wrongCode?: string;
+  isInExample?: boolean;
 }
 
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|terminal|shell-?session|powershell|pwsh)$/i;
@@ -26,10 +28,49 @@ function readEntry(text: string, row: number): CodeLine[] {
   return isPath(path) ? [{ text, plain: `\`${path}\` — ${plainOf(note).replace(/^\((.*)\)$/, '$1')}`, row }] : [];
 }
 
-/** The commands and comments of a shell block, and the notes of a folder listing. Other code says nothing. */
+const GOOD = /✅|✓|^(?:good|correct|right|ok|better|do\b(?! not)|instead|prefer|after|use\b)/iu;
+/** A comment that states a rule, and does not only explain its code. */
+const STATES_RULE =
+  /^(?:use|prefer|always) .*(?:, not|\(not| instead of| rather than) |^(?:never|don't|do not) (?:use|import|call) (?!.*\bhere\b)/i;
+const MARK = /^(?:[❌🚫⛔✗]|\W|(?:bad|wrong|incorrect|forbidden|avoid|old)\b)+/iu;
+
+/** The rules in the comments of a code example, and the lines that it marks as wrong. */
+function linesOfExample(value: string, outer: Label | undefined, maxLength: number): CodeLine[] {
+  let isWrong = outer?.kind === 'forbids';
+  return value.split('\n').flatMap((line, row): CodeLine[] => {
+    const text = line.trim().replace(/\s+/g, ' ');
+    if (!text || text.length > maxLength) return [];
+    const [, code = '', comment = ''] = /^(.*?)(?:(?:^| )(?:\/\/+|#+) (.*))?$/.exec(text) ?? [];
+    const note = plainOf(comment);
+    const isMarked = BAD.test(note);
+    if (code) {
+      const isBad = isMarked || (isWrong && !/✅|✓/u.test(note)) || /^use \S+ instead$/i.test(note);
+      return isBad ? [{ text, plain: '', row, wrongCode: code }] : [];
+    }
+    if (isMarked || GOOD.test(note)) isWrong = isMarked;
+    const words = isMarked ? note.replace(MARK, '') : note;
+    if (STATES_RULE.test(words)) return [{ text: comment, plain: words, row, isInExample: true }];
+    return isMarked && /^(?:using|calling|importing) /i.test(words)
+      ? [{ text: comment, plain: words, row, label: forbids('remind'), isInExample: true }]
+      : [];
+  });
+}
+
+/** `cp -f a b  # NOT: cp a b` asks for the flag that only the first has. */
+function askedFlag(command: string, note: string): string | undefined {
+  const [program, ...right] = command.split(' ');
+  const [other, ...wrong] = /^not:? `?([^`]+)/i.exec(note)?.[1]?.split(' ') ?? [];
+  const flags = right.filter((word) => !wrong.includes(word));
+  return program === other && flags.length === 1 && /^-\w$|^--[\w-]+$/.test(flags[0] ?? '')
+    ? `Use \`${flags[0]}\` with \`${program}\``
+    : undefined;
+}
+
+/** The commands and comments of a shell block, the notes of a folder listing, and the rules in other code. */
 export function linesOfCode({ lang, value }: Code, outer: Label | undefined, maxLength: number): CodeLine[] {
   const isShell = SHELL.test(lang ?? '');
-  if (lang && !isShell && !/^(?:text|txt|plain|plaintext|tree)$/i.test(lang)) return [];
+  if (lang && !isShell && !/^(?:text|txt|plain|plaintext|tree)$/i.test(lang))
+    return linesOfExample(value, outer, maxLength);
   let label = outer;
   let [isContinued, inDocument] = [false, ''];
   return value.split('\n').flatMap((line, row): CodeLine[] => {
@@ -49,6 +90,8 @@ export function linesOfCode({ lang, value }: Code, outer: Label | undefined, max
     }
     const command = code.replace(/^[❌✅]\s*| ?\\$/gu, '');
     if (!isCommand(command) && !(isShell && /^[\w./-]+(?: |$)/.test(command))) return readEntry(text, row);
+    const asked = askedFlag(command, comment);
+    if (asked) return [{ text, plain: asked, row }];
     const isBad = BAD.test(note) || code.startsWith('❌');
     const own = isBad ? forbids(strengthOf(note)) : /✅|^(?:good|correct|ok)\b/iu.test(note + code) ? undefined : label;
     const plain = `\`${command.replaceAll('`', '')}\``;

@@ -3,6 +3,7 @@
 import { folderImportSign, importSign, namedImportSign } from './imports.ts';
 import { catchSign, keywordSign } from './keywords.ts';
 import { isNamedLibrary } from './library-names.ts';
+import { DOCS } from './limits.ts';
 import { isPath } from './names.ts';
 import { escapeRegex } from './prose.ts';
 import type { Sign } from './sign.ts';
@@ -13,10 +14,10 @@ export const COMMIT_TYPE =
 export const KNOWN_LIBRARY = new RegExp(`^${LIBRARY}$`);
 const MODULE = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:[/.:]{1,2}[\w-]+)*$/;
 const COMMENT =
-  /^(?:#\s|\/\/|\/\*|<!--)|^@ts-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
+  /^(?:#\s|\/\/|\/\*|<!--)|^@(?:ts|psalm|phpstan)-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
 /** Code that no English sentence and no ordinary name holds by chance. */
 const DISTINCT =
-  /\w(?:\.|::|->)[\w*$]|^__\w|\w(?:::|->)$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=:]|^_ :?=|\w-\w+-\w|^\w+:(?:$| :\w)|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w/;
+  /\w(?:\.|::|->)[\w*$]|^__\w|\w(?:::|->)$|[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z0-9]_[a-z]|^[A-Z][A-Z_]{2,}$|[\w\]][([<!]|^[@#!.:<][\w[]|\w \(|^[a-z]+ [\w*{=:]|^_ :?=|\w-\w+-\w|^\w+:(?:$| :\w)|\w\{\}|\w:[\d/]|^[!=]==? \w|^\w+ [!*=]$|^[A-Z]{3,} [\w*]|^[A-Z]\w+ [a-z]|^\$[A-Z_]{4}|^[A-Z]\w*\d|^\[[A-Z]|^\*\*\w|^[a-z-]+: [a-z]+$/;
 /** Calls that every program is full of. A rule that names one means it for one kind of object. */
 const COMMON_CALL =
   /^\.?(?:on|get|set|map|filter|find|push|add|run|output|new|len|str|int|use|log|error|call|join|split|format|string|update|create|delete|save|read|write|open|close|main|init|test|it|describe)\($/i;
@@ -31,7 +32,7 @@ const COMMON_WORD =
 
 /** A sample with made-up names, which no real line holds. */
 const SKETCH =
-  /^(?:func ?\(\)$|<Component\b|Enum\.Value|[xy]\.)|[ (](?:fn|bool|Component|Enum)\b(?!\))|= (?:[xy]|\{value\})$|\w \{ \}$|\\\||^operator\W|^\/\* \*\/$|^\w+#\{|TypeName|Foo\b|^std::\w+\/\w/;
+  /^(?:func ?\(\)$|<Component\b|Enum\.Value|[xy]\.)|[ (](?:fn|bool|Component|Enum)\b(?!\))|= (?:[xy]|\{value\})$|\w \{ \}$|\\\||^operator\W|^\/\* \*\/$|^\w+#\{|TypeName|Foo\b|\bpackage\.module\b|^std::\w+\/\w/;
 
 /** A comment that stands for code that was left out. */
 const LEFT_OUT = /^(?:\/\/|#|\/\*) ?(?:\.\.\.|…)? ?(?:existing|rest of|remaining) /i;
@@ -92,9 +93,31 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   const [, variant] = /^(dark|hover|focus):$/.exec(code) ?? [];
   if (variant) return { regex: [String.raw`["'\s]${variant}:[a-z]+-`], stops: `class="${variant}:bg-black"` };
   if (/^[\w:-]+="\[\]"$/.test(code)) return { text: [code.slice(0, -2)], stops: code };
+  // A namespace of PHP.
+  if (/^\\?(?:[A-Z]\w+\\){2,}\w*$/.test(code)) return { text: [code.replace(/^\\/, '')], stops: code };
+  // A class of the JVM is imported, and then named without its package.
+  const [, short] = /^(?:[a-z]\w*\.){2,}([A-Z]\w+\.[a-z]\w+)(?:\(.*\))?$/.exec(code) ?? [];
+  if (short) return { text: [short], stops: code };
+  const [, part] = /^\*(\.\w+\.)\*$/.exec(code) ?? [];
+  if (part) return { regex: [`^import .*${escapeRegex(part)}`], stops: `import a${part}B;` };
+  if (code === 'import _')
+    return { regex: [String.raw`^\s*(?:import )?_ "`], unless_regex: ['"embed"'], stops: 'import _ "a"' };
+  // A single letter stands for any name.
+  if (/^[a-z] as [A-Z]\w+$|^len\([a-z]\) [<>=!]/.test(code))
+    return { regex: [escapeRegex(code).replace(/\b[a-z]\b/, '[\\w.]+')], stops: code };
+  if (/^\*[A-Z]\w{3,}$/.test(code)) return { regex: [String.raw`\w${code.slice(1)}\b`], stops: `One${code.slice(1)}` };
+  if (/^(?:e\.g|i\.e|etc)\.$/.test(code)) return { text: [code], in: [DOCS], stops: code };
+  if (/^#{2,4} [A-Z][\w ]+$/.test(code)) return { text: [code], in: [DOCS], inComments: true, stops: code };
+  // A path of Rust or C++ is imported, and its last part is then used alone.
+  const [, generic] = /^(?:\w+::){2,}([A-Z]\w+<\w+>)$/.exec(code) ?? [];
+  if (generic) return { text: [generic], stops: code };
+  // What is imported by name is a function, and no module.
+  if (/\bimport/i.test(words) && (PLAIN_CALL.test(code) || /^[a-z]+[A-Z][a-z]\w+$/.test(code)))
+    return { regex: [String.raw`\bimport .*\b${escapeRegex(code)}\b`], stops: `import { ${code} } from 'x'` };
   const keyword = keywordSign(code) ?? (/\bcatch/i.test(words) ? catchSign(code) : undefined);
   if (keyword) return keyword;
   const isGoPackage =
+    /^[a-z]+(?:\.[a-z]+)+\/[\w./-]+$/.test(code) ||
     /^(?:(?:io|encoding|math|crypto)\/[a-z]+|os\/exec|gopkg\.in\/[\w.]+)$/.test(code) ||
     (/^[a-z]+\/[a-z]+$/.test(code) && wanted.some((other) => /^\w+\.\w+\/|^[a-z]+\/[a-z\d/]+$/.test(other)));
   const saysImport =
@@ -111,7 +134,8 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   if (/^<[abip]>$/.test(code)) return { regex: [`${code.slice(0, 2)}[ >]`], stops: code };
   if (/^import (?:type )?\* as [A-Z\w]+ from ["'](?:\.\.\.|…)/.test(code))
     return { regex: [String.raw`^import (?:type )?\* as\b`], stops: "import * as x from 'x'" };
-  if (/^\| ?[a-z]{3,}$/.test(code)) return { regex: [String.raw`\| ?${code.slice(1).trim()}\b`], stops: code };
+  if (/^\| ?(?!head|tail|grep)[a-z]{3,}$/.test(code))
+    return { regex: [String.raw`\| ?${code.slice(1).trim()}\b`], stops: code };
   if (/^--[a-z-]+\*$/.test(code))
     return { regex: [String.raw`var\(${code.slice(0, -1)}`], stops: `var(${code.slice(0, -1)}a)` };
   const [, imported] = /^import (?:\.\.\.|…) from ['"]([^'"]+)/.exec(code) ?? [];
@@ -129,6 +153,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
     /^(?!from |import |use |for \w+ in \w+$)(?:.*\b\w+ \w+ \w+ \w)/.test(code)
   )
     return undefined;
+  if (/^index\.[jt]sx?$/.test(code)) return undefined;
   if (
     KNOWN_LIBRARY.test(code) ||
     (MODULE.test(code) &&
@@ -173,7 +198,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   // A one-word argument is an option, and the rule is about that option.
   const [, call, option] = /^([\w.]{6,})\(['"]([a-z]{4,})['"]\)$/.exec(code) ?? [];
   if (call) return { regex: [String.raw`${escapeRegex(call)}\(['"]${option}['"]`], stops: code, passes: `${call}()` };
-  const stem = stemOf(code, wanted);
+  const stem = stemOf(code.replace(/(?<=[a-z]\.)X$/, ''), wanted);
   // A plain name counts when the sentence names its like: `text-primary`, not `text-white`.
   const isType = /^[A-Z][a-z]{2,}$|^[a-z]+-[a-z0-9]+$/.test(stem) && wanted.length > 0;
   if (
@@ -193,6 +218,6 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   // Python often imports a name from its module, and then uses it alone.
   const [, home, own] =
     /^(typing|collections|dataclasses|pathlib|enum|abc|unittest\.mock)\.([A-Z]\w+)$/.exec(stem) ?? [];
-  const regex = home ? [String.raw`^\s*from ${escapeRegex(home)} import .*\b${own}\b`] : undefined;
+  const regex = home ? [String.raw`^\s*from ${escapeRegex(home)} import .*\b${own}\b|\b(?:t|tp)\.${own}\b`] : undefined;
   return { text: [stem], regex, inComments, isCommon: /^\.?[a-z]+\(?$|^[A-Z][a-z]+$/.test(stem), stops: code };
 }

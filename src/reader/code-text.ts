@@ -2,9 +2,10 @@
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
 import type { Example } from '../checks/check.ts';
-import { COMMIT_TYPE, signOf } from './code-signs.ts';
+import { signOf } from './code-signs.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
 import { DOCS, LANGUAGES, type Limits, scopeOfHeading, TESTS } from './limits.ts';
+import { messageDraft } from './messages.ts';
 import { calleeOf, isPath } from './names.ts';
 import type { Sign } from './sign.ts';
 import { FIRM } from './vocabulary.ts';
@@ -22,15 +23,8 @@ export function textDraft(signs: readonly Sign[], limits: Limits, subject: Subje
   const all = (key: 'text' | 'regex' | 'unless_regex' | 'in' | 'except'): string[] =>
     signs.flatMap((sign) => sign[key] ?? []);
   if (limits.messages.length > 0) {
-    const example = `${messageCall(limits)} '${first.stops.replaceAll("'", '')}'`;
     return [
-      {
-        ...toneOf(clause, limits),
-        ...onMessages(limits),
-        text: orNone(all('text')),
-        regex: orNone(all('regex')),
-        stops: [example],
-      },
+      messageDraft(signs, limits, clause),
       ...(limits.isInFilesToo ? textDraft(signs, { ...limits, messages: [] }, subject) : []),
     ];
   }
@@ -134,41 +128,5 @@ export function codeDraft(items: readonly string[], words: string, limits: Limit
   const groups = [...new Set(signs.map(keyOf))].map((key) => signs.filter((sign) => keyOf(sign) === key));
   return groups.flatMap((group) =>
     textDraft(group, group[0]?.isLoose ? { ...limits, strength: limits.strength ?? 'remind' } : limits, subject),
-  );
-}
-
-export const WRITES_MESSAGE = { commit: ['git commit'], pr: ['gh pr create', 'gh pr edit'] };
-
-const messageCall = ({ messages }: Limits): string =>
-  messages[0] === 'commit' ? 'git commit -m' : 'gh pr create --title';
-
-function onMessages(limits: Limits): Pick<Draft, 'command' | 'passes'> {
-  return {
-    command: limits.messages.flatMap((kind) => WRITES_MESSAGE[kind]),
-    passes: [`${messageCall(limits)} 'Mend the parser'`],
-  };
-}
-
-/** Spans that stand for any of their kind. */
-const MESSAGE_SAMPLES: Array<[sample: RegExp, sign: Sign]> = [
-  [/^#(?:\d+|N+|X+|number|issue)$/i, { regex: [String.raw`[\s(]#\d`], stops: 'See #12' }],
-  [/^@(?:mentions?|name|user(?:name)?)$/i, { regex: [String.raw`\s@\w`], stops: 'Thanks @kim' }],
-  [
-    /^(?:fix|close|resolve)\w* #/i,
-    { regex: [String.raw`(?i)\b(?:fix|close|resolve)\w* (?:[\w./-]+)?#\d`], stops: 'Fixes #12' },
-  ],
-];
-
-/** "No `feat:` in commit messages." */
-export function messageDraft(items: readonly string[], limits: Limits, subject: Subject): Draft[] {
-  // Several types stand for them all.
-  const areTypes = items.length > 2 && items.every((item) => COMMIT_TYPE.test(item));
-  const text = [...items, ...(areTypes ? ['feat:', 'fix:', 'chore:', 'docs:', 'refactor:'] : [])]
-    .map((item) => item.replace(/\s*(?:<|\.\.\.|…).*/, ''))
-    .filter((item) => item.length > 2 && !item.includes("'") && !isPath(item));
-  return textDraft(
-    text.map((one) => MESSAGE_SAMPLES.find(([sample]) => sample.test(one))?.[1] ?? { text: [one], stops: `${one} x` }),
-    limits,
-    subject,
   );
 }

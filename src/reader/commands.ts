@@ -8,7 +8,7 @@ import { scripts } from './topics/on-command.ts';
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
   /^(?:git|gh|node|python3?|ruby|bash|sh|go|cargo|make|just|task|docker|cat|ls|cd|find|grep|sed|awk|rm|mv|cp|curl|head|tail|touch|echo|next|black|bundle)$/;
-const RUNNER = /^(?:\w+ (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|\w+=\S*)(?= |$)/;
+const RUNNER = /^(?:\w+ (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|timeout|\w+=\S*)(?= |$)/;
 const SCRIPT =
   /^(?:dev|build|test|start|lint|format|typecheck|check|deploy|release|preview|watch|serve|[a-z]+:[\w:-]+)$/;
 const RUNS_TESTS = /\b(?:test\w*|pytest|jest|vitest|rspec|phpunit|nextest|tox|mocha)$/;
@@ -23,6 +23,7 @@ const LOOKS: Record<string, string[]> = {
   'git clean': ['-n', '--dry-run'],
   'git rebase': ['--abort'],
   'git merge': ['--abort'],
+  './gradlew': ['--stop'],
 };
 const LOSES_WORK = /^git (?:stash|reset|clean|rebase|restore|checkout (?:\.|--))/;
 /** A preference for another search tool is not about filtering a command's output. */
@@ -35,6 +36,14 @@ function excuseFor(words: readonly string[], allowed: readonly string[], isWante
   const at = allowed.findIndex((word) => word === program || word.endsWith(`/${program}`));
   const rest = allowed.slice(at + 1);
   if (at < 0 || !args.every((word) => rest.includes(word))) return undefined;
+  // `zig build test` is no use of `zig test`.
+  if (
+    args.length === 1 &&
+    /^[a-z]+$/.test(`${args[0]}${rest[0]}`) &&
+    rest[0] !== args[0] &&
+    !/^(?:run|exec)$/.test(rest[0] ?? '')
+  )
+    return undefined;
   if (at > 0) return RUNNER.exec(allowed.slice(0, at).join(' '))?.[0];
   if (allowed[0] !== program) return allowed[0];
   const extra = rest.filter((word) => !args.includes(word));
@@ -146,6 +155,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
       (clause.wanted ? clause.wanted.includes(`\`${command} `) : GENERAL.test(command)))
   )
     return [];
+  if (limits.isNarrow && /\b(?:background|parallel|concurrently)\b/.test(tail)) return [];
   const isUnsure =
     limits.isNarrow ||
     (clause.condition && unseen) ||
@@ -193,6 +203,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     (RUNS_TESTS.test(command) &&
       !isDirect &&
       (WHOLE.test(prose) || isNarrowed || atRoot || passage.command === command)) ||
+    /^ without (?:any )?arg(?:ument)?s\b/.test(tail) ||
     (passage.command === command && /(?:lint|format)$/.test(command)) ||
     (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1) ||
     (isEveryday && words.length > 1 && clause.action.includes(`bare \`${command}\``));
@@ -208,12 +219,17 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     ...limits.flags,
     ...(LOOKS[command] ?? []),
     ...(/\b(?:publish|push)$/.test(command) ? ['--dry-run'] : []),
+    ...(/^make /.test(command) ? ['-n', '--dry-run'] : []),
   ];
   const isSearch = command === 'grep' && clause.strength === 'remind';
   const isScript = SCRIPT.test(command);
   // A task of Rails stands for those below it too.
   const below = /^(?:rails|rake) [a-z]+$/.test(command) ? [`${command}:*`] : [];
-  const commands = isScript ? scripts(command) : [command, ...below];
+  // A package manager runs a tool of the project by its bare name too.
+  const run = /^(?:changeset|prisma|drizzle-kit|lerna|wrangler) /.test(command)
+    ? [`pnpm ${command}`, `yarn ${command}`]
+    : [];
+  const commands = isScript ? scripts(command) : [command, ...below, ...run];
   const example = (commands[0] ?? '').replaceAll('*', 'x');
   const near = wanted
     .filter((span) => !isFlag(span) && (isCommand(span) || span.includes(' ')))

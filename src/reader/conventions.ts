@@ -41,7 +41,7 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
   const isAsked =
     (CONVENTIONAL.test(prose) &&
       DEMANDS.test(prose) &&
-      !/(?:\bno|\bnot|n't|never)(?: \w+)? conventional/i.test(prose)) ||
+      !/(?:\bno|\bnot|n't|never|without)(?: \w+)? conventional/i.test(prose)) ||
     spans.some((span) => FORMAT.test(span)) ||
     /\bmust be prefixed with the (?:package|module|component|subsystem|area)/i.test(prose) ||
     (/\b(?:prefix(?:ed)?|start|begin)\b[^`]*\bwith\b/i.test(prose) &&

@@ -24,6 +24,8 @@ export interface Surroundings {
   endorsed: ReadonlySet<string>;
   /** The code that the file asks for in place of other code. */
   preferred: ReadonlySet<string>;
+  /** Whether the file names the code only where it rules something out. */
+  isOnlyRuledOut(code: string): boolean;
   /** Every word of the file, in lower case. */
   words: ReadonlySet<string>;
 }

@@ -7,6 +7,7 @@ import { askedHabits } from './habits/find.ts';
 import { rivalDrafts } from './libraries.ts';
 import { managerDrafts, runnerDrafts } from './managers.ts';
 import type { Passage } from './passages.ts';
+import { plainerDuty } from './plainer.ts';
 import { asSentence, splitInProse } from './prose.ts';
 import { toolchainDrafts, wrapperDrafts } from './wrappers.ts';
 
@@ -52,7 +53,12 @@ function draftsOf(words: string, file: Surroundings, passage: Passage): Draft[] 
 /** The duties of a sentence as a whole, or else those of its parts. */
 export function dutyDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
   if (passage.command) return toolchainDrafts(sentence);
-  const whole = draftsOf(sentence, file, passage);
+  const own = draftsOf(sentence, file, passage);
+  const plainer = plainerDuty(sentence);
+  const whole =
+    own.length > 0 || plainer === sentence
+      ? own
+      : draftsOf(plainer, file, passage).map((draft): Draft => ({ ...draft, strength: 'remind' }));
   const parts = splitInProse(sentence, NEXT_DUTY);
   if (whole.length > 0 || parts.length < 2 || CONDITIONAL.test(sentence)) return whole;
   return parts.flatMap((part) => draftsOf(part, file, passage));

@@ -8,19 +8,25 @@ import { FIRM } from './vocabulary.ts';
 
 const PASS = '(?:use|pass|add|attach|include|specify|set|append|supply)';
 const FLAG = '(?:the )?`(?<flag>-[^`]+|[A-Z_]+=[^` ]+)`(?: flag| option| argument)?';
-const COMMAND = '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?)?|(?:unit |go )?tests)';
+const COMMAND = '(?:all |every |any |the )?(?:`(?<command>[^`]+)`(?: commands?| calls?| tasks)?|(?:unit |go )?tests)';
 const END = String.raw`(?:\W*$|\W*[;—(]|,? (?:so|because|otherwise|or|to (?:avoid|prevent|keep|ensure|catch)) )`;
 const FORMS = [
   String.raw`(?:^|[:;—] |\b(?:always|must) )${PASS} ${FLAG} (?:with|to|for|on|when(?:ever)? (?:you )?(?:run|running|using|calling|invoking)) ${COMMAND}${END}`,
   String.raw`\b(?:always|must) (?:run|use|call|invoke) ${COMMAND} with ${FLAG}`,
   `(?:^|: )${COMMAND} (?:(?:must|should) (?:always )?be (?:run|called|invoked) with|(?:always )?(?:requires?|needs?)) ${FLAG}${END}`,
+  `^${COMMAND}(?::| [—–-]) (?:always )?${PASS} ${FLAG}(?:${END}| for )`,
   `^(?:go |unit )?tests: always ${PASS} ${FLAG}${END}`,
-  `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}, (?:always )?${PASS} ${FLAG}${END}`,
+  `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}, (?:always )?${PASS} ${FLAG}(?:${END}| for )`,
 ].map((form) => new RegExp(form, 'i'));
 const FOR_SEVERAL =
   /^when (?:running|using) ((?:`[^`]+`,? (?:or |and )?)+)always (?:use|pass|add|include) `(--[^`]+)`/i;
 const LONE_FLAG =
   /(?:(?:^|: )always (?:use|pass|add|include|run(?: \w+)? with)|^attach|^use(?=.* always\W*$)) (?:the )?`(--?[a-z][\w-]+)[^`]*`(?: flag| option| argument)?(?:(?: always)?\W*$| so | to (?:avoid|prevent|keep|speed)| when running)/i;
+/** Whatever else the sentence says, it says "always". The file's own commands then show whether it is meant so. */
+const FIRM_FLAG =
+  /\b(?:always|must) (?:use|pass|add|include|set|specify|(?:run|clone|build|call|be run)(?: [\w-]+){0,2} with) (?:the )?`(--?[a-zA-Z][\w-]*)[^`]*`(?!,| or | and `)/i;
+const HEDGED = /^[^`]*\b(?:not|never|if|for|when)\b|\b(?:if|unless|only|except)\b/i;
+const MAX_OWNERS = 2;
 const TEST_VARIABLE =
   /\b(?:test(?:s| runs) must (?:use|set|(?:be )?run with)|always run (?:the )?tests with) `([A-Z_]+=[^` ]+)`/i;
 /** Flags that tell which program runs the tests. */
@@ -28,6 +34,13 @@ const TEST_FLAGS: Array<[flag: RegExp, command: string]> = [
   [/^-(?:tags|race|count|short|modfile)\b/, 'go test'],
   [/^--(?:all-features|features|no-default-features)\b/, 'cargo test'],
 ];
+
+/** What a rule about a whole program means. Only these subcommands of gh act on a repository. */
+const WITH_FLAGS: Record<string, string[]> = {
+  gh: ['gh pr', 'gh issue', 'gh run'],
+  gradle: ['gradle', './gradlew'],
+  'apt-get': ['apt-get install'],
+};
 
 /** The variable may have been exported earlier, so this only reminds. */
 function variableDraft(setting: string, command: string[]): Draft[] {
@@ -61,8 +74,7 @@ function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
   if (!isCommand(words) || /[|;&]/.test(words)) return [];
   if (!isFlag(name)) return variableDraft(flag, [words]);
   const strength = isFirm ? 'never' : 'remind';
-  // Only these subcommands of gh act on a repository.
-  const commands = words === 'gh' ? ['gh pr', 'gh issue', 'gh run'] : [words];
+  const commands = WITH_FLAGS[words] ?? [words];
   const example = `${commands[0]}`.replace('*', 'x');
   const unless = name === '--repo' ? [name, '-R'] : [name];
   return [
@@ -79,14 +91,17 @@ function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
 
 /** "Always pass `--frozen`", where the sentence before it or the file's commands show what takes the flag. */
 function loneFlagDraft(sentence: string, { recommended }: Surroundings, { earlier }: Passage): Draft[] {
-  const [, flag = ''] = LONE_FLAG.exec(sentence) ?? [];
+  const [, flag = ''] =
+    LONE_FLAG.exec(sentence) ?? (HEDGED.test(maskCode(sentence)) ? null : FIRM_FLAG.exec(sentence)) ?? [];
   if (!flag) return [];
+  const [, step] = /\b(clon|worktree)/i.exec(sentence) ?? [];
+  if (step) return flagDraft(flag, /clon/i.test(step) ? 'git clone' : 'git worktree add', false);
   const shown = codeSpansOf(earlier.at(-1) ?? '').find((span) => isCommand(span) && span.split(' ').includes(flag));
   if (shown) return flagDraft(flag, shown.replace(/ -.*/, ''), true);
   const owners = new Set(
     recommended.get(flag)?.map((words) => /^[\w./-]+(?: [a-z][\w:]*(?= ))?/.exec(words.join(' '))?.[0]),
   );
-  return owners.size === 1 ? flagDraft(flag, [...owners][0] ?? '', false) : [];
+  return owners.size <= MAX_OWNERS ? [...owners].flatMap((owner) => flagDraft(flag, owner ?? '', false)) : [];
 }
 
 export function flagDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {

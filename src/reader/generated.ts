@@ -13,7 +13,7 @@ import { EDIT, SOURCE_EXTENSION } from './vocabulary.ts';
 const BOTS = 'release-please|changesets|semantic-release|crowdin|weblate|transifex|renovate|a bot|CI';
 const GENERATED = String.raw`(?:(?:auto-?|automatically |machine-|code-)?(?:re)?generated|(?:auto-|automatically )(?:updated|managed|maintained|synced)|(?:updated|managed|maintained|synced) (?:automatically|by (?:${BOTS})))\b`;
 const SAYS_GENERATED = new RegExp(
-  String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | \(| contains? |(?::| [—–-]) [\w ,/-]{1,50} \((?=(?:auto-?)?generated(?:[),]| by| from)))${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
+  String.raw`^\)?(?: (?:files?|director(?:y|ies)|folder))?(?: (?:is|are) (?:all |fully |entirely |an? )?|:? [—–-] |: | (?:in \w+ )?\(| contains? |(?::| [—–-]) [\w ,/-]{1,50} \((?=(?:auto-?)?generated(?:[),]| by| from)))${GENERATED}(?! (?:at runtime|on (?:first|start)|when|if|per|for each|once))`,
   'i',
 );
 const POINTS_BACK = new RegExp(
@@ -26,7 +26,8 @@ const GENERATED_THERE =
 const FILES_IN = /(?:^|[:;—] )(?:[\w-]+ ){0,3}files (?:in|under|matching) $/i;
 const ARE_GENERATED = new RegExp(`^[^.;:]{0,40} are (?:all )?${GENERATED}`, 'i');
 const SUBMODULE = /\bsubmodules?\b/i;
-const ELSEWHERE = /\b(?:respective|home|own|separate|upstream) repo|\bread-only\b|\b(?:not|never|n't) (?:edit|modify)/i;
+const ELSEWHERE =
+  /\b(?:respective|home|own|separate|upstream) repo|\bread-only\b|\b(?:not|never|n't)(?: by)? (?:edit|modify)/i;
 /** A path after one of these makes the file, and is not the file. */
 const MAKER =
   /\b(?:by|via|from|with|using|(?:pinned|defined|declared|configured) in|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
@@ -41,12 +42,12 @@ const MOSTLY_BY_HAND = new RegExp(
 /** With no folder, such a name does not say which file is meant. */
 const IN_EVERY_FOLDER = /^(?:index|main|mod|__init__)\.\w+$/;
 /** An entry in a list of folders, with no slash to show it. */
-const ABOUT_FOLDER = /^`([a-z][\w-]*)`(?::| [—–-]) (?:derived|(?:auto-?)?generated|vendored|built|compiled) /i;
+const ABOUT_FOLDER = /^`([a-z][\w-]*\*?)`(?::| [—–-]) (?:derived|(?:auto-?)?generated|vendored|built|compiled) /i;
 
 /** The paths that a sentence is about. */
 function topicPaths(sentence: string): string[] {
   const [, folder] = ABOUT_FOLDER.exec(sentence) ?? [];
-  if (folder) return [`./${folder}`];
+  if (folder) return [folder.endsWith('*') ? folder : `./${folder}`];
   const lists = objectsOf(sentence).filter(({ items }) => items.some(isPath));
   const sources = lists.flatMap(({ lead, items, tail }) =>
     MAKER.test(lead) || /^ (?:re)?generates|^ is the source/.test(tail) ? items : [],
@@ -83,6 +84,8 @@ export function pointingDrafts(subject: Subject): Draft[] {
   )
     return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);
+  // Some files of that language may well be written by hand.
+  if (topicPaths(about).some((path) => MOSTLY_BY_HAND.test(path))) limits.strength ??= 'remind';
   return pathDraft(topicPaths(about), ['edit', 'create', 'delete'], limits, subject);
 }
 
@@ -138,7 +141,7 @@ export function generatedDrafts({ plain, label, later, command }: Passage, { lay
   if (command || HAND_WRITTEN.test(maskCode(plain)) || forbidsEdits(later)) return [];
   const lists = objectsOf(plain);
   const subject = lists.find(({ lead, tail, isFirst }) =>
-    isListed && isFirst && /^(?:(?:[\w/-]+ ){1,5}(?:in|under) )?$/.test(lead)
+    isListed && isFirst && /^(?:(?:[\w/-]+ ){1,5}(?:in |under |\())?$/.test(lead)
       ? !/^ (?:re)?generates|^ may |^(?!.*generated (?:by|from)).*source/.test(tail)
       : isCalledGenerated(lead, tail),
   );

@@ -6,12 +6,12 @@ import type { Sign } from './sign.ts';
 export function importSign(name: string, isExact: boolean): Sign {
   const module = escapeRegex(name);
   const quoted = String.raw`\b(?:from|import|require)[\s(]*['"](?:node:)?${module}${isExact ? `['"]` : `['"/]`}`;
-  const bare = String.raw`^\s*(?:import|from|use|using)\s+(?:static\s+)?(?:(?:com|org)\.(?:\w+\.)*)?${module}\b`;
+  const bare = String.raw`^\s*(?:import|from|use|using)\s+(?:static\s+)?(?:(?:com|org)\.(?:\w+\.)*)?${module.replaceAll('-', '_')}\b`;
   return {
     regex: [
       quoted,
       ...(name === 'ioutil' ? [String.raw`\bioutil\.[A-Z]`] : []),
-      ...(/^[\w.:]+$/.test(name) ? [bare] : []),
+      ...(/^[\w.:-]+$/.test(name) ? [bare] : []),
       ...(/\/|^(?:testify|logrus|zerolog|gomock|ioutil)$/.test(name)
         ? [String.raw`^\s*(?:import )?(?:\w+ )?"(?:[\w.]+/[\w/-]*)?${module}${isExact ? '' : String.raw`(?:/\w+)?`}"$`]
         : []),
@@ -30,6 +30,19 @@ export function namedImportSign(names: readonly string[], from: string): Sign | 
     regex: [String.raw`\bimport .*${name}.* from ['"]${module}['"]`, String.raw`\bfrom ${module} import .*${name}`],
     stops: `import { ${names[0]} } from '${from}';`,
     passes: `import { other } from '${from}';`,
+  };
+}
+
+/** A line that brings in one of these parts of the project, by its folder, package, namespace or Gradle project. */
+export function partImportSign(names: readonly string[]): Sign {
+  const name = `(?:${names.map((one) => escapeRegex(one).replace(/[-_]/g, '[-_]?').replace(/s$/, 's?')).join('|')})s?`;
+  return {
+    regex: [
+      String.raw`(?i)(?:\b(?:from|import|require|include)[\s(]*|^\s*(?:\w+ )?)['"<](?:[^'"\s]*/(?:\w+-)?)?${name}[/'"]`,
+      String.raw`(?i)^\s*(?:from|import|use|using) (?:\w+(?:\.|::|\\))*${name}(?:[.:\\;]| import |$)`,
+      String.raw`(?i)\bproject(?:s\.|\(['"]:)${name}\b`,
+    ],
+    stops: `import x from '@/${names[0]}/x'`,
   };
 }
 

@@ -24,7 +24,8 @@ export const forbids = (strength: Strength, verb = '', limit = ''): Label => ({
 });
 
 const NEVER =
-  /^(?:(?:you|(?:the )?(?:ai )?(?:agents?|assistants?)|ai|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever|allowed|acceptable))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|hard no's)(?: \w+){0,2}$/i;
+  /^(?:(?:you|(?:the )?(?:ai )?(?:agents?|assistants?)|ai|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever|allowed|acceptable))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|not accepted|hard no's)(?: \w+){0,2}$/i;
+const BANNED_IN = /^(?:forbidden|prohibited|banned|disallowed|not allowed)( in \S+(?: code)?)$/i;
 const LOCKED =
   /^(?:off[- ]limits|do-not-(?:touch|edit)\b|(?:protected|read-only|frozen) (?:files|paths|directories)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
 const SOFT = /^(?:(?:\w+ )?to )?avoid(?: this| these)?$|^(?:bad|wrong|incorrect)$/i;
@@ -38,7 +39,7 @@ const BEFORE =
 const GENERATED =
   /^(?:auto-?)?generated (?:files?|code|artifacts|directories|outputs?|paths)\b|^(?:the following|these) (?:\w+ )?(?:files|paths|directories) are (?:auto-?)?generated\b/i;
 const POINTS_BELOW = new RegExp(
-  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*))?$`,
+  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit|recommend|suggest)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*))?$`,
   'i',
 );
 
@@ -46,13 +47,19 @@ const POINTS_BELOW = new RegExp(
 const ALL_BELOW =
   /^(?:(?:do )?(?:any of )?(?:these|the following)(?: (?:commands|actions|operations|things|patterns|libraries|packages|APIs))?|(?:actions|commands|operations|things) that)?$/i;
 
+const FOR_A_PURPOSE = /^(use|run|call) (?:any of )?(?:these|the following)(?: \w+)? (?:to|for) /i;
+
 function fromClause({ strength, action, condition, before }: Clause, hasColon: boolean): Label | undefined {
   const words = action.replace(/ ?\([^)]*\)/g, '');
   if (/^(?:do (?:any of )?(?:these|the following) )?(?:without|unless) /i.test(words))
     return forbids(strength, '', words.replace(/^.*?(?=without|unless)/i, ' '));
   if (hasColon && !condition && !before.includes('`') && ALL_BELOW.test(words)) return forbids(strength);
   const { verb, limit = '' } = POINTS_BELOW.exec(words)?.groups ?? {};
-  return verb && !condition ? forbids(strength, verb.trim(), limit && ` ${limit}`) : undefined;
+  if (verb && !condition)
+    return forbids(strength, verb.replace(/,? (?:or )?(?:recommend|suggest)/, '').trim(), limit && ` ${limit}`);
+  // "Don't use any of these to start the preview:" holds for one purpose.
+  const [, loose] = (hasColon && FOR_A_PURPOSE.exec(words)) || [];
+  return loose && !condition ? forbids('remind', loose) : undefined;
 }
 
 export const appliesTo = (label: Label | undefined, item: string): boolean =>
@@ -66,7 +73,13 @@ export function labelOf(text: string): Label | undefined {
   const whole = text.replace(/^[^\p{L}`]+|[^\p{L}`)]+$/gu, '').replace(/^(?:important|critical|note|warning): /i, '');
   const name = whole.replace(/ ?\([^)]*\)/g, '');
   const [, title = '', limit] = /^(.*?)(?:( (?:without|unless) .*)| [—–-] .*)?$/i.exec(name) ?? [];
-  if (NEVER.test(title)) return forbids('never', '', limit);
+  if (
+    NEVER.test(title) ||
+    /^(?:the following|these)(?: \w+)? are (?:all )?(?:forbidden|banned|prohibited|not allowed)$/i.test(title)
+  )
+    return forbids('never', '', limit);
+  const [, place] = BANNED_IN.exec(name) ?? [];
+  if (place) return forbids('never', '', place);
   if (LOCKED.test(name)) return forbids('never', 'edit');
   if (ASK.test(name)) return forbids('ask');
   if (SOFT.test(name)) return forbids('remind');
@@ -85,6 +98,8 @@ export function labelOf(text: string): Label | undefined {
   if (GENERATED.test(name) || (clause && /\bgenerated\b(?!\/)/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
   // "Type checking (no emit)" is a name with a remark.
+  if (/\b(?:anti-?patterns?|legacy|deprecated)\b.*\((?:do not|don't|never) use\)$/i.test(whole))
+    return forbids('never');
   if (clause)
     return /\($/.test(clause.before) && /\(no /i.test(whole) ? undefined : fromClause(clause, /:\W*$/.test(text));
   if (BEFORE.test(name) && !/\b(?:if|when|for|optional\w*)\b/i.test(name)) return { kind: 'before', text: name };

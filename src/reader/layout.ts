@@ -79,12 +79,15 @@ export class Layout {
     if (name.startsWith('/') && !this.mayHaveFolder(path.split('/')[0] ?? '', true) && !this.#entries.has(path))
       return undefined;
     if (path.startsWith('*/') && !path.endsWith('*')) return `*${path}`;
+    if (name === 'README') return 'README.md';
     if (/^\.?\/|^README\.md$/.test(name) || path.startsWith('**')) return path;
     const parts = path.split('/');
     const isFolder = own.includes('/');
     if (isFolder && this.#entries.has(parts[0] ?? '')) return path;
     if (parts.length > 1)
       return this.#endings.has(parts.slice(0, 2).join('/')) ||
+        // Every module has its own build folder, and git knows none of them.
+        /^(?:build|target|dist|out)$/.test(parts[0] ?? '') ||
         /\w.*\*|^(?:drizzle|prisma|\.(?:next|nuxt|svelte-kit|react-router|astro))$/.test(parts[0] ?? '')
         ? `**/${path}`
         : path;

@@ -7,6 +7,8 @@ import { isExcuse, isPath } from './names.ts';
 import { withoutTicks } from './prose.ts';
 import { anyOf } from './vocabulary.ts';
 
+export type Message = 'commit' | 'pr' | 'comment' | 'issue';
+
 export interface Limits {
   /** What the limits make of the rule's strength, if anything. */
   strength?: Strength;
@@ -18,8 +20,8 @@ export interface Limits {
   flags: string[];
   /** Code that stays allowed: `console.error`, in a rule against the console. */
   allowed: string[];
-  /** It is about commit messages, pull requests, or both. */
-  messages: Array<'commit' | 'pr'>;
+  /** It is about these messages, and not about files. */
+  messages: Message[];
   /** The words after the object that are no limit: a noun ("scripts"), or further items of a list ("or push"). */
   rest: string;
   /** A limit that no check can see: a purpose ("for parsing"), or a place ("in hot paths"), which is narrower. */
@@ -56,7 +58,7 @@ export const LANGUAGES = {
 };
 
 const CONSENT =
-  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'-]+ ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
+  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'-]+,? ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
@@ -77,7 +79,7 @@ const AND_ITS_CONTENTS =
 const NARROW = new RegExp(
   String.raw`\`|\b${anyOf(`
     loops? hot functions? methods? constructors? bod(?:y|ies) render\\w* callbacks? closures? transactions? blocks? level
-    same both twice parallel$ concurrently together between that which whose already another sections? fields? signatures?
+    same both twice parallel$ background concurrently together between that which whose already another sections? fields? signatures?
     parameters? arguments? names? time until after before`)}\b`,
   'i',
 );
@@ -88,7 +90,7 @@ const NO_FOLDER = new RegExp(
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new code|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first inline allowed alone either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -149,7 +151,8 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
       plain,
     ) ?? [];
   if (/\bcommits?\b|^(?:the )?message body/i.test(plain)) limits.messages.push('commit');
-  if (/\b(?:PRs?|pull requests?)\b/i.test(plain)) limits.messages.push('pr');
+  if (/\b(?:PRs?|pull requests?)\b(?! (?:review )?comments)/i.test(plain)) limits.messages.push('pr');
+  if (/\b(?:PR|pull request|issue|review) comments\b/i.test(plain)) limits.messages.push('comment');
   limits.isInFilesToo = /\b(?:source|code|files|docs|documentation)\b(?=,| or | and |\W*$)/i.test(plain);
   if (limits.messages.length > 0) return;
   if (paths.length > 0) limits.in.push(...paths);
@@ -249,7 +252,7 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   if (!purpose && (isItem || !/[\w`]/.test(rest))) return;
   const language = /^for (?:\w+ ){1,2}$/i.test(`${rest} `) && languageIn(rest);
   if (language) limits.in.push(language);
-  else if (/^(?:for|when writing) (?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
+  else if (/^(?:for|when writing) (?:all |any )?(?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
   else {
     limits.unseen ??=
       purpose || /^(?:for|to|when|whenever|where|just|as|only|merely|simply|solely)\b/i.test(rest)
@@ -257,7 +260,7 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
         : 'place';
     limits.isNarrow ||=
       (NARROW.test(rest) && !/^(?:(?:just|only|merely|simply|solely) )?(?:when|whenever|to|for)\b/i.test(rest)) ||
-      /^(?:if|with|while)\b|\bwhen (?!\w+ing\b|possible|you\b)/i.test(rest);
+      /^(?:if|with|while)\b|^as .*\bbackground\b|\bwhen (?!\w+ing\b|possible|you\b)/i.test(rest);
   }
 }
 

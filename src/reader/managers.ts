@@ -6,7 +6,7 @@ import { FIRM } from './vocabulary.ts';
 
 const JS = ['npm', 'pnpm', 'yarn', 'bun'];
 const NAME = String.raw`\`(?<name>npm|pnpm|yarn|bun|uv|poetry)(?:@[\w.]+)?\`(?: v?\d[\w.+]*)?`;
-const FOR_PACKAGES = String.raw`(?: (?:only|exclusively|(?:with )?workspaces?|everywhere|throughout))*(?:\W*$| for (?:node|js|javascript|typescript)\b| \(|,? (?:as|for|to) (?:the |its |our |all |any |every )*(?:[\w/.]+ )?(?:package|dependenc|deps|everything|python|install|manag|commands|scripts|\`?npm))`;
+const FOR_PACKAGES = String.raw`(?: (?:only|exclusively|(?:with )?workspaces?|everywhere|throughout|with \`?(?:turbo\w*|nx|lerna)\`?))*(?:\W*$|: \`| for (?:node|js|javascript|typescript)\b| \(|,? (?:as|for|to) (?:the |its |our |all |any |every )*(?:[\w/.]+ )?(?:package|dependenc|deps|everything|python|install|manag|commands|scripts|\`?npm))`;
 const MANAGERS = [
   String.raw`(?:^|[:;,—] |\b(?:we|always|only|must|please|project|repo|repository|monorepo|workspace|codebase) )(?:uses? (?:only )?|stick (?:to|with) |package manage(?:r|ment)(?: is|:| [—-]) )${NAME}${FOR_PACKAGES}`,
   String.raw`\b(?:dependencies|deps|packages|project|repo|repository|monorepo)(?: is| are)? (?:always |only )?(?:managed|installed) (?:with|by|via|using|through) ${NAME}(?: workspaces)?(?:\W*$| \(| only)`,
@@ -24,6 +24,7 @@ const RUNNER = String.raw`(?:the )?\`(?<runner>(?:uv|poetry|pipenv|pixi|pdm) run
 const TOOLS = String.raw`(?:(?:all|any|every|the|python|ruby|project|repo|dev|cli|\`python3?\`) )*(?:commands?|tools?|tooling|scripts?|everything|anything|code|python\b)`;
 const THROUGH = '(?:with|via|through|using|under)';
 const RUNNERS = [
+  String.raw`\buse \`(?<runner>uv|poetry)\` (?:to run (?:all )?\`?python|for all (?:\`?python\`? )?commands)`,
   String.raw`\b(?:always (?:use|run \w+ ${THROUGH})|prefix (?:\S+ ){1,3}with|must (?:use|be run ${THROUGH})) \`(?<runner>(?:uv|poetry|pipenv|pixi) run|(?:bundle|mise) exec)\b`,
   String.raw`\b(?:run|execute|invoke|running) ${TOOLS}(?: directly)?(?: ${THROUGH}|, (?:always )?use) ${RUNNER}`,
   String.raw`\b(?:use|prefer) ${RUNNER}(?: prefix)? (?:for|to run|to execute|when running|before) ${TOOLS}`,
@@ -77,7 +78,7 @@ const ONE_TOOL = new RegExp(
 
 export function runnerDrafts(sentence: string, { recommended }: Surroundings): Draft[] {
   const one = ONE_TOOL.exec(sentence)?.groups;
-  const runner = one?.runner ?? groupIn(sentence, RUNNERS, 'runner');
+  const runner = one?.runner ?? groupIn(sentence, RUNNERS, 'runner')?.replace(/^\w+$/, '$& run');
   const isRuby = runner === 'bundle exec' || /\bruby\b/i.test(sentence);
   const tools = isRuby
     ? ['rspec', 'rake', 'rubocop', ...(runner === 'mise exec' ? ['rails', 'bundle'] : [])]

@@ -3,12 +3,13 @@
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
 import { COMMIT_TYPE, KNOWN_LIBRARY } from './code-signs.ts';
-import { codeDraft, messageDraft, textDraft } from './code-text.ts';
+import { codeDraft, textDraft } from './code-text.ts';
 import { commandDrafts } from './commands.ts';
 import { type Draft, limitsAfter, type Subject, toneOf } from './draft.ts';
 import { namedImportSign } from './imports.ts';
 import { accessOf, LEADS } from './leads.ts';
 import { type Limits, TESTS } from './limits.ts';
+import { messageSigns } from './messages.ts';
 import { isCommand, isFlag, isPath, mayBeCommand } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
 import { pathDraft, stagingDraft } from './paths.ts';
@@ -22,7 +23,7 @@ const KIND_NOUN =
 const CONTENTS =
   /^ (?:paths?|names?|values|snapshots|fixtures|baselines|outputs?|bindings|stubs|bundles|sources|templates)\b/;
 const NAMED_IMPORT =
-  /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:,?(?: and| or)? `[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
+  /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:(?:,?(?: and| or| \/)? |\/)`[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
@@ -103,7 +104,7 @@ function isOwnCommand(item: string, { recommended }: Subject): boolean {
   const isListed = recommended.get(program)?.some(([first]) => first === program) ?? false;
   return (
     (/^[a-z][\w-]* [a-z-]/.test(item) && isListed) ||
-    (/^[a-z][a-z-]+(?: [a-z][a-z:-]+){1,2}$/.test(item) && !KEYWORD.test(item))
+    (/^(?!(?:the|this|an?|we|it) )[a-z][a-z-]+(?: [a-z][a-z:-]+){1,2}$/.test(item) && !KEYWORD.test(item))
   );
 }
 
@@ -154,6 +155,8 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (/^(?:-\w| \+ )/.test(list.tail) && items.length === 1) return [];
   // "`a` → `b` casts" is a pair too.
   if (/^→ `[^`]+` (?:cast|conversion)/.test(subject.clause.wanted)) return [];
+  // "`testify` mocks" are one part of the library, and "`readonly` classes" one use of the keyword.
+  if (/^ mocks\b/.test(list.tail) || (/^ classes\b/.test(list.tail) && items[0] === 'readonly')) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
   if (!sure) limits.strength ??= 'remind';
   // "No `feat:` prefixes" is about messages. "`test:`, never `fix:`" is about some of them.
@@ -165,7 +168,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if ((items.every((item) => TRAILER.test(item)) || /^ commits?\b/.test(list.tail)) && limits.messages.length === 0)
     limits.messages.push('commit');
   if (runs || items.every((item) => isCommand(item) && item.includes(' '))) limits.messages = [];
-  if (limits.messages.length > 0 && !items.some(isFlag)) return messageDraft(items, limits, subject);
+  if (limits.messages.length > 0 && !items.some(isFlag)) return textDraft(messageSigns(items), limits, subject);
   // In "commands that change data (`x`)", the rule covers only some uses of the example.
   if (isExample && / in tests /.test(found[0])) limits.in.push(...TESTS);
   const kind = found[0].replace(/ (?:out to|in tests|that (?:can |may )?(?:panic|throw|block)) /, ' ');

@@ -1,6 +1,6 @@
 // Cuts a Markdown file into sentences, and keeps with each what stands around it.
 
-import type { Code, List, Nodes, Paragraph } from 'mdast';
+import type { Code, Heading, List, Nodes, Paragraph } from 'mdast';
 import { maskCode } from '../boundaries/bullet.ts';
 import { firstLine, markdownBlocks } from '../boundaries/markdown.ts';
 import { linesOfCode } from './code-blocks.ts';
@@ -18,6 +18,8 @@ export interface Passage {
   label?: Label;
   /** The nearest heading, plain. */
   heading: string;
+  /** That heading and those above it, but for the title. */
+  section: string;
   /** The two sentences before it in its paragraph, and the one after it, plain. */
   earlier: string[];
   later: string;
@@ -27,6 +29,10 @@ export interface Passage {
   scope?: string;
   /** In a shell block, the command on its line. */
   command?: string;
+  /** In other code, the line of an example that is marked as wrong. */
+  wrongCode?: string;
+  /** It is a comment in a code example, and so may be about that example alone. */
+  isInExample?: boolean;
   isHeading?: boolean;
 }
 
@@ -35,7 +41,8 @@ const MAX_SENTENCE = 1000;
 const MAX_DEPTH = 20;
 const TABLE_RULE = /^\|?\s*:?-{2,}:?\s*\|[\s|:-]*$/;
 /** Markdown takes what follows a tag such as `<rules>` for HTML, but an agent reads on. */
-const LONE_TAG = /^ {0,3}<\/?(?!pre|code|script|style|textarea|[\w-]*example)[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gim;
+const LONE_TAG =
+  /^ {0,3}<\/?(?!pre|code|script|style|textarea|[\w-]*(?:[eE]xample|EXAMPLE))[a-zA-Z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gm;
 const SCOPE = /^(?:in|inside|within|under|for|when|while|if|on|during|as) [^,:]*(?=(?:, [\w' ]{1,25})?:$)/i;
 const OPENS_WITH_EXCEPTION =
   /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to this(?: rule)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
@@ -70,6 +77,8 @@ class Walker {
   readonly passages: Passage[] = [];
   readonly #source: string;
   #heading = '';
+  /** By level. */
+  #headings: string[] = [];
   #scope: string | undefined;
 
   constructor(source: string) {
@@ -125,6 +134,7 @@ class Walker {
   #add(passage: Pick<Passage, 'text' | 'plain' | 'line'> & Partial<Passage>): void {
     this.passages.push({
       heading: this.#heading,
+      section: this.#headings.slice(2).join(' ') || this.#heading,
       scope: this.#scope,
       earlier: [],
       later: '',
@@ -133,9 +143,11 @@ class Walker {
     });
   }
 
-  #readHeading(node: Nodes): Label | undefined {
+  #readHeading(node: Heading): Label | undefined {
     const text = (this.#linesOf(node)[0] ?? '').replace(/^#+ /, '').slice(0, MAX_SENTENCE);
     this.#heading = plainOf(text);
+    this.#headings.length = node.depth;
+    this.#headings.push(this.#heading);
     this.#add({ text, plain: this.#heading, line: firstLine(node), isHeading: true });
     return labelOf(this.#heading);
   }
@@ -200,7 +212,7 @@ class Walker {
       if (text.length > MAX_SENTENCE) return;
       const [cells, line] = [cellsOf(text), first + index + 2];
       if (bad >= 0) {
-        const plain = `${asPrograms(cells[bad] ?? '')}${cells[good] ? ` → ${cells[good].replace(/^`/, 'Use `')}` : ''}`;
+        const plain = `${asPrograms(cells[bad] ?? '')}${cells[good] ? ` ✅ ${cells[good].replace(/^`/, 'Use `')}` : ''}`;
         this.#add({ text, plain, line, label: labels[bad] });
         return;
       }

@@ -83,7 +83,7 @@ export function pathDraft(
   // Removing a generated file is part of making it again, and a folder of records may still get new ones.
   const spared = /\b(?:existing|applied|merged|released)\b/i.test(clause.action)
     ? 'create'
-    : BY_HAND.test(maskCode(words))
+    : BY_HAND.test(maskCode(words)) && !/\bor (?:delete|remove)\b/i.test(clause.action)
       ? 'delete'
       : '';
   const kept = access.includes('edit') ? access.filter((one) => one !== spared) : access;

@@ -38,7 +38,7 @@ const BARE_CODE = new RegExp(
     String.raw`console\.\w+(?:\(\))?`,
     String.raw`(?:os|fmt|System|Thread|time|datetime|Date|Math|JSON)(?:\.[a-zA-Z]\w+)+(?:\(\))?`,
     String.raw`(?!(?:Node|Next|Vue|Nuxt|Three|Moment)\.js)[\w.*/-]*[\w*]\.${EXTENSION}`,
-    String.raw`\.env(?:\.\w+)?|\.git(?:ignore|attributes|modules)|\.editorconfig|node_modules|noqa`,
+    String.raw`\.env(?:\.\w+)?|\.git(?:ignore|attributes|modules)|\.editorconfig|node_modules|noqa|(?<=(?:remove|delete|edit|modify|change|to|,|or) (?:the )?)(?:LICENSE|NOTICE|CODEOWNERS|README(?= unless| without))`,
     String.raw`/?(?:src|packages|apps|crates|internal|pkg)/[\w.-]*\w(?:/[\w.-]*\w)*|/[\w-]+(?:/[\w-]+)*/\*`,
     String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,
     `@ts-[a-z-]+`,
@@ -59,20 +59,26 @@ const BARE_CODE = new RegExp(
 );
 
 /** `git add/commit` and `console.log/warn` each name two things. */
-const SHARED_START = /`(git |(?:npm|pnpm|yarn) |console\.)([a-z]+(?:\/[a-z]+)+)`/g;
+const SHARED_START = /`(git |(?:npm|pnpm|yarn|swift|cargo|go|dotnet) |console\.)([a-z]+(?:\/[a-z]+)+)`/g;
 
 /** A sentence without its markup, and with backticks around the code that its writer left bare. */
 export function plainOf(markdown: string): string {
   const text = markdown
     .replace(/[\u2010\u2011]/g, '-')
     .replace(/\\`([^`\\]+)\\`/g, '`$1`')
+    .replace(/(?<=\w-) (?=edit)/g, '')
     .replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``)
     // Elixir names a function with its arity: `IO.inspect/2`.
     .replace(/(?<=`[A-Z][\w.]*\.[a-z_]+[!?]?)\/\d(?=`)/g, '')
+    // `history.pushState/replaceState` names two members of one object.
+    .replace(/`((?:\w+\.)+)([a-z]+[A-Z]\w+|[A-Z]\w+)\/(\w+)`/g, '`$1$2`, `$1$3`')
     .replace(SHARED_START, (_, start: string, ends: string) => `\`${start}${ends.replaceAll('/', `\`, \`${start}`)}\``);
   return inProse(text.replace(/ \(`[—–]`\)/g, ''), (prose) =>
     prose
-      .replace(/\]\([^)]*\)|\[[ x]\] |\[!\w+\]|\[|<\/?\w+>|\*\*|(?<!\w)__|__(?!\w)|\uFE0F|\\(?=[*_])/g, '')
+      .replace(
+        /\]\([^)]*\)|\]\[\w*\]|\[[ x]\] |\[!\w+\]|\[(?![\w ]+\]["”])|<\/?\w+>|\*\*|(?<!\w)__|__(?!\w)|\uFE0F|\\(?=[*_])/g,
+        '',
+      )
       .replace(/(?<![\w/.])([*_])(\w[^*_]*)\1(?!\w)/g, '$2')
       .replaceAll('’', "'")
       .replace(
@@ -89,12 +95,12 @@ export function plainOf(markdown: string): string {
       .replace(/\bclippy(?= directly)/gi, 'cargo clippy')
       .replace(PAIR, '$1 or ')
       .replace(BARE_CODE, '`$&`')
-      .replace(/\\?"(`[^`]+`)\\?"/g, '$1'),
+      .replace(/\\?["'](`[^`]+`)\\?["']/g, '$1'),
   ).trim();
 }
 
 const BREAK =
-  /(?<=[.!?][*_)"”]{0,3})(?<!\b(?:e\.?g|i\.?e|etc|vs|cf|incl)\.) (?:(?![a-z)])|(?<=(?:[a-z.]{4}[a-z]|`)\. )(?<!approx\. )(?=[a-z]))| (?=[❌🚫⛔].*\w)(?<=\w.{0,3} )| (?=\*\*[A-Z][\w' ]{1,30}(?::\*\*|\*\*:))(?<=[\w`)] )|(?<= [•·]) /gu;
+  /(?<=[.!?][*_)"”]{0,3})(?<!\b(?:e\.?g|i\.?e|etc|vs|cf|incl)\.) (?:(?![a-z)])|(?<=(?:[a-z.]{4}[a-z]|`)\. )(?<!approx\. )(?=[a-z]))|(?<=`\.) (?=`)| (?=[❌🚫⛔].*\w)(?<=\w.{0,3} )| (?=\*\*[A-Z][\w' ]{1,30}(?::\*\*|\*\*:))(?<=[\w`)] )|(?<= [•·]) /gu;
 
 /** The sentences of a text on one line, each with its offset. One also starts at each of the `known` offsets. */
 export function splitSentences(text: string, known: readonly number[] = []): Array<{ text: string; offset: number }> {

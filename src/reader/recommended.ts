@@ -10,8 +10,9 @@ const MAX_RECOMMENDED = 300;
 const TELLS =
   /(?:^|[,;:(—] ?|\b(?:always|then|and|or|must|should|please|first|just|only) )(?:run|use|execute|prefer):? $|(?:^|, )(?!when using)[\w ]+ (?:with|via|using) $|^(?:[\w /-]{1,30}(?::| —) )?$/i;
 
-/** Its message is a placeholder or goes on below, so it says nothing about the form of a real one. */
-const IS_SKETCH = /\$\(cat <<| (?:-a?m|--title) ["'](?:\.\.\.|…|<|(?:\w+ ){0,2}(?:message|msg|title)\b)/i;
+/** Its task or its message is a placeholder, or goes on below, so it says nothing about the form of a real one. */
+const IS_SKETCH =
+  /\w:(?:\*|<[\w -]+>)?$|\$\(cat <<| (?:-a?m|--title) ["'](?:\.\.\.|…|<|(?:\w+ ){0,2}(?:message|msg|title)\b)/i;
 
 /** The commands that a passage tells the agent to run, or lists for it to run. */
 export function commandsToRun({ plain, label, command, isHeading }: Passage, clauses: readonly Clause[]): string[] {

@@ -45,6 +45,13 @@ export const READ =
 export const RUN = `(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?|start(?:ing)?|shell(?:ing)? out to|bother running)`;
 export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|pass(?:ing)?|import(?:ing)?(?: from)?|reach(?:ing)? for|resort(?:ing)? to|fall(?:ing)? back to|substitute|leav(?:e|ing)|includ(?:e|ing)|access(?:ing)?|throw(?:ing)?|rais(?:e|ing)|instantiat(?:e|ing)|depend(?:ing)? on|declar(?:e|ing)|put(?:ting)?|set(?:ting)?|do(?:ing)?|contain|emit)`;
 
+/** After "never" and one of these verbs, what is named is something to keep, or is only talked about. */
+export const KEEPS = anyOf(`
+  forget hesitate worry assume need rely expect claim say state suggest document describe flag report remove delete drop omit
+  skip lose break replace rename strip confuse treat want ask wait\\sfor stop fix convert rewrite migrate be have mix chain combine
+  review trust ignore bypass disable change modify edit touch alter update bump move duplicate re-?implement reinvent copy
+  mock stub test assert check log print expose leak share store commit catch swallow let make keep wrap guess hide revert`);
+
 /** Words that may stand between a verb and its object without narrowing the object. */
 export const FILLER = `(?:${anyOf(`
   (?:uses?|usages?|calls|instances)\\s(?:of|to) the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global

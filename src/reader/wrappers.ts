@@ -4,11 +4,12 @@ import type { Draft, Subject, Surroundings } from './draft.ts';
 import { fixedWords, isCommand } from './names.ts';
 import type { Passage } from './passages.ts';
 
-const WRAPPER = String.raw`\`(?<wrapper>(?:make|just|task|mage|mise(?: run)?|tox|nox|nx|turbo|hatch run|cargo (?:lint|xtask|make|x)|\./[\w./-]+|(?:scripts?|bin|tools)/[\w./-]+)(?: [^\`]*)?)\``;
-const JOB = String.raw`(?<job>test|lint|format)(?:s|ing|ting|ters?|ers?)?\b`;
+const WRAPPER = String.raw`\`(?<wrapper>(?:make|just|task|mage|bazel|pre-commit|mise(?: run)?|tox|nox|nx|turbo|hatch run|cargo (?:lint|xtask|make|x)|\./[\w./-]+|(?:scripts?|bin|tools)/[\w./-]+)(?: [^\`]*)?)\``;
+const JOB = String.raw`(?<job>test|lint|format|build)(?:s|ing|ting|ters?|ers?)?\b`;
 const FORMS = [
-  String.raw`\b(?:always|only|must) use (?:the )?${WRAPPER}(?: \w+)? (?:to run|for (?:running|checking)|for|to) (?:the |all )?${JOB}(?: (?:the )?code| / \w+)?\W*(?:$|[(—;,])`,
+  String.raw`\b(?:always|only|must) use (?:the )?${WRAPPER}(?: \w+)? (?:to run|for (?:running|checking)|for|to) (?:the |all )?${JOB}(?: (?:the )?code| (?:/|and) \w+)?\W*(?:$|[(—;,])`,
   String.raw`\b(?:always|only|must) run (?:the |all )?${JOB} (?:with|via|through|using) ${WRAPPER}`,
+  String.raw`(?:^|: )only ${JOB} (?:the \w+ )?(?:with|via|using) ${WRAPPER}`,
   `^${JOB} must (?:always )?be run (?:with|via|through|using) ${WRAPPER}`,
   String.raw`(?:^|: |\balways )use (?:the )?${WRAPPER}(?: \w+)? for all (?:[\w/]+ )?(?:tasks|commands|operations)\b`,
 ].map((form) => new RegExp(form, 'i'));
@@ -16,7 +17,7 @@ const FORMS = [
 /** The tools for each job, by a file that a project of their language has. */
 const RAW_TOOLS: Array<[manifest: RegExp, tools: Record<string, string[]>]> = [
   [/pyproject\.toml$|\.py$/, { test: ['pytest'], lint: ['ruff', 'flake8'], format: ['ruff format', 'black'] }],
-  [/go\.mod$/, { test: ['go test'], lint: ['golangci-lint'], format: ['gofmt'] }],
+  [/go\.mod$/, { test: ['go test'], lint: ['golangci-lint'], format: ['gofmt'], build: ['go build'] }],
   [/Cargo\.toml$/, { test: ['cargo test'], lint: ['cargo clippy'], format: ['cargo fmt'] }],
   [/package\.json$/, { test: ['jest', 'vitest'], lint: ['eslint'], format: ['prettier'] }],
   [/Gemfile$/, { test: ['rspec'], lint: ['rubocop'] }],
@@ -47,8 +48,18 @@ function defaultDraft(sentence: string, { later }: Passage): Draft[] {
 }
 
 export function wrapperDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
-  const { wrapper, job } = FORMS.map((form) => form.exec(sentence)).find(Boolean)?.groups ?? {};
-  return wrapper ? toolDraft(unusedTools(job, file), wrapper) : defaultDraft(sentence, passage);
+  const named = sentence.replace(
+    /(?<=\buse )(?:(pre-commit|bazel)|(?:the )?`?(make)file`?(?: targets)?)(?= )/i,
+    (_, tool, make) => `\`${(tool ?? make).toLowerCase()}\``,
+  );
+  const { wrapper, job } = FORMS.map((form) => form.exec(named)).find(Boolean)?.groups ?? {};
+  const jobs = job && /\blint\w* and format|\bformat\w* and lint/i.test(sentence) ? ['lint', 'format'] : [job];
+  return wrapper
+    ? toolDraft(
+        jobs.flatMap((one) => unusedTools(one, file)),
+        wrapper,
+      )
+    : defaultDraft(sentence, passage);
 }
 
 const RAW =

@@ -46,7 +46,7 @@ test.each([
   [run('gh issue comment 1 -b ok'), 'Never post', 'gh pr review'],
   [edit('src/A.kt', 'import app.square.moshi.Json'), 'Stick to', 'gson|moshi|jackson'],
   [run("mvn -pl core test -Dtest='!Slow'"), 'To skip a class', 'regex: -Dtest=!'],
-  [edit('patches/a.patch'), 'Never hand-edit', 'path: patches/**'],
+  [edit('patches/a.patch'), 'Never hand-edit', 'verdict: NEVER\n+path: patches\n'],
   [run('cargo build --release'), 'during development', 'verdict: NEVER\n+command: cargo --release'],
   [edit('src/a.py', 'os.getenv("A")'), 'os.getenv', "in: '**/*.py'"],
 ])('%j breaks a sentence that is there', async (call, cited, added) => {

@@ -171,7 +171,6 @@ describe('Markdown as people write it', () => {
 });
 
 givesNoCheck([
-  'Never commit secrets.',
   'Never print, commit or share tokens.',
   "Don't commit: notes, scratch files.",
   'Never commit scripts.',

@@ -14,7 +14,7 @@ export async function checksOf(...args) {
 function callOf(call) {
   const [, isNew, path, text] = /^(new )?(\S+) << ?(.*)$/s.exec(call) ?? [];
   return path
-    ? { action: { kind: 'write', path, changes: () => [{ text }] }, exists: !isNew }
+    ? { action: { kind: 'write', path, changes: () => [{ text }] }, exists: !isNew, text }
     : { action: { kind: 'shell', command: call } };
 }
 

@@ -73,7 +73,10 @@ export async function auditRule(
     (kept.length < tried.length || kept.some(({ sample }) => sample.guessed)) && /,|\b(?:or|and)\b/.test(rule.body);
   const isWhole = held.length === probes.length && (isChecked || (held.length > 0 && !hasMore));
   const open = kept.flatMap(({ sample, result }) => (result.layers.length > 0 ? [] : sample));
-  const { suggestions, config } = await scorecard.suggest(rule, open, contextFor);
+  // The commit gate stops a secret. A reminder would only come sooner.
+  const isGated = isWhole && probes.length > 0 && probes.every(({ kind }) => kind === 'secret');
+  const drafts = rule.drafts.filter(({ reminder }) => !(isGated && reminder));
+  const { suggestions, config } = await scorecard.suggest({ ...rule, drafts }, open, contextFor);
   let status: AuditedRule['status'] = isWhole && suggestions.length === 0 ? 'enforced' : 'partial';
   if (held.length === 0 && !isChecked) status = layers.length > 0 ? 'not-set-up' : 'prose-only';
   const canGain = suggestions.length > 0 || status === 'not-set-up';

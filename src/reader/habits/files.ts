@@ -2,6 +2,7 @@
 
 import { TESTS } from '../limits.ts';
 import { IN_ENGLISH, TRANSLATIONS } from '../paths.ts';
+import { DEPENDENCY_LINE } from '../topics/manifests.ts';
 import { asking, creating, type Habit, style } from './habit.ts';
 
 const editing = (path: string[], stops: string): Habit['draft'] => ({
@@ -14,7 +15,7 @@ const editing = (path: string[], stops: string): Habit['draft'] => ({
 const NEW = 'for (?:all )?new (?:code|files|classes|source|features)';
 const newIn = (language: string): RegExp =>
   new RegExp(
-    String.raw`\b${language}(?: only)? ${NEW}|\bnew (?:\w+ )?(?:code|files|classes) (?:(?:must|should) be |is |are )?(?:written )?(?:in )?${language}\b|(?:^|: )${language}[- ](?:first|only)(?! \w)|(?:^|: )use ${language} for all (?:source )?(?:files|code)\b|\ball (?:source|code)(?: files)? (?:is|are|(?:must|should) be) (?:written in )?${language}\b`,
+    String.raw`\b${language}(?: only)? ${NEW}|\bnew (?:\w+ )?(?:code|files|classes|features|modules) (?:(?:must|should) be |is |are )?(?:written )?(?:in )?${language}\b|(?:^|: )${language}[- ](?:first|only)(?! \w)|(?:^|: )use ${language} for all (?:source )?(?:files|code)\b|\ball (?:source|code)(?: files)? (?:is|are|(?:must|should) be) (?:written in )?${language}\b`,
     'i',
   );
 
@@ -69,7 +70,7 @@ export const FILE_HABITS: Habit[] = [
     bans: /^(?:the )?generated (?:output|files?|code)(?=$| directly)/i,
     about: /\b(?:edit|change|modify|fix|update)\b/i,
     draft: editing(
-      ['**/{generated,_generated,__generated__}', '**/*{.gen,.generated,_generated,.pb}.*'],
+      ['**/{generated,generated.*,_generated,__generated__}', '**/*{.gen,.generated,_generated,.pb}.*'],
       'generated/a',
     ),
   },
@@ -79,6 +80,7 @@ export const FILE_HABITS: Habit[] = [
     draft: creating(['**/{migrations,migrate}'], 'migrations/2.py', 'models.py'),
   },
   {
+    asks: /(?:^|: )always use `?patch`?(?: changesets| bumps)?(?:\W*$|;)/i,
     bans: /\bminor\W{0,2}(?:or |\/)\W?major\b|\bmajor\W{0,2}(?:or |\/)\W?minor\b/i,
     about: /changeset/i,
     draft: style(['.changeset'], /^\S+: ['"]?(?:minor|major)\W*$/, '"a": minor', '"a": patch'),
@@ -183,5 +185,23 @@ export const FILE_HABITS: Habit[] = [
   {
     asks: /\buse (?:the )?`workspace:\*`/i,
     draft: style(['*/**/package.json'], /": "(?:file|link):\.\./, '"a": "file:../a"', '"a": "workspace:*"'),
+  },
+  {
+    bans: /\b(?:edit|modify|add|writ)\w* (?:[\w-]+ ){0,3}(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod)\b/i,
+    about:
+      /\b(?:dependenc|packages?\b(?!\.)).*\b(?:by hand|manually|directly)|\b(?:by hand|manually|directly)\b.*\bdependenc/i,
+    draft: DEPENDENCY_LINE,
+  },
+  {
+    bans: /^(?:create|write|add|leave) (?:an? |any )?(?:[\w-]+ )?(?:throwaway|one-off|ad[- ]hoc|temporary|scratch|verification|demo) (?:\w+ )?(?:scripts?|files)\b/i,
+    draft: creating(
+      ['{test,verify,check,debug,demo,tmp,temp,repro}[_-]*.{py,js,mjs,ts,sh,php,rb}'],
+      'verify_fix.py',
+      'tests/test_fix.py',
+    ),
+  },
+  {
+    bans: /^(?:write|add|create) (?:[\w-]+ ){0,4}tests for (?:(?:front-?end|react|UI) components|\.tsx files)/i,
+    draft: creating(['**/*.test.{tsx,jsx}'], 'a.test.tsx', 'a.test.ts'),
   },
 ];

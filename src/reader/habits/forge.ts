@@ -38,7 +38,7 @@ export const FORGE_HABITS: Habit[] = [
     draft: running(['gh pr --add-reviewer', 'gh pr create --reviewer'], 'gh pr edit --title x'),
   },
   {
-    bans: /^(?:(?:open|create|use) )?(?:an? )?draft(?: PRs?| pull requests?)?$/i,
+    bans: /^(?:(?:open|create|use) )?(?:an? )?draft(?: PRs?| pull requests?)?(?=$| unless)/i,
     about: /\bready\b|\bdraft (?:PR|pull)/i,
     draft: running(['gh pr create --draft'], 'gh pr create'),
   },
@@ -47,7 +47,7 @@ export const FORGE_HABITS: Habit[] = [
     draft: running(['gh pr reopen', 'gh issue reopen'], 'gh pr view'),
   },
   {
-    bans: /\bco-?authored|\b(?:mention|referenc|credit|attribut|advertis)\w* (?:\w+[ /]){0,2}(?:claude|AI|LLMs?|copilot|codex)\b|\breferences? to (?:claude|AI)\b|\b(?:claude|AI|LLM|agent)\b[\w /-]{0,20}\b(?:references|attributions?|trailers?|footers?|signatures?|bylines?|mentions)\b/i,
+    bans: /\bco-?authored|\b(?:mention|referenc|credit|attribut|advertis)\w* (?:\w+[ /]){0,2}(?:claude|AI|LLMs?|copilot|codex)\b|\breferences? to (?:claude|AI)\b|\b(?:claude|AI|LLM|agent)\b[\w /-]{0,20}\b(?:tool names|references|attributions?|trailers?|footers?|signatures?|bylines?|mentions)\b/i,
     about: /\b(?:commits?|PRs?|pull requests?)\b/i,
     draft: running(['git commit', 'gh pr create', 'gh pr edit'], "git commit -m 'Mend the parser'", {
       regex: [
@@ -161,7 +161,7 @@ export const FORGE_HABITS: Habit[] = [
     }),
   },
   {
-    bans: /^create new (?:ones|labels)\b/i,
+    bans: /^(?:create|invent) new (?:ones|labels)\b/i,
     about: /\blabels?\b/i,
     draft: running(['gh label create'], 'gh label list'),
   },
@@ -187,6 +187,26 @@ export const FORGE_HABITS: Habit[] = [
       unless_regex: [String.raw`(?i)\bAI\b|LLM|claude|codex|copilot|cursor|gemini|gpt|assisted|co-authored`],
       instead: 'Say that an AI tool helped.',
       stops: ['git commit -m x'],
+    }),
+  },
+  {
+    asks: /\b(?:commits? (?:must|should) be (?:GPG|SSH|cryptographically)[- ]signed|signed commits (?:are )?required)/i,
+    bans: /\b(?:bypass|skip|disabl)\w* (?:\w+ ){0,2}(?:GPG|signing)\b/i,
+    draft: running(['git commit --no-gpg-sign', 'git -c commit.gpgsign=false'], 'git commit -m x'),
+  },
+  {
+    bans: /^(?:(?:create|use|leave|push) )?fixup commits\b/i,
+    draft: running(['git commit --fixup'], 'git commit -m x'),
+  },
+  {
+    bans: /^request changes\b/i,
+    draft: running(['gh pr review --request-changes'], 'gh pr review --comment'),
+  },
+  {
+    bans: /\b(?:agent|assistant|tool|AI) (?:branding|names?|prefix\w*)\b.*\bbranch.*/i,
+    draft: running(['git checkout -b', 'git switch -c'], 'git switch -c fix/a', {
+      regex: ['(?i) -[bc] (?:codex|claude|copilot|cursor|agent)[/-]'],
+      stops: ['git switch -c codex/a'],
     }),
   },
 ];

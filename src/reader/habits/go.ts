@@ -6,8 +6,8 @@ const go = (...rest: [line: RegExp, stops: string, passes: string, more?: Partia
 
 export const GO_HABITS: Habit[] = [
   {
-    bans: /\bblank identifier (?:for|to \w+) errors\b/i,
-    draft: go(/^\s*_ = .*\(|, _ :?= [\w.]+\(/, '_ = file.Close()', 'err = file.Close()'),
+    bans: /\bblank identifier (?:for|to \w+) errors\b|^(?:ignore|discard) (?:any )?error.*\b_ = .*/i,
+    draft: go(/^\s*_ = (?:.*\(|err\b)|, _ :?= [\w.]+\(/, '_ = file.Close()', 'err = file.Close()'),
   },
   {
     asks: /\bwrap\w* (?:\w+ ){0,2}(?:errors?|with)\b.*%w|%w.* (?:to wrap|for (?:error )?wrapping|when wrapping)|\berror wrapping\b.*%w/i,

@@ -64,12 +64,12 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([javascript], /^export \* from\b/, "export * from './x'", 'export const x = 1'),
   },
   {
-    asks: /\b(?:use|include|with|need|require)s? (?:explicit |the )?`\.js` (?:(?:file )?extensions?|import specifiers)\b/i,
+    asks: /\b(?:use|include|with|need|require)s? (?:explicit |the )?`\.js` (?:(?:file )?extensions?|import specifiers)\b|\bimports (?:must )?(?:include|end (?:in|with)) `\.js`|\bES modules with explicit (?:file )?extensions/i,
     about: /\bimport/i,
     draft: style([javascript], /\bfrom ['"](?:\.\.?\/)+[\w/-]*\w['"]/, "import x from './x'", "import x from './x.js'"),
   },
   {
-    asks: /\b(?:use|include|with|need|require)s? (?:explicit |the )?`\.ts` (?:file )?extensions?\b/i,
+    asks: /(?:\b(?:use|include|with|need|require)s? |^)(?:explicit |the )?`\.ts` (?:file )?extensions?\b/i,
     about: /\bimport/i,
     draft: style(
       [typescript],
@@ -168,6 +168,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([javascript], /^(?:export )?const \w+ = (?:async )?\(.*=>/, 'const a = () => {', 'function a() {'),
   },
   {
+    asks: /\buse `?Boolean\S* (?:over|instead of) `?!!/i,
     bans: /^(?:us(?:e|ing) )?(?:!!\w*|double negation)/i,
     about: /Boolean/,
     draft: style([javascript], /[ (]!![\w(]/, 'a = !!b', 'a = Boolean(b)'),

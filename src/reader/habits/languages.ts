@@ -91,7 +91,8 @@ export const LANGUAGE_HABITS: Habit[] = [
   },
   {
     asks: /\bimports?\b.*\bat the top of the (?:file|module)\b/i,
-    about: /\brust\b/i,
+    bans: /\buse (?:statements|declarations) (?:in|inside) (?:a )?function\w*(?: scope| bodies)?/i,
+    about: /\brust\b|\buse\W? (?:statements|declarations) in/i,
     draft: style([rust], /^\s+use \w/, 'fn a() {\n    use std::fs;', 'use std::fs;', {
       unless_regex: ['use (?:super|crate|self)::|use [A-Z]'],
     }),
@@ -112,5 +113,15 @@ export const LANGUAGE_HABITS: Habit[] = [
     asks: /\buse parameteri[sz]ed logging\b/i,
     bans: /\b(?:string )?concatenation in log/i,
     draft: style([java], /\b(?:log|LOG)\w*\.\w+\("[^"]*" \+ /, 'log.info("a " + b);', 'log.info("a {}", b);'),
+  },
+  {
+    bans: /\bas (?:casts?|conversions?)\b|\blossy (?:numeric )?(?:casts?|conversions?)/i,
+    about: /\bnumeric|clippy|lossy|truncat/i,
+    draft: style([rust], /\bas [ui](?:8|16|32|64|size)\b/, 'len as u16', 'u16::try_from(len)'),
+  },
+  {
+    bans: /^panic(?:king)?(?=$|,| or | in )/i,
+    about: /\bunwrap|\?|\bResult\b/,
+    draft: style([rust], /\.unwrap\(\)/, 'read().unwrap()', 'read()?', { except: TESTS }),
   },
 ];

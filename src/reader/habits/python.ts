@@ -6,7 +6,7 @@ const python = (...rest: [line: RegExp, stops: string, passes: string, more?: Pa
 
 export const PYTHON_HABITS: Habit[] = [
   {
-    asks: /(?:^|: )(?:always )?(?:(?:put|place|keep) )?(?:all )?imports? (?:statements )?(?:(?:go|belong|must (?:be|go)|should (?:be|go)) )?(?:always )?(?:placed )?at (?:the )?(?:top|module (?:level|top))(?!.*TYPE_CHECKING)|(?:^|: |use )(?:top|module)-level imports(?: only)?\W*(?:$|[,;(])/i,
+    asks: /(?:^|: )(?:always )?(?:(?:put|place|keep) )?(?:all )?(?:`?python`? )?imports? (?:statements )?(?:(?:go|belong|must (?:be|go)|should (?:be|go)) )?(?:always )?(?:placed |done )?at (?:the )?(?:top|module (?:level|top))(?!.*TYPE_CHECKING)|(?:^|: |use )(?:top|module)-level imports(?: only)?\W*(?:$|[,;(])/i,
     bans: /\b(?:function|method)[\w/-]*-level imports|\bimports? (?:\w+ )?(?:inside|within|in) (?:an? )?(?:functions?|methods?)(?: bodies| scope)?/i,
     draft: python(/^\s+(?:import \w|from [\w.]+ import )/, 'def parse():\n    import json', 'import json', {
       instead: 'Import at the top of the file.',
@@ -17,7 +17,11 @@ export const PYTHON_HABITS: Habit[] = [
     bans: /\b(?:broad|generic|blanket|overly broad) (?:exception|except)\b/i,
     draft: python(/\bexcept(?: (?:Base)?Exception\b.*)?:/, 'except Exception:', 'except ValueError:'),
   },
-  { bans: /\bbare except/i, draft: python(/\bexcept\s*:/, 'except:', 'except ValueError:') },
+  {
+    bans: /^raise (?:an? )?(?:bare|generic|plain) Exception\b/i,
+    draft: python(/\braise Exception\b/, 'raise Exception()', 'raise ValueError()'),
+  },
+  { bans: /\bbare except\b/i, draft: python(/\bexcept\s*:/, 'except:', 'except ValueError:') },
   {
     asks: /(?:^|: |\balways )(?:(?:use|add|include|require) (?:full |python )?type (?:hints|annotations)(?: everywhere| throughout| (?:for|on|to|in) (?:all |every )?(?:new |python )*(?:code|functions?|parameters|arguments)\b|\W*$)|type (?:hints|annotations) (?:are )?(?:required|mandatory|everywhere)(?!.*\bpublic)|(?:all|every) (?:new |python )*(?:function )?(?:functions?|arguments|parameters|code|signatures)(?: and \w+)? (?:must|should) (?:have|include|use) type (?:hints|annotations))/i,
     bans: /^(?:skip|omit) type (?:hints|annotations)/i,

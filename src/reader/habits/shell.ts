@@ -54,22 +54,6 @@ export const SHELL_HABITS: Habit[] = [
     draft: { ...PINNED, unless_regex: ['uses: (?:actions|github)/'] },
   },
   {
-    bans: /\b(?:head|tail)\b.*\boutput\b|\boutput\b.*\b(?:head|tail)\b/i,
-    about: /\b(?:build|test)/i,
-    draft: running(['head', 'tail', 'grep'], 'git log | head', {
-      line_regex: [String.raw`(?:test|build|make|ninja|cargo|gradlew|mvn)\b[^;&]*(?:2>&1 ?)?\|\s*(?:head|tail|grep)\b`],
-      stops: ['make test | tail'],
-    }),
-  },
-  {
-    asks: /\b(?:always run (?:\S+ )?commands|run all (?:\S+ )?commands|all (?:\S+ )?commands (?:must|should) be run) from (?:the )?(?:\w+ )?root\b/i,
-    draft: running(['cd'], 'cd src && ls', {
-      line_regex: [String.raw`\bcd (?:\./)?\w\S* && (?:npm|pnpm|yarn|bun|make|cargo|just) `],
-      instead: 'Run it from the root.',
-      stops: ['cd web && npm test'],
-    }),
-  },
-  {
     bans: /\b(?:interpolat\w*|expansion|\$\{\{).* (?:in|inside|into) (?:\w+ )?run(?::| scripts| steps)/i,
     draft: style(
       ['.github'],
@@ -151,12 +135,33 @@ export const SHELL_HABITS: Habit[] = [
     draft: style(['**/*.{sh,bash}', '**/bin'], /\b(?:if|elif|while) \[ /, 'if [ -f a ]; then', 'if [[ -f a ]]; then'),
   },
   {
-    bans: /^(?:\w+, )?(?:print|echo)(?:,? or \w+)? (?:[\w-]+,? (?:or |and )?){0,4}?(?:secrets?|credentials|tokens|api keys)\b/i,
+    bans: /^(?:\w+, )?(?:print|echo)(?:,? or \w+)? (?:[\w-]+,? (?:or |and )?){0,5}?(?:secrets?|credentials|tokens|api keys)\b/i,
     draft: running(['echo', 'printenv'], 'echo "$HOME"', {
       line_regex: [
         String.raw`(?:echo [^|;&$]*\$\{?|printenv )[A-Z_]*(?:TOKEN|API_KEY|SECRET|PASSWORD)\}?"?\s*(?:$|;|&&)`,
       ],
       stops: ['echo $API_KEY'],
     }),
+  },
+  {
+    asks: /\buse an? full(?:, recursive)? clone\b/i,
+    bans: /\bshallow clones?\b/i,
+    draft: running(['git clone --depth'], 'git clone a', { stops: ['git clone --depth 1 a'] }),
+  },
+  {
+    bans: /\bhere[- ]?doc(?:ument)?s\b/i,
+    about: /\b(?:sandbox|terminal|tool call)/i,
+    draft: running(['*'], 'cat a', { line_regex: [`<<-?['"]?[A-Z]`], stops: ['cat <<EOF\na\nEOF'] }),
+  },
+  {
+    bans: /\b(?:inspect|explore|search|read|browse)\b.*\bgradle caches?\b.*/i,
+    draft: running(['find', 'ls', 'unzip', 'jar'], 'ls gradle', {
+      regex: [String.raw`\.gradle/caches`],
+      stops: ['ls ~/.gradle/caches'],
+    }),
+  },
+  {
+    asks: /(?:^|: )(?:always )?(?:run (?:\w+ )?tests with|use) `?(?:cargo )?nextest`?(?:\W*$| for )/i,
+    draft: running(['cargo test'], 'cargo test --doc', { unless: ['--doc'], instead: 'Use `cargo nextest run`.' }),
   },
 ];

@@ -1,7 +1,7 @@
 // Habits that hold in any language.
 
-import { LANGUAGES, TESTS } from '../limits.ts';
-import { SKIPPED_TEST } from '../lines.ts';
+import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
+import { SKIPPED_TEST, SLEEP } from '../lines.ts';
 import { asking, type Habit, IN_COMMENTS, style } from './habit.ts';
 
 const { javascript, python, java, rust, ruby, c, csharp, php, swift, go } = LANGUAGES;
@@ -21,7 +21,7 @@ export const TEXT_HABITS: Habit[] = [
   {
     bans: /\b(?:explicit |fixed |arbitrary |bare )?(?:time\.)?sleep(?:s|ing)?\b/i,
     about: /\btest/i,
-    draft: style(TESTS, /\b[sS]leep[( ]\s*[\w(]/, 'sleep(1)', 'await ready'),
+    draft: style(TESTS, SLEEP, 'sleep(1)', 'await ready'),
   },
   {
     bans: /\b(?:ignor|skip|disabl)(?:e|es|ing|ping)? (?:a |the |failing |flaky )*tests\b(?! (?:for|when|in))|^\w+ (?:a )?(?:failing )?tests? by [\w, ]*\b(?:skipping|disabling)\b.*/i,
@@ -102,10 +102,10 @@ export const TEXT_HABITS: Habit[] = [
     }),
   },
   {
-    bans: /\bcomments? (?:that )?(?:describ|explain(?= why)|referenc|mention|narrat)\w* (?:[\w-]+,? ){0,5}(?:chang(?:es|ed)|history|historical|previous|removed)\b/i,
+    bans: /\bcomments? (?:that )?(?:describ|document|explain(?= why| that)|referenc|mention|narrat)\w* (?:[\w-]+,? ){0,5}(?:chang(?:es?|ed)|history|historical|previous|removed)\b/i,
     draft: style(
       CODE,
-      '(?i)(?://|#) .*\\b(?:previously|used to be|renamed from|changed from|now uses?|was removed)\\b',
+      '(?i)(?://|#) .*\\b(?:previously|used to be|renamed from|changed (?:\\w+ ){0,3}(?:from|to)|as requested|now uses?|was removed)\\b',
       '// Renamed from size',
       '// The size',
       IN_COMMENTS,
@@ -118,12 +118,34 @@ export const TEXT_HABITS: Habit[] = [
     }),
   },
   {
-    bans: /\b(?:AI|claude) (?:signatures?|attributions?) in (?:the )?(?:code|source)|\bclaude as (?:the |an? )?author of\b.*/i,
+    bans: /\b(?:AI|claude) (?:signatures?|attributions?) in (?:the )?(?:code|source)|\b(?:code comments|headers)\b.*\bAI attribution.*|\bclaude as (?:the |an? )?author of\b.*/i,
     draft: style(
       CODE,
       '(?i)(?:@author|(?:generated|written|created) (?:by|with)) (?:claude|copilot|codex|AI)',
       '// Written by Claude',
       '// Reads it.',
+      IN_COMMENTS,
+    ),
+  },
+  {
+    asks: /(?:^|: |\balways )use (?:the )?`[\w.:]*(?:log|tracing|timber)\w*`(?: \w+)? for (?:all )?logging\W*$/i,
+    bans: /^print statements$/i,
+    draft: style(
+      [java, python, swift, rust],
+      /\bLog\.[dviwe]\(|\bSystem\.(?:out|err)\.print|^\s*(?:print|e?println!)\(/,
+      'print(size)',
+      'logger.info(size)',
+      { except: NOT_SHIPPED },
+    ),
+  },
+  {
+    asks: /\b(?:use|write in|prefer) (?:US|American) (?:English|spelling)/i,
+    about: /^(?!.*\bcommunication)/i,
+    draft: style(
+      undefined,
+      /\b(?:[bB]ehaviour|[cC]olour|(?:initiali|optimi|seriali)s(?:e|ed|ation))\b/,
+      'Its behaviour',
+      'Its behavior',
       IN_COMMENTS,
     ),
   },

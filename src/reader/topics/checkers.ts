@@ -64,7 +64,7 @@ const mocks: Topic = {
     )
       return [];
     const regex = [
-      String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|gomock)\b`,
+      String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|io\.mockk\.\w+|gomock)\b`,
     ];
     return textDraft(
       [{ regex, stops: "vi.mock('./db')", passes: 'db = openTestDatabase()' }],

@@ -1,7 +1,7 @@
 // Rules of style for the other languages, and for several at once.
 
 import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
-import { UNSAFE_RUST } from '../lines.ts';
+import { SLEEP, UNSAFE_RUST } from '../lines.ts';
 import { sign, silentIf } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
 
@@ -103,12 +103,12 @@ export const CODE_TOPICS: Topic[] = [
   sign(
     '(?:time\\.)?sleep(?:s|\\(\\))?(?: calls)?(?=$| in | for | to |,| or )',
     undefined,
-    /\b[sS]leep[( ]\s*[\w(]/,
+    SLEEP,
     'sleep(1)',
     'await ready',
   ),
   sign(
-    '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |general |bare |broad |base )?(?:java\\.lang\\.)?|(?<=bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
+    '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |general |bare |broad |base )?(?:java\\.lang\\.)?|(?<=bare )(?<!raise bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
     [python, java],
     /\bexcept (?:Base)?Exception\b|\bcatch \((?:final )?Exception\b/,
     'except Exception:',

@@ -11,6 +11,7 @@ export const ADD = [
   'pnpm install',
   'yarn add',
   'bun add',
+  'vp add',
   'uv add',
   'poetry add',
   'pip install',

@@ -16,7 +16,9 @@ const WRITES: FileAccess[] = ['edit', 'create'];
 function onFiles(patterns: string[], access: FileAccess[], except: string[] = []): Topic['drafts'] {
   return (limits, { clause, passage }) => {
     // A sentence that names its files means those.
-    const [named = ''] = clause.action.split(/\b(?:except|unless|other than)\b|(?<=files|code),? or (?=`)/);
+    const [named = ''] = clause.action.split(
+      /\b(?:except|unless|other than)\b|(?<=files|code|system|scripts),? or (?=`)/,
+    );
     const isPartial = limits.unseen === 'place' && !OCCASION.test(clause.action);
     if (isPartial || limits.in.length > 0 || codeSpansOf(named).some(isPath)) return [];
     const tone = toneOf(clause, limits);
@@ -38,7 +40,7 @@ const onUsualFiles =
 
 const BUILD_FILES = [
   '**/{Makefile,CMakeLists.txt,build.gradle,build.gradle.kts,build.rs,build.sh,meson.build}',
-  '**/{webpack,vite,rollup,tsup}.config.*',
+  '**/{webpack,vite,rollup,tsup,tsdown,esbuild}.config.*',
 ];
 const LINT_FILES = [
   '**/{.eslintrc,.prettierrc,.golangci,.rubocop,.swiftlint}{,.*}',
@@ -46,7 +48,7 @@ const LINT_FILES = [
 ];
 const LOCKFILES = ['**/{package-lock.json,pnpm-lock.yaml,bun.lockb,go.sum}', '**/*.lock'];
 const GENERATED = [
-  '**/{generated,generated-*,_generated,__generated__,gen}',
+  '**/{generated,generated.*,generated-*,_generated,__generated__,gen}',
   '**/*{.gen,.generated,_generated,.pb,_pb2,.g,.freezed}.*',
   '**/zz_generated*',
 ];
@@ -94,7 +96,7 @@ export const FILE_TOPICS: Topic[] = [
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
     says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)|(?:CI(?:/CD)?|workflow) (?:config\\w* |pipeline |workflow )?changes`,
-    drafts: onFiles(['.github/workflows', '.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
+    drafts: onFiles(['.github/workflows', '**/*.gitlab-ci.yml', '.circleci'], ['edit', 'create', 'delete']),
   },
   {
     says: `${CHANGE}(?:auto-?)?generated(?: [\\w-]+){0,2} (?:files?|code|outputs?|artifacts|sources?|types|bindings|clients?|stubs|mocks|models|classes|proto(?:buf)?s?|content)`,
@@ -121,11 +123,11 @@ export const FILE_TOPICS: Topic[] = [
     drafts: onUsualFiles(BUILD_FILES),
   },
   {
-    says: `${CHANGE}(?:lint(?:er|ing)?|eslint|formatter|formatting|prettier|biome|ruff)(?: (?:or|and) \\w+)? (?:config(?:uration)?s?|settings)(?: files)?`,
+    says: `${CHANGE}(?:lint(?:er|ing)?|golangci-lint|clippy|rubocop|eslint|formatter|formatting|prettier|biome|ruff)(?: (?:or|and) \\w+)? (?:config(?:uration)?s?|settings)(?: files)?`,
     drafts: onUsualFiles(LINT_FILES),
   },
   {
-    says: `${CHANGE}(?:vendored|third-party)(?: third-party)? (?:code|files|dependencies|sources?|libraries)`,
+    says: `${CHANGE}(?:vendor(?:ed)?|third-party)(?: third-party)? (?:code|files|dependencies|sources?|libraries)`,
     drafts: onFiles(['**/{vendor,vendored,third_party,third-party}'], ['edit', 'create', 'delete']),
   },
   {
@@ -185,9 +187,13 @@ export const FILE_TOPICS: Topic[] = [
       const tone = toneOf(subject.clause, limits);
       const readmes = /README/.test(subject.clause.action) ? ['*/**/README.md'] : [];
       const conditions = onPaths(
-        ['*.md', '{doc,docs}/*.md', ...readmes],
+        ['*.md', '{doc,docs}/*.md', 'packages/*/*.md', ...readmes],
         ['create'],
-        [...limits.except, '{README,CHANGELOG}.md'],
+        [
+          ...limits.except,
+          '{README,CHANGELOG}.md',
+          ...(readmes.length > 0 ? [] : ['packages/*/{README,CHANGELOG}.md']),
+        ],
       );
       return [{ ...tone, strength: tone.strength === 'ask' ? 'ask' : 'remind', ...conditions }];
     },

@@ -1,6 +1,7 @@
 import { type Draft, limitsAfter, type Subject } from '../draft.ts';
 import { LIMIT, singleActions } from '../lists.ts';
 import { isPath } from '../names.ts';
+import { plainerActions } from '../plainer.ts';
 import { findInProse, withoutTicks } from '../prose.ts';
 import { ITEM_START } from '../vocabulary.ts';
 import { CHECKER_TOPICS } from './checkers.ts';
@@ -19,6 +20,7 @@ const ADVERBS =
   '(?:(?:ever|directly|manually|automatically|proactively|autonomously|silently|accidentally|unilaterally|simply|just|try to|attempt to|auto)[ -])*';
 /** Where two topics match the same words, the earlier one has them. */
 const TOPICS = [
+  SECRET_TOPICS,
   GIT_TOPICS,
   SHELL_TOPICS,
   DEPENDENCY_TOPICS,
@@ -29,7 +31,6 @@ const TOPICS = [
   CODE_TOPICS,
   WRITING_TOPICS,
   CHECKER_TOPICS,
-  SECRET_TOPICS,
 ]
   .flat()
   .map(({ says, core = '', drafts }) => ({
@@ -69,9 +70,16 @@ function matchesIn(action: string, subject: Subject): Match[] {
       start > limitAt &&
       (!/(?:,| or) $/.test(action.slice(0, start)) ||
         // In "in code, logs or commits", the last word is one more place.
-        (/^ (?:in|for) /i.test(action.slice(limitAt)) && /^(?:\w+s|enum)$/i.test(words)) ||
+        (/^ (?:in|for|to|by) /i.test(action.slice(limitAt)) && /^(?:\w+s|enum)$/i.test(words)) ||
         /^ (?:when|if|that|which|unless|except|without)/i.test(action.slice(limitAt)));
-    if (isCut || isPastLimit || (start > 0 && NOT_A_LIST.test(plain))) return [];
+    // "On every commit/push" is a time, and a lone `push` in a list of code is code.
+    const isOther =
+      /\b(?:every|each) (?:\w+(?:\/|,? or |, ))+$/i.test(action.slice(0, start)) ||
+      (start > 0 &&
+        /^(?:push|commit|merge|stage|pull|tag)$/.test(words) &&
+        isInSpan(start + 1) &&
+        !/\bgit\b/i.test(plain));
+    if (isCut || isOther || isPastLimit || (start > 0 && NOT_A_LIST.test(plain))) return [];
     // "Create issues or PRs" is two topics, the one inside the other.
     if (ranges.some(([from, to]) => start < to && end > from) && !/^\w+ (?:an? |github )*issues?$/i.test(words))
       return [];
@@ -85,8 +93,10 @@ function matchesIn(action: string, subject: Subject): Match[] {
 export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span: string) => boolean } {
   const { action } = subject.clause;
   const matches = matchesIn(action, subject);
-  // Which words the items of a list share is a guess, so what is found only this way reminds.
-  for (const match of singleActions(action).flatMap((single) => matchesIn(single, subject))) {
+  // Which words the items of a list share, and which are idle, is a guess. So what is found only this way reminds.
+  for (const match of [...singleActions(action), ...plainerActions(action)].flatMap((single) =>
+    matchesIn(single, subject),
+  )) {
     if (match.drafts.length === 0 || matches.some(({ topic, drafts }) => topic === match.topic && drafts.length > 0))
       continue;
     const drafts = match.drafts.map((one): Draft => (one.strength === 'never' ? { ...one, strength: 'remind' } : one));

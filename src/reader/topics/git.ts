@@ -1,5 +1,6 @@
-import { messageDraft, textDraft, WRITES_MESSAGE } from '../code-text.ts';
+import { textDraft } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
+import { messageSigns, WRITES_MESSAGE } from '../messages.ts';
 import { escapeRegex } from '../prose.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
@@ -38,10 +39,10 @@ const toBranch: Topic['drafts'] = (limits, { clause }, words) => {
 };
 
 const attribution: Topic['drafts'] = (limits, { clause }, words) => {
-  const isAnyCoAuthor = /co-?author/i.test(words) && !new RegExp(String.raw`\b${AI}\b`, 'i').test(clause.action);
+  const isAnyCoAuthor = /co-?author/i.test(words) && !new RegExp(String.raw`\b${AI}s?\b`, 'i').test(clause.action);
   const names = 'claude|anthropic|copilot|codex|openai|chatgpt|cursor|gemini';
   const regex = [
-    `(?i)co-(?:authored|developed)-by:${isAnyCoAuthor ? '' : `.*(?:${names})`}`,
+    `(?i)co-(?:authored|developed)[- ]by${isAnyCoAuthor ? ':' : `.*(?:${names})`}`,
     `(?i)generated (?:with|by) .{0,3}(?:${names}|AI)`,
   ];
   const places = limits.messages.length > 0 ? limits.messages : (['commit', 'pr'] as const);
@@ -82,7 +83,7 @@ const testPlan: Topic['drafts'] = (limits, { clause, passage }) => {
     {
       ...toneOf(clause, { ...limits, unseen: undefined }),
       command: WRITES_MESSAGE.pr,
-      regex: ['(?i)test plan'],
+      regex: [String.raw`(?i)(?:#|\*\*) ?test plan|test plan:`],
       ...examples,
     },
   ];
@@ -101,7 +102,7 @@ export const GIT_TOPICS: Topic[] = [
   { says: `(?:(?:add|includ|writ)\\w* )?(?:an? |the )?(?:separate |formal )?["']?test plans?["']?`, drafts: testPlan },
   {
     says: `${GIT}(?:git add (?:-A|--all|\\.)(?:(?:,|, or| or|/| /) ?git add (?:-A|--all|-u|\\.))*|stag(?:e|ing) (?:everything|all (?:files|changes)))`,
-    drafts: onCommand(['git add --all', 'git add .'], 'git add src/one.c'),
+    drafts: onCommand(['git add --all', 'git add .'], 'git add src/one.c', { unless: ['-p', '--patch'] }),
   },
   {
     says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:to|on|onto) ${BRANCHES}`,
@@ -158,13 +159,18 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git rebase -i', 'git merge --squash'], 'git rebase main', {}, 'whole'),
   },
   {
-    says: '(?:(?:add|includ|writ|us)\\w* )?(?:an? |any |the )?signed-off-by:?|sign(?:ing)?[- ]off (?:on )?commits',
+    says: '(?:(?:add|includ|writ|us)\\w* )?(?:an? |any |the )?"?signed-off-by:?|sign(?:ing)?[- ]off (?:on )?commits',
     drafts: (limits, { clause }) => [
       {
         ...toneOf(clause, { ...limits, unseen: undefined }),
         command: ['git commit'],
-        regex: ['Signed-off-by| --signoff| -[a-z]?s[a-z]? '],
-        stops: ['git commit -s -m x'],
+        // `--signoff` writes the person's name, and no line by hand.
+        regex: [
+          /\b(?:own name|agent name|manually)\b/.test(clause.action)
+            ? 'Signed-off-by'
+            : 'Signed-off-by| --signoff| -[a-z]?s[a-z]? ',
+        ],
+        stops: ["git commit -m x -m 'Signed-off-by: A'"],
         passes: ['git commit -m x'],
       },
     ],
@@ -182,11 +188,11 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: '(?:referenc|mention|includ|put)\\w* (?:github )?(?:issues?|PR)(?: numbers?| references?)?(?= in (?:the )?commit)',
-    drafts: (limits, subject) => messageDraft(['#123'], limits, subject),
+    drafts: (limits, subject) => textDraft(messageSigns(['#123']), limits, subject),
   },
   {
     says: `(?:(?:creat|mak)(?:e|ing) )?["']?WIP["']? commits`,
-    drafts: (limits, subject) => messageDraft(['WIP', 'wip'], { ...limits, messages: ['commit'] }, subject),
+    drafts: (limits, subject) => textDraft(messageSigns(['WIP', 'wip']), { ...limits, messages: ['commit'] }, subject),
   },
   {
     says: `${PUSH}(?: \\w+)? to (?!origin/|upstream/|releases?/|refs/)[\\w-]+/[\\w.-]*\\w`,
@@ -237,7 +243,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
   },
   {
-    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI})?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?)|authors(?= in commit))|(?:say|claim) (?:that )?you co-?authored(?: an? commit)?`,
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI}\\]?)?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?)|authors(?= in commit))|(?:say|claim) (?:that )?you co-?authored(?: an? commit)?`,
     drafts: attribution,
   },
   {

@@ -16,18 +16,32 @@ const DEPENDENCY = [
   /\b(?:\w*[iI]mplementation|api)[( ]['"][\w.-]+:|" %%? "/,
 ];
 
+export const DEPENDENCY_LINE: Omit<Draft, 'strength'> = {
+  regex: DEPENDENCY.map(({ source }) => source),
+  unless_regex: [String.raw`^\s*"?(?:version|edition|rust-version|resolver|node|php)"?\s*[:=]`],
+  in: MANIFESTS,
+  stops: [{ edit: 'package.json', text: '"left-pad": "^1.3.0",' }],
+  passes: [{ edit: 'package.json', text: '"test": "node --test",' }],
+};
+
+/** The manifests that keep the dependencies of the product apart, on lines of their own kind. */
+const RUNTIME_LINE: Omit<Draft, 'strength'> = {
+  regex: [String.raw`\.add_(?:runtime_)?dependency\b|^(?:dependencies|install_requires) ?= ?\["`],
+  in: ['**/{*.gemspec,pyproject.toml,setup.py}'],
+  stops: ['dependencies = ["httpx"]'],
+  passes: ['keywords = ["http"]'],
+};
+
 /** Only a reminder: a line that is added may have been moved. */
-export function manifestDrafts(limits: Limits, { clause }: Subject): Draft[] {
-  if (limits.unseen || /\b(?:runtime|production)\b/i.test(clause.action)) return [];
+export function manifestDrafts(limits: Limits, { clause, layout }: Subject): Draft[] {
+  if (limits.unseen) return [];
+  const isRuntime = /\b(?:runtime|production)\b/i.test(clause.action);
+  if (isRuntime && !layout.mayHaveFile(/\.gemspec$|pyproject\.toml$|setup\.py$/)) return [];
   return [
     {
       ...toneOf(clause, limits),
       strength: 'remind',
-      regex: DEPENDENCY.map(({ source }) => source),
-      unless_regex: [String.raw`^\s*"?(?:version|edition|rust-version|resolver|node|php)"?\s*[:=]`],
-      in: MANIFESTS,
-      stops: [{ edit: 'package.json', text: '"left-pad": "^1.3.0",' }],
-      passes: [{ edit: 'package.json', text: '"test": "node --test",' }],
+      ...(isRuntime ? RUNTIME_LINE : DEPENDENCY_LINE),
     },
   ];
 }

@@ -154,7 +154,16 @@ export const RUNNING_TOPICS: Topic[] = [
   {
     says: `(?:${RUN}|apply|use) (?:an? |the |any )?(?:automatic |code |auto-)*(?:formatters?|formatting(?: tools| commands)?)(?=$| unless| without| manually| yourself)`,
     drafts: onCommand(
-      ['prettier --write', 'black', 'ruff format', 'cargo fmt', 'gofmt -w', 'clang-format -i', ...scripts('format')],
+      [
+        'prettier --write',
+        'black',
+        'ruff format',
+        'cargo fmt',
+        'gofmt -w',
+        'clang-format -i',
+        'gradlew spotlessApply',
+        ...scripts('format'),
+      ],
       'ruff check',
       { unless: ['--check'] },
       'whole',

@@ -1,6 +1,7 @@
-// Secrets written into source files. "Never commit secrets" needs no check: the commit gate scans for them.
+// Secrets written into source files, or staged. The commit gate scans for keys of known shapes; these checks come earlier.
 
 import { textDraft } from '../code-text.ts';
+import type { Draft } from '../draft.ts';
 import { TESTS } from '../limits.ts';
 import type { Sign } from '../sign.ts';
 import type { Topic } from './topic.ts';
@@ -17,7 +18,29 @@ const LITERAL: Sign = {
   passes: 'token = read_token()',
 };
 
+const STAGED: Omit<Draft, 'strength'> = {
+  command: ['git add'],
+  argument: ['.env', '*/.env', '.env.local', '*/.env.local', '*.pem', '*.p12', '*credentials.json', '*secrets.json'],
+  unless_regex: ['test|fixture'],
+  stops: ['git add -f .env'],
+  passes: ['git add .env.example'],
+};
+
 export const SECRET_TOPICS: Topic[] = [
+  {
+    says: `(?:hard-?code or )?(?:commit|check in)(?:ting)?(?: or \\w+)? (?:any |real )?(?:(?!files)[\\w-]+(?: \\w+)?,? (?:or |and )?){0,4}?${SECRETS}`,
+    drafts: (limits, subject) => [
+      ...textDraft(
+        [LITERAL],
+        { ...limits, in: [], messages: [], unseen: undefined, except: [], strength: 'remind' },
+        subject,
+      ),
+      // A sentence that names its files has a check for those.
+      ...(/^[^`]*$|,? or `\.env` files/.test(subject.clause.action)
+        ? [{ strength: 'remind' as const, ...STAGED }]
+        : []),
+    ],
+  },
   {
     says: `(?:(?:use|include|add) )?(?:hard-? ?cod(?:e|ed|ing)|embed(?:ding)?) (?:any |real )?(?:[\\w-]+(?: \\w+)?,? (?:or |and )?){0,3}?${SECRETS}`,
     drafts: (limits, subject) =>

@@ -64,9 +64,9 @@ export const WRITING_TOPICS: Topic[] = [
     { inComments: true },
   ),
   sign(
-    '(?:decorative |section |banner )+(?:separators?|dividers?|banners?)(?: comments?)?|(?:banner|divider|separator) comments?',
+    '(?:decorative |section |banner )+(?:separators?|dividers?|banners?)(?: comments?)?|(?:banner|divider|separator|section(?: header)?) comments?',
     undefined,
-    /^\s*(?:\/\/|#|\/\*) ?[-=*]{3}/,
+    /^\s*(?:\/\/|#|\/\*) ?(?:[-=*]{3}|[-=]{2} .* [-=]{2}$)/,
     '// ------',
     '// Helpers',
     { inComments: true },

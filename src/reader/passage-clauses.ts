@@ -1,0 +1,45 @@
+// What a passage rules out, with the label above it and the sentences beside it taken in.
+
+import { type Clause, clauseOf, clausesOf, isAdvice, PREFERS } from './clauses.ts';
+import { forbids } from './labels.ts';
+import type { Passage } from './passages.ts';
+import { reworded } from './rewording.ts';
+
+const CROSS = /^[❌🚫⛔✗]\s*/u;
+const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!)—-])+/iu;
+
+export const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
+
+export function clausesIn(passage: Passage): Clause[] {
+  const sentence = reworded(sentenceOf(passage));
+  if (sentence.endsWith('?')) return [];
+  const label = CROSS.test(passage.plain) ? forbids('never') : passage.label;
+  const own = clausesOf(sentence);
+  const first = own.find(({ isRemark }) => !isRemark);
+  // An item with a "never" of its own does not take the label's.
+  const isListed =
+    label?.kind === 'forbids' &&
+    !(first && /^[^`]*: $/.test(first.before)) &&
+    !(first && !/[`]|\w \w+ \w/.test(first.before) && !first.wanted.startsWith(first.before.trim() || '\0'));
+  // Under "Banned", "Use `a`, not `b`" rules out `b`. Under "Don't edit:", an item may say what to do instead.
+  const isAside =
+    /^use `[^`]+`[^`]*, not /i.test(sentence) ||
+    (label?.kind === 'forbids' && label.verb !== '' && /^(?:regenerate|run|use|see|to|instead)\b/i.test(sentence));
+  if (!isListed || isAside) return own.map((clause) => withAdvice(clause, passage));
+  const named = label.verb ? sentence.replace(/(?<=^`[^`]+`) (?:is|are) .*/, '') : sentence;
+  const item = label.strength === 'ask' ? named.replace(/^(?:before|when) (?=\w+ing )/i, '') : named;
+  const listed = clauseOf(label.strength, `${label.verb} ${item}`.trim());
+  // In "Never: use `a` instead of `b`", it is `a` that is ruled out.
+  const [action = '', wanted] = listed.action.split(/ (?:instead of|rather than) /);
+  const clause = { ...listed, action: action + label.limit, wanted: wanted ? `Use ${wanted}` : listed.wanted };
+  return [withAdvice(clause, passage)];
+}
+
+/** What to do instead may stand in the next sentence, or in the one before. */
+function withAdvice(clause: Clause, { later, earlier }: Passage): Clause {
+  const before = earlier.at(-1) ?? '';
+  const advice = [isAdvice(later) ? later : '', PREFERS.test(before.replace(ORNAMENT, '')) ? before : ''].find(
+    (sentence) => sentence && clausesOf(sentence).every(({ isRemark }) => isRemark),
+  );
+  return !clause.wanted && advice ? { ...clause, wanted: advice } : clause;
+}
