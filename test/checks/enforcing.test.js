@@ -205,3 +205,18 @@ test('a denial says that a line is forbidden, and leaves out the pattern', async
   expect(reason).toContain('text that the rule forbids');
   expect(reason).not.toContain('console\\.log');
 });
+
+test('an agent may commit what a generator, a vendor or a formatter wrote', async () => {
+  const rules = { ...CHECKS, ...checkFiles({ out: { rule: 'Leave out/ alone.', path: 'out', stops: 'out/a' } }) };
+  const project = guardedRepo([], { rules });
+  project.commitUnchecked({ 'old.js': 'if(a){console.log("old")}\n' });
+  const verdict = async (files) => {
+    project.write(files);
+    return (await checkCommand('git add -A && git commit -m a', { cwd: project.dir })).verdict;
+  };
+  const line = 'console.log(1);\n';
+  expect(await verdict({ 'out/a.js': line, 'vendor/b.js': line, 'c.js': `// @generated\n${line}` })).toBe('ALLOW');
+  expect(await verdict({ 'old.js': "if (a) {\n  console.log('old');\n}\n" })).toBe('ALLOW');
+  expect(await verdict({ 'old.js': "if (a) {\n  console.log('new');\n}\n" })).toBe('NEVER');
+  expect(await verdict({ 'old.js': '', 'outer/a.js': line })).toBe('NEVER');
+});

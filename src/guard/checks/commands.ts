@@ -92,10 +92,9 @@ export class CommandWatcher {
     for (const commit of this.#git.commits.slice(0, 10)) {
       const checkout = findCheckout(commit.cwd);
       if (!checkout || this.#paths.realPath(checkout.commonDir) !== this.#paths.commonDir) continue;
-      for (const [path, lines] of commitLines().linesToCommit(commit, checkout)) {
-        const file = { shown: path, relatives: () => [path], addedLines: () => lines };
-        this.#files.seeLines(lines.join('\n'), file, 'commits');
-      }
+      const root = this.#paths.platform.portable(checkout.workTree);
+      for (const [path, lines] of commitLines().linesToCommit(commit, checkout))
+        this.#files.seeCommitted(root, path, lines);
     }
   }
 

@@ -12,16 +12,21 @@ const DELETED = '/dev/null';
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
 const TIMEOUT_MS = 10_000;
 
-type LinesByPath = Map<string, string[]>;
+type LinesByPath = Map<string, { added: string[]; replaced: string[] }>;
 
-/** The lines that a patch adds to each file, and the text of the files that it deletes. */
+/** The lines that a patch adds to each file and those that it takes out, and the text of the files that it deletes. */
 function readPatch(patch: Buffer): { lines: LinesByPath; deleted: string } {
   const files = parsePatch(patch.toString()).map(({ newFileName = '', hunks }) => ({
     path: newFileName,
     ...changeInPatch(hunks.flatMap(({ lines }) => lines)),
   }));
   return {
-    lines: new Map(files.map(({ path, text, replaces = '' }) => [path, addedLines(replaces, [{ text }])])),
+    lines: new Map(
+      files.map(({ path, text, replaces = '' }) => [
+        path,
+        { added: addedLines(replaces, [{ text }]), replaced: replaces.split('\n') },
+      ]),
+    ),
     deleted: files.map(({ path, replaces }) => (path === DELETED ? replaces : '')).join(''),
   };
 }
@@ -50,10 +55,12 @@ export function linesToCommit({ tracked, untracked }: PlannedCommit, checkout: C
     const { lines } = readPatch(git(...DIFF, '--cached', ...(parent === 'HEAD' ? [] : [parent]), '--'));
     if (changed.length + created.length === 0) return lines;
     const onDisk = readPatch(git(...DIFF, parent, '--'));
-    for (const path of changed) lines.set(path, onDisk.lines.get(path) ?? []);
+    for (const path of changed) lines.set(path, onDisk.lines.get(path) ?? { added: [], replaced: [] });
     // Git sees no move to a file that it does not track yet.
-    for (const path of created)
-      lines.set(path, addedLines(onDisk.deleted, [{ text: textOfNewFile(join(checkout.workTree, path)) }]));
+    for (const path of created) {
+      const text = textOfNewFile(join(checkout.workTree, path));
+      lines.set(path, { added: addedLines(onDisk.deleted, [{ text }]), replaced: [] });
+    }
     return lines;
   };
 
@@ -61,9 +68,9 @@ export function linesToCommit({ tracked, untracked }: PlannedCommit, checkout: C
   if (!existsSync(join(checkout.gitDir, 'MERGE_HEAD'))) return lines;
   const theirs = against('MERGE_HEAD');
   return new Map(
-    [...lines].map(([path, added]) => {
-      const alsoNew = new Set(theirs.get(path));
-      return [path, added.filter((line) => alsoNew.has(line))];
+    [...lines].map(([path, { added, replaced }]) => {
+      const alsoNew = new Set(theirs.get(path)?.added);
+      return [path, { added: added.filter((line) => alsoNew.has(line)), replaced }];
     }),
   );
 }

@@ -35,8 +35,8 @@ export function mayBreak(check: CompiledCheck, text: string, lower: string): boo
   );
 }
 
-// `#` starts a comment only before a space: `#[allow(…)]`, `#include` and `#field` are code.
-const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#+(?:\s|$)|--\s|<!--)/;
+// `>>>` starts an example in a docstring. `#` starts a comment only before a space: `#[allow(…)]`, `#include` and `#field` are code.
+const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#+(?:\s|$)|--\s|<!--|>>> )/;
 
 /** The first line that breaks a text check, and what it holds. */
 export function findBreach(
@@ -49,4 +49,20 @@ export function findBreach(
     if (firstMatch(check.unless_regex, line) === undefined) return { line, holds };
   }
   return undefined;
+}
+
+const squeezed = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, '');
+
+/** The lines but for those that broke the check before, and that a formatter has only spaced, punctuated or split anew. */
+export function withoutReformatted(
+  lines: readonly string[],
+  replaced: readonly string[],
+  check: CompiledCheck,
+): readonly string[] {
+  const old = replaced.filter((line) => findBreach([line], check)).map(squeezed);
+  if (old.length === 0) return lines;
+  const [whole, joined] = [new Set(old), old.join('\n')];
+  return lines.filter(
+    (line) => findBreach([line], check) && !whole.has(squeezed(line)) && !joined.includes(squeezed(line)),
+  );
 }

@@ -1,6 +1,7 @@
 import { onDemand } from '../../base/on-demand.ts';
 import { DEFAULT_ACCESS, type FileAccess } from '../../checks/check.ts';
 import type { CompiledCheck } from '../../checks/compile.ts';
+import { GENERATED_HEADER } from '../../checks/generated.ts';
 import { foldPath } from '../../core/policy/fold.ts';
 import { isRecordPath, isWithin } from '../../core/policy/layout.ts';
 import { PathPatterns } from '../../core/policy/patterns.ts';
@@ -10,12 +11,14 @@ import { AnchoredPatterns } from '../paths/anchored.ts';
 import type { PathJudge, PathUse, TextWrite } from '../paths/judge.ts';
 import { type Breach, findingOfBreach, keyOf, type OrderEvent } from './findings.ts';
 import { asTest, beforeRustTests, isRust } from './rust-tests.ts';
-import { findBreach, firstMatch, mayBreak } from './text.ts';
+import { findBreach, firstMatch, mayBreak, withoutReformatted } from './text.ts';
 
 const committed = onDemand(() => import('./committed.ts'));
 
 /** Writing one of these does not make a lint or a test run due again. */
 const BY_PRODUCT = /(?:^|\/)(?:\.git|node_modules|tmp)\/|\.(?:log|out|tmp)$/;
+
+const VENDORED = /(?:^|\/)(?:vendor|third[-_]party|node_modules)\//;
 
 /** Enough for a licence, and the line after it. */
 const HEADER_LENGTH = 2000;
@@ -32,6 +35,11 @@ function covers(patterns: readonly string[], relative: string): boolean {
 function isInScope(check: CompiledCheck, relative: string): boolean {
   if (check.folder && !isWithin(foldPath(relative), foldPath(check.folder))) return false;
   return (!check.in || covers(check.in, relative)) && !(check.except && covers(check.except, relative));
+}
+
+function fitsFile({ name_regex, header_regex }: CompiledCheck, path: string, header: () => string): boolean {
+  if (name_regex && !firstMatch(name_regex, path.replace(/.*\//s, ''))) return false;
+  return !header_regex || firstMatch(header_regex, header()) !== undefined;
 }
 
 /** Watches what one action does to files, and collects the checks that it breaks. `commands.ts` adds its commands. */
@@ -57,8 +65,30 @@ export class CheckWatcher {
     return last ? last[1] === 'edited' : (this.#context.memory?.isDue(name) ?? false);
   }
 
-  /** Judges the lines that are added to a file. `relatives` and `lines` are called only if a check may be broken. */
-  seeLines(text: string, file: Pick<TextWrite, 'shown' | 'relatives' | 'addedLines'>, verb = 'adds'): void {
+  /** Judges what a commit adds to a file. The agent could not mend what a generator or a vendor wrote. */
+  seeCommitted(root: string, path: string, { added, replaced }: { added: string[]; replaced: string[] }): void {
+    const before = this.breaches.length;
+    this.#seeLines(added.join('\n'), { shown: path, relatives: () => [path], addedLines: () => added }, replaced);
+    if (this.breaches.length > before && this.#isMadeElsewhere(root, path)) this.breaches.length = before;
+  }
+
+  #isMadeElsewhere(root: string, relative: string): boolean {
+    const header = this.#headerOf(`${root}/${relative}`);
+    if (VENDORED.test(relative) || new RegExp(GENERATED_HEADER, 'im').test(header)) return true;
+    return this.checks.some(
+      (check) =>
+        check.path &&
+        !check.committed &&
+        check.verdict === 'NEVER' &&
+        (check.access ?? DEFAULT_ACCESS).includes('edit') &&
+        covers(check.path, relative) &&
+        isInScope(check, relative) &&
+        fitsFile(check, relative, () => header),
+    );
+  }
+
+  /** `relatives` and `addedLines` are called only if a check may be broken. Only a commit has `replaced` lines. */
+  #seeLines(text: string, file: Pick<TextWrite, 'shown' | 'relatives' | 'addedLines'>, replaced?: string[]): void {
     let lower: string | undefined;
     let lines: string[] | undefined;
     for (const check of this.checks) {
@@ -68,9 +98,12 @@ export class CheckWatcher {
       if (!file.relatives().some((relative) => this.#isWork(relative) && isInScope(check, relative))) continue;
       lines ??= file.addedLines();
       const sparesTests = file.relatives().every((relative) => isRust(relative) && !isInScope(check, asTest(relative)));
-      const found = findBreach(sparesTests ? beforeRustTests(lines) : lines, check);
+      const found = findBreach(
+        withoutReformatted(sparesTests ? beforeRustTests(lines) : lines, replaced ?? [], check),
+        check,
+      );
       if (!found) continue;
-      const reason = `it ${verb} a line with ${found.holds} to ${file.shown}`;
+      const reason = `it ${replaced ? 'commits' : 'adds'} a line with ${found.holds} to ${file.shown}`;
       this.breaches.push({ check, reason, step: { kind: 'write', text: file.shown }, detail: found.line });
     }
   }
@@ -104,7 +137,7 @@ export class CheckWatcher {
     const isWhole = write.changes.every(({ replaces, byLine }) => !replaces || byLine);
     const added = isWhole ? undefined : write.addedLines();
     const text = (added ?? write.changes.map((change) => change.text)).join('\n');
-    this.seeLines(text, { ...write, addedLines: () => added ?? write.addedLines() });
+    this.#seeLines(text, { ...write, addedLines: () => added ?? write.addedLines() });
   }
 
   #accessOf({ access, path }: PathUse): FileAccess | undefined {
@@ -118,7 +151,7 @@ export class CheckWatcher {
     return this.#context.assumed?.exists ?? (unplaced || committed().isCommitted(path, this.#paths.platform));
   }
 
-  #headerOf({ path }: PathUse): string {
+  #headerOf(path: string): string {
     const { assumed } = this.#context;
     const text = assumed ? assumed.text : this.#paths.textOf(path);
     return (text ?? '').slice(0, HEADER_LENGTH).trimStart();
@@ -139,8 +172,7 @@ export class CheckWatcher {
       if (!access || !(check.access ?? DEFAULT_ACCESS).includes(access)) continue;
       if (!new AnchoredPatterns(check.path, this.#paths).isReachedBy(use)) continue;
       if (use.relatives.some((relative) => check.except && covers(check.except, relative))) continue;
-      if (check.name_regex && !firstMatch(check.name_regex, use.path.replace(/.*\//s, ''))) continue;
-      if (check.header_regex && !firstMatch(check.header_regex, this.#headerOf(use))) continue;
+      if (!fitsFile(check, use.path, () => this.#headerOf(use.path))) continue;
       if (check.committed && !this.#isCommitted(use)) continue;
       this.breaches.push({ check, reason: use.reason, step: { kind: use.access, text: this.#paths.show(use.path) } });
     }
