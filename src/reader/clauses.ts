@@ -23,7 +23,7 @@ export interface Clause {
   isContrast?: boolean;
 }
 
-const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|^to [^,]{1,80}\s(?=never|do not|don't)|\s--?\s|\b(?:and|but|so|please|always|(?:should|must)(?=\s(?:avoid|refrain))|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful|attempt|effort|strive|aim|prefer(?= to avoid)) to)\s)`;
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|^to [^,]{1,80}\s(?=never|do not|don't)|\s--?\s|\b(?:and|but|so|therefore|please|always|(?:should|must)(?=\s(?:avoid|refrain))|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful|attempt|effort|strive|aim|prefer(?= to avoid)) to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
 const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|consent|sign-off|go-ahead)`;
 const TRIGGER = new RegExp(
@@ -40,7 +40,7 @@ const TRIGGER = new RegExp(
 );
 
 const END =
-  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|(?<=`):\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=use `)/giu;
+  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|(?<=`):\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=(?:instead )?use `)/giu;
 const ADVICE_VERB = String.raw`(?:use|prefers?|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open|clean|keep|stick|rely|throw|return|wrap|manually|used(?= the \`)|try to|put|place|pass|add|ask|fix|follow|make sure|check)\b`;
 /** After a comma, a subject and its verb start a reason: ", the CI will do it". */
 const REASON = String.raw`(?<=, )(?:the |our |your |a )?(?:(?!or |and |nor )[\w-]+ ){1,2}(?:will|won't|is|are|does|doesn't|has|handles|takes|breaks|causes)\b`;
@@ -89,7 +89,7 @@ const ACTIVE: Record<string, string> = {
 const BANNED =
   / (?:is|are) (?:\w+ly )?(?:(?<never>forbidden|banned|prohibited|disallowed|blocked(?= by policy)|not (?:allowed|permitted))|(?<locked>off[- ]limits|out of scope|read-only|frozen|immutable)|(?<soft>discouraged))\b|(?<ask>(?<!not|n't|never) (?:always )?(?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|confirmation|sign-off(?= from| by)|discussion)(?: (?:from|by|with) \w+(?: \w+)?)?)\b/i;
 const ONLY_IF_ASKED =
-  /^(?:(?:(?:you|(?:the )?agents?) (?:must|should|may|can|will) )?only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,4}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
+  /^(?:(?:(?:you|(?:the )?agents?) (?:must|should|may|can|will) )?only (?<first>.+?)|(?<second>.+?) only) (?:when|if|after|once|upon|on|with) (?:[\w']+ ){0,6}?(?:ask|request|instruct|told|tells|says|approv|confirm|permission)/di;
 const ALL_BUT = /\s(?:with |using |via )?(?:anything|any(?: \w+){1,2}) (?:but|other than|except|besides) /i;
 
 const SHARES_VERB =
@@ -134,7 +134,7 @@ const OTHER_FORMS: Array<[RegExp, Strength, verb: string]> = [
   ],
   [
     new RegExp(
-      `(?:^|[;:] )(?:the )?${SPANS}(?: \\w+)? (?:(?:is|are) |[—–-] )?(?:deprecated|obsolete|being phased out)(?: alias(?:es)?)?(?=\\W*$| ?[,;:(—–-]| and | in favou?r)`,
+      `(?:^|[;:] )(?:the )?${SPANS}(?: \\w+| CLI command)? (?:(?:is|are) |[—–-] )?(?:deprecated|obsolete|being phased out)(?: alias(?:es)?)?(?=\\W*$| ?[,;:(—–-]| and | in favou?r)`,
       'di',
     ),
     'remind',
@@ -238,7 +238,8 @@ function modalClause(strength: Strength, text: string, before: string): Clause {
     return clause.wanted === subject ? { ...clause, wanted: '' } : clause;
   }
   const clause = clauseOf(strength, text, before);
-  return ANYONE.test(before) ? clause : { ...clause, condition: `in ${subject}` };
+  if (ANYONE.test(before)) return clause;
+  return { ...clause, condition: `in ${subject}`, wanted: clause.wanted === subject ? '' : clause.wanted };
 }
 
 /** It asks for some code, whatever its verb: "Push with `a`", but not "It returns `a`". */

@@ -5,6 +5,7 @@ import { catchSign, keywordSign } from './keywords.ts';
 import { isNamedLibrary } from './library-names.ts';
 import { DOCS } from './limits.ts';
 import { isPath } from './names.ts';
+import { isSketch, sampleSign } from './placeholders.ts';
 import { escapeRegex } from './prose.ts';
 import type { Sign } from './sign.ts';
 import { LIBRARY } from './vocabulary.ts';
@@ -12,6 +13,7 @@ import { LIBRARY } from './vocabulary.ts';
 export const COMMIT_TYPE =
   /^(?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?::|\(.*\):|(?<=feat|fix|chore)\()/;
 export const KNOWN_LIBRARY = new RegExp(`^${LIBRARY}$`);
+const NODE_MODULE = /^(?:fs|stream|timers|dns|readline)\/promises$/;
 const MODULE = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:[/.:]{1,2}[\w-]+)*$/;
 const COMMENT =
   /^(?:#\s|\/\/|\/\*|<!--)|^@(?:ts|psalm|phpstan)-|^@(?:author|since|version|param|returns?|var|throws|package|type|todo|inheritdoc)\b|^(?:eslint|biome|oxlint|prettier)-|^(?:noqa|nolint|TODO|FIXME|XXX|HACK)\b|^(?:type|pyright|pragma): /;
@@ -30,10 +32,6 @@ const COMMON_NAME =
 const COMMON_WORD =
   /^(?:this|self|super|true|false|null|nil|none|undefined|void|async|await|return|import|export|const|let|var|for|while|switch|try|catch|except|else|class|type|data|value|name|item|result|user|config|path|file|default|public|private|static|master|latest|bool|float|number|list|dict|context|ctx|err|req|res|dev|prod|build|start|major|minor|patch|\w+ing|\w+ed)$/i;
 
-/** A sample with made-up names, which no real line holds. */
-const SKETCH =
-  /^(?:func ?\(\)$|<Component\b|Enum\.Value|[xy]\.)|[ (](?:fn|bool|Component|Enum)\b(?!\))|= (?:[xy]|\{value\})$|\w \{ \}$|\\\||^operator\W|^\/\* \*\/$|^\w+#\{|TypeName|Foo\b|\bpackage\.module\b|^std::\w+\/\w/;
-
 /** A comment that stands for code that was left out. */
 const LEFT_OUT = /^(?:\/\/|#|\/\*) ?(?:\.\.\.|…)? ?(?:existing|rest of|remaining) /i;
 const LEFT_OUT_SIGN: Sign = {
@@ -50,7 +48,8 @@ function stemOf(code: string, wanted: readonly string[]): string {
   const inner = sample.slice(callee.length).replace(/[)\]>;]+$|^<(?=\w+>)/g, '');
   const isSample =
     !/^dyn\b|^impl\b|^[uif](?:\d+|size)$/.test(inner) &&
-    /^(?:[a-z]\w*|[A-Z]|Any|["'].*["'])?(?:, ?\w+)*$/.test(inner) &&
+    /^(?:[a-z]\w*|[A-Z]|Any|Type|["'][^"'\\]*["'])?(?:, ?\w+)*$/.test(inner) &&
+    !/^string, ?(?:unknown|any)$/.test(inner) &&
     !/^(?:true|false|null|nil|undefined|self|["'][A-Z_]{4,}["'])$/.test(inner);
   const isShared = wanted.some((other) => other.includes(callee));
   if (callee && isSample && !isShared) return /^\w+\.\w+\.\w/.test(callee) ? callee.slice(0, -1) : callee;
@@ -102,9 +101,8 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   if (part) return { regex: [`^import .*${escapeRegex(part)}`], stops: `import a${part}B;` };
   if (code === 'import _')
     return { regex: [String.raw`^\s*(?:import )?_ "`], unless_regex: ['"embed"'], stops: 'import _ "a"' };
-  // A single letter stands for any name.
-  if (/^[a-z] as [A-Z]\w+$|^len\([a-z]\) [<>=!]/.test(code))
-    return { regex: [escapeRegex(code).replace(/\b[a-z]\b/, '[\\w.]+')], stops: code };
+  const sample = sampleSign(code);
+  if (sample) return sample;
   if (/^\*[A-Z]\w{3,}$/.test(code)) return { regex: [String.raw`\w${code.slice(1)}\b`], stops: `One${code.slice(1)}` };
   if (/^(?:e\.g|i\.e|etc)\.$/.test(code)) return { text: [code], in: [DOCS], stops: code };
   if (/^#{2,4} [A-Z][\w ]+$/.test(code)) return { text: [code], in: [DOCS], inComments: true, stops: code };
@@ -149,13 +147,14 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   if (
     /(?:\.\.\.|…)(?!<\/).*\w|^(?:if|for|while) .*(?:\.\.\.|…)|^(?:get|set|is|test)_\*$/.test(code) ||
     COMMIT_TYPE.test(code) ||
-    SKETCH.test(code) ||
+    isSketch(code) ||
     /^(?!from |import |use |for \w+ in \w+$)(?:.*\b\w+ \w+ \w+ \w)/.test(code)
   )
     return undefined;
   if (/^index\.[jt]sx?$/.test(code)) return undefined;
   if (
     KNOWN_LIBRARY.test(code) ||
+    NODE_MODULE.test(code) ||
     (MODULE.test(code) &&
       (saysImport || /^@|^node:/.test(code)) &&
       !COMMENT.test(code) &&
@@ -173,6 +172,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
     const name = code.replace('()', '');
     return {
       regex: [String.raw`(?:^|[^\w.:>$]|\bwindow\.)${name}\(`],
+      unless_regex: [String.raw`\b(?:def|function|fn|func) ${name}\(`],
       stops: `${name}(x)`,
       passes: `client.${name}(x)`,
     };

@@ -28,6 +28,7 @@ const LOOKS: Record<string, string[]> = {
 const LOSES_WORK = /^git (?:stash|reset|clean|rebase|restore|checkout (?:\.|--))/;
 /** A preference for another search tool is not about filtering a command's output. */
 const SEARCHES_FILES = String.raw`(?:^|[;&(\n]|xargs)\s*grep\b`;
+const NODE_TOOL = /^(?:tsc|vitest|jest|eslint|prettier|playwright)(?: |$)/;
 const MAX_EXCUSES = 4;
 
 /** What tells an allowed command from the forbidden words, as an `unless` entry. Undefined if they do not clash. */
@@ -80,7 +81,9 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
   const owner = ownerOf(tail, subject).join(' ');
   const isPlaced = /^ (?:flag )?(?:with|on|to|in|for) `[^`]+`(?: commands?)?$/.test(tail);
   // A short or common flag means something else to every program.
-  if (!owner && /^-\w+$|^--(?:all|yes|fix|write|global|quiet|verbose|filter|help)$/.test(flag)) return [];
+  if (!owner && /^-\w+$|^--(?:all|yes|fix|write|global|quiet|verbose|filter|help|flag|option)$/.test(flag)) return [];
+  // It is a flag of the program that is being written, or of a call in its tests.
+  if (!owner && /\bflags? to commands\b|\bin (?:[\w/]+ )?tests\b|\bto `\w+\(\)`/.test(subject.passage.plain)) return [];
   if (!owner && flag === '--force') {
     const onFlag = {
       command: [flag],
@@ -226,9 +229,13 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   // A task of Rails stands for those below it too.
   const below = /^(?:rails|rake) [a-z]+$/.test(command) ? [`${command}:*`] : [];
   // A package manager runs a tool of the project by its bare name too.
-  const run = /^(?:changeset|prisma|drizzle-kit|lerna|wrangler) /.test(command)
-    ? [`pnpm ${command}`, `yarn ${command}`]
-    : [];
+  const isScriptToo = [...wanted.map(fixedWords), ...(recommended.get(words[0] ?? '') ?? [])].some(
+    ([manager, script]) => /^(?:pnpm|yarn)$/.test(manager ?? '') && script === words[0],
+  );
+  const run =
+    /^(?:changeset|prisma|drizzle-kit|lerna|wrangler) /.test(command) || (NODE_TOOL.test(command) && !isScriptToo)
+      ? [`pnpm ${command}`, `yarn ${command}`]
+      : [];
   const commands = isScript ? scripts(command) : [command, ...below, ...run];
   const example = (commands[0] ?? '').replaceAll('*', 'x');
   const near = wanted

@@ -22,6 +22,8 @@ interface Statement {
 const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const TITLE = '(?:^| )(?:-t|--title)[ =]';
 const FIRST_MESSAGE = String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m `;
+/** The quote that opens a message, and the here-document that agents often put inside it. */
+const OPENS = String.raw`["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?`;
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =
@@ -50,7 +52,7 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     (/\bprefix|\bstart with|\bformat\b/i.test(prose) &&
       (spans.filter((span) => TYPE.test(span) && span.includes(':')).length > 1 ||
         /^prefix\b.*\b(?:colon|`_+: _+`)/i.test(prose)));
-  if (!isAsked || NEGATED.test(prose)) return [];
+  if (!isAsked || NEGATED.test(prose) || /\b(?:commonly|often|sometimes) use/i.test(prose)) return [];
   const prefixed = (start: string): string[] => [
     String.raw`${start}\W*(?:[\w./,{}*@-]+(?: ?\([^)]*\))?!?: |${BY_GIT})`,
   ];
@@ -71,7 +73,7 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
 
 function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
   const isAsked =
-    /`git commit (?:-s|--signoff)`/.test(sentence) ||
+    /`git commit (?:-s|--signoff)`|\b[uU]se `git commit (?:-s|--signoff) /.test(sentence) ||
     ((isAboutCommits || /\bDCO\b/.test(prose)) && /\b(?:with|use|pass) (?:the )?`(?:-s|--signoff)`/.test(sentence)) ||
     (isAboutCommits &&
       /\bsign(?:ed)?[- ]?off\b|\bDCO\b/i.test(sentence) &&
@@ -120,7 +122,7 @@ function subjectLength({ prose, isAboutCommits, isAboutTitles }: Statement): Con
   if (!limit || !/\b(?:subject|first line|summary|title|header)/i.test(prose) || /\bbody\b/i.test(prose)) return [];
   const on = (command: string, option: string, start: string): Convention => ({
     command: [command],
-    line_regex: [String.raw`${start}(?:"[^"\n$]|'[^'\n])[^"'\n]{${limit}}`],
+    line_regex: [String.raw`${start}(?:"[^"\n$][^"\n]{${limit}}|'[^'\n]{${limit}}[^'\n]|"\$\(cat <<.*\n.{${limit}}.)`],
     instead: `Keep it within ${limit} characters.`,
     stops: [`${command} ${option} '${'x'.repeat(Number(limit) + 1)}'`],
     passes: [`${command} ${option} x`],
@@ -138,7 +140,7 @@ function imperative({ prose, isAboutCommits }: Statement): Convention[] {
   return [
     {
       command: ['git commit'],
-      line_regex: [String.raw`(?i)\bcommit(?: -[\w-]+)* -[a-z]?m ["'](?:[\w./()!-]+: )?(?:${verbs}) `],
+      line_regex: [String.raw`(?i)\bcommit(?: -[\w-]+)* -[a-z]?m ${OPENS}(?:[\w./()!-]+: )?(?:${verbs}) `],
       instead: 'Start it with a verb such as "Add" or "Fix".',
       stops: ["git commit -m 'Added a flag'"],
       passes: ["git commit -m 'Add a flag'"],
@@ -183,7 +185,7 @@ function subjectForm({ prose, isAboutCommits, isAboutTitles }: Statement): Conve
     ([, wrong, stops, passes, instead]) => {
       const on = (command: string, option: string, start: string): Convention => ({
         command: [command],
-        line_regex: [`${start}["']${wrong}`],
+        line_regex: [`${start}${OPENS}${wrong}`],
         instead,
         stops: [`${command} ${option} '${stops}'`],
         passes: [`${command} ${option} '${passes}'`],
@@ -199,7 +201,7 @@ function subjectForm({ prose, isAboutCommits, isAboutTitles }: Statement): Conve
 function branchName({ prose, spans, heading }: Statement): Convention[] {
   const isAsked =
     (/\bbranch/i.test(heading + prose) && /(?:^|: )use (?:an? |the )?(?:prefix|format|pattern)\b/i.test(prose)) ||
-    /\bbranch(?:es)?(?: names?| naming)?(?: \w+){0,2} (?:starts?|begins?|be prefixed|be named|uses?|follows?)\b|\bbranch (?:naming|names?|prefix\w*|format)\b[^`]{0,20}[:—–]|\b(?:name|prefix) (?:\w+ )?branch|\buse an? `_+` (?:\w+ )?branch/i.test(
+    /\bbranch(?:es)?(?: names?| naming| created by (?:AI )?agents)?(?: \w+){0,2} (?:starts?|begins?|be prefixed|be named|uses?|follows?)\b|\bbranch (?:naming|names?|prefix\w*|format)\b[^`]{0,20}[:—–]|\b(?:name|prefix) (?:\w+ )?branch|\buse an? `_+` (?:\w+ )?branch/i.test(
       prose,
     );
   const names = spans.filter((span) => /[\w>}]\//.test(span) && !span.includes(' '));
@@ -235,6 +237,7 @@ function baseBranch({ sentence, spans, heading }: Statement): Convention[] {
   const isOwn = base && others.every((other) => !asked.includes(`\`${other}\``)) && asked.includes(`\`${base}\``);
   if (
     !isOwn ||
+    asked.includes(`\`${base}\` or \``) ||
     !/\bPRs?\b|pull request/i.test(`${sentence} ${heading}`) ||
     !TARGETS.test(maskCode(asked)) ||
     SOME_CHANGES.test(maskCode(asked))

@@ -7,7 +7,7 @@ import { calleeOf, isCommand } from './names.ts';
 
 /** It says outright that the rule has an exception. */
 const EXCEPTION =
-  /^\W*(?:(?:the )?(?:only |one |sole |single |known |allowed )*exceptions?(?: to this(?: rule)?)?(?: ?[:—–-]| (?:is|are|for)\b)|(?:disallowed |banned )?except\b|this (?:rule )?(?:does not|doesn't) apply\b)|\b(?:is|are) (?:(?:the|an) (?:only |one |sole )?exceptions?|exempt)\b/i;
+  /^\W*(?:(?:the )?(?:only |one |sole |single |known |allowed )*exceptions?(?: to (?:this|these)(?: rules?)?)?(?: ?[:—–-]| (?:is|are|for)\b)|(?:disallowed |banned )?except\b|this (?:rule )?(?:does not|doesn't) apply\b)|\b(?:is|are) (?:(?:the|an) (?:only |one |sole )?exceptions?|exempt)\b/i;
 /** It allows something, which may or may not be what the rule is about. */
 const ALLOWANCE =
   /^\W*(?:unless\b|only (?:use|do|run|touch) (?=it|them|this|`|.*\b(?:in|for|when|if)\b)|only `.* allowed\b)|\b(?:is|are|it's|that's) (?:still |also |only )?(?:fine|ok|okay|allowed|acceptable|permitted)\b|\b(?:may|can) (?:still )?(?:be (?:run|used|edited)|use (?:it|them))\b/i;

@@ -20,6 +20,7 @@ const FORMS = [
 ].map((form) => new RegExp(form, 'i'));
 const FOR_SEVERAL =
   /^when (?:running|using) ((?:`[^`]+`,? (?:or |and )?)+)always (?:use|pass|add|include) `(--[^`]+)`/i;
+const WHOLE_CALL = /^always run [\w ]+ with [\w ]+: `(\w+ \w+) (--?[\w-]+)`/i;
 const LONE_FLAG =
   /(?:(?:^|: )always (?:use|pass|add|include|run(?: \w+)? with)|^attach|^use(?=.* always\W*$)) (?:the )?`(--?[a-z][\w-]+)[^`]*`(?: flag| option| argument)?(?:(?: always)?\W*$| so | to (?:avoid|prevent|keep|speed)| when running)/i;
 /** Whatever else the sentence says, it says "always". The file's own commands then show whether it is meant so. */
@@ -107,6 +108,8 @@ function loneFlagDraft(sentence: string, { recommended }: Surroundings, { earlie
 export function flagDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
   const [, always] = /^pass `(--[\w-]+)` to all artisan commands/i.exec(sentence) ?? [];
   if (always) return flagDraft(always, 'php artisan make:*', false);
+  const [, shown, asked = ''] = WHOLE_CALL.exec(sentence) ?? [];
+  if (shown) return flagDraft(asked, shown, false);
   const [, owners, shared = ''] = FOR_SEVERAL.exec(sentence) ?? [];
   if (owners) return codeSpansOf(owners).flatMap((owner) => flagDraft(shared, owner, true));
   const { flag = '', command } = FORMS.map((form) => form.exec(sentence)).find(Boolean)?.groups ?? {};

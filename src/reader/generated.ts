@@ -30,10 +30,13 @@ const ELSEWHERE =
   /\b(?:respective|home|own|separate|upstream) repo|\bread-only\b|\b(?:not|never|n't)(?: by)? (?:edit|modify)/i;
 /** A path after one of these makes the file, and is not the file. */
 const MAKER =
-  /\b(?:by|via|from|with|using|(?:pinned|defined|declared|configured) in|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
+  /\b(?:by|via|from|with|using|(?:C|sources?|inputs?) lives? in|(?:pinned|defined|declared|configured) in|runs?|running|see|edit|modify|update|change|in place of|source(?: of truth)?(?: is|:)?)(?: [\w-]+)? \(?$/i;
 const EXCEPTED = /\b(?:other than|except(?: for)?|apart from|besides|but) (?:the )?$/i;
 const HAND_WRITTEN =
   /\bhand-(?:authored|written|maintained|tuned)|\bplus (?:\w+ )?source|\balso holds?\b|\bmix of\b|\bmay be edited\b|\bpartly|\bpartially|\bsections?\b|\bblocks?\b|\bbetween\b/i;
+
+/** It says what a linter skips, or names the script that generates. */
+const ABOUT_TOOLS = /\b(?:excluded from|ignored by) (?:the )?(?:lint|format|coverage)|^`[^`]+\.sh`(?::| [—–-]) /i;
 
 /** Files that a tool only starts, and all the files of a language. */
 const MOSTLY_BY_HAND = new RegExp(
@@ -64,6 +67,8 @@ export function pointingDrafts(subject: Subject): Draft[] {
   const { clause, passage } = subject;
   const found = POINTS_BACK.exec(maskCode(clause.action));
   if (!found) return [];
+  // A choice has its object in its first half, and that is the one to take.
+  if (clause.isContrast && /^\w+ing$/.test(clause.action)) return [];
   // "Archives are generated: don't edit" has a subject of its own.
   const hasSubject = /^(?!it\b|they\b|th[eio]se?\b|both\b|all\b|the (?:file|folder|director))[^:—]+ (?:is|are) /i.test(
     clause.before,
@@ -83,6 +88,8 @@ export function pointingDrafts(subject: Subject): Draft[] {
     (/generated/i.test(found[0]) && /\b(?:sources?|inputs)\b/i.test(about) && !/generated/i.test(about))
   )
     return [];
+  // "The usage text in `README.md` is generated" is about a part of the file.
+  if (/^(?!.*\b(?:files|code|everything)\b)[\w ]+ in `[^`]+\.md` (?:is|are) /i.test(about)) return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);
   // Some files of that language may well be written by hand.
   if (topicPaths(about).some((path) => MOSTLY_BY_HAND.test(path))) limits.strength ??= 'remind';
@@ -116,7 +123,7 @@ const GENERATED_LIST =
 /** "Generated files: `a` (from `b`), the charts in `c/`". The paths in the remarks are not among them. */
 export function listedDrafts({ plain, later }: Passage, isBanned: boolean, { layout }: Surroundings): Draft[] {
   const { lead, list } = findInProse(plain, GENERATED_LIST)?.indices?.groups ?? {};
-  if (!lead || !list || HAND_WRITTEN.test(maskCode(plain))) return [];
+  if (!lead || !list || HAND_WRITTEN.test(maskCode(plain)) || ABOUT_TOOLS.test(plain)) return [];
   if (
     /\b(?:commit\w*|ignor\w+|except|may|can|if|when|source|exclud\w+|skip|review\w*)\b/i.test(
       maskCode(plain.slice(...lead)),
@@ -138,7 +145,7 @@ export function generatedDrafts({ plain, label, later, command }: Passage, { lay
   const isListed = label?.kind === 'generated';
   const forbidsEdits = (words: string): boolean =>
     clausesOf(words).some(({ action, before }) => POINTS_BACK.test(action) && !before.includes('`'));
-  if (command || HAND_WRITTEN.test(maskCode(plain)) || forbidsEdits(later)) return [];
+  if (command || HAND_WRITTEN.test(maskCode(plain)) || ABOUT_TOOLS.test(plain) || forbidsEdits(later)) return [];
   const lists = objectsOf(plain);
   const subject = lists.find(({ lead, tail, isFirst }) =>
     isListed && isFirst && /^(?:(?:[\w/-]+ ){1,5}(?:in |under |\())?$/.test(lead)

@@ -13,7 +13,9 @@ export function importSign(name: string, isExact: boolean): Sign {
       ...(name === 'ioutil' ? [String.raw`\bioutil\.[A-Z]`] : []),
       ...(/^[\w.:-]+$/.test(name) ? [bare] : []),
       ...(/\/|^(?:testify|logrus|zerolog|gomock|ioutil)$/.test(name)
-        ? [String.raw`^\s*(?:import )?(?:\w+ )?"(?:[\w.]+/[\w/-]*)?${module}${isExact ? '' : String.raw`(?:/\w+)?`}"$`]
+        ? [
+            String.raw`^\s*(?:import )?(?:\w+ )?"(?:[\w.]+/[\w/-]*)?${module}${isExact ? '' : String.raw`(?:/\w+)?`}"(?:\s*//.*)?$`,
+          ]
         : []),
     ],
     // A rule against this framework leaves its mocks, which every framework uses.

@@ -22,6 +22,8 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   [/^unsigned$/, /\bunsigned +\w/, 'unsigned count;', [c]],
   [/^dynamic$/, /[(<\s]dynamic[ >?]+\w|^dynamic /, 'dynamic x = 1;', [csharp, '**/*.dart']],
   [/^lateinit(?: var)?$/, /\blateinit /, 'lateinit var x: A', [kotlin]],
+  [/^\.only$/, /\.only[.(`]/, 'it.only(name, run)'],
+  [/^unowned$/, /\bunowned \w/, '[unowned self]', [swift]],
   [/^private$/, /^\s*private /, 'private int count;', [php, typescript, csharp]],
   [/^public$/, /^\s*public \w/, 'public size() {', [typescript]],
   [/^const$/, /^\s*(?:export )?const \w+ =/, 'const a = 1', [javascript]],
@@ -68,7 +70,7 @@ export function keywordSign(code: string): Sign | undefined {
     regex: [use.source.replace('NAME', code)],
     in: files,
     unless_regex: code === 'as' ? [String.raw`^\s*(?:import|export)\b`] : undefined,
-    isCommon: !/^(?:goto|puts)$/.test(code),
+    isCommon: !/^(?:goto|puts|\.only)$/.test(code),
     stops: stops.replace('NAME', code),
   };
 }

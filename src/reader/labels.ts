@@ -39,7 +39,7 @@ const BEFORE =
 const GENERATED =
   /^(?:auto-?)?generated (?:files?|code|artifacts|directories|outputs?|paths)\b|^(?:the following|these) (?:\w+ )?(?:files|paths|directories) are (?:auto-?)?generated\b/i;
 const POINTS_BELOW = new RegExp(
-  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit|recommend|suggest)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*))?$`,
+  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit|recommend|suggest)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*|(?:to|in) (?:commit messages|PR descriptions)))?$`,
   'i',
 );
 
@@ -53,7 +53,8 @@ function fromClause({ strength, action, condition, before }: Clause, hasColon: b
   const words = action.replace(/ ?\([^)]*\)/g, '');
   if (/^(?:do (?:any of )?(?:these|the following) )?(?:without|unless) /i.test(words))
     return forbids(strength, '', words.replace(/^.*?(?=without|unless)/i, ' '));
-  if (hasColon && !condition && !before.includes('`') && ALL_BELOW.test(words)) return forbids(strength);
+  if ((hasColon || /^do /i.test(words)) && !condition && !before.includes('`') && ALL_BELOW.test(words))
+    return forbids(strength);
   const { verb, limit = '' } = POINTS_BELOW.exec(words)?.groups ?? {};
   if (verb && !condition)
     return forbids(strength, verb.replace(/,? (?:or )?(?:recommend|suggest)/, '').trim(), limit && ` ${limit}`);

@@ -73,7 +73,7 @@ export class Layout {
     if (name.includes('..') || /^\/(?:tmp|etc|usr|var|home)\b/.test(name)) return undefined;
     if (name.startsWith('~/')) return name;
     const own = name.startsWith(this.#folder) ? name.slice(this.#folder.length) : name;
-    const path = own.replace(/^\.?\/|\/\*{0,2}$/g, '').replace(/<[^>]*>|\{\w+\}/g, '*');
+    const path = own.replace(/^\.?\/|\/\*{0,2}$/g, '').replace(/<[^>]*>|\{\w+\}|(?<![a-z])x{3}(?![a-z])/gi, '*');
     if (!/\w/.test(path)) return undefined;
     // `/api/users` is a route, unless the repository has such a folder.
     if (name.startsWith('/') && !this.mayHaveFolder(path.split('/')[0] ?? '', true) && !this.#entries.has(path))

@@ -42,7 +42,7 @@ export const LEADS = {
   ),
   /** A verb or an adjective that the reader does not know: "branch on", "repo-wide". */
   unknown: new RegExp(
-    String.raw`^(?!(?:${OTHER_VERB}|${EDIT}|${DELETE}|${USE}|bump|show|spawn|separate|combine|fix|let|be|treat|flag|replace|drop|lose|say|claim|touch|expect|worry|hesitate|try|think|look|make|keep|convert|revert|strip|move|test|check|annotate|exceed|hit|mocking|overriding)\b)(?:[\w-]+ ){1,3}(?<!\b(?:in|inside|within|into|from|for|of|to|at|before|after|when|if|that|than|like|without|and|or|its|their|existing|(?:from|of|in|to) (?:an?|the)) )$`,
+    String.raw`^(?!(?:${OTHER_VERB}|${EDIT}|${DELETE}|${USE}|bump|show|post|ask|repeat|(?:by )?parsing|spawn|separate|combine|fix|let|be|treat|flag|replace|drop|lose|say|claim|touch|expect|worry|hesitate|try|think|look|make|keep|convert|revert|strip|move|test|check|annotate|exceed|hit|mocking|overriding)\b)(?:[\w-]+ ){1,3}(?<!\b(?:in|inside|within|into|from|for|of|to|at|before|after|when|if|that|than|like|without|and|or|its|their|existing|(?:from|of|in|to) (?:an?|the)) )$`,
     'i',
   ),
   means:

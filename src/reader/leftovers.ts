@@ -37,7 +37,7 @@ const SOME_CASES = new RegExp(
 );
 /** A verb that the reader may not know, and words that narrow nothing. */
 const LEAD = new RegExp(
-  String.raw`^(?!assume )(?:(?!${KEEPS}(?:s|e?d|ing)?\b|(?:over|turn|exceed|weaken|list|style|add new|annotate)\w*\b)[a-z-]+(?: or \w+)? )?${FILLER}(?:(?:[\w-]+ ){1,2}(?:like|such as) ${FILLER})?$`,
+  String.raw`^(?!assume )(?:(?!${KEEPS}(?:s|e?d|ing)?\b|(?:over|turn|exceed|weaken|list|style|add new|annotate|post|ask|repeat|pars|defin|exit)\w*\b)[a-z-]+(?: or \w+)? )?${FILLER}(?:(?:[\w-]+ ){1,2}(?:like|such as) ${FILLER})?$`,
   'i',
 );
 const EDITS = new RegExp(String.raw`^(?:by )?(?:\w+ly )?(?:\w+ or )?(?:${EDIT}|append to)\b`, 'i');
@@ -62,7 +62,8 @@ function fileDrafts({ lead, items, tail }: ObjectList, limits: Limits, subject: 
   const { action } = subject.clause;
   const paths = items.filter((item) => isKeepable(item) && !/^\*?\.\w{1,3}$|X\.Y/.test(item));
   const isItem = !/\b(?:of|on|from|with|via|by|using|see|like|e\.g\.,?|inside) (?:the )?$|^ (?:in|under) $/.test(lead);
-  if (paths.length === 0 || !isItem || /^ (?:section|table|version|field|entr)/.test(tail)) return [];
+  if (paths.length === 0 || !isItem || /\bbranch/i.test(lead) || /^ (?:section|table|version|field|entr)/.test(tail))
+    return [];
   if (/^commit\b/i.test(action)) return stagingDraft(paths, limits, subject);
   if (/^create (?:or|\w+ \w+ under) /i.test(action)) return pathDraft(paths, ['create'], limits, subject);
   return EDITS.test(action) && !/ in $/.test(lead) ? pathDraft(paths, ['edit', 'create'], limits, subject) : [];

@@ -51,7 +51,7 @@ function rivalsOf(name: string, sentence: string, { recommended }: Surroundings)
     .filter((other) => other !== name && !isUsed(other))
     .flatMap(
       (other) =>
-        ({ npm: ['npm install', 'npm ci', 'npm run'], yarn: ['yarn'], pip: ['pip install'] })[other] ?? [
+        ({ npm: ['npm install', 'npm ci', 'npm run', 'npm test'], yarn: ['yarn'], pip: ['pip install'] })[other] ?? [
           `${other} install`,
           `${other} add`,
         ],

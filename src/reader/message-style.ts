@@ -5,6 +5,7 @@ import type { Clause } from './clauses.ts';
 import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import type { Message } from './limits.ts';
+import { EMOJI } from './lines.ts';
 import { messageDraft, messageSigns } from './messages.ts';
 import { isCommand, isFlag } from './names.ts';
 import { escapeRegex, withoutTicks } from './prose.ts';
@@ -40,7 +41,7 @@ const holding = (regex: string, stops: string): Sign => ({ regex: [regex], stops
 
 /** Things that a rule names in words, and what a message with one looks like. */
 const THINGS: Array<[says: RegExp, sign: Sign]> = [
-  [/\bemojis?\b/i, holding('[🌀-🫶✅❌✨]', 'Done 🎉')],
+  [/\bemojis?\b/i, holding(EMOJI, 'Done 🎉')],
   [/\bem[- ]?dash/i, holding('—', 'One — two')],
   [/\\n\b/, holding(String.raw`\\n`, String.raw`One\nTwo`)],
   [/\b(?:local|absolute) (?:\w+ )?paths/i, holding(String.raw`/(?:Users|home)/\w+/`, 'See /home/kim/a')],
@@ -113,7 +114,9 @@ function quotedSigns(action: string, { isContrast }: Clause): Sign[] {
   const lead = action.slice(0, action.search(/["“]/)).trim();
   const isDirect = lead.split(' ').length <= 3 || NAMES_EXAMPLES.test(lead);
   return [...(isDirect ? phrases : []), ...spans]
-    .filter((words) => !COMMIT_TYPE.test(words) && !isCommand(words) && !isFlag(words) && !/['<[]|#\w/.test(words))
+    .filter(
+      (words) => !COMMIT_TYPE.test(words) && !isCommand(words) && !isFlag(words) && !/['<[]|#\w|\b[XY]\b/.test(words),
+    )
     .filter((words) => isSection || words.length > 5 || /^[A-Z]+$/.test(words))
     .map((words) =>
       isSection || spans.includes(words)

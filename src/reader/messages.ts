@@ -1,5 +1,6 @@
 // Checks on what an agent writes to git and to a forge: commit messages, pull requests and comments.
 
+import { codeSpansOf } from '../boundaries/bullet.ts';
 import type { Clause } from './clauses.ts';
 import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, orNone, toneOf } from './draft.ts';
@@ -31,6 +32,12 @@ export function messageDraft(signs: readonly Sign[], limits: Limits, clause: Cla
     command: [...new Set(limits.messages)].flatMap((kind) => WRITES_MESSAGE[kind]),
     text: orNone(signs.flatMap(({ text = [] }) => text)),
     regex: orNone(signs.flatMap(({ regex = [] }) => regex)),
+    // What is asked for may start like what is not: `v1.2` for `v1`.
+    unless_regex: orNone(
+      codeSpansOf(clause.wanted)
+        .filter((span) => signs.some(({ text = [] }) => text.some((one) => span !== one && span.startsWith(one))))
+        .map(escapeRegex),
+    ),
     stops: [`${call} '${signs[0]?.stops.replaceAll("'", '')}'`],
     passes: [`${call} 'Mend the parser'`],
   };

@@ -1,7 +1,7 @@
 // Decides what the code spans of a clause stand for: commands, paths or code. A span counts only if it is the very
 // object of a known verb. "Never bump the version in `package.json`" is not about the whole file.
 
-import { codeSpansOf } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { COMMIT_TYPE, KNOWN_LIBRARY } from './code-signs.ts';
 import { codeDraft, textDraft } from './code-text.ts';
 import { commandDrafts } from './commands.ts';
@@ -24,6 +24,8 @@ const CONTENTS =
   /^ (?:paths?|names?|values|snapshots|fixtures|baselines|outputs?|bindings|stubs|bundles|sources|templates)\b/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:(?:,?(?: and| or| \/)? |\/)`[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
+const HAS_SUBJECT =
+  /(?:\b(?:functions|methods|handlers|commands|components|classes|library code) (?:must |should )?(?:return|raise|throw|use|call)s?|^`_+`(?: \/ `_+`)* [—–-] run by) /i;
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
@@ -48,6 +50,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
         /^(?:(?!os\.|process\.|sys\.|self\.|this\.)[A-Z*][\w*-]*|[\w.]+-[\w.-]+)?\.[a-z]{1,12}$/.test(item)));
   const paths = items.filter((item) => isPath(item) || isFile(item));
   if (paths.length === 0) return undefined;
+  if (/\bbranch(?:es)? /i.test(lead)) return [];
   // "The generated `.cpp` files" are some of those files.
   if (/generated $/i.test(lead) && paths.every((path) => /^\*?\.[a-z]+$/.test(path))) return [];
   // So are "the mirrored files in `test/`".
@@ -148,6 +151,8 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (isExample && subject.clause.isContrast && /^(?:custom|own|hand-\w+) /i.test(lead)) return [];
   // "(`@Inject` on fields)" is only some of its uses.
   if (isExample && lead.endsWith('(') && /^ (?:on|in|with|for) /.test(list.tail)) return [];
+  // "Deleting or renaming public names (`core.*`)" is not about their use.
+  if (isExample && /^(?:delet|remov|renam)\w*ing /i.test(subject.clause.action)) return [];
   const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
   const limits = limitsAfter(items.some(isCommand) ? tail : tail.replace(KIND_NOUN, ''), subject);
   if (!likely || /\brely/i.test(lead)) limits.unseen = 'place';
@@ -158,7 +163,9 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // "`testify` mocks" are one part of the library, and "`readonly` classes" one use of the keyword.
   if (/^ mocks\b/.test(list.tail) || (/^ classes\b/.test(list.tail) && items[0] === 'readonly')) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
-  if (!sure) limits.strength ??= 'remind';
+  // In "Handlers must return `a`, never `b`", the rule is for handlers.
+  const isForSome = /^(?:bare |plain |raw )?$/.test(lead) && HAS_SUBJECT.test(maskCode(subject.clause.before));
+  if (!sure || isForSome) limits.strength ??= 'remind';
   // "No `feat:` prefixes" is about messages. "`test:`, never `fix:`" is about some of them.
   const isPrefix =
     (list.tail.startsWith(' prefix') || /prefixes (?:like|such as) $/.test(lead)) &&

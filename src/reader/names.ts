@@ -24,7 +24,7 @@ export const mayBeCommand = (text: string): boolean => /^(?:\$ )?[a-z./][\w./:-]
 export function isPath(text: string): boolean {
   if (
     !/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) ||
-    /^-|^(?:origin|upstream)\/\w+$|^os\/exec$|^(?:process|import\.meta|os|console|window)\.(?!json$)|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(
+    /^-|^(?:origin|upstream)\/\w+$|^os\/exec$|^\w+\/promises$|^(?:process|import\.meta|os|console|window)\.(?!json$)|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(
       text,
     )
   )

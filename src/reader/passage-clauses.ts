@@ -31,7 +31,14 @@ export function clausesIn(passage: Passage): Clause[] {
   const listed = clauseOf(label.strength, `${label.verb} ${item}`.trim());
   // In "Never: use `a` instead of `b`", it is `a` that is ruled out.
   const [action = '', wanted] = listed.action.split(/ (?:instead of|rather than) /);
-  const clause = { ...listed, action: action + label.limit, wanted: wanted ? `Use ${wanted}` : listed.wanted };
+  // "`a` - In commands, use `b`" says where the ban holds.
+  const isPlaced = /^`.*` [—–-] (?:in|when|for) /i.test(item) && listed.strength === 'never';
+  const clause = {
+    ...listed,
+    strength: isPlaced ? ('remind' as const) : listed.strength,
+    action: action + label.limit,
+    wanted: wanted ? `Use ${wanted}` : listed.wanted,
+  };
   return [withAdvice(clause, passage)];
 }
 

@@ -43,8 +43,9 @@ function clauseDrafts(subject: Subject): Draft[] {
   drafts.push(...(pointed.length > 0 ? pointed : namedDrafts(subject, isTaken)));
   drafts.push(...bannedHabits(subject, drafts));
   const onMessages = messageStyleDrafts(subject, drafts);
-  // A heading that a message must not have may stand in the docs.
-  if (onMessages.length > 0) drafts = drafts.filter((draft) => !draft.text?.[0]?.startsWith('##'));
+  // What a message must not hold may stand in a file.
+  if (onMessages.length > 0 && !/\b(?:anywhere|everywhere|code|prose|docs|files)\b/i.test(subject.passage.plain))
+    drafts = drafts.filter(({ command, path }) => command ?? path);
   drafts.push(...onMessages, ...commandWordDrafts(subject));
   if (drafts.length === 0) drafts.push(...rawToolDrafts(subject), ...contentDrafts(subject), ...newFileDrafts(subject));
   return [...drafts, ...leftoverDrafts(subject, drafts), ...markedFileDrafts(subject)];

@@ -45,7 +45,7 @@ const LONE_TAG =
   /^ {0,3}<\/?(?!pre|code|script|style|textarea|[\w-]*(?:[eE]xample|EXAMPLE))[a-zA-Z][\w-]*(?: [^<>\n]*)?>[ \t]*$/gm;
 const SCOPE = /^(?:in|inside|within|under|for|when|while|if|on|during|as) [^,:]*(?=(?:, [\w' ]{1,25})?:$)/i;
 const OPENS_WITH_EXCEPTION =
-  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to this(?: rule)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
+  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to (?:this|these)(?: rules?)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
 const LISTS_EXCEPTIONS = /^(?:the )?(?:only |allowed )?exceptions?(?: are)?:$/i;
 const STARTS_RULE = /^(?:(?:Never|Always|Don't|Do not|Avoid|Prefer)\b|[A-Z][a-z]+: [A-Z])/;
 const WANTED_COLUMN =
@@ -185,8 +185,9 @@ class Walker {
     const plains = sentences.map(({ text }) => plainOf(text));
     // A paragraph that starts with an exception belongs to the passage before it.
     const previous = this.passages.at(-1);
+    const count = /^\W*exceptions to these\b/i.test(plains[0] ?? '') ? 2 : 1;
     if (previous && !previous.isHeading && OPENS_WITH_EXCEPTION.test(plains[0] ?? ''))
-      previous.exceptions.push(plains[0] ?? '');
+      for (const rule of this.passages.slice(-count)) rule.exceptions.push(plains[0] ?? '');
     let [row, rowEnd] = [0, (lines[0]?.length ?? 0) + 1];
     sentences.forEach(({ text, offset }, index) => {
       while (offset >= rowEnd) rowEnd += (lines[++row]?.length ?? 0) + 1;

@@ -14,12 +14,14 @@ export const TRANSLATIONS = [
   '**/*.lproj/*.strings',
 ];
 export const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*,Base.lproj}'];
+const BUILT = /(?:^|\/)(?:dist|build|target|out|coverage|_*generated_*|gen)$|[._](?:gen|generated|pb)\.[\w*]+$/;
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
 /** A rule about the existing migrations leaves the agent free to mend the one that it has just written. */
 export const isAboutHistory = (action: string): boolean =>
-  /\b(?:existing|applied|merged|released|published|committed|shipped|past|old)\b/i.test(maskCode(action)) &&
-  /migrat/i.test(action);
+  /\b(?:existing|applied|merged|released|published|committed|shipped|past|old|previous|earlier)\b/i.test(
+    maskCode(action),
+  ) && /migrat/i.test(action);
 
 const isBelow = (path: string, folder: string): boolean =>
   path.replace(/^\.\/|\/$/g, '').startsWith(`${folder.replace(/^\.\/|\/[.*]*$/g, '')}/`);
@@ -83,7 +85,8 @@ export function pathDraft(
   // Removing a generated file is part of making it again, and a folder of records may still get new ones.
   const spared = /\b(?:existing|applied|merged|released)\b/i.test(clause.action)
     ? 'create'
-    : BY_HAND.test(maskCode(words)) && !/\bor (?:delete|remove)\b/i.test(clause.action)
+    : (BY_HAND.test(maskCode(words)) || patterns.every((pattern) => BUILT.test(pattern))) &&
+        !/\bor (?:delete|remove)\b/i.test(clause.action)
       ? 'delete'
       : '';
   const kept = access.includes('edit') ? access.filter((one) => one !== spared) : access;
@@ -101,6 +104,10 @@ export function pathDraft(
   const cleanups = (recommended.get('rm') ?? [])
     .filter(([program, ...args]) => program === 'rm' && args.some((arg) => names.some((name) => isBelow(arg, name))))
     .map((command) => command.join(' '));
+  // The program that the advice names may write through a redirection.
+  const generators = /\b(?:re)?generate\b/i.test(clause.wanted)
+    ? codeSpansOf(clause.wanted).filter((span) => /^[a-z][\w-]*gen(?:erat\w+)?$|^(?:mockery|sqlc|protoc)$/.test(span))
+    : [];
   // Translations are made from the English files, which stay open.
   const english = names.flatMap((name) =>
     LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
@@ -113,7 +120,7 @@ export function pathDraft(
       instead: tone.instead ?? regenerationIn(words),
       ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
       committed: (kept.includes('edit') && isAboutHistory(clause.action)) || undefined,
-      unless: orNone(cleanups),
+      unless: orNone([...cleanups, ...generators]),
     },
   ];
 }

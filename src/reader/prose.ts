@@ -42,7 +42,7 @@ const BARE_CODE = new RegExp(
     String.raw`/?(?:src|packages|apps|crates|internal|pkg)/[\w.-]*\w(?:/[\w.-]*\w)*|/[\w-]+(?:/[\w-]+)*/\*`,
     String.raw`[\w.-]+(?:/[\w.-]+)*/(?=[\s,.)]|$)`,
     `@ts-[a-z-]+`,
-    String.raw`@[A-Z][a-z]+[A-Z]\w+|\.[a-z]\w+\(\)`,
+    String.raw`@[A-Z][a-z]+[A-Z]\w+|(?<=\b(?:use|no|or) )@(?:[A-Z][a-z]+|author)|\.[a-z]\w+\(\)`,
     '(?:has|get|set)attr',
     String.raw`(?:org|com|java|javax)(?:\.[a-z]\w+){2,}`,
     'eslint-disable(?:-next-line|-line)?',
@@ -67,6 +67,7 @@ export function plainOf(markdown: string): string {
     .replace(/[\u2010\u2011]/g, '-')
     .replace(/\\`([^`\\]+)\\`/g, '`$1`')
     .replace(/(?<=\w-) (?=edit)/g, '')
+    .replace(/(?<=\w`):s\b/g, 's')
     .replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``)
     // Elixir names a function with its arity: `IO.inspect/2`.
     .replace(/(?<=`[A-Z][\w.]*\.[a-z_]+[!?]?)\/\d(?=`)/g, '')
@@ -93,6 +94,7 @@ export function plainOf(markdown: string): string {
       .replace(/["“]—["”]/g, 'em dashes')
       .replace(/"([a-z:]+)"(?=(?: or "[a-z:]+")? (?:command|script)s?\b)/g, '`$1`')
       .replace(/\bclippy(?= directly)/gi, 'cargo clippy')
+      .replace(/\bCMake(?= directly)/g, 'cmake')
       .replace(PAIR, '$1 or ')
       .replace(BARE_CODE, '`$&`')
       .replace(/\\?["'](`[^`]+`)\\?["']/g, '$1'),

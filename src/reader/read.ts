@@ -2,6 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Check } from '../checks/check.ts';
+import { LISTED } from '../checks/describe.ts';
 import { type Clause, PREFERS } from './clauses.ts';
 import type { Draft } from './draft.ts';
 import { labelOf } from './labels.ts';
@@ -15,6 +16,7 @@ import type { Directive, InstructionFile, Project, Reading } from './reading.ts'
 import { commandsToRun, distinctCommands, indexByWord, withoutOutranked } from './recommended.ts';
 import { wrongCodeReader } from './wrong-code.ts';
 
+const HAS_OWN_VERDICT = /\b(?:never|not|no|avoid|instead)\b|n't|[❌🚫⛔✗✅]/iu;
 const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
 
 function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: string, source: string): Check {
@@ -26,6 +28,14 @@ function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: strin
     ...draft,
   };
   return Object.fromEntries(Object.entries(check).filter(([, value]) => value !== undefined)) as unknown as Check;
+}
+
+function fitted(draft: Draft, { isInExample, label, plain }: Passage): Draft {
+  if (isInExample) return { ...draft, strength: 'remind' };
+  const isListed = label?.kind === 'forbids' && label.strength !== 'ask' && !HAS_OWN_VERDICT.test(maskCode(plain));
+  return isListed
+    ? { ...draft, instead: `${LISTED} ${draft.instead ?? 'Find another way, or tell the user.'}` }
+    : draft;
 }
 
 function isDirective(passage: Passage, clauses: readonly Clause[]): boolean {
@@ -73,7 +83,7 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
     const checks = [...new Map(drafts.map((draft) => [JSON.stringify(draft), draft])).values()]
       .filter(({ isImplied }) => !(isImplied && statesOrder))
       .filter((draft) => !(draft.in && file.layout.lacksLanguages(draft.in)))
-      .map((draft) => checkOf(passage.isInExample ? { ...draft, strength: 'remind' } : draft, passage.text, path));
+      .map((draft) => checkOf(fitted(draft, passage), passage.text, path));
     const last = directives.at(-1);
     // The sentences of a table row share its text.
     if (last?.line === passage.line && last.text === passage.text) last.checks.push(...checks);

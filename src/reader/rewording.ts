@@ -251,6 +251,7 @@ const REWORDINGS = (
     [`(?<=(?:not|n't|never) )delete/\\w+ existing ones(?<=\\btests\\b.*)`, 'delete existing tests'],
     [`${START}(?:for any command [^,]+, )?(${SPANS}) must be prepended to .*`, 'always use $1'],
     [`(?<= or )remote branches(?<=(?:not|n't|never) (?:open|create) .*)`, 'push'],
+    [`^(?:incorrect|wrong|bad): (${SPANS}) (?:->|→) (?:correct|right|good): (?=\`)`, 'avoid using $1, use '],
     [` without(?= (?:any )?conventional[- ]commits? prefix)`, '; never use'],
     [`(?<=(?:not|n't|never) )add (?:files|changes) to git`, 'stage files'],
     [`${START}(?:flag|reject) (${SPANS})(?: in new code)?(?= ?[—–;-] ?use \`)`, 'avoid $1'],

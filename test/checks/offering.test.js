@@ -219,3 +219,11 @@ test('standing instructions are found behind links and imports, and those for on
   });
   expect(unread).toEqual([expect.stringMatching(/old\/AGENTS\.md:1: not valid UTF-8/)]);
 });
+
+test('the list of enforced sentences marks a reminder, and an item that has its "never" from a heading', () => {
+  const text = '- Avoid `git stash`.\n\n## Never\n\n- Run `make deploy`\n';
+  const repo = adoptedRepo({ rules: { 'AGENTS.md': text } });
+  const shown = must(repo.ruleseal('enforce', '--yes'));
+  expect(shown).toContain('- Avoid `git stash`. (a reminder)\n');
+  expect(shown).toMatch(/- Don't: Run `make deploy`$/m);
+});

@@ -20,6 +20,7 @@ describe('what a message must not hold', () => {
 
 describe('a heading says which message is meant', () => {
   enforces([
+    ['# Rules\n\n## Pull requests\n\n- No em dashes.', pr('One — two'), 'a.md << One — two'],
     ['# Rules\n\n## Commits\n\n- Do not use scopes.', commit('fix(ui): a'), commit('fix: a')],
     ['# Rules\n\n## Pull requests\n\n### Body\n\n- No checklists.', pr('- [x] done'), pr('- done')],
   ]);

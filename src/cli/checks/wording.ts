@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { type Check, kindOf } from '../../checks/check.ts';
-import { describeCheck } from '../../checks/describe.ts';
+import { describeCheck, ruleOf } from '../../checks/describe.ts';
 import type { Offer } from '../../offers/offers.ts';
 import type { Replay, Tally } from '../../offers/replay.ts';
 
@@ -40,7 +40,7 @@ export function offersText(
         action === 'drop'
           ? [`No longer enforced: ${describeCheck(check)}`]
           : [describeCheck(check), ...exampleLines(check), ...replayLines(replays.get(check))];
-      const heading = `${String(index + 1).padStart(3)}  ${action.padEnd(6)}  ${colours.bold(visible(`"${check.rule}"`))}`;
+      const heading = `${String(index + 1).padStart(3)}  ${action.padEnd(6)}  ${colours.bold(visible(`"${ruleOf(check)}"`))}`;
       const lines = details.map((line) => `${' '.repeat(13)}${visible(line)}`);
       return [`${heading} ${colours.dim(visible(check.source))}`, ...lines].join('\n');
     })
@@ -53,7 +53,7 @@ export function offerData({ action, path, check }: Omit<Offer, 'content'>, repla
 
 /** "9 sentences of your AGENTS.md". One sentence may have several checks. */
 export function sentencesText(checks: readonly Check[]): { phrase: string; sentences: string[] } {
-  const sentences = [...new Set(checks.map(({ rule }) => rule))];
+  const sentences = [...new Set(checks.map(ruleOf))];
   const sources = [...new Set(checks.map(({ source }) => source))];
   const where = sources.length > 2 ? `${sources.length} instruction files` : visible(sources.join(' and '));
   return { phrase: `${count(sentences.length, 'sentence')} of your ${where}`, sentences };
@@ -65,5 +65,7 @@ export function enforcedText(checks: readonly Check[], isSigned: boolean, colour
   const { phrase, sentences } = sentencesText(checks);
   const subject = sentences.length === 1 ? `This ${phrase.replace(/^1 /, '')} is` : `These ${phrase} are`;
   const when = isSigned ? 'now enforced, from this commit on' : 'enforced once this is signed and committed';
-  return [colours.bold(`${subject} ${when}:`), ...sentences.map((sentence) => `  - ${visible(sentence)}`)].join('\n');
+  const firm = new Set(checks.filter(({ reminder }) => !reminder).map(ruleOf));
+  const items = sentences.map((one) => `  - ${visible(one)}${firm.has(one) ? '' : colours.dim(' (a reminder)')}`);
+  return [colours.bold(`${subject} ${when}:`), ...items].join('\n');
 }

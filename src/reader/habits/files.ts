@@ -146,7 +146,7 @@ export const FILE_HABITS: Habit[] = [
   },
   ...Object.entries({ test: 'spec', spec: 'test' }).map(([right, wrong]) => ({
     asks: new RegExp(
-      String.raw`\b(?:named?|naming|suffix|pattern|are|as)\b.*\.${right}\.[jt]sx?\b|\.${right}\.[jt]sx?\W? (?:suffix|extension|naming)`,
+      String.raw`\b(?:named?|naming|suffix|pattern|are|as)\b[^;]*(?<!\*\.\w+)\.${right}\.[jt]sx?\b|\.${right}\.[jt]sx?\W? (?:suffix|extension|naming)`,
       'i',
     ),
     about: new RegExp(String.raw`^(?!.*(?:\.${wrong}\.|e2e|playwright|integration|browser)).*\btests?\b`, 'i'),

@@ -1,12 +1,13 @@
 // What an agent posts to a forge, and how it commits.
 
+import { EMOJI } from '../lines.ts';
 import { type Habit, running } from './habit.ts';
 
 const FORGE = /\b(?:GitHub|PRs?|pull requests?|issues?|maintainers?|reviewers?|behalf)\b/i;
 
 export const FORGE_HABITS: Habit[] = [
   {
-    asks: /^(?:must )?(?:open|submit|create) as (?:an? )?draft\b|(?:^|[:,] |\balways )(?:create|open|submit) (?:all |new |the )*(?:(?:PRs?|pull requests?|it(?=.*\bpr\b)) (?:as|in) (?:an? )?draft|draft (?:PRs|pull requests)\b)|^use `gh pr create --draft`|\b(?:PRs|pull requests) (?:must|should) (?:always )?(?:be (?:created|opened)|start) (?:as|in) (?:a )?draft/i,
+    asks: /^(?:must )?(?:open|submit|create) as (?:an? )?draft\b|(?:^|[:,] |\balways )(?:create|open|submit) (?:all |new |the )*(?:(?:PRs?|pull requests?|it(?=.*\bpr\b)) (?:as|in) (?:an? )?draft|draft (?:PRs|pull requests)\b)|^use `gh pr create --draft`|^when (?:creating|opening) a PR, mark it as (?:a )?draft|\b(?:PRs|pull requests) (?:must|should) (?:always )?(?:be (?:created|opened)|start) (?:as|in) (?:a )?draft/i,
     draft: running(['gh pr create'], 'gh pr create --draft', { unless: ['--draft', '-d'], instead: 'Pass `--draft`.' }),
   },
   {
@@ -176,7 +177,7 @@ export const FORGE_HABITS: Habit[] = [
   {
     bans: /\bemojis?\b(?= in .*\b(?:issues?|PR comments?|PR communication)\b)/i,
     draft: running(['gh issue', 'gh pr'], 'gh pr list', {
-      regex: ['[🌀-🫶✅❌✨]'],
+      regex: [EMOJI],
       stops: ["gh issue comment 1 -b '🎉'"],
     }),
   },

@@ -11,7 +11,11 @@ export const GO_HABITS: Habit[] = [
   },
   {
     asks: /\bwrap\w* (?:\w+ ){0,2}(?:errors?|with)\b.*%w|%w.* (?:to wrap|for (?:error )?wrapping|when wrapping)|\berror wrapping\b.*%w/i,
-    draft: go(/Errorf\(".*%[vs]",.*\berr\)/, 'fmt.Errorf("read: %v", err)', 'fmt.Errorf("read: %w", err)'),
+    draft: go(
+      /\b(?:fmt|x?errors)\.Errorf\(".*%[vs]",.*\berr\)/,
+      'fmt.Errorf("read: %v", err)',
+      'fmt.Errorf("read: %w", err)',
+    ),
   },
   {
     asks: /\b(?:use|with|using|prefer) `errors\.Is\b/i,

@@ -1,7 +1,7 @@
 // Habits that hold in any language.
 
 import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
-import { SKIPPED_TEST, SLEEP } from '../lines.ts';
+import { EMOJI, SKIPPED_TEST, SLEEP } from '../lines.ts';
 import { asking, type Habit, IN_COMMENTS, style } from './habit.ts';
 
 const { javascript, python, java, rust, ruby, c, csharp, php, swift, go } = LANGUAGES;
@@ -11,7 +11,7 @@ const CODE = [...INDENTED, go];
 export const TEXT_HABITS: Habit[] = [
   {
     bans: /\bemojis?\b/i,
-    draft: style(CODE, '[🌀-🫶✅❌✨]', 'Done 🎉', 'Done', IN_COMMENTS),
+    draft: style(CODE, EMOJI, 'Done 🎉', 'Done', IN_COMMENTS),
   },
   {
     asks: /\b(?:comments?|code|docstrings)\b[\w ,`-]{0,80}\b(?:in english|english only)\b|\benglish(?: only)? (?:for|in) (?:all )?(?:code|comments)|\benglish[- ]only (?:code|comments)|^use english\b.*\bcomments/i,

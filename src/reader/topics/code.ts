@@ -99,7 +99,9 @@ export const CODE_TOPICS: Topic[] = [
     except: [...TESTS, '**/*Tests'],
   }),
   sign('force[-_ ]try', [swift], /\btry! /, 'try! read()', 'try read()', { except: [...TESTS, '**/*Tests'] }),
-  sign('eval(?:\\(\\))?(?=$|,| or | in )', undefined, /(?:^|[^\w.])eval\(/, 'eval(x)', 'model.eval()'),
+  sign('eval(?:\\(\\))?(?=$|,| or | in )', undefined, /(?:^|[^\w.])eval\(/, 'eval(x)', 'model.eval()', {
+    unless_regex: [String.raw`\b(?:def|function|fn|func) eval\(`],
+  }),
   sign(
     '(?:time\\.)?sleep(?:s|\\(\\))?(?: calls)?(?=$| in | for | to |,| or )',
     undefined,

@@ -169,7 +169,7 @@ export const FILE_TOPICS: Topic[] = [
     },
   },
   {
-    says: `(?:manually )?delete migrations?(?: files)?|${CHANGE}(?:(?:existing|applied|merged|published|old|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?|${CHANGE}migrations?(?: files?)?(?= by hand| manually)`,
+    says: `(?:manually )?delete migrations?(?: files)?|${CHANGE}(?:(?:existing|applied|merged|published|old|previous|earlier|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?|${CHANGE}migrations?(?: files?)?(?= by hand| manually)`,
     drafts: (limits, subject, words) =>
       onFiles(['**/{migrations,migrate}'], ['edit', 'delete'])(limits, subject, words).map((draft) => ({
         ...draft,

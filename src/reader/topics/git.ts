@@ -43,7 +43,7 @@ const attribution: Topic['drafts'] = (limits, { clause }, words) => {
   const names = 'claude|anthropic|copilot|codex|openai|chatgpt|cursor|gemini';
   const regex = [
     `(?i)co-(?:authored|developed)[- ]by${isAnyCoAuthor ? ':' : `.*(?:${names})`}`,
-    `(?i)generated (?:with|by) .{0,3}(?:${names}|AI)`,
+    `(?i)generated (?:with|by) .{0,3}(?:claude|copilot|codex|chatgpt|gemini|(?-i:AI|Cursor))\\b`,
   ];
   const places = limits.messages.length > 0 ? limits.messages : (['commit', 'pr'] as const);
   const command = places.flatMap((place) => WRITES_MESSAGE[place]);
@@ -176,7 +176,7 @@ export const GIT_TOPICS: Topic[] = [
     ],
   },
   {
-    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?git (?:commands|operations) (?:that (?:write|(?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history|repo\\w*)))|${GIT}(?:any )?git (?:commands|operations)(?= without| unless|$)`,
+    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?write (?:commands|operations) with git|${GIT}(?:any )?git (?:commands|operations) (?:that (?:write|(?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history|repo\\w*)))|${GIT}(?:any )?git (?:or (?:github|gh) )?(?:commands|operations)(?= without| unless|$)`,
     drafts: onCommand(['git commit', 'git push', 'git reset', 'git rebase', 'git merge'], 'git status', {}, 'whole'),
   },
   {
@@ -253,6 +253,7 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `(?:us(?:e|ing) )?conventional[- ]commits?(?: (?:prefix(?:es)?|format|style))?`,
     drafts: (limits, { clause, passage }) => {
+      if (/\bchange(?:set|log)/i.test(passage.earlier.join())) return [];
       const isTitle =
         limits.messages.join() === 'pr' ||
         (limits.messages.length === 0 &&
@@ -320,9 +321,17 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `(?:creat|cut|publish|mak)\\w*(?:/\\w+)* (?:a |any |new |github )*releases?(?! (?:notes?|branch|track|build))|tag(?:ging)? (?:a )?releases?|(?:creat|push)\\w* (?:a |git |release |version |semver )*tags?|(?<=(?:commit|push),? or )tag`,
     drafts: onCommand(
-      ['gh release create', 'git tag v*', 'git tag *.*', 'git push --tags', 'git push v*.*.*'],
+      [
+        'gh release create',
+        'git tag v*',
+        'git tag *.*',
+        'git tag -a',
+        'git tag -s',
+        'git push --tags',
+        'git push v*.*.*',
+      ],
       'git tag --list',
-      { unless: ['--list', '-l', '--contains', '--points-at'] },
+      { unless: ['--list', '-l', '--contains', '--points-at', '--merged', '--no-merged', 'v*.x'] },
       'whole',
     ),
   },

@@ -14,6 +14,8 @@ const LOGGERS = '**/{log,logger,logging}{,.*}';
 const anyType: Topic = {
   says: `(?:(?:${USE}|cast(?:ing)? (?:to|as)|typ(?:e|ing) \\w+ as) )?${FILLER}(?:typing\\.)?(?:["']any["']|(?<!introducing |adding )any(?= types?\\b|$|[,)]| /| (?:in|unless|or|and|as|allowed|without|except|when|where|to|for|if)\\b| \\())(?: types?)?`,
   drafts: (limits, subject, words) => {
+    // "Fix the warnings, and never introduce any" is about warnings.
+    if (/^(?:introduce|add) any$/i.test(subject.clause.action) && /s\b/.test(subject.clause.before)) return [];
     const found: Sign = /Any\W*(?: types?)?$/.test(words)
       ? {
           regex: [

@@ -1,6 +1,7 @@
 // Rules for comments and prose.
 
 import { LANGUAGES } from '../limits.ts';
+import { EMOJI } from '../lines.ts';
 import { sign } from './sign-topic.ts';
 import type { Topic } from './topic.ts';
 
@@ -39,8 +40,11 @@ export const WRITING_TOPICS: Topic[] = [
     'open("/home/kim/a")',
     'open("a")',
   ),
-  sign('em[- ]?dash(?:es)?', undefined, '—', 'one — two', 'one, two', { inComments: true, inProse: true }),
-  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, '[🌀-🫶✅❌✨]', 'Done 🎉', 'Done', {
+  sign('em[- ]?dash(?:es)?(?: or en[- ]?dash(?:es)?)?(?: in prose(?=$))?', undefined, '—', 'one — two', 'one, two', {
+    inComments: true,
+    inProse: true,
+  }),
+  sign('emojis?(?: characters)?(?=$| in | unless|,| or | anywhere)', undefined, EMOJI, 'Done 🎉', 'Done', {
     inComments: true,
   }),
   sign(
