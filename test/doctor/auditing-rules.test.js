@@ -177,3 +177,11 @@ test('code that is no command or path gets no sample and no config', () => {
   ]);
   expect(audited.flatMap(({ config }) => config)).toEqual([]);
 });
+
+test('a rule against deleting files, or against a kind of new file, is whole once it has its check', () => {
+  const text = '- Never delete files in `fixtures/`.\n- Do not create `.js` files in `packages/`.\n';
+  const repo = adoptedRepo({ rules: { ...GUARD, 'AGENTS.md': text } });
+  const offered = repo.ruleseal('audit', '--json').json.rules.flatMap(({ suggestions }) => suggestions);
+  repo.commitSigned(Object.fromEntries(offered.map(({ content }, at) => [`.ruleseal/checks/c${at}.yaml`, content])));
+  expect(repo.ruleseal('audit', '--json').json.rules.map(({ status }) => status)).toEqual(['enforced', 'enforced']);
+});

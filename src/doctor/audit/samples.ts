@@ -85,9 +85,16 @@ function pathSamples(span: string, rule: Instruction): Sample[] {
   return samples;
 }
 
+/** A write to the path that it names says nothing of a rule against deleting, or against one kind of new file. */
+function fitsNoWrite({ drafts, codeSpans }: ScoredInstruction): boolean {
+  const isAbout = (one: string): boolean => drafts.length > 0 && drafts.every(({ access }) => access?.join() === one);
+  return isAbout('delete') || (isAbout('create') && codeSpans.some((span) => /^\.\w{1,4}$/.test(span)));
+}
+
 function spanSamples(span: string, rule: ScoredInstruction): Sample[] {
   // `.only` and `console.log` look like files.
   const isCode = rule.drafts.length > 0 && rule.drafts.every((draft) => kindOf(draft) === 'text');
+  if (fitsNoWrite(rule)) return [];
   const paths = PATH.test(span) && !(isCode && !span.includes('/')) ? pathSamples(span, rule) : [];
   if (paths.length > 0) return paths;
   // Denying the text of "never use `any`" would stop every command that has those letters.
