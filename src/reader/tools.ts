@@ -18,7 +18,7 @@ const RIVALS = [
 ].map((row) => row.split(' '));
 const TOOL = `(?:${RIVALS.flat().join('|')})(?![\\w/-]|\\.\\w)`;
 const TOOLS = new RegExp(`\\b${TOOL}`, 'gi');
-const LIST = String.raw`${TOOL}(?:(?:,? or |,? and |, ?| ?/ ?)(?:[\w-]+, (?:or )?)?${TOOL})*`;
+const LIST = String.raw`${TOOL}(?:(?:,? or |,? and |, ?| ?/ ?)(?:(?!${TOOL})[\w-]+, (?:or )?)?${TOOL})*`;
 const BANNED = new RegExp(
   String.raw`(?:^(?:(?:us(?:e|ing)|run(?:ning)?|add(?:ing)?|install(?:ing)?|introduc(?:e|ing)|invok(?:e|ing)) )?| or use )(?<list>${LIST})(?: (?:commands|checks))?(?=$|,| directly| in this| here| for (?:lint|format|type)| \(| or the )`,
   'i',

@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { enforces, givesNoCheck, sameRule } from './support.js';
+import { describe, expect, test } from 'vitest';
+import { checksOf, enforces, givesNoCheck, sameRule } from './support.js';
 
 describe('tools that are named in words', () => {
   sameRule(
@@ -13,6 +13,10 @@ describe('tools that are named in words', () => {
     ['Run tests with nextest.', 'cargo test', 'cargo test --doc', 'cargo nextest run'],
   ]);
   givesNoCheck(['Do not use Prettier plugins.', 'In `site/`, Jest only runs on Linux.']);
+});
+
+test('a long list of tools that turns out to be no rule is read to its end', async () => {
+  expect(await checksOf(`${'eslint, '.repeat(100)}and more`)).toEqual([]);
 });
 
 describe('where and how a command starts', () => {
