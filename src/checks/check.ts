@@ -65,3 +65,10 @@ export const isCheckPath = (path: string): boolean => path.startsWith(`${CHECKS_
 export const checkPath = (name: string): string => `${CHECKS_DIR}/${name}.yaml`;
 
 export const checkName = (path: string): string => path.slice(CHECKS_DIR.length + 1).replace(/\.ya?ml$/i, '');
+
+/** It opens the advice of an item that has its "never" from a heading, and reads as an order without it. */
+export const LISTED = 'The file lists this among the things not to do.';
+
+/** The sentence of a check, in a form that stands by itself. */
+export const ruleOf = ({ rule, instead }: Pick<Check, 'rule' | 'instead'>): string =>
+  instead?.startsWith(LISTED) ? `Don't: ${rule}` : rule;

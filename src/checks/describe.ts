@@ -16,12 +16,6 @@ function contents(text: readonly string[] = [], regex: readonly string[] = []): 
 
 const VERBS = { edit: 'editing', create: 'creating', delete: 'deleting', read: 'reading' };
 
-/** It opens the advice of an item that has its "never" from a heading, and reads as an order without it. */
-export const LISTED = 'The file lists this among the things not to do.';
-
-/** The sentence of a check, in a form that stands by itself. */
-export const ruleOf = ({ rule, instead }: Check): string => (instead?.startsWith(LISTED) ? `Don't: ${rule}` : rule);
-
 function describeCall(check: Conditions): string {
   const { command = [], text, regex, unless, unless_regex } = check;
   const holding = contents(text, regex);

@@ -220,6 +220,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const unless = [
     ...excuses,
     ...limits.flags,
+    ...(words[0] === 'cargo' && limits.flags.includes('-p') ? ['--package'] : []),
     ...(LOOKS[command] ?? []),
     ...(/\b(?:publish|push)$/.test(command) ? ['--dry-run'] : []),
     ...(/^make /.test(command) ? ['-n', '--dry-run'] : []),

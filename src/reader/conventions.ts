@@ -2,6 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Draft } from './draft.ts';
+import { OPENS } from './messages.ts';
 import type { Passage } from './passages.ts';
 import { escapeRegex } from './prose.ts';
 
@@ -22,8 +23,6 @@ interface Statement {
 const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const TITLE = '(?:^| )(?:-t|--title)[ =]';
 const FIRST_MESSAGE = String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m `;
-/** The quote that opens a message, and the here-document that agents often put inside it. */
-const OPENS = String.raw`["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?`;
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =

@@ -35,7 +35,7 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   [/^for[- .]+of$/, /\bfor \((?:const|let) .* of /, 'for (const a of b) {', [javascript]],
   [/^Optional$/, /\bOptional(?:<|\[|\.(?:of|empty))/, 'Optional<A> a;', [java, python]],
   [/^readonly$/, /^\s*(?:(?:private|public|protected) )?readonly \w/, 'readonly name: string', [typescript]],
-  [/^puts$/, /^\s*puts\b/, 'puts x', [ruby]],
+  [/^puts$/, /(?:^|[{|;])\s*puts\b/, 'puts x', [ruby]],
   [/^assert$/, /^\s*assert[ (]/, 'assert x'],
   [/^global$/, /^\s*global \$?\w|\bglobal\.\w/, 'global x', [python, php, javascript]],
   [/^(?:object|Object|Function|unknown|never)$/, /(?::|\bas) NAME\s*(?:[,;)=>[{]|$)/, 'let x: NAME;', [typescript]],

@@ -6,6 +6,9 @@ const MIN_PATHS = 10;
 
 const SOURCE = new RegExp(`^${SOURCE_EXTENSION}$`);
 
+/** Further down, a folder of such a name holds source. */
+export const ONLY_AT_TOP = /^(?:coverage|logs?)\/$/;
+
 const stemOf = (name: string): string => name.toLowerCase().replace(/[_-]|s$/g, '');
 
 /** Turns the names in an instruction file into path patterns, with the help of the files below its folder. */
@@ -80,7 +83,7 @@ export class Layout {
       return undefined;
     if (path.startsWith('*/') && !path.endsWith('*')) return `*${path}`;
     if (name === 'README') return 'README.md';
-    if (/^\.?\/|^README\.md$/.test(name) || path.startsWith('**')) return path;
+    if (/^\.?\/|^README\.md$/.test(name) || ONLY_AT_TOP.test(name) || path.startsWith('**')) return path;
     const parts = path.split('/');
     const isFolder = own.includes('/');
     if (isFolder && this.#entries.has(parts[0] ?? '')) return path;

@@ -40,6 +40,8 @@ export const TESTS = [
   '**/{test_*,tests.rs,conftest.py}',
 ];
 export const NOT_SHIPPED = [...TESTS, '**/{scripts,examples,benches,benchmarks}'];
+/** What a project has beside its library code. */
+const PROGRAMS = '**/{main.rs,build.rs,main.go,__main__.py,bin,cmd}';
 export const DOCS = '**/*.{md,mdx,rst,txt}';
 export const LANGUAGES = {
   typescript: '**/*.{ts,tsx,mts,cts,vue,svelte}',
@@ -159,7 +161,7 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
     return;
   else if (/^(?:public )?header(?:s| files)\b/i.test(plain)) limits.in.push('**/*.{h,hh,hpp}');
-  else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED);
+  else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED, ...(/^lib/i.test(plain) ? [PROGRAMS] : []));
   else if (/^(?:e2e|end-to-end|playwright|cypress) (?:tests?|specs?)/i.test(plain))
     limits.in.push('**/*{e2e,playwright,cypress}*', '**/*.spec.*');
   else if (/^integration tests?/i.test(plain)) limits.in.push('**/*integration*');
@@ -177,9 +179,11 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
       name.toLowerCase(),
       FOLDER.test(name) || /^[A-Z][a-z]{3,}$|^[a-z]+-(?:lib|core|api|cli|sdk)$/.test(name),
     )
-  )
+  ) {
     limits.in.push(`**/${name.toLowerCase()}`, ...layout.foldersLike(name));
-  else if (name && / (?:package|crate)\W*$/.test(plain) && layout.mayHaveFolder(name.toLowerCase(), true))
+    // The tests of such a folder are in one of the same name.
+    if (/^(?:models|controllers|views|services)$/.test(name)) limits.except.push(...TESTS);
+  } else if (name && / (?:package|crate)\W*$/.test(plain) && layout.mayHaveFolder(name.toLowerCase(), true))
     limits.in.push(`**/${name.toLowerCase()}`);
   else if (words.startsWith('`') && layout.foldersLike(name).length > 0) limits.in.push(...layout.foldersLike(name));
   else readVaguePlace(words, limits, layout);

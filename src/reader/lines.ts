@@ -8,4 +8,4 @@ export const SKIPPED_TEST =
   /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\b|@Disabled\b|\(Skip = |\bmarkTestSkipped\(|\bt\.Skip\(.*(?:fail|flak|broken)/;
 /** A method of a clock that a test has made is no real sleep. */
 export const SLEEP =
-  /(?:^|[^\w.]|\b(?:time|asyncio|anyio|trio|Thread|Task|Process|Kernel|Bun|[A-Z]+SECONDS|SECONDS)\.)[sS]leep[( ]\s*[\w(]|new Promise\(.*setTimeout\(|\bTask\.Delay\(/;
+  /(?:^|[^\w.]|\b(?:time|asyncio|anyio|trio|Thread|Task|Process|Kernel|Bun|[A-Z]+SECONDS|SECONDS)\.)[sS]leep(?:\(\s*[\w(]| +(?:[\d(A-Z]|[\w.]+\s*$))|new Promise\(.*setTimeout\(|\bTask\.Delay\(/;

@@ -6,7 +6,7 @@ import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import type { Message } from './limits.ts';
 import { EMOJI } from './lines.ts';
-import { messageDraft, messageSigns } from './messages.ts';
+import { ENDS_WITH_PERIOD, messageDraft, messageSigns, OPENS } from './messages.ts';
 import { isCommand, isFlag } from './names.ts';
 import { escapeRegex, withoutTicks } from './prose.ts';
 import type { Sign } from './sign.ts';
@@ -72,10 +72,14 @@ const THINGS: Array<[says: RegExp, sign: Sign]> = [
 const IN_SUBJECT: Array<[says: RegExp, rest: string, stops: string]> = [
   [
     /\b(?:end\b.* with (?:a )?|trailing |ending )(?:period|full stop|punctuation)|\bperiod at the end/i,
-    String.raw`["'][^"'\n]*\.["'\n]`,
+    ENDS_WITH_PERIOD,
     'Mend it.',
   ],
-  [/\b(?:issue|PR|ticket) (?:numbers?|references?)\b.*\b(?:titles?|subject)/i, String.raw`["'][^"'\n]*#\d`, 'Mend #1'],
+  [
+    /\b(?:issue|PR|ticket) (?:numbers?|references?)\b.*\b(?:titles?|subject)/i,
+    String.raw`${OPENS}[^"'\n]*#\d`,
+    'Mend #1',
+  ],
   [/\bbackticks\b/i, `["'][^"'\\n]*\``, 'Mend `it`'],
 ];
 

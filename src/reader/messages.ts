@@ -16,6 +16,10 @@ export const WRITES_MESSAGE: Record<Message, string[]> = {
   issue: ['gh issue create'],
 };
 
+/** The quote that opens a message, and the here-document that agents often put inside it. */
+export const OPENS = String.raw`["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?`;
+export const ENDS_WITH_PERIOD = String.raw`${OPENS}[^"'\n]*\.["'\n]`;
+
 /** A call, up to the text that it writes. */
 export const SAMPLE_CALL: Record<Message, string> = {
   commit: 'git commit -m',

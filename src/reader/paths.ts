@@ -1,8 +1,9 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { DEFAULT_ACCESS, type FileAccess } from '../checks/check.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
+import { ONLY_AT_TOP } from './layout.ts';
 import type { Limits } from './limits.ts';
-import { isCommand, isPath } from './names.ts';
+import { fixedWords, isCommand, isPath } from './names.ts';
 
 const LANGUAGE = /[<{](?:lang|language|locale)[>}]/;
 export const OCCASION =
@@ -14,6 +15,7 @@ export const TRANSLATIONS = [
   '**/*.lproj/*.strings',
 ];
 export const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*,Base.lproj}'];
+const PRINTS = /^(?:git cliff|(?:python3?|node|ruby) \S+\.\w+)(?: |$)/;
 const BUILT = /(?:^|\/)(?:dist|build|target|out|coverage|_*generated_*|gen)$|[._](?:gen|generated|pb)\.[\w*]+$/;
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
@@ -108,6 +110,8 @@ export function pathDraft(
   const generators = /\b(?:re)?generate\b/i.test(clause.wanted)
     ? codeSpansOf(clause.wanted).filter((span) => /^[a-z][\w-]*gen(?:erat\w+)?$|^(?:mockery|sqlc|protoc)$/.test(span))
     : [];
+  const [, remakes = ''] = /`(.+)`/.exec(regenerationIn(words) ?? '') ?? [];
+  if (PRINTS.test(remakes)) generators.push(fixedWords(remakes).slice(0, 2).join(' '));
   // Translations are made from the English files, which stay open.
   const english = names.flatMap((name) =>
     LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
@@ -138,7 +142,7 @@ export function stagingDraft(names: readonly string[], limits: Limits, { clause 
     return [];
   const argument = paths.flatMap((path) => [
     path,
-    ...(path.includes('/') ? [] : [`*/${path}`]),
+    ...(path.includes('/') || ONLY_AT_TOP.test(`${path}/`) ? [] : [`*/${path}`]),
     ...(/\.[^/]*$/.test(path) && !names.some((name) => name.endsWith(`${path}/`)) ? [] : [`${path}/*`]),
   ]);
   return [

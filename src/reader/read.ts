@@ -1,8 +1,7 @@
 // The built-in reader. It prefers silence to a wrong check.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
-import type { Check } from '../checks/check.ts';
-import { LISTED } from '../checks/describe.ts';
+import { type Check, LISTED } from '../checks/check.ts';
 import { type Clause, PREFERS } from './clauses.ts';
 import type { Draft } from './draft.ts';
 import { labelOf } from './labels.ts';

@@ -206,6 +206,13 @@ test('a denial says that a line is forbidden, and leaves out the pattern', async
   expect(reason).not.toContain('console\\.log');
 });
 
+test('a denial shows that an item of a list is no order, and that a message lacks its form', async () => {
+  const checks = await checksOf('Use Conventional Commits.\n\n## Never\n\n- Run `make deploy`');
+  const { dir: cwd } = guardedRepo([], { rules: checkFiles(Object.fromEntries(checks.entries())) });
+  expect((await checkCommand('make deploy', { cwd })).rule).toBe("Don't: Run `make deploy`");
+  expect((await checkCommand('git commit -m Mend', { cwd })).reason).toContain('in a form that the rule does not allow');
+});
+
 test('an agent may commit what a generator, a vendor or a formatter wrote', async () => {
   const rules = { ...CHECKS, ...checkFiles({ out: { rule: 'Leave out/ alone.', path: 'out', stops: 'out/a' } }) };
   const project = guardedRepo([], { rules });

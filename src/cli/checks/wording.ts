@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
-import { type Check, kindOf } from '../../checks/check.ts';
-import { describeCheck, ruleOf } from '../../checks/describe.ts';
+import { type Check, kindOf, ruleOf } from '../../checks/check.ts';
+import { describeCheck } from '../../checks/describe.ts';
 import type { Offer } from '../../offers/offers.ts';
 import type { Replay, Tally } from '../../offers/replay.ts';
 

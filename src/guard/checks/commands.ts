@@ -118,7 +118,7 @@ export class CommandWatcher {
     return [
       `it runs ${entry === '*' ? 'a command' : `\`${entry}\``}`,
       argument ? ` with \`${argument}\`` : '',
-      holds ? ` with ${holds}` : '',
+      holds ? (check.unless_regex ? ' in a form that the rule does not allow' : ` with ${holds}`) : '',
       branch ? ` on ${branch}` : '',
       check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',
     ].join('');

@@ -1,4 +1,5 @@
 import type { Decision } from '../../base/decision.ts';
+import { ruleOf } from '../../checks/check.ts';
 import type { CompiledCheck } from '../../checks/compile.ts';
 import type { TraceEntry } from '../../shell/files.ts';
 import { ASK_NEXT, type Finding } from '../../shell/rule.ts';
@@ -47,7 +48,7 @@ export function asQuestion({ reminder, ...decision }: Decision): Decision {
 }
 
 export function findingOfBreach({ check, reason }: Breach, isRepeated: boolean): Finding {
-  const common = { id: `check:${check.name}`, rule: check.rule, source: check.source };
+  const common = { id: `check:${check.name}`, rule: ruleOf(check), source: check.source };
   if (isRepeated) return { ...common, verdict: 'ALLOW', reason: `${reason}, after a reminder`, next: 'Go on.' };
   return { ...common, verdict: check.verdict, reason, next: nextOf(check), ...(check.reminder && { reminder: true }) };
 }

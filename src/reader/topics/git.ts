@@ -1,6 +1,6 @@
 import { textDraft } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
-import { messageSigns, WRITES_MESSAGE } from '../messages.ts';
+import { ENDS_WITH_PERIOD, messageSigns, WRITES_MESSAGE } from '../messages.ts';
 import { escapeRegex } from '../prose.ts';
 import { onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
@@ -182,7 +182,7 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: 'end (?:the |a )?(?:commit )?(?:subject|summary)(?: line)? with a (?:period|full stop)|(?:trailing )?period (?:at (?:the )?end of|in) (?:the )?(?:commit )?(?:subject|summary)(?: line)?',
     drafts: onCommand(['git commit'], 'git commit -m Mend', {
-      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m ["'][^"'\n]*\.["'\n]`],
+      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m ${ENDS_WITH_PERIOD}`],
       stops: ["git commit -m 'Mend it.'"],
     }),
   },
