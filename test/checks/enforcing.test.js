@@ -210,7 +210,9 @@ test('a denial shows that an item of a list is no order, and that a message lack
   const checks = await checksOf('Use Conventional Commits.\n\n## Never\n\n- Run `make deploy`');
   const { dir: cwd } = guardedRepo([], { rules: checkFiles(Object.fromEntries(checks.entries())) });
   expect((await checkCommand('make deploy', { cwd })).rule).toBe("Don't: Run `make deploy`");
-  expect((await checkCommand('git commit -m Mend', { cwd })).reason).toContain('in a form that the rule does not allow');
+  expect((await checkCommand('git commit -m Mend', { cwd })).reason).toContain(
+    'in a form that the rule does not allow',
+  );
 });
 
 test('an agent may commit what a generator, a vendor or a formatter wrote', async () => {

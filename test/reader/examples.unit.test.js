@@ -1,14 +1,24 @@
 import { describe, expect, test } from 'vitest';
 import { checksOf, enforces, givesNoCheck } from './support.js';
 
-const block = (language, ...lines) => ['```' + language, ...lines, '```'].join('\n');
-const WRONG_IMPORT = block('ts', '// ❌ Bad', "import { Card } from 'big-kit';", '// ✅ Good', "import { Card } from '@/ui';");
+const block = (language, ...lines) => [`\`\`\`${language}`, ...lines, '```'].join('\n');
+const WRONG_IMPORT = block(
+  'ts',
+  '// ❌ Bad',
+  "import { Card } from 'big-kit';",
+  '// ✅ Good',
+  "import { Card } from '@/ui';",
+);
 
 describe('code examples', () => {
   enforces([
     [WRONG_IMPORT, "a.ts << import { Card } from 'big-kit';", "a.ts << import { Card } from '@/ui';"],
     [block('go', 'fmt.Println(a) // wrong', 'slog.Info(a) // right'), 'a.go << fmt.Println(b)', 'a.go << slog.Info(b)'],
-    [block('py', '# Use `clock.now()` instead of `time.time()`', 'a = clock.now()'), 'a.py << time.time()', 'a.py << clock.now()'],
+    [
+      block('py', '# Use `clock.now()` instead of `time.time()`', 'a = clock.now()'),
+      'a.py << time.time()',
+      'a.py << clock.now()',
+    ],
     [block('sh', 'cp -f a b  # NOT: cp a b'), 'cp one two', 'cp -f one two'],
   ]);
 

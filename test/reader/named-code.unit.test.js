@@ -24,7 +24,11 @@ describe('spellings of code', () => {
     ['Never use `len(x) == 0`.', 'a.py << if len(self.rows) == 0:', 'a.py << if len(rows) == 10:'],
     ['Never use `instanceof`.', 'a.ts << a instanceof B', 'a.ts << instanceofCheck(a)'],
     ['Never call `history.pushState/replaceState`.', 'a.ts << history.replaceState(a)', 'a.ts << history.back()'],
-    ['Use `assertThat`, never `Assert.assertTrue`, the CI will flag it.', 'A.java << Assert.assertTrue(a)', 'A.java << assertThat(a)'],
+    [
+      'Use `assertThat`, never `Assert.assertTrue`, the CI will flag it.',
+      'A.java << Assert.assertTrue(a)',
+      'A.java << assertThat(a)',
+    ],
   ]);
 });
 
@@ -48,14 +52,26 @@ describe('other words for a ban', () => {
 
 describe('a marker that needs a reason', () => {
   enforces([
-    ['Every `//nolint` needs an explanation.', 'a.go << f() //nolint:gosec', 'a.go << f() //nolint:gosec // A test key.'],
-    ['Each `@ts-expect-error` must have a description.', 'a.ts << // @ts-expect-error', 'a.ts << // @ts-expect-error old types'],
+    [
+      'Every `//nolint` needs an explanation.',
+      'a.go << f() //nolint:gosec',
+      'a.go << f() //nolint:gosec // A test key.',
+    ],
+    [
+      'Each `@ts-expect-error` must have a description.',
+      'a.ts << // @ts-expect-error',
+      'a.ts << // @ts-expect-error old types',
+    ],
   ]);
 });
 
 describe('which part may import which', () => {
   sameRule(
-    ["core/a.ts << import { a } from '../ui/a'", "core/a.ts << import { a } from '../util/a'", "app/a.ts << import { a } from '../ui/a'"],
+    [
+      "core/a.ts << import { a } from '../ui/a'",
+      "core/a.ts << import { a } from '../util/a'",
+      "app/a.ts << import { a } from '../ui/a'",
+    ],
     [
       '`core/` can import from `util/`, but not from `ui/`.',
       'Nothing in `core/` may import `ui/`.',
@@ -75,13 +91,21 @@ describe('habits that are named in words', () => {
     ['Never raise a bare Exception.', 'a.py << raise Exception("a")', 'a.py << raise KeyError("a")'],
     ['Avoid lossy numeric casts.', 'a.rs << len as u16', 'a.rs << u16::try_from(len)'],
     ['Use American English.', 'a.ts << // Its behaviour', 'a.ts << // Its behavior'],
-    ['Never add dependencies by editing package.json by hand.', 'package.json << "left-pad": "^1.3.0",', 'package.json << "test": "tap",'],
+    [
+      'Never add dependencies by editing package.json by hand.',
+      'package.json << "left-pad": "^1.3.0",',
+      'package.json << "test": "tap",',
+    ],
   ]);
 });
 
 describe('words that look like a ban, and are none', () => {
   enforces([
-    ['No barrel exports -- import from the source file, not `index.ts`.', "a.ts << export * from './b'", "a.ts << import a from 'index.ts'"],
+    [
+      'No barrel exports -- import from the source file, not `index.ts`.',
+      "a.ts << export * from './b'",
+      "a.ts << import a from 'index.ts'",
+    ],
   ]);
   givesNoCheck([
     'Do not run the full QA suite on every commit/push.',

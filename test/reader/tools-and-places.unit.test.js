@@ -30,11 +30,7 @@ describe('where and how a command starts', () => {
   );
   sameRule(
     ['make test 2>&1 | tail -5', 'make test', 'git log | tail -5'],
-    [
-      'Never pipe test output.',
-      'Avoid `| tail` on long runs.',
-      'Do not use head or tail on the output of a build.',
-    ],
+    ['Never pipe test output.', 'Avoid `| tail` on long runs.', 'Do not use head or tail on the output of a build.'],
   );
   sameRule(
     ['make test &', 'make test && make lint', 'make test 2>&1', 'npm run dev &'],

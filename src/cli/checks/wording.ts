@@ -12,7 +12,10 @@ function tallyLines({ tried, stopped, samples }: Tally, noun: string): string[] 
 
 function replayLines(replay: Replay | null | undefined): string[] {
   if (replay === undefined) return [];
-  if (!replay) return ['It cannot be replayed: history does not say which branch was checked out, what had run, or how a file started.'];
+  if (!replay)
+    return [
+      'It cannot be replayed: history does not say which branch was checked out, what had run, or how a file started.',
+    ];
   const { commit, call } = replay;
   const stops = [...tallyLines(commit, 'recent commit'), ...tallyLines(call, 'logged call')];
   if (stops.length > 0 || commit.tried + call.tried === 0) return stops;

@@ -133,7 +133,8 @@ export class Scorecard {
   /** Config knows no folder and no exception, and it denies a text even inside a word: `npm` stops `pnpm`. */
   async #vouchesFor(sample: Sample, passed: readonly Tested[], { vetter }: Source): Promise<boolean> {
     for (const { check } of passed) {
-      if (check.reminder || check.folder || check.except || check.exact || check.line_regex || check.header_regex) continue;
+      if (check.reminder || check.folder || check.except || check.exact || check.line_regex || check.header_regex)
+        continue;
       if (!(await stopsCall(check, { action: actionOf(sample) }))) continue;
       if (sample.denied === undefined) return true;
       const excused = (check.unless ?? []).filter((entry) => !/^(?:--dry-run|npm (?:view|info))$/.test(entry));
