@@ -19,7 +19,6 @@ function hasOption(args: readonly string[], option: string): boolean {
     (arg) =>
       arg === option ||
       arg.startsWith(`${option}=`) ||
-      (isLetter && arg.replace(/\d+$/, '') === option) ||
       (isLetter && /^-[a-zA-Z]{2,5}$/.test(arg) && arg.includes(option.charAt(1))),
   );
 }

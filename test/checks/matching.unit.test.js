@@ -62,7 +62,7 @@ const ROWS = [
     ['git commit -m a', 'pnpm lint && echo a > b.ts && git commit -m a'],
     ['pnpm run lint > lint.log && git commit -m a', 'pnpm lint && echo a > b.md && git commit -m a'],
   ],
-  [{ command: ['make -j'] }, ['make -j', 'make -j8 all'], ['make -k', 'make j8']],
+  [{ command: ['make -j'] }, ['make -j', 'make -j all'], ['make -k', 'make -j8']],
   [{ folder: 'web', command: ['npm'] }, ['npm i', 'cd .. && npm --prefix web i'], ['cd ../api && npm i']],
   [
     { path: ['gen', '**/*.pb.go'], except: ['gen/README.md'], unless: ['make gen'] },

@@ -44,7 +44,7 @@ describe('one word of a command', () => {
     ['Never set `SKIP_SLOW=1`.', 'SKIP_SLOW=1 make test', 'make test', 'grep SKIP_SLOW=1 Makefile'],
     ['Build with `./gradlew`. Do not run `publishToCentral`.', './gradlew publishToCentral', './gradlew build'],
     ['Never add the `ship-it` label to a PR.', 'gh pr edit 4 --add-label ship-it', 'gh pr list --label ship-it'],
-    ['Never run `make -j`.', 'make -j8', 'make'],
+    ['Never run `make -j`; use `make -j4`.', 'make -j', 'make -j4', 'make -j8'],
     ['Never run `make deploy`.', 'make deploy', 'make -n deploy'],
     ['Never use `git add .`.', 'git add .', 'git add -p .'],
     ["DO NOT run 'yarn lint' without arguments.", 'yarn lint', 'yarn lint src/a.ts'],
