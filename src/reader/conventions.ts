@@ -2,9 +2,10 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Draft } from './draft.ts';
-import { OPENS } from './messages.ts';
+import { FIRST_MESSAGE, OPENS } from './messages.ts';
 import type { Passage } from './passages.ts';
 import { escapeRegex } from './prose.ts';
+import { NEW_BRANCH } from './topics/on-command.ts';
 
 type Convention = Omit<Draft, 'strength'>;
 
@@ -22,7 +23,6 @@ interface Statement {
 /** These match up to the start of a message and of a title. */
 const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const TITLE = '(?:^| )(?:-t|--title)[ =]';
-const FIRST_MESSAGE = String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m `;
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =
@@ -139,7 +139,7 @@ function imperative({ prose, isAboutCommits }: Statement): Convention[] {
   return [
     {
       command: ['git commit'],
-      line_regex: [String.raw`(?i)\bcommit(?: -[\w-]+)* -[a-z]?m ${OPENS}(?:[\w./()!-]+: )?(?:${verbs}) `],
+      line_regex: [String.raw`(?i)${FIRST_MESSAGE}${OPENS}(?:[\w./()!-]+: )?(?:${verbs}) `],
       instead: 'Start it with a verb such as "Add" or "Fix".',
       stops: ["git commit -m 'Added a flag'"],
       passes: ["git commit -m 'Add a flag'"],
@@ -214,7 +214,7 @@ function branchName({ prose, spans, heading }: Statement): Convention[] {
     starts.some((start) => /^(?:type|user\w*|name|your\S*)\/$/.test(start));
   return [
     {
-      command: ['git checkout -b', 'git switch -c'],
+      command: NEW_BRANCH,
       unless_regex: [` -[bc] (?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`],
       instead: `Name the branch like \`${names[0]}\`.`,
       stops: ['git switch -c topic'],
@@ -261,7 +261,7 @@ function startPoint({ sentence, prose }: Statement): Convention[] {
     return [];
   return [
     {
-      command: ['git checkout -b', 'git switch -c'],
+      command: NEW_BRANCH,
       regex: [' (?:origin/|upstream/)?(?:main|master)$'],
       instead: `Start it from \`${base}\`.`,
       stops: ['git switch -c topic origin/main'],
@@ -307,7 +307,7 @@ function template({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     stops: [`${command[0]} ${option}mend`],
     passes: [`${command[0]} ${option}'${sample}-mend'`],
   });
-  if (/^[^`]*\bbranch/i.test(prose)) return [on(['git checkout -b', 'git switch -c'], '', ' -[bc] ')];
+  if (/^[^`]*\bbranch/i.test(prose)) return [on(NEW_BRANCH, '', ' -[bc] ')];
   return [
     ...(isAboutCommits ? [on(['git commit'], '-m ', MESSAGE)] : []),
     ...(isAboutTitles ? [on(['gh pr create'], '--title ', TITLE)] : []),
@@ -322,7 +322,7 @@ function barredBranchName({ sentence, spans, heading }: Statement): Convention[]
   const [prefix] = prefixes;
   if (!prefix || !isBarred.test(sentence) || !/\bbranch/i.test(sentence + heading)) return [];
   const examples = { stops: [`git switch -c ${prefix}topic`], passes: ['git switch -c topic'] };
-  return [{ command: ['git checkout -b', 'git switch -c'], regex: [` -[bc] (?:${prefixes.join('|')})`], ...examples }];
+  return [{ command: NEW_BRANCH, regex: [` -[bc] (?:${prefixes.join('|')})`], ...examples }];
 }
 
 const CONVENTIONS = [

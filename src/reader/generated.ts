@@ -80,9 +80,9 @@ export function pointingDrafts(subject: Subject): Draft[] {
       : [...passage.earlier.toReversed(), passage.heading]),
   ];
   const about = sentences.find((sentence) => topicPaths(sentence).length > 0) ?? '';
+  const paths = topicPaths(about);
   // "Them" is not the one file that the sentence before happens to name.
-  if (/ them$/.test(found[0]) && /^[^*<{,]*\w\.\w+$/.test(topicPaths(about).join()) && !/` files/.test(about))
-    return [];
+  if (/ them$/.test(found[0]) && /^[^*<{,]*\w\.\w+$/.test(paths.join()) && !/` files/.test(about)) return [];
   if (
     HAND_WRITTEN.test(maskCode(about)) ||
     (/generated/i.test(found[0]) && /\b(?:sources?|inputs)\b/i.test(about) && !/generated/i.test(about))
@@ -92,8 +92,8 @@ export function pointingDrafts(subject: Subject): Draft[] {
   if (/^(?!.*\b(?:files|code|everything)\b)[\w ]+ in `[^`]+\.md` (?:is|are) /i.test(about)) return [];
   const limits = limitsAfter(clause.action.slice(found[0].length), subject);
   // Some files of that language may well be written by hand.
-  if (topicPaths(about).some((path) => MOSTLY_BY_HAND.test(path))) limits.strength ??= 'remind';
-  return pathDraft(topicPaths(about), ['edit', 'create', 'delete'], limits, subject);
+  if (paths.some((path) => MOSTLY_BY_HAND.test(path))) limits.strength ??= 'remind';
+  return pathDraft(paths, ['edit', 'create', 'delete'], limits, subject);
 }
 
 /** "`ui/` is a submodule: change it in its own repository." */

@@ -1,8 +1,8 @@
 // Files that a sentence keeps from the agent without "don't edit `path`": by what they hold, or by who maintains them.
 
-import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { maskCode } from '../boundaries/bullet.ts';
 import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';
-import { isCommand, isPath } from './names.ts';
+import { isPath } from './names.ts';
 import { objectsOf } from './objects.ts';
 import type { Passage } from './passages.ts';
 import { onPaths, pathDraft, regenerationIn } from './paths.ts';
@@ -49,20 +49,16 @@ const NEEDS_APPROVAL =
 
 /** "`help/` is edited in Gitbook, not here." A file that is only said to be maintained elsewhere gets a reminder. */
 export function maintainedDrafts({ plain, later, command }: Passage, { layout }: Surroundings): Draft[] {
-  const lists = command ? [] : objectsOf(plain);
-  const kept = lists.find(
-    ({ lead, tail, isFirst }) =>
-      (isFirst &&
-        /^(?:[\w-]+ ){0,2}(?:(?:everything|files|all) (?:in|under) )?$/i.test(lead) &&
-        !/^(?:if|when)/i.test(lead) &&
-        IS_KEPT.test(tail)) ||
-      (isFirst && NEEDS_APPROVAL.test(later)),
-  );
-  const paths = (kept?.items ?? [])
+  const [list] = command ? [] : objectsOf(plain);
+  if (!list) return [];
+  const { lead, items, tail } = list;
+  const isSubject =
+    /^(?:[\w-]+ ){0,2}(?:(?:everything|files|all) (?:in|under) )?$/i.test(lead) && !/^(?:if|when)/i.test(lead);
+  if (!(isSubject && IS_KEPT.test(tail)) && !NEEDS_APPROVAL.test(later)) return [];
+  const paths = items
     .filter((item) => isKeepable(item) || /^\.[a-z]{3,}$/.test(item))
-    .flatMap((item) => layout.patternOf(/^ dir/.test(kept?.tail ?? '') ? `**/${item}` : item) ?? []);
+    .flatMap((item) => layout.patternOf(/^ dir/.test(tail) ? `**/${item}` : item) ?? []);
   if (paths.length === 0 || /\b(?:hand-(?:written|edited|authored)|may|can)\b/i.test(maskCode(`${plain} ${later}`)))
     return [];
-  const instead = codeSpansOf(plain).some(isCommand) ? regenerationIn(plain) : undefined;
-  return [{ strength: 'remind', instead, ...onPaths(paths, ['edit', 'create']) }];
+  return [{ strength: 'remind', instead: regenerationIn(plain), ...onPaths(paths, ['edit', 'create']) }];
 }

@@ -98,9 +98,9 @@ export function labelOf(text: string): Label | undefined {
     return forbids(clause.strength, 'commit');
   if (GENERATED.test(name) || (clause && /\bgenerated\b(?!\/)/i.test(whole) && !whole.includes('`')))
     return { kind: 'generated', isFirm: clause !== undefined };
-  // "Type checking (no emit)" is a name with a remark.
   if (/\b(?:anti-?patterns?|legacy|deprecated)\b.*\((?:do not|don't|never) use\)$/i.test(whole))
     return forbids('never');
+  // "Type checking (no emit)" is a name with a remark.
   if (clause)
     return /\($/.test(clause.before) && /\(no /i.test(whole) ? undefined : fromClause(clause, /:\W*$/.test(text));
   if (BEFORE.test(name) && !/\b(?:if|when|for|optional\w*)\b/i.test(name)) return { kind: 'before', text: name };

@@ -6,7 +6,7 @@ import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import type { Message } from './limits.ts';
 import { EMOJI } from './lines.ts';
-import { ENDS_WITH_PERIOD, messageDraft, messageSigns, OPENS } from './messages.ts';
+import { ENDS_WITH_PERIOD, FIRST_MESSAGE, messageDraft, messageSigns, OPENS } from './messages.ts';
 import { isCommand, isFlag } from './names.ts';
 import { escapeRegex, withoutTicks } from './prose.ts';
 import type { Sign } from './sign.ts';
@@ -94,8 +94,8 @@ const IS_SAMPLE =
 function kindsOf({ passage, clause }: Subject): Message[] {
   const namedIn = (words: string): typeof KINDS => KINDS.filter(([, inSentence]) => inSentence.test(maskCode(words)));
   const isEverywhere = /\b(?:anywhere|everywhere)$/.test(clause.action);
-  const named =
-    namedIn(clause.action).length > 0 ? namedIn(clause.action) : namedIn(isEverywhere ? passage.plain : clause.before);
+  const own = namedIn(clause.action);
+  const named = own.length > 0 ? own : namedIn(isEverywhere ? passage.plain : clause.before);
   // Under such a heading there are rules for code too.
   const isAboutFiles =
     /\b(?:code|files?|headers|docs|documentation|changelog|changesets?|comments|branch\w*|labels?|refactors|chores)\b/i.test(
@@ -147,7 +147,7 @@ export function messageStyleDrafts(subject: Subject, others: readonly Draft[]): 
   ).map(
     ([, rest, stops]): Draft => ({
       ...messageDraft([{ stops }], limits, clause),
-      line_regex: [String.raw`(?:\bcommit(?: -[\w-]+)* -[a-z]?m|--title) ${rest}`],
+      line_regex: [`(?:${FIRST_MESSAGE.trimEnd()}|--title) ${rest}`],
     }),
   );
   return [...(signs.length > 0 ? [messageDraft(signs, limits, clause)] : []), ...onSubject];

@@ -13,7 +13,7 @@ import { messageSigns } from './messages.ts';
 import { isCommand, isFlag, isPath, mayBeCommand } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
 import { pathDraft, stagingDraft } from './paths.ts';
-import { ADD } from './topics/dependencies.ts';
+import { onInstalling } from './topics/dependencies.ts';
 import { anyOf } from './vocabulary.ts';
 
 /** A noun that only says what the code is: "`.then()` chains". */
@@ -117,8 +117,7 @@ function installDraft(items: readonly string[], lead: string, limits: Limits, { 
   const argument = items.filter((item) => KNOWN_LIBRARY.test(item) || (isAdded && /^[@a-z][\w/-]+$/.test(item)));
   if (argument.length === 0 || limits.unseen || limits.in.length + limits.except.length > 0) return [];
   if (clause.isContrast || !/^(?:add|install|introduce|depend on|bring in) /i.test(lead)) return [];
-  const examples = { stops: [`pnpm add ${argument[0]}`], passes: ['pnpm add other'] };
-  return [{ ...toneOf(clause, limits), command: ADD, argument, ...examples }];
+  return [{ ...toneOf(clause, limits), ...onInstalling(argument) }];
 }
 
 function listDrafts(list: ObjectList, subject: Subject): Draft[] {

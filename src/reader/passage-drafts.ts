@@ -1,3 +1,5 @@
+// Asks each part of the reader about a passage, and settles between their drafts.
+
 import { affixDrafts } from './affixes.ts';
 import { bannedWordDrafts } from './banned-words.ts';
 import type { Clause } from './clauses.ts';

@@ -37,14 +37,16 @@ export function sampleOf(pattern: string): string {
   return /\.[^/]*$|(?:^|\/)[A-Z]\w*$/.test(path) ? path : `${path}/example`;
 }
 
+/** The command that makes a file, if the words name one. */
+function generatorIn(words: string): string | undefined {
+  if (!/generat|\b(?:from|via|by|run)\b/i.test(maskCode(words))) return undefined;
+  return codeSpansOf(words).find((span) => isCommand(span) && span.includes(' ') && !/ (?:sync|install)$/.test(span));
+}
+
 /** "Run `make types`.", if the words name the command that makes a file. */
 export function regenerationIn(words: string): string | undefined {
-  const command = codeSpansOf(words).find(
-    (span) => isCommand(span) && span.includes(' ') && !/ (?:sync|install)$/.test(span),
-  );
-  return command && /generat|\b(?:from|via|by|run)\b/i.test(maskCode(words))
-    ? `Change its source, and run \`${command}\`.`
-    : undefined;
+  const command = generatorIn(words);
+  return command && `Change its source, and run \`${command}\`.`;
 }
 
 /** The conditions and examples of a check on these patterns. */
@@ -110,7 +112,7 @@ export function pathDraft(
   const generators = /\b(?:re)?generate\b/i.test(clause.wanted)
     ? codeSpansOf(clause.wanted).filter((span) => /^[a-z][\w-]*gen(?:erat\w+)?$|^(?:mockery|sqlc|protoc)$/.test(span))
     : [];
-  const [, remakes = ''] = /`(.+)`/.exec(regenerationIn(words) ?? '') ?? [];
+  const remakes = generatorIn(words) ?? '';
   if (PRINTS.test(remakes)) generators.push(fixedWords(remakes).slice(0, 2).join(' '));
   // Translations are made from the English files, which stay open.
   const english = names.flatMap((name) =>

@@ -4,7 +4,7 @@ import type { Clause } from './clauses.ts';
 import type { Draft, Surroundings } from './draft.ts';
 import type { Passage } from './passages.ts';
 import { withoutTicks } from './prose.ts';
-import { ADD } from './topics/dependencies.ts';
+import { onInstalling } from './topics/dependencies.ts';
 
 /** Each row has tools that do one job. */
 const RIVALS = [
@@ -55,13 +55,6 @@ export function toolDrafts(
   const instead = chosen ? `Use ${chosen}.` : undefined;
   const isAdded = banned.length > 0 && bans.some((action) => /^(?:add|install|introduc)/i.test(action));
   const running: Draft = { strength: 'remind', instead, command, stops: [`${command[0]} .`], passes: ['npm run lint'] };
-  const adding: Draft = {
-    strength: 'remind',
-    instead,
-    command: ADD,
-    argument: banned,
-    stops: [`pnpm add -D ${banned[0]}`],
-    passes: ['pnpm add other'],
-  };
+  const adding: Draft = { strength: 'remind', instead, ...onInstalling(banned), stops: [`pnpm add -D ${banned[0]}`] };
   return [...(command.length > 0 ? [running] : []), ...(isAdded ? [adding] : [])];
 }

@@ -94,7 +94,6 @@ function fitsNoWrite({ drafts, codeSpans }: ScoredInstruction): boolean {
 function spanSamples(span: string, rule: ScoredInstruction): Sample[] {
   // `.only` and `console.log` look like files.
   const isCode = rule.drafts.length > 0 && rule.drafts.every((draft) => kindOf(draft) === 'text');
-  if (fitsNoWrite(rule)) return [];
   const paths = PATH.test(span) && !(isCode && !span.includes('/')) ? pathSamples(span, rule) : [];
   if (paths.length > 0) return paths;
   // Denying the text of "never use `any`" would stop every command that has those letters.
@@ -120,7 +119,9 @@ export function samplesOf(rule: ScoredInstruction): Sample[] {
     ([, sample]): Sample => ({ ...sample, text: sample.text || rule.file, guessed: true }),
   );
   // A lone flag is no command, and the topic that it belongs to has one.
-  const spans = rule.codeSpans.filter((span) => guessed.length === 0 || !span.startsWith('-'));
+  const spans = (fitsNoWrite(rule) ? [] : rule.codeSpans).filter(
+    (span) => guessed.length === 0 || !span.startsWith('-'),
+  );
   // "Never push to `main`": a command with its target is one action.
   const aimed = spansOf(rule).flatMap((span) => (span.kind === 'command' && span.targets.length > 0 ? [span] : []));
   const taken = aimed.flatMap(({ text, targets }) => [text, ...targets]);

@@ -1,6 +1,7 @@
 // What an agent posts to a forge, and how it commits.
 
 import { EMOJI } from '../lines.ts';
+import { NEW_BRANCH } from '../topics/on-command.ts';
 import { type Habit, running } from './habit.ts';
 
 const FORGE = /\b(?:GitHub|PRs?|pull requests?|issues?|maintainers?|reviewers?|behalf)\b/i;
@@ -97,7 +98,7 @@ export const FORGE_HABITS: Habit[] = [
   {
     bans: /^(?:creat|switch|chang|check(?:ing)? out)\w*,? (?:(?:creat\w+|switch\w*|to|or|publish|use|a|another|new|git|temporary|feature|checking out),? )*branch(?:es)?\b(?! names?| protection)|(?<=^commit, |^push, )branch(?=,| or )/i,
     needsConsent: true,
-    draft: running(['git checkout -b', 'git switch -c'], 'git branch'),
+    draft: running(NEW_BRANCH, 'git branch'),
   },
   {
     bans: /^(?:creat\w+(?:,| or) )?(?:switch|chang)\w*,? (?:(?:creat\w+|to|or|a|another|git|checking out),? )*branch(?:es)?\b(?! names?| protection)/i,
@@ -205,7 +206,7 @@ export const FORGE_HABITS: Habit[] = [
   },
   {
     bans: /\b(?:agent|assistant|tool|AI) (?:branding|names?|prefix\w*)\b.*\bbranch.*/i,
-    draft: running(['git checkout -b', 'git switch -c'], 'git switch -c fix/a', {
+    draft: running(NEW_BRANCH, 'git switch -c fix/a', {
       regex: ['(?i) -[bc] (?:codex|claude|copilot|cursor|agent)[/-]'],
       stops: ['git switch -c codex/a'],
     }),

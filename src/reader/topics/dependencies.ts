@@ -1,5 +1,6 @@
 // Adding and updating dependencies.
 
+import type { Draft } from '../draft.ts';
 import { anyOf } from '../vocabulary.ts';
 import { manifestDrafts } from './manifests.ts';
 import { onCommand } from './on-command.ts';
@@ -27,6 +28,14 @@ export const ADD = [
   'dart pub add',
   'swift package add-dependency',
 ];
+
+/** The conditions and examples of a check against installing these packages. */
+export const onInstalling = (argument: string[]): Omit<Draft, 'strength'> => ({
+  command: ADD,
+  argument,
+  stops: [`pnpm add ${argument[0]}`],
+  passes: ['pnpm add other'],
+});
 const UPDATE = [
   'npm update',
   'pnpm update',

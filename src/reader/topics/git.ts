@@ -1,8 +1,8 @@
 import { textDraft } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
-import { ENDS_WITH_PERIOD, messageSigns, WRITES_MESSAGE } from '../messages.ts';
+import { ENDS_WITH_PERIOD, FIRST_MESSAGE, messageSigns, WRITES_MESSAGE } from '../messages.ts';
 import { escapeRegex } from '../prose.ts';
-import { onCommand } from './on-command.ts';
+import { NEW_BRANCH, onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
 const BRANCH =
@@ -182,7 +182,7 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: 'end (?:the |a )?(?:commit )?(?:subject|summary)(?: line)? with a (?:period|full stop)|(?:trailing )?period (?:at (?:the )?end of|in) (?:the )?(?:commit )?(?:subject|summary)(?: line)?',
     drafts: onCommand(['git commit'], 'git commit -m Mend', {
-      line_regex: [String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m ${ENDS_WITH_PERIOD}`],
+      line_regex: [FIRST_MESSAGE + ENDS_WITH_PERIOD],
       stops: ["git commit -m 'Mend it.'"],
     }),
   },
@@ -337,7 +337,7 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: `creat(?:e|ing) (?:a |new |git )*branch(?:es)?`,
-    drafts: onCommand(['git checkout -b', 'git switch -c'], 'git branch', {}, 'whole'),
+    drafts: onCommand(NEW_BRANCH, 'git branch', {}, 'whole'),
   },
   {
     says: 'switch(?:ing)? branches',

@@ -69,3 +69,5 @@ export function onCommand(
 /** A script of package.json, under each package manager. */
 export const scripts = (name: string): string[] =>
   ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${name}`);
+
+export const NEW_BRANCH = ['git checkout -b', 'git switch -c'];
