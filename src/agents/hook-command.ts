@@ -43,6 +43,12 @@ function shCommand(runtime: Runtime, event: string, blocks: boolean): string {
   return `${variable ? `cd "\${${variable}:-.}" && { ${steps}; }` : steps} || ${blocks ? refusal(runtime) : 'true'}`;
 }
 
+/** With no alias to run, git may be gone before PowerShell opens the pipe to it. That throws, and must not skip the fallback. */
+const NEW_ATTEMPT = '} catch { }; try { ';
+
+/** A command as releases wrote it that had one attempt for both steps. It still guards. */
+export const withOneAttempt = (command: string): string => command.replace(NEW_ATTEMPT, '');
+
 /**
  * The same for PowerShell, through the clone's git alias. It has no double quote, which PowerShell 5.1 and cmd would lose.
  * With `isPiped`, the event may be in `$payload` and not on stdin.
@@ -57,7 +63,7 @@ export function powershellCommand(runtime: Runtime, event: string, blocks: boole
   return [
     ...(variable ? [`if ($env:${variable}) { cd -LiteralPath $env:${variable} }`] : []),
     // A program that is missing would otherwise end the script, with an exit code that lets the call pass.
-    `try { ${ask('git ruleseal hook')}; if (!$answer) { ${attach} } } catch { }`,
+    `try { ${ask('git ruleseal hook')}; ${isPiped ? NEW_ATTEMPT : ''}if (!$answer) { ${attach} } } catch { }`,
     '$answer',
     ...(blocks ? [`if (!$answer) { [Console]::Error.WriteLine('${NOT_RUNNING}'); exit 2 }`] : []),
     'exit 0',

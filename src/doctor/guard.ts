@@ -7,6 +7,7 @@ import {
   powershellCommand,
   releasedHookCommand,
   windowsCommand,
+  withOneAttempt,
 } from '../agents/hook-command.ts';
 import { isOptedOut } from '../anchor/opt-out.ts';
 import { codeOf, messageOf } from '../base/errors.ts';
@@ -34,9 +35,9 @@ function isOwnCommand(runtime: Runtime, { command, onWindows, current }: Configu
   const { hooks } = REGISTRATIONS[runtime];
   if ('template' in hooks) return current;
   const [event] = hooks.blocking;
-  const own = [hookCommand, windowsCommand, powershellCommand, releasedHookCommand].map((write) =>
-    write(runtime, event, true),
-  );
+  const own = [hookCommand, windowsCommand, powershellCommand, releasedHookCommand]
+    .map((write) => write(runtime, event, true))
+    .flatMap((command) => [command, withOneAttempt(command)]);
   return own.includes(command) && (HOST_PLATFORM.name !== 'win32' || own.includes(onWindows));
 }
 

@@ -96,6 +96,24 @@ test.each([
   expect(failed).toMatchObject({ status: 2, stderr: expect.stringContaining('ruleseal denied this call') });
 });
 
+test('in PowerShell, a broken pipe to git leaves the answer to the committed script', async () => {
+  const { input } = sampleWrite('cursor', fresh.dir, RULES);
+  const git = `function git { if ($args[0] -eq 'ruleseal') { throw 'Broken pipe' }; & '${findProgram('git')}' @args }`;
+  const script = `${git}; '${input}' | ${hookOf(fresh, 'cursor').onWindows}`;
+  const [program, ...args] = PWSH;
+  const run = await feed(spawn(program, [...args, script], { cwd: fresh.dir, env: { ...fresh.env, ...QUIET } }), '');
+  expect(run).toMatchObject({ status: 0, stdout: expect.stringMatching(/"deny".*not installed/) });
+});
+
+test('doctor still runs the hook of a release that had one attempt', () => {
+  const repo = guardedRepo(['cursor']);
+  repo.write({ '.cursor/hooks.json': repo.read('.cursor/hooks.json').replaceAll('} catch { }; try { ', '') });
+  must(repo.ruleseal('install'));
+  expect(repo.ruleseal('doctor', '--json').json.checks.find(({ id }) => id === 'guard.cursor').message).toMatch(
+    /denied a write to a rule file, but .* is not as this release writes it/,
+  );
+});
+
 test.each(['zsh, with a pipe', 'dash, with a here-document'])(
   "release 0.1's hook for Cursor, in %s, denies and names the repair",
   async (how) => {
