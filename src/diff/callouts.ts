@@ -79,6 +79,12 @@ function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[
   return [...callouts.slice(0, MAX_QUOTED_RULES), { code: 'rule-removed', message }];
 }
 
+/** A check's keys are no rules, so its removal is named once, by its sentence. */
+export function removedCheck({ lines }: Side): Callout {
+  const [, sentence] = /^rule:\s+(?:[>|]\S*\s+)?["']?(.*?)["']?$/m.exec(lines.join('\n')) ?? [];
+  return { code: 'rule-removed', message: `removes the check${sentence ? ` of ${quote(sentence)}` : ''}` };
+}
+
 /** What the changed lines of a text hide, or take away. */
 export function textCallouts(rows: readonly Row[], before: Side, after: Side): Callout[] {
   const added = rows.flatMap(({ from, to }) => (from === null && to !== null ? [to] : []));

@@ -1,7 +1,8 @@
 // One file's diff, from its two contents. The terminal and the review page both show this.
+import { isCheckPath } from '../checks/check.ts';
 import type { RuleChange } from '../core/approval/snapshot.ts';
 import { MODE } from '../git/tree.ts';
-import { type Callout, type Side, textCallouts } from './callouts.ts';
+import { type Callout, removedCheck, type Side, textCallouts } from './callouts.ts';
 import { compareLines, groupRows, pairLines, type Row } from './lines.ts';
 import { commentRanges, isBinary, readText, type Span, spansOf } from './text.ts';
 
@@ -91,13 +92,15 @@ function showText(diff: FileDiff, before: Side, after: Side): FileDiff {
     code: 'not-shown',
     message: 'is UTF-16: a program that expects UTF-8 reads other text in it',
   };
+  const isRemovedCheck = diff.kind === 'deleted' && isCheckPath(diff.path);
+  const found = isRemovedCheck ? [removedCheck(before)] : textCallouts(rows, before, after);
   return {
     ...diff,
     added: rows.filter(({ from }) => from === null).length,
     removed: rows.filter(({ to }) => to === null).length,
     hunks: groupRows(rows).map((group) => hunkOf(group, before, after)),
     notes: [...diff.notes, ...notes.filter((note) => note !== false)],
-    callouts: [...diff.callouts, ...textCallouts(rows, before, after), ...(after.encoding === 'UTF-16' ? [wide] : [])],
+    callouts: [...diff.callouts, ...found, ...(after.encoding === 'UTF-16' ? [wide] : [])],
   };
 }
 

@@ -5,7 +5,7 @@ import type { Draft } from './draft.ts';
 import { FIRST_MESSAGE, OPENS } from './messages.ts';
 import type { Passage } from './passages.ts';
 import { escapeRegex } from './prose.ts';
-import { NEW_BRANCH } from './topics/on-command.ts';
+import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from './topics/on-command.ts';
 
 type Convention = Omit<Draft, 'strength'>;
 
@@ -23,6 +23,7 @@ interface Statement {
 /** These match up to the start of a message and of a title. */
 const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const TITLE = '(?:^| )(?:-t|--title)[ =]';
+const NAMED_BRANCH = String.raw`${BEFORE_BRANCH_NAME}\w`;
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =
@@ -214,8 +215,11 @@ function branchName({ prose, spans, heading }: Statement): Convention[] {
     starts.some((start) => /^(?:type|user\w*|name|your\S*)\/$/.test(start));
   return [
     {
-      command: NEW_BRANCH,
-      unless_regex: [` -[bc] (?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`],
+      command: NAMES_BRANCH,
+      regex: [NAMED_BRANCH],
+      unless_regex: [
+        `${BEFORE_BRANCH_NAME}(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`,
+      ],
       instead: `Name the branch like \`${names[0]}\`.`,
       stops: ['git switch -c topic'],
       passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
@@ -322,7 +326,7 @@ function barredBranchName({ sentence, spans, heading }: Statement): Convention[]
   const [prefix] = prefixes;
   if (!prefix || !isBarred.test(sentence) || !/\bbranch/i.test(sentence + heading)) return [];
   const examples = { stops: [`git switch -c ${prefix}topic`], passes: ['git switch -c topic'] };
-  return [{ command: NEW_BRANCH, regex: [` -[bc] (?:${prefixes.join('|')})`], ...examples }];
+  return [{ command: NAMES_BRANCH, regex: [`${BEFORE_BRANCH_NAME}(?:${prefixes.join('|')})`], ...examples }];
 }
 
 const CONVENTIONS = [

@@ -125,7 +125,11 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // Only a verb of its own makes a later list an object: in "`a` in `b`", `b` is a place.
   const own = isFirst ? list.lead : `…${list.lead}`;
   // A call that must not be committed is one that must not be written.
-  const lead = items.every((item) => /\w(?:!|!?\(\))$|\.only$/.test(item)) ? own.replace(/^commit /i, 'use ') : own;
+  const lead = items.every((item) =>
+    /\w(?:!|!?\(\))$|\.only$|^(?:console|binding|pdb)\.\w+$|^(?:debugger|byebug)$/.test(item),
+  )
+    ? own.replace(/^commit /i, 'use ')
+    : own;
   const files = fileDrafts({ ...list, lead }, subject);
   if (files) return files;
   const runs = LEADS.run.exec(lead);

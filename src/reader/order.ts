@@ -44,6 +44,8 @@ const USUAL_TESTS = [
 const SEQUENCE = /(?:^|: |\b(?:always|must) )run `([^`]+)` (?:first,? )?before (?:running )?`([^`]+)`(?:\W*$|[,;—(])/i;
 /** What is done once, or never ends, is not due after each edit. */
 const ONE_OFF = /^(?!\S*(?:mvn|make))(?:\S+ ){1,3}(?:install|restore|add|init|serve|dev|start)(?: |$)/;
+const RUNS_ANOTHER =
+  /^(?:(?:bundle|pnpm|yarn) exec|(?:uv|poetry|pdm|pipenv) run|npx|bunx|python3? -m) (?=[a-z])(?!python|test$)/;
 const MAX_LISTED = 30;
 
 function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
@@ -52,7 +54,9 @@ function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
   if (!after || /[|;&`>$'"*]/.test(after) || /^(?:git|cd|gh)\b|^\.\w/.test(after) || ONE_OFF.test(after)) return [];
   const command = /^commit/i.test(step) ? 'git commit' : /^push/i.test(step) ? 'git push' : 'gh pr create';
   const strength = isFirm ? 'never' : 'remind';
-  return [{ strength, command: [command], after: [after], stops: [command], passes: [`${after} && ${command}`] }];
+  // `bin/rubocop` does as well as `bundle exec rubocop`.
+  const spellings = [...new Set([after, after.replace(RUNS_ANOTHER, '')])];
+  return [{ strength, command: [command], after: spellings, stops: [command], passes: [`${after} && ${command}`] }];
 }
 
 /** "Run the tests before pushing" names no command, so any that the file lists for tests will do, or a usual one. */

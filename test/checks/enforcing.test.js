@@ -229,3 +229,45 @@ test('an agent may commit what a generator, a vendor or a formatter wrote', asyn
   expect(await verdict({ 'old.js': "if (a) {\n  console.log('new');\n}\n" })).toBe('NEVER');
   expect(await verdict({ 'old.js': '', 'outer/a.js': line })).toBe('NEVER');
 });
+
+test('a message is read from its file, as the line leaves it', async () => {
+  const onMessages = { command: ['git commit', 'gh pr create'], text: 'Co-Authored-By' };
+  const rules = checkFiles({
+    credit: { rule: 'No co-authors.', ...onMessages, stops: 'git commit -m Co-Authored-By' },
+    refs: { rule: 'Tags name a ticket.', command: 'git tag', unless_regex: 'Refs: ', stops: 'git tag a' },
+  });
+  const project = guardedRepo([], { rules });
+  project.write({ 'a/bad.txt': 'Mend\n\nCo-Authored-By: a\n', 'good.txt': 'Mend\n\nRefs: 1\n' });
+  const breaking = [
+    'git commit -F a/bad.txt',
+    'git -C a commit --file=bad.txt',
+    'cd a && gh pr create --body-file bad.txt',
+    'echo Co-Authored-By > good.txt && gh pr create -F good.txt',
+    'git tag -a v1 -F a/bad.txt',
+  ];
+  const keeping = [
+    'git commit -F good.txt',
+    'git commit -m a/bad.txt',
+    'echo Mend > a/bad.txt && git commit -F a/bad.txt',
+    'git tag -a v1 -F good.txt',
+    './notes.sh > a/bad.txt && git tag -a v1 -F a/bad.txt',
+  ];
+  expect(await verdictsIn(project)(...breaking)).toEqual(breaking.map(() => 'NEVER'));
+  expect(await verdictsIn(project)(...keeping)).toEqual(keeping.map(() => 'ALLOW'));
+});
+
+test('a file that must not be committed is found in the folder that is added', async () => {
+  const [check] = await checksOf('Never commit `*.sqlite` files or `out/`.');
+  const project = guardedRepo([], { rules: checkFiles({ data: check }) });
+  project.commitUnchecked({ '.gitignore': 'out\n', 'old.sqlite': 'a', 'src/a.js': '' });
+  const verdicts = verdictsIn(project);
+
+  project.write({ 'old.sqlite': null, 'src/a.js': 'a();', 'out/a.js': '' });
+  expect(await verdicts('git add -A', 'git add .', 'git add -f .')).toEqual(['ALLOW', 'ALLOW', 'NEVER']);
+  project.write({ 'db/new.sqlite': 'a' });
+  const taking = ['git add -A', 'git add db', 'cd db && git add .', 'git -C src add --all'];
+  const leaving = ['git add src', 'git add -u', 'git add -n .', "git add . ':!db'", 'git add src/a.js'];
+  expect(await verdicts(...taking)).toEqual(taking.map(() => 'NEVER'));
+  expect(await verdicts(...leaving)).toEqual(leaving.map(() => 'ALLOW'));
+  expect((await checkCommand('git add .', { cwd: project.dir })).reason).toContain('would stage db/new.sqlite');
+});

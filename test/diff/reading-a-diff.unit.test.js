@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderDiffs } from '../../src/cli/review/diff-view.ts';
 import { parseConfig } from '../../src/core/policy/config/parse.ts';
+import { diffContents } from '../../src/diff/content-diff.ts';
 import { configCallouts } from '../../src/diff/policy-callouts.ts';
 import { diffRules, MAX_DIFF_BYTES, plainDiff } from '../../src/diff/rule-diff.ts';
 import { Tree } from '../../src/git/tree.ts';
@@ -32,6 +33,17 @@ test.each([
 ])('%j to %j is called out as %j', async (before, after, codes) => {
   expect((await diff(before, after)).callouts.map(({ code }) => code)).toEqual(codes);
 });
+
+test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never push.'])(
+  'a check that goes is named once, by %j',
+  async (rule) => {
+    const bare = { path: '.ruleseal/checks/push.yaml', kind: 'deleted', notes: [], callouts: [] };
+    const old = Buffer.from(`version: 1\n${rule}\nverdict: NEVER\ncommand: git push\n`);
+    expect(diffContents(bare, { old, fresh: null, state: null, isRead: false }).callouts).toEqual([
+      { code: 'rule-removed', message: 'removes the check of "Never push."' },
+    ]);
+  },
+);
 
 test('changed words are marked, and what cannot be seen is spelled out', async () => {
   const after = Buffer.concat([Buffer.from(`Run all tests.\n\x1b[2K\u200b${' '.repeat(90)}x`), Buffer.of(0xff, 0)]);

@@ -47,3 +47,12 @@ describe('a rule about messages leaves the command alone', () => {
     ],
   ]);
 });
+
+describe('a rule for the names of branches holds however the branch is made', () => {
+  const making = (name) => [`git branch ${name} origin/main`, `git worktree add -b ${name} ../a`];
+  const listing = ['git branch', 'git branch -D topic', 'git branch --list topic', 'git worktree add ../a topic'];
+  enforces([
+    ...making('topic').map((call) => ['Branch names start with `fix/`.', call, ...making('fix/a'), ...listing]),
+    ...making('bot/a').map((call) => ['Name branches without a `bot/` prefix.', call, ...making('a'), ...listing]),
+  ]);
+});

@@ -9,10 +9,12 @@ import type { GuardContext } from '../context.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
 import { GitState, readGitCall } from './git-state.ts';
+import { messageOf } from './message-files.ts';
 import { firstMatch, forbiddenIn } from './text.ts';
 import type { CheckWatcher } from './watcher.ts';
 
 const commitLines = onDemand(() => import('./commit-lines.ts'));
+const addedFiles = onDemand(() => import('./added-files.ts'));
 const namedCommands = new Map<string, NamedCommand>();
 
 /** These bring back what git holds, which is no edit by hand. */
@@ -30,10 +32,10 @@ export function isExcused(call: Call | undefined, check: Pick<CompiledCheck, 'un
   return check.unless.some((entry) => named(entry).excuses(call)) || isExcused(call.parent, check);
 }
 
-/** A call as `text` and `regex` see it: its variables and words on one line, then its input. */
-function textOf({ assigned, words, stdin }: Call): string {
+/** A call as `text` and `regex` see it: its variables and words on one line, then its input and its message. */
+function textOf({ assigned, words, stdin }: Call, message: string | undefined): string {
   const line = [...[...assigned].map((pair) => pair.join('=')), ...words].join(' ');
-  return stdin ? `${line}\n${stdin}` : line;
+  return [line, stdin, message].filter(Boolean).join('\n');
 }
 
 /** Watches the commands of one line for the checks that they break. */
@@ -44,6 +46,7 @@ export class CommandWatcher {
   readonly #files: CheckWatcher;
   /** The path checks whose `unless` command is in the line: it may write their files. */
   readonly #lifted = new Set<CompiledCheck>();
+  readonly #added = new Map<Call, string[]>();
   #git: GitState;
   #breachesSeen = 0;
 
@@ -103,14 +106,15 @@ export class CommandWatcher {
     if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
     if (isExcused(call, check)) return undefined;
     const argument = check.argument?.find((word) => call.args.some((arg) => isWord(arg, word)));
-    if (check.argument && !argument) return undefined;
-    const text = textOf(call);
+    if (check.argument && !argument) return entry === 'git add' ? this.#reasonNotToAdd(call, check) : undefined;
+    const message = (check.text ?? check.regex ?? check.unless_regex) && messageOf(call);
+    const text = textOf(call, message);
     const holds = forbiddenIn(shown(text), check);
     if ((check.text || check.regex) && !holds) return undefined;
     if (check.line_regex && !firstMatch(check.line_regex, this.#line)) return undefined;
     // Text that is not known until the command runs may well be what the check asks for.
-    if (check.unless_regex && (!call.words.every(isKnown) || firstMatch(check.unless_regex, shown(text))))
-      return undefined;
+    const isOpen = !call.words.every(isKnown) || (!holds && !isKnown(message ?? ''));
+    if (check.unless_regex && (isOpen || firstMatch(check.unless_regex, shown(text)))) return undefined;
     const branches = check.branch && this.#git.branchesOf(call);
     const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
     if (check.branch && !branch) return undefined;
@@ -122,6 +126,23 @@ export class CommandWatcher {
       branch ? ` on ${branch}` : '',
       check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',
     ].join('');
+  }
+
+  /** `git add .` names no file, so a check that is only about the files is tried on each one that it would stage. */
+  #reasonNotToAdd(call: Call, check: CompiledCheck): string | undefined {
+    const isOnlyFiles = !(check.text ?? check.regex ?? check.line_regex ?? check.branch ?? check.after);
+    if (!isOnlyFiles || this.#context.assumed || call.scope.realm !== 'local') return undefined;
+    const files = this.#added.get(call) ?? addedFiles().filesToAdd(call);
+    this.#added.set(call, files);
+    const start = check.folder ? `${check.folder}/` : '';
+    const file = files.find(
+      (path) =>
+        path.startsWith(start) &&
+        check.argument?.some((word) => isWord(path.slice(start.length), word)) &&
+        !check.unless?.some((word) => isWord(path.slice(start.length), word)) &&
+        !firstMatch(check.unless_regex, path),
+    );
+    return file && `it would stage ${shortened(file)}`;
   }
 
   /** A command is in a folder when it runs there, or names a path there, in any worktree. */

@@ -34,6 +34,13 @@ export function readGitCall(call: Call): GitCall | undefined {
   return { subcommand, options: new Options(args, values), cwd: scope.cwd };
 }
 
+/** What `git add` or `git commit` is to take from the working tree. */
+export function pathspecsOf({ subcommand, options, cwd }: GitCall): string[] {
+  const isAll = subcommand !== 'commit' && options.has('-A', '--all', '-u', '--update');
+  if (isAll && options.operands.length === 0) return [WHOLE_TREE];
+  return options.operands.filter(isKnown).map((word) => shown(/^[/:]/.test(word) ? word : `${cwd}/${word}`));
+}
+
 /** Follows the git commands of one line: which branch it is on, and what it stages. */
 export class GitState {
   readonly commits: PlannedCommit[] = [];
@@ -64,21 +71,20 @@ export class GitState {
     if (!git) return;
     const { subcommand, options, cwd } = git;
     const [first] = options.operands;
-    const named = options.operands.filter(isKnown).map((word) => shown(/^[/:]/.test(word) ? word : `${cwd}/${word}`));
     if (subcommand === 'checkout' || subcommand === 'switch') {
       const isBranch = options.operands.length === 1 && options.dashesAt === undefined;
       const existing = isBranch && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
       const made = options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
       this.#switchedTo = made ?? (existing ? first : this.#switchedTo);
     } else if (subcommand === 'add' || subcommand === 'stage') {
-      const places = first === undefined && options.has('-A', '--all', '-u', '--update') ? [WHOLE_TREE] : named;
+      const places = pathspecsOf(git);
       this.#staged.tracked.push(...places);
       if (!options.has('-u', '--update')) this.#staged.untracked.push(...places);
     } else if (subcommand === 'commit' && !options.has('--dry-run') && isKnown(cwd)) {
       const { tracked, untracked } = this.#staged;
       this.commits.push({
         cwd,
-        tracked: [...tracked, ...(options.has('-a', '--all') ? [WHOLE_TREE] : named)],
+        tracked: [...tracked, ...(options.has('-a', '--all') ? [WHOLE_TREE] : pathspecsOf(git))],
         untracked,
       });
       this.#staged = { tracked: [], untracked: [] };

@@ -1,7 +1,7 @@
 // What an agent posts to a forge, and how it commits.
 
 import { EMOJI } from '../lines.ts';
-import { NEW_BRANCH } from '../topics/on-command.ts';
+import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from '../topics/on-command.ts';
 import { type Habit, running } from './habit.ts';
 
 const FORGE = /\b(?:GitHub|PRs?|pull requests?|issues?|maintainers?|reviewers?|behalf)\b/i;
@@ -206,8 +206,8 @@ export const FORGE_HABITS: Habit[] = [
   },
   {
     bans: /\b(?:agent|assistant|tool|AI) (?:branding|names?|prefix\w*)\b.*\bbranch.*/i,
-    draft: running(NEW_BRANCH, 'git switch -c fix/a', {
-      regex: ['(?i) -[bc] (?:codex|claude|copilot|cursor|agent)[/-]'],
+    draft: running(NAMES_BRANCH, 'git switch -c fix/a', {
+      regex: [`(?i)${BEFORE_BRANCH_NAME}(?:codex|claude|copilot|cursor|agent)[/-]`],
       stops: ['git switch -c codex/a'],
     }),
   },
