@@ -99,14 +99,14 @@ const OBJECT_ONLY =
 
 /** A tool that is named only to say that the project has another: "Linting: Biome (not ESLint)". */
 const TOOL = new RegExp(
-  String.raw`^\`(?!underscore|moment|requests)(?:${LIBRARY}|make|npm|yarn|pnpm|pip|poetry|eslint|prettier|black|webpack)\`(?:$|[).,:;]| or )`,
+  String.raw`^\`(?!underscore|moment|requests)(?:${LIBRARY}|make|npm|yarn|pnpm|pip|poetry|eslint|prettier|black|webpack|mypy|pyright|flake8|pylint|isort)\`(?:$|[).,:;]| or )`,
 );
 
 const NEXT_PAIR = /(?:(?<=`)(?:,|,? and) `[^`]+`(?: from `[^`]+`)?| \((?:e\.g\.,? )?`[^`]+`)[\s,(]*$/;
 
 /** After "no", these words say that a thing is not there, or must not turn up: "No `pip install` needed". */
 const IS_ABSENT =
-  /^(?:`_+`,? (?:or )?)*[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
+  /^(?:`_+`,? (?:or )?)*(?![^.;:(]*\b(?:unless|except|if|when|where)\b)[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
 const MAX_PREAMBLE = 180;
 const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
 /** Rules with no negative word. The first group is what the verb must not be done to. */
@@ -263,7 +263,9 @@ function contrastClause(word: string, text: string, before: string): Clause | un
   const isMeans = BY_MEANS.test(maskCode(wanted)) && /^(?:(?:raw|bare|plain|direct) )?`/.test(text);
   // In "Modern hints (`list[str]`, not `List[str]`)" and "Runner: `a` (not `b`)", the pair says it all.
   const isPair =
-    /[(:] ?`_+`(?:(?:, | ?\/ ?)`_+`)*[\s,(]*$/.test(maskCode(before)) && text.startsWith('`') && /^not$/i.test(word);
+    /(?:[(:] ?|^(?:always|must) \w+ (?:from )?)`_+`(?:(?:, | ?\/ ?)`_+`)*[\s,(]*$/i.test(maskCode(before)) &&
+    text.startsWith('`') &&
+    /^not$/i.test(word);
   const isPlain = isAsked || isMeans || isPair || (/^not$/i.test(word) && TOOL.test(text));
   if (!(isPlain || isOrder(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
   // "Name it `loadUser()`, not `load()`" only illustrates.
@@ -313,7 +315,11 @@ function trailingVerdict(sentence: string): Clause[] {
   const found = findInProse(sentence, BANNED);
   if (!found) return [];
   const { locked, soft, ask } = found.groups ?? {};
-  const subject = lastPart(sentence.slice(0, found.index)).replace(/^.* \((?=[^)]*$)/, '');
+  // In "names use `a`, and `b` is banned", the first half is a sentence of its own.
+  const subject = lastPart(sentence.slice(0, found.index)).replace(
+    /^.* \((?=[^)]*$)|^.*\w (?:uses?|is|are) .*, and /,
+    '',
+  );
   const verb = codeSpansOf(subject).some(isCommand) ? 'run' : 'edit';
   const action = locked ? `${verb} ${subject.replace(/^(?:work|changes) (?:in|to|on) /i, '')}` : subject;
   const strength = ask ? 'ask' : soft ? 'remind' : 'never';
@@ -367,6 +373,9 @@ export function clausesOf(sentence: string): Clause[] {
     if (before.length > MAX_PREAMBLE && text.startsWith('`')) return [];
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
+    // In "Never write from a controller: no `save()`", the list spells out the first rule, and has its place.
+    const [, place] = (groups.no && at > 0 && / (?:in|from|inside) (?!any )([^—:;,]+?) ?[—:] ?$/.exec(before)) || [];
+    if (place) return { ...clauseOf('never', text, before), condition: `in ${place}` };
     const isSoft = groups.avoid || (groups.no && before.endsWith('('));
     return clauseOf(
       groups.ask ? 'ask' : isSoft ? 'remind' : 'never',
@@ -378,7 +387,8 @@ export function clausesOf(sentence: string): Clause[] {
   // "`old()` is deprecated: don't add new uses" has its object in the first half.
   const isDeprecated =
     /\b(?:deprecated|obsolete)\b/.test(sentence) && !clauses.some(({ action }) => action.includes('`'));
-  return clauses.every(({ isRemark }) => isRemark) || isDeprecated
-    ? [...clauses, ...trailingVerdict(sentence)]
-    : clauses;
+  if (clauses.every(({ isRemark }) => isRemark) || isDeprecated) return [...clauses, ...trailingVerdict(sentence)];
+  // Each part of "`a` is forbidden; never use `b`" is a rule.
+  const [first = '', second] = splitInProse(sentence, /; /g);
+  return second && (triggers[0]?.index ?? 0) > first.length ? [...trailingVerdict(first), ...clauses] : clauses;
 }

@@ -32,6 +32,9 @@ const GOOD = /✅|✓|^(?:good|correct|right|ok|better|do\b(?! not)|instead|pref
 /** A comment that states a rule, and does not only explain its code. */
 const STATES_RULE =
   /^(?:use|prefer|always) .*(?:, not|\(not| instead of| rather than) |^(?:never|don't|do not) (?:use|import|call) (?!.*\bhere\b)/i;
+/** `❌ a.b("x") → ✅ c.d("x")` */
+const SWAP = /^❌ ?([\w.:]+(?:\([^`]*\))?) +(?:→|->) ?✅ ?([\w.:]+(?:\([^`]*\))?)/u;
+const CHOICE = /^use `[^`]+`, not `[^`]+`$/i;
 const MARK = /^(?:[❌🚫⛔✗]|\W|(?:bad|wrong|incorrect|forbidden|avoid|old)\b)+/iu;
 
 /** The rules in the comments of a code example, and the lines that it marks as wrong. */
@@ -43,8 +46,11 @@ function linesOfExample(value: string, outer: Label | undefined, maxLength: numb
     const [, code = '', comment = ''] = /^(.*?)(?:(?:^| )(?:\/\/+|#+) (.*))?$/.exec(text) ?? [];
     const note = plainOf(comment);
     const isMarked = BAD.test(note);
+    const swap = isMarked && SWAP.exec(comment);
+    if (swap) return [{ text: comment, plain: `Use \`${swap[2]}\`, not \`${swap[1]}\``, row, isInExample: true }];
+    if (code && CHOICE.test(note)) return [{ text: comment, plain: note, row, isInExample: true }];
     if (code) {
-      const isBad = isMarked || (isWrong && !/✅|✓/u.test(note)) || /^use \S+ instead$/i.test(note);
+      const isBad = isMarked || (isWrong && !/(?<!→ )(?:✅|✓)/u.test(note)) || /^use \S+ instead$/i.test(note);
       return isBad ? [{ text, plain: '', row, wrongCode: code }] : [];
     }
     if (isMarked || GOOD.test(note)) isWrong = isMarked;
@@ -85,11 +91,11 @@ export function linesOfCode({ lang, value }: Code, outer: Label | undefined, max
       const own = BAD.test(note) ? forbids(strengthOf(note)) : labelOf(note.replace(/ \(.*\)$/, ''));
       label = own?.kind === 'forbids' || own?.kind === 'allows' ? own : outer;
       // A step of a checklist that only some changes need.
-      if (label?.kind === 'before' && /\b(?:if|when|only|optional\w*)\b/i.test(note)) label = undefined;
+      if (label?.kind === 'before' && /\b(?:if|when|only|after|not|optional\w*)\b/i.test(note)) label = undefined;
       return isShell ? [{ text: comment, plain: note, row }] : [];
     }
     const command = code.replace(/^[❌✅]\s*| ?\\$/gu, '');
-    if (!isCommand(command) && !(isShell && /^[\w./-]+(?: |$)/.test(command))) return readEntry(text, row);
+    if (!isCommand(command) && !(isShell && /^[\w./-]+(?: (?!=)|$)/.test(command))) return readEntry(text, row);
     const asked = askedFlag(command, comment);
     if (asked) return [{ text, plain: asked, row }];
     const isBad = BAD.test(note) || code.startsWith('❌');

@@ -1,13 +1,15 @@
 // What a line looks like that uses the code in a span.
 
 import { folderImportSign, importSign, namedImportSign } from './imports.ts';
-import { catchSign, keywordSign } from './keywords.ts';
+import { keywordSign } from './keywords.ts';
 import { isNamedLibrary } from './library-names.ts';
 import { DOCS } from './limits.ts';
 import { isPath } from './names.ts';
 import { isSketch, sampleSign } from './placeholders.ts';
 import { escapeRegex } from './prose.ts';
+import { shapeSign } from './shapes.ts';
 import type { Sign } from './sign.ts';
+import { verbSign } from './verb-signs.ts';
 import { LIBRARY } from './vocabulary.ts';
 
 export const COMMIT_TYPE =
@@ -47,7 +49,7 @@ function stemOf(code: string, wanted: readonly string[]): string {
   const [callee = ''] = /^[\w$.:@!-]+[([<]/.exec(sample) ?? [];
   const inner = sample.slice(callee.length).replace(/[)\]>;]+$|^<(?=\w+>)/g, '');
   const isSample =
-    !/^dyn\b|^impl\b|^[uif](?:\d+|size)$/.test(inner) &&
+    !/^dyn\b|^impl\b|^(?:[uif](?:\d+|size)|bool)$/.test(inner) &&
     /^(?:[a-z]\w*|[A-Z]|Any|Type|["'][^"'\\]*["'])?(?:, ?\w+)*$/.test(inner) &&
     !/^string, ?(?:unknown|any)$/.test(inner) &&
     !/^(?:true|false|null|nil|undefined|self|["'][A-Z_]{4,}["'])$/.test(inner);
@@ -78,6 +80,12 @@ function nameSign(name: string, wanted: readonly string[]): Sign | undefined {
 
 /** `words` are those around the code in its clause, and `wanted` is the code that the clause asks for. */
 export function signOf(code: string, words: string, wanted: readonly string[]): Sign | undefined {
+  const sign = namedSign(code, words, wanted);
+  const isSample = sign ? !sign.regex && /\(.|[ =].*\(|\w=/.test(sign.text?.[0] ?? '') : /\w(?:=|<\w+>|\(.)/.test(code);
+  return (isSample && !COMMIT_TYPE.test(code) && shapeSign(code, wanted)) || sign;
+}
+
+function namedSign(code: string, words: string, wanted: readonly string[]): Sign | undefined {
   const [, quoted] = /^"([a-z][\w./-]*)"$/.exec(code) ?? [];
   if (quoted && /\bimport/i.test(words))
     return { regex: [String.raw`^\s*(?:import )?"${escapeRegex(quoted)}"$`], stops: `import "${quoted}"` };
@@ -112,7 +120,7 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   // What is imported by name is a function, and no module.
   if (/\bimport/i.test(words) && (PLAIN_CALL.test(code) || /^[a-z]+[A-Z][a-z]\w+$/.test(code)))
     return { regex: [String.raw`\bimport .*\b${escapeRegex(code)}\b`], stops: `import { ${code} } from 'x'` };
-  const keyword = keywordSign(code) ?? (/\bcatch/i.test(words) ? catchSign(code) : undefined);
+  const keyword = verbSign(code, words) ?? keywordSign(code);
   if (keyword) return keyword;
   const isGoPackage =
     /^[a-z]+(?:\.[a-z]+)+\/[\w./-]+$/.test(code) ||
@@ -167,6 +175,10 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   // What must not be written out in full is to be imported.
   if (/^[a-z]+(?:\.\w+){2,}$/.test(code) && /\binline\b|\bqualified\b/i.test(words))
     return { text: [code], unless_regex: [String.raw`^\s*import\b`], stops: code };
+  // A method of PHP, and attributes of markup.
+  if (/^->\w{4,}\(\)$/.test(code)) return { text: [code.slice(0, -1)], isLoose: true, stops: code };
+  if (/^(?:android|app|tools):\w+$/.test(code)) return { text: [`${code}=`], stops: `${code}="a"` };
+  if (/^[a-z-]{4,}="[\w-]+"$/.test(code)) return { text: [code], isCommon: true, stops: code };
   const inComments = COMMENT.test(code);
   if (PLAIN_CALL.test(code) && !wanted.includes(code)) {
     const name = code.replace('()', '');
@@ -219,5 +231,15 @@ export function signOf(code: string, words: string, wanted: readonly string[]): 
   const [, home, own] =
     /^(typing|collections|dataclasses|pathlib|enum|abc|unittest\.mock)\.([A-Z]\w+)$/.exec(stem) ?? [];
   const regex = home ? [String.raw`^\s*from ${escapeRegex(home)} import .*\b${own}\b|\b(?:t|tp)\.${own}\b`] : undefined;
-  return { text: [stem], regex, inComments, isCommon: /^\.?[a-z]+\(?$|^[A-Z][a-z]+$/.test(stem), stops: code };
+  // A method that is named after its type is called on a variable, which mostly has that name.
+  const variable = /^(?:Logger|Context|Client|Session|Config)\.[A-Z]/.test(stem)
+    ? [stem.replace(/^./, (first) => first.toLowerCase())]
+    : [];
+  return {
+    text: [stem, ...variable],
+    regex,
+    inComments,
+    isCommon: /^\.?[a-z]+\(?$|^[A-Z][a-z]+$/.test(stem),
+    stops: code,
+  };
 }

@@ -14,7 +14,7 @@ function variable({ lead, items }: ObjectList, { clause, passage }: Subject): Co
   const isSet = (item: string): boolean =>
     /^[A-Z][A-Z_\d]{3,}=[\w*-]*$/.test(item) || (/^[A-Z]+_[A-Z_]+$/.test(item) && /`[A-Z_]+=\w/.test(clause.wanted));
   const settings = items.filter(isSet).map((item) => item.replace(/^\w+$/, '$&=').replace(/\*$/, ''));
-  if (settings.length === 0 || !USES.test(lead) || /\.env|\bconfig/i.test(passage.plain)) return undefined;
+  if (settings.length === 0 || !USES.test(lead) || /\.env|\bconfig|\bin prod/i.test(passage.plain)) return undefined;
   return {
     command: ['*'],
     regex: [String.raw`^(?:export |\w+=\S* )*(?:${settings.map(escapeRegex).join('|')})`],

@@ -4,6 +4,7 @@ import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
 import { escapeRegex } from './prose.ts';
 import { scripts } from './topics/on-command.ts';
+import { afterChangeOfFolder } from './workplace.ts';
 
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
@@ -28,7 +29,10 @@ const LOOKS: Record<string, string[]> = {
 const LOSES_WORK = /^git (?:stash|reset|clean|rebase|restore|checkout (?:\.|--))/;
 /** A preference for another search tool is not about filtering a command's output. */
 const SEARCHES_FILES = String.raw`(?:^|[;&(\n]|xargs)\s*grep\b`;
-const NODE_TOOL = /^(?:tsc|vitest|jest|eslint|prettier|playwright)(?: |$)/;
+const NODE_TOOL = /^(?:tsc|tsx|ts-node|vitest|jest|eslint|prettier|playwright)(?: |$)/;
+/** The command is wrong only in one folder, or in any below the root. */
+const FROM_BELOW =
+  /^ (?:directly )?(?:from|in|inside) (?:`([\w/-]+\/[\w-]*)`|(?:an? |the |any )?(?:individual )?(?:(?:workspace|package|module) (?:director(?:y|ies)|folders?)|sub-?director(?:y|ies)))\W*$/;
 const MAX_EXCUSES = 4;
 
 /** What tells an allowed command from the forbidden words, as an `unless` entry. Undefined if they do not clash. */
@@ -98,6 +102,10 @@ function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject)
   if (limits.unseen === 'place' && !isPlaced) return [];
   const tone = toneOf(subject.clause, isPlaced ? { ...limits, unseen: undefined } : limits);
   const program = owner || 'tool';
+  if (!owner && /^run (?:the )?tests with $/i.test(subject.clause.action.split('`')[0] ?? ''))
+    return [
+      { ...tone, command: [flag], regex: ['test'], stops: [`tool test ${flag}`], passes: [`tool build ${flag}`] },
+    ];
   // A task that builds in debug mode passes the flag on to cargo.
   const others = flag === '--release' && owner && !owner.startsWith('cargo') ? ['cargo --release'] : [];
   return [
@@ -139,7 +147,8 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const words = [...fixed, ...item.split(' ').slice(fixed.length).filter(isFlag)];
   const command = words.join(' ');
   const atRoot = /^ (?:directly )?(?:from|at|in) (?:the )?(?:\w+ )?root\b/.test(tail);
-  const isPlaced = (joined && isFlag(joined)) || target || atRoot;
+  const [below, folder] = FROM_BELOW.exec(tail) ?? [];
+  const isPlaced = (joined && isFlag(joined)) || target || atRoot || below;
   // No call shows whether a checkout is shared, so a command that can lose work gets a reminder there.
   const unseen = isPlaced
     ? undefined
@@ -168,7 +177,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const isSystems = clause.action.includes(`system \`${command}\``);
   if (
     (unseen === 'place' && isUnsure && !isSystems) ||
-    (limits.in.length > 0 && !RUNS_TESTS.test(command) && !/^(?:npm|yarn|pip)$/.test(command))
+    (limits.in.length > 0 && !below && !RUNS_TESTS.test(command) && !/^(?:npm|yarn|pip)$/.test(command))
   )
     return [];
   const wanted = codeSpansOf(clause.wanted).filter(
@@ -207,6 +216,8 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
       !isDirect &&
       (WHOLE.test(prose) || isNarrowed || atRoot || passage.command === command)) ||
     /^ without (?:any )?arg(?:ument)?s\b/.test(tail) ||
+    // Alone, it installs.
+    (command === 'yarn' && isNarrowed) ||
     (passage.command === command && /(?:lint|format)$/.test(command)) ||
     (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1) ||
     (isEveryday && words.length > 1 && clause.action.includes(`bare \`${command}\``));
@@ -228,7 +239,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const isSearch = command === 'grep' && clause.strength === 'remind';
   const isScript = SCRIPT.test(command);
   // A task of Rails stands for those below it too.
-  const below = /^(?:rails|rake) [a-z]+$/.test(command) ? [`${command}:*`] : [];
+  const tasks = /^(?:rails|rake) [a-z]+$/.test(command) ? [`${command}:*`] : [];
   // A package manager runs a tool of the project by its bare name too.
   const isScriptToo = [...wanted.map(fixedWords), ...(recommended.get(words[0] ?? '') ?? [])].some(
     ([manager, script]) => /^(?:pnpm|yarn)$/.test(manager ?? '') && script === words[0],
@@ -237,7 +248,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     /^(?:changeset|prisma|drizzle-kit|lerna|wrangler) /.test(command) || (NODE_TOOL.test(command) && !isScriptToo)
       ? [`pnpm ${command}`, `yarn ${command}`]
       : [];
-  const commands = isScript ? scripts(command) : [command, ...below, ...run];
+  const commands = isScript
+    ? scripts(command)
+    : [command, ...tasks, ...run, ...(command === 'yarn' && exact ? ['yarn install'] : [])];
   const example = (commands[0] ?? '').replaceAll('*', 'x');
   const near = wanted
     .filter((span) => !isFlag(span) && (isCommand(span) || span.includes(' ')))
@@ -249,6 +262,8 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     ...(exact ? [`${example} one`] : []),
     ...(target ? [example] : []),
   ];
+  if (below)
+    return [{ ...toneOf(clause, { ...limits, strength: 'remind' }), ...afterChangeOfFolder(commands, folder) }];
   return [
     {
       ...toneOf(clause, { ...limits, unseen }),

@@ -77,7 +77,7 @@ function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
     ((isAboutCommits || /\bDCO\b/.test(prose)) && /\b(?:with|use|pass) (?:the )?`(?:-s|--signoff)`/.test(sentence)) ||
     (isAboutCommits &&
       /\bsign(?:ed)?[- ]?off\b|\bDCO\b/i.test(sentence) &&
-      /\b(?:must|always|requir\w+|needs?|all|every)\b|^sign/i.test(prose));
+      /\b(?:must|always|requir\w+|needs?|all|every)\b|^sign|^when \w+ commits,/i.test(prose));
   if (!isAsked || /\b(?:not|never|don't|humans?|approval|maintainer)\b/i.test(prose)) return [];
   return [
     {
@@ -241,7 +241,7 @@ function baseBranch({ sentence, spans, heading }: Statement): Convention[] {
   if (
     !isOwn ||
     asked.includes(`\`${base}\` or \``) ||
-    !/\bPRs?\b|pull request/i.test(`${sentence} ${heading}`) ||
+    !/\bPRs?\b|pull request|^target `/i.test(`${sentence} ${heading}`) ||
     !TARGETS.test(maskCode(asked)) ||
     SOME_CHANGES.test(maskCode(asked))
   )

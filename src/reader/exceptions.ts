@@ -62,6 +62,9 @@ export function readSurroundings(limits: Limits, subject: Subject): void {
   readRepeated(limits, subject);
   if ([passage.heading, passage.scope ?? ''].some((words) => SITUATION.test(words))) limits.isHopeless = true;
   if (/\bunless [\w' ]*\bon (?:an? |the )?\S+ branch/i.test(clause.action)) limits.isHopeless = true;
+  // The list holds in one case, which only the agent can tell.
+  if (/^if (?!you(?: are|'re) (?:an? )?(?:AI|agent|LLM))/i.test(passage.scope ?? '') && !limits.strength)
+    Object.assign(limits, { strength: 'remind', byConsent: /\b(?:PR|pull request)$/.test(clause.action) });
   const [, only] = ONLY_THIS_PLACE.exec(passage.later) ?? [];
   // Under the entry of a file or a folder, "here" is that place.
   const [entry] = /\bhere\b/.test(maskCode(clause.action))

@@ -15,8 +15,9 @@ const FORMS = [
   String.raw`\b(?:always|must) (?:run|use|call|invoke) ${COMMAND} with ${FLAG}`,
   `(?:^|: )${COMMAND} (?:(?:must|should) (?:always )?be (?:run|called|invoked) with|(?:always )?(?:requires?|needs?)) ${FLAG}${END}`,
   `^${COMMAND}(?::| [—–-]) (?:always )?${PASS} ${FLAG}(?:${END}| for )`,
+  String.raw`^always ${PASS} ${FLAG} for [\w /]*\btests?\b`,
   `^(?:go |unit )?tests: always ${PASS} ${FLAG}${END}`,
-  `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}, (?:always )?${PASS} ${FLAG}(?:${END}| for )`,
+  `(?:^|: )when(?:ever)? (?:you )?(?:run|running|using|calling) ${COMMAND}(?: manually| directly)?(?: \\([^)]*\\))?, (?:always )?${PASS} ${FLAG}(?:${END}| for )`,
 ].map((form) => new RegExp(form, 'i'));
 const FOR_SEVERAL =
   /^when (?:running|using) ((?:`[^`]+`,? (?:or |and )?)+)always (?:use|pass|add|include) `(--[^`]+)`/i;
@@ -29,7 +30,7 @@ const FIRM_FLAG =
 const HEDGED = /^[^`]*\b(?:not|never|if|for|when)\b|\b(?:if|unless|only|except)\b/i;
 const MAX_OWNERS = 2;
 const TEST_VARIABLE =
-  /\b(?:test(?:s| runs) must (?:use|set|(?:be )?run with)|always run (?:the )?tests with) `([A-Z_]+=[^` ]+)`/i;
+  /\b(?:test(?:s| runs) must (?:use|set|(?:be )?run with)|(?:always|must) run (?:the )?tests with) `([A-Z_]+=[^` ]+)`/i;
 /** Flags that tell which program runs the tests. */
 const TEST_FLAGS: Array<[flag: RegExp, command: string]> = [
   [/^-(?:tags|race|count|short|modfile)\b/, 'go test'],
@@ -50,6 +51,7 @@ function variableDraft(setting: string, command: string[]): Draft[] {
   return [
     {
       strength: 'remind',
+      outranks: 'all',
       command,
       unless: [setting],
       instead: `Set \`${setting}\`.`,
@@ -66,7 +68,10 @@ function testVariableDraft(sentence: string, { recommended }: Surroundings): Dra
   const runs = (recommended.get(setting) ?? []).flatMap(
     (words) => /^(?:\w+=\S+ )+([\w./ -]*?test)(?: |$)/.exec(words.join(' '))?.[1] ?? [],
   );
-  return variableDraft(setting, [...new Set(runs)]);
+  const listed = (recommended.get('test') ?? []).flatMap(
+    (words) => /^[a-z]+(?: run)? test(?= |$)/.exec(words.join(' ')) ?? [],
+  );
+  return variableDraft(setting, [...new Set(runs.length > 0 ? runs : listed)]);
 }
 
 function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
@@ -81,6 +86,8 @@ function flagDraft(flag: string, command: string, isFirm: boolean): Draft[] {
   return [
     {
       strength,
+      // The file may name the command without its flag where it only lists the steps.
+      outranks: isFirm ? 'same' : undefined,
       command: commands,
       unless,
       instead: `Pass \`${flag}\`.`,

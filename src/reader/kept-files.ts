@@ -20,6 +20,8 @@ const UNNAMED = new RegExp(
   'i',
 );
 
+const ADDS_TO = /^add (?:new |any )?(?:cases|code|logic|methods|anything) to $/i;
+
 export const isKeepable = (path: string): boolean => isPath(path) && !HOLDS_MUCH.test(path);
 
 /** A rule about what a file holds. Other edits of the file may be right, so it only reminds. */
@@ -32,7 +34,16 @@ export function contentDrafts(subject: Subject): Draft[] {
   const own = objectsOf(about.replace(/^.*\((?=[^)]*$)/, '').replace(/^\w+ed to (?=`)/, '')).filter(
     ({ lead, items }) => items.every(isPath) && /^$|(?:\bin|under|\() ?$/.test(lead),
   );
-  const paths = unnamed && own.length === 1 ? own[0]?.items : first && ITS_CONTENT.test(first.lead) ? first.items : [];
+  const inClass = first && ADDS_TO.test(first.lead) && /^(?:[A-Z][a-z]+){2,}$/.test(first.items.join());
+  const classFiles = inClass ? subject.layout.filesOf(first.items.join()) : [];
+  if (classFiles.length > 0)
+    return pathDraft(classFiles, ['edit'], { ...limitsAfter(first?.tail ?? '', subject), strength: 'remind' }, subject);
+  const paths =
+    unnamed && own.length === 1 && !/` (?:is|are) generated/.test(about)
+      ? own[0]?.items
+      : first && ITS_CONTENT.test(first.lead)
+        ? first.items
+        : [];
   if (!paths?.length || !paths.every(isKeepable)) return [];
   const tail = unnamed ? clause.action.slice(unnamed.length) : (first?.tail ?? '');
   const limits = limitsAfter(tail.replace(/^ (?:\w+ )?lists?\b.*/, ''), subject);

@@ -26,6 +26,7 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   [/^unowned$/, /\bunowned \w/, '[unowned self]', [swift]],
   [/^private$/, /^\s*private /, 'private int count;', [php, typescript, csharp]],
   [/^public$/, /^\s*public \w/, 'public size() {', [typescript]],
+  [/^async fn$/, /\basync fn /, 'async fn read() {', [rust]],
   [/^const$/, /^\s*(?:export )?const \w+ =/, 'const a = 1', [javascript]],
   [/^#ifdef\b/, /^#\s*ifdef /, '#ifdef A', [c]],
   [/^assert false$/, /\bassert false\b/, 'assert false'],
@@ -52,16 +53,6 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
     [python, java, csharp, php, ruby],
   ],
 ];
-
-/** A rule against catching an error leaves throwing it alone. */
-export function catchSign(name: string): Sign | undefined {
-  if (!/^\w+(?:Error|Exception)$/.test(name)) return undefined;
-  return {
-    regex: [String.raw`\b(?:except|rescue|catch)\b.*\b${name}\b`],
-    stops: `except ${name}:`,
-    passes: `raise ${name}()`,
-  };
-}
 
 export function keywordSign(code: string): Sign | undefined {
   const [, use, stops = '', files] = KEYWORDS.find(([span]) => span.test(code)) ?? [];

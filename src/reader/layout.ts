@@ -66,6 +66,14 @@ export class Layout {
     });
   }
 
+  /** Patterns for the source files that are named after a class. */
+  filesOf(name: string): string[] {
+    const files = [...this.#endings].map((ending) => ending.replace(/.*\//, ''));
+    return [...new Set(files)]
+      .filter((file) => file.startsWith(`${name}.`) && SOURCE.test(file.slice(name.length + 1)))
+      .map((file) => `**/${file}`);
+  }
+
   /** Whether a file or a folder at the top has this name. */
   has(name: string): boolean {
     return this.#entries.has(name);
@@ -87,6 +95,9 @@ export class Layout {
     const parts = path.split('/');
     const isFolder = own.includes('/');
     if (isFolder && this.#entries.has(parts[0] ?? '')) return path;
+    // An import alias stands for a folder of another name.
+    if (/^[a-z]+[A-Z]/.test(path) && parts.length > 2 && this.#endings.has(parts.slice(-2).join('/')))
+      return `**/${parts.slice(-2).join('/')}`;
     if (parts.length > 1)
       return this.#endings.has(parts.slice(0, 2).join('/')) ||
         // Every module has its own build folder, and git knows none of them.

@@ -5,8 +5,8 @@ import { anyOf, CREATE, DELETE, EDIT, FILLER, READ, RUN, USE } from './vocabular
 
 const START = `(?:^|(?:,| or| and| nor) )(?:(?:ever|directly|manually|manual|direct|just|also|try to|attempt to|(?:a|any) change) )*`;
 const EXAMPLES = String.raw`(?:[\w/'-]+,? ){1,6}?(?:\(?(?:like|such as|e\.g\.,?|including|i\.e\.,?) |\()|(?:[\w-]+ ){0,3}[\w-]+: `;
-const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace|review|reorder|fix) )?`;
-const FILES = String.raw`(?:[\w/-]+ ){0,5}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|libraries|migrations|(?<=generated [\w -]*)\w+s)(?: directly| manually| by hand| (?:that (?:is |are )?)?(?:located|stored|kept|lives?))?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?`;
+const FILE_VERBS = `(?:(?:${EDIT}|${CREATE}|${DELETE}|${READ})(?:,? (?:or |and )?|/|: ))+(?:(?<=(?:or|,) )(?:parse|suggest|commit|stage|revert|lint|truncate|copy|share|upload|empty|replace|review|reorder|fix) )?`;
+const FILES = String.raw`(?:[\w/-]+ ){0,5}?(?:files?|anything|code|entries|submodules?|lockfiles?|modules|packages|models|definitions|resources|headers|content|docs|documentation|bindings|stubs|snapshots|fixtures|translations|schemas|specs|clients?|pages|artifacts|outputs?|contents?|directories|folders?|sources?|tests|types|assets|libraries|migrations|(?<=generated [\w -]*)\w+s)(?: directly| manually| by hand| (?:that (?:is |are )?)?(?:located|stored|kept|lives?))?:? (?:(?:in|under|inside(?: of)?|(?<=contents? )of|within|from|matching|at|to|into|named|ending (?:in|with)|with) )?(?:the )?(?:legacy )?`;
 
 /** A rule with one of these verbs does not forbid every use of its examples. */
 const OTHER_VERB = anyOf(`

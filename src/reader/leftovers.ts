@@ -64,7 +64,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, limits: Limits, subject: 
   const isItem = !/\b(?:of|on|from|with|via|by|using|see|like|e\.g\.,?|inside) (?:the )?$|^ (?:in|under) $/.test(lead);
   if (paths.length === 0 || !isItem || /\bbranch/i.test(lead) || /^ (?:section|table|version|field|entr)/.test(tail))
     return [];
-  if (/^commit\b/i.test(action)) return stagingDraft(paths, limits, subject);
+  if (/^commit\b/i.test(action)) return / to `/.test(action) ? [] : stagingDraft(paths, limits, subject);
   if (/^create (?:or|\w+ \w+ under) /i.test(action)) return pathDraft(paths, ['create'], limits, subject);
   return EDITS.test(action) && !/ in $/.test(lead) ? pathDraft(paths, ['edit', 'create'], limits, subject) : [];
 }
@@ -89,8 +89,8 @@ function codeDrafts({ lead, items, tail }: ObjectList, limits: Limits, subject: 
   return [...commandDrafts(isRun ? commands : [], tail, limits, subject), ...textDraft(signs, limits, subject)];
 }
 
-/** `others` are the clause's drafts so far. */
-export function leftoverDrafts(own: Subject, others: readonly Draft[]): Draft[] {
+/** `others` are the clause's drafts so far, and `isDrafted` says which spans a common rule covers. */
+export function leftoverDrafts(own: Subject, others: readonly Draft[], isDrafted: (span: string) => boolean): Draft[] {
   const [words = ''] = own.clause.action.split(/ (?:unless|even)\b/i);
   const action = words.replace(BARE_NAME, '`$&`');
   if (SOME_CASES.test(maskCode(action).replace(/\([^)]*\)/g, ''))) return [];
@@ -99,7 +99,7 @@ export function leftoverDrafts(own: Subject, others: readonly Draft[]): Draft[] 
   const subject = { ...own, clause: { ...own.clause, strength: 'remind' as const, condition } };
   const covered = JSON.stringify(others.map(({ instead, passes, ...conditions }) => conditions));
   const isNew = (item: string): boolean =>
-    !covered.includes(JSON.stringify(stemOf(item).replace(/^\W+/, '')).slice(1, -1));
+    !isDrafted(item) && !covered.includes(JSON.stringify(stemOf(item).replace(/^\W+/, '')).slice(1, -1));
   return objectsOf(action).flatMap((list) => {
     const found = limitsAfter(list.tail + own.clause.action.slice(words.length), subject);
     if (found.isHopeless || found.isNarrow || found.messages.length > 0) return [];

@@ -9,7 +9,7 @@ import type { Sign } from './sign.ts';
 
 /** These are English words too, so they count only with a capital letter, after "use". */
 const ALSO_ENGLISH =
-  /^(?:express|requests|moment|click|zap|emotion|recoil|glide|coil|bootstrap|torch|retrofit|react)$/i;
+  /^(?:express|requests|moment|click|zap|emotion|recoil|glide|coil|bootstrap|torch|retrofit|react|combine)$/i;
 const NAME = `(?:${[...MODULES.keys()]
   .sort((one, other) => other.length - one.length)
   .map(escapeRegex)
@@ -17,7 +17,7 @@ const NAME = `(?:${[...MODULES.keys()]
 const NAMES = new RegExp(`\\b${NAME}`, 'gi');
 const LIST = String.raw`${NAME}(?:(?:,? or |,? and |, ?|/)(?:[\w-]+, (?:or )?)?${NAME})*`;
 const BANNED = new RegExp(
-  String.raw`^(?:(?:us(?:e|ing)|import(?:ing)?|add(?:ing)?|introduc(?:e|ing)) )?(?:kotlin |(?:[\w-]+ ){1,5}(?:such as|like) )?(?<list>${LIST})(?! annotations)(?: (?:components|imports))?(?<tail>.*)`,
+  String.raw`^(?:(?:us(?:e|ing)|import(?:ing)?|add(?:ing)?|(?:re-?)?introduc(?:e|ing)) )?(?:kotlin |(?:[\w-]+ ){1,5}(?:such as|like) )?(?<list>${LIST})(?! annotations)(?: (?:components|imports))?(?<tail>.*)`,
   'i',
 );
 const CHOSEN = new RegExp(

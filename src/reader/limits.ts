@@ -64,14 +64,14 @@ const CONSENT =
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
-  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|applicable|appropriate|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|as (?:much|far) as possible|(?:during|for) (?:local |normal |regular )?(?:development|iteration)(?=\W*$)|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
+  /\b(?:(?:where|when|whenever|wherever|if)(?: at all)? (?:possible|practical|feasible|applicable|appropriate|you can).*|(?:if|when) (?:an?|there is an?) (?:\w+ )?alternative.*|by default|as (?:much|far) as possible|(?:during|for) (?:local |normal |regular )?(?:development|iteration)(?=\W*$)|while (?:iterating|developing)|generally|lightly|casually|routinely|blindly|unnecessarily)\b/i;
 const PLACE =
   /(?:^|\s)\(?(?:in|inside(?: of)?|within|under|into|throughout|across|from(?= (?:the )?(?:`|production|library|tests|staging))|to(?= (?:the |a |any |your |new )?(?:commit|PR|pull request|tests?\b|(?:source )?(?:files|code)\b))) /i;
 const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|suites?|cases?))?\b/i;
 const IS_SHIPPED =
   /^(?:production|prod|library|lib|non-test|business|application|app|runtime|shipped|implementation|source|src)\b/i;
 const IS_ANYWHERE =
-  /^packages\W*$|^(?:(?:new(?: or| and)?|edited|changed|committed|final|our|your|this|any|all|entire|whole|existing|normal|regular|checked-in|submitted|shell|bash) )*(?:code|prose|commands|codebase|repo|repository|project|monorepo|workspace(?! (?:director|folder|package))|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|annotations|types|signatures|imports)\b/i;
+  /^packages\W*$|^(?:(?:new(?: or| and)?|edited|changed|committed|final|our|your|this|any|all|entire|whole|existing|normal|regular|checked-in|submitted|shell|bash) )*(?:code|prose|commands|codebase|repo|repository|project|monorepo|workspace(?! (?:director|folder|package))|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|subprocess calls|annotations|types|signatures|imports)\b/i;
 const FOLDER = new RegExp(
   `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
 );
@@ -92,7 +92,7 @@ const NO_FOLDER = new RegExp(
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|in place$|with a string literal|as (?:an? )?placeholders?|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first inline allowed alone either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -239,6 +239,7 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   const exception = take(EXCEPTION);
   if (exception) readException(exception, limits, layout);
   if (take(SOFTENER)) limits.strength ??= 'remind';
+  if (take(/ on the (?:release|production) path/i)) limits.except.push(...NOT_SHIPPED);
   take(/\s?\([^)]*\)?/);
   const place = take(new RegExp(`${PLACE.source}.*`, 'i'))?.replace(PLACE, '');
   const purpose = place && / (?:for|to|when|as|if) .*/.exec(maskCode(place));
@@ -259,7 +260,7 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
   else if (/^(?:for|when writing) (?:all |any )?(?:unit |new )?tests\W*$/i.test(rest)) limits.in.push(...TESTS);
   else {
     limits.unseen ??=
-      purpose || /^(?:for|to|when|whenever|where|just|as|only|merely|simply|solely)\b/i.test(rest)
+      purpose || /^(?:for|to|when|whenever|where|just|as(?![\w ]* names)|only|merely|simply|solely)\b/i.test(rest)
         ? 'purpose'
         : 'place';
     limits.isNarrow ||=

@@ -24,7 +24,8 @@ const RUNNER = String.raw`(?:the )?\`(?<runner>(?:uv|poetry|pipenv|pixi|pdm) run
 const TOOLS = String.raw`(?:(?:all|any|every|the|python|ruby|project|repo|dev|cli|\`python3?\`) )*(?:commands?|tools?|tooling|scripts?|everything|anything|code|python\b)`;
 const THROUGH = '(?:with|via|through|using|under)';
 const RUNNERS = [
-  String.raw`\buse \`(?<runner>uv|poetry)\` (?:to run (?:all )?\`?python|for all (?:\`?python\`? )?commands)`,
+  String.raw`\buse \`(?<runner>uv|poetry)\` (?:to run (?:all )?\`?python|for (?:all (?:\`?python\`? )?|\`?python\`? )commands)`,
+  String.raw`^all \`python\` \w+ must (?:be \w+|go) ${THROUGH} \`(?<runner>uv|poetry)\``,
   String.raw`\b(?:always (?:use|run \w+ ${THROUGH})|prefix (?:\S+ ){1,3}with|must (?:use|be run ${THROUGH})) \`(?<runner>(?:uv|poetry|pipenv|pixi) run|(?:bundle|mise) exec)\b`,
   String.raw`\b(?:run|execute|invoke|running) ${TOOLS}(?: directly)?(?: ${THROUGH}|, (?:always )?use) ${RUNNER}`,
   String.raw`\b(?:use|prefer) ${RUNNER}(?: prefix)? (?:for|to run|to execute|when running|before) ${TOOLS}`,
@@ -32,7 +33,9 @@ const RUNNERS = [
 ].map((form) => new RegExp(form, 'i'));
 
 const groupIn = (sentence: string, forms: readonly RegExp[], group: string): string | undefined =>
-  forms.map((form) => form.exec(sentence)?.groups?.[group]).find(Boolean);
+  forms
+    .map((form) => form.exec(sentence))
+    .find((found) => found && !/(?:not|never|n't) $/i.test(sentence.slice(0, found.index)))?.groups?.[group];
 
 export function managerDrafts(sentence: string, file: Surroundings): Draft[] {
   const name = groupIn(sentence, MANAGERS, 'name');

@@ -27,6 +27,8 @@ const NAMED_IMPORT =
 const HAS_SUBJECT =
   /(?:\b(?:functions|methods|handlers|commands|components|classes|library code) (?:must |should )?(?:return|raise|throw|use|call)s?|^`_+`(?: \/ `_+`)* [—–-] run by) /i;
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
+/** Most edits of a file leave these as they are. */
+const OF_CODE = /\b(?:signatures|APIs?|behaviou?r)\b|^add/i;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
 
@@ -37,8 +39,11 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   // In "edit translation `.po` files", the word only says what they are.
   const plain =
     /^ files\b/.test(tail) && items.every((item) => /^\*?\./.test(item)) ? lead.replace(/(?<= )[a-z]+ $/, '') : lead;
-  const found = (LEADS.files.exec(lead) ?? LEADS.files.exec(plain) ?? (isAsked ? LEADS.partOfFile.exec(lead) : null))
-    ?.groups;
+  const found = (
+    LEADS.files.exec(lead) ??
+    LEADS.files.exec(plain) ??
+    (isAsked && !OF_CODE.test(lead) ? LEADS.partOfFile.exec(lead) : null)
+  )?.groups;
   const saysFolder = /^ (?:sub)?(?:director|folder|file)/.test(tail) || /(?:under|inside) $/.test(lead);
   // What is edited and has an extension is a file, even of a kind that the reader has never heard of.
   const isEdited = /edit|modif|touch|overwrit/i.test(found?.verbs ?? '');
@@ -53,6 +58,8 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   if (/\bbranch(?:es)? /i.test(lead)) return [];
   // "The generated `.cpp` files" are some of those files.
   if (/generated $/i.test(lead) && paths.every((path) => /^\*?\.[a-z]+$/.test(path))) return [];
+  // "The entire `a.log`" leaves a part to be read, and "files not in `.ignore`" are others.
+  if (/^read the (?:entire|whole|full) $|\bnot in $/i.test(lead)) return [];
   // So are "the mirrored files in `test/`".
   if (/\w+ed files (?:in|under) $/i.test(lead) && paths.every((path) => /^(?:src|lib|tests?)\/?$/.test(path)))
     return [];
@@ -69,6 +76,9 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
     ? false
     : LEADS.newFiles.test(lead) &&
       (/^ (?:\w+ )?(?:files?|barrels)\b/.test(tail) ||
+        (/^use $/i.test(lead) &&
+          tail === '' &&
+          paths.every((path) => /^\w+\/$/.test(path) && !subject.layout.mayHaveFolder(path.slice(0, -1), false))) ||
         paths.every((path) => /^\*[._]\w+\.\w+$/.test(path)) ||
         (/introduc/i.test(lead) && tail === '' && paths.every((path) => /\w\.\w+$/.test(path))) ||
         (lead.includes('new') && !paths.some((path) => /\.\w+$/.test(path))));
@@ -89,7 +99,12 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   )
     return [];
   // "The licence files in `setup.py`" are a setting in it.
-  if (found.files && / files in $/.test(lead) && paths.every((path) => /^[\w/-]+\.\w+$/.test(path))) return [];
+  if (
+    found.files &&
+    / (?:files|TOCs?|tables|sections) in $/.test(lead) &&
+    paths.every((path) => /^[\w/-]+\.\w+$/.test(path))
+  )
+    return [];
   const isSuffix = /ending (?:in|with) $/.test(lead) || /^ (?:suffix|extension)/.test(tail);
   if (/ with (?:the )?$/.test(lead) && !isSuffix && !/^ (?:path|name)/.test(tail)) return [];
   return pathDraft(isSuffix ? paths.map((path) => path.replace(/^\*?/, '*')) : paths, access, limits, subject);
@@ -146,7 +161,11 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
     items.some(
       (item) =>
         /^\w+: \w+$/.test(item) ||
-        (lead.endsWith(': ') && items.length === 1 && !runs && isCommand(item) && /^no /i.test(subject.passage.plain)),
+        (/(?:: |\()$/.test(lead) &&
+          items.length === 1 &&
+          !runs &&
+          isCommand(item) &&
+          /^no /i.test(subject.passage.plain)),
     )
   )
     return [];
@@ -166,6 +185,13 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // "`testify` mocks" are one part of the library, and "`readonly` classes" one use of the keyword.
   if (/^ mocks\b/.test(list.tail) || (/^ classes\b/.test(list.tail) && items[0] === 'readonly')) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
+  // A parameter of PowerShell stands in a script as often as on the command line.
+  if (/^-[A-Z]\w+$/.test(items[0] ?? '') && list.tail.startsWith(' parameter'))
+    return textDraft(
+      [{ text: [...items], in: ['**/*.{ps1,psm1}'], stops: `It ${items[0]}` }],
+      { ...limits, unseen: undefined },
+      subject,
+    );
   // In "Handlers must return `a`, never `b`", the rule is for handlers.
   const isForSome = /^(?:bare |plain |raw )?$/.test(lead) && HAS_SUBJECT.test(maskCode(subject.clause.before));
   if (!sure || isForSome) limits.strength ??= 'remind';

@@ -31,6 +31,14 @@ export function newFileDrafts(subject: Subject): Draft[] {
     .map((item) => item.replace(/^(?:foo|<\w+>)\//, ''))
     .filter((item) => isFileName(item) || (isChoice && ENDING.test(item)));
   const limits = limitsAfter(list.tail, subject);
+  // "`.ts` for tests, never `.js`" leaves other files alone.
+  if (isChoice && /\btests\b/i.test(clause.before) && names.every((name) => /^\.[jt]sx?$/.test(name)))
+    return pathDraft(
+      names.map((name) => `*.{test,spec}${name}`),
+      ['create'],
+      { ...limits, strength: 'remind' },
+      subject,
+    );
   return pathDraft(
     names.map((name) => (isChoice ? likeWanted(name, wanted) : name)),
     ['create'],

@@ -11,7 +11,7 @@ export interface ObjectList {
 }
 
 const GLUE =
-  /^(?: (?:files?|director(?:y|ies)|folders?)(?=,| or | and )| (?:imports?|calls?|statements?|macros?|annotations?|comments?|casts?|blocks?|keyword|continuation)(?=(?: \([^()]*\))?(?:,| or )))?(?:\s*\([^()]*\))?[\s,/]*(?:(?:and|or|nor|and\/or|then)\s+)?(?:(?:the|an?|bare|raw|plain|direct|deprecated|legacy|even|no|any|other|(?<=(?:,|or|and) )(?:anything|(?:(?!mirrored|matching|corresponding|related)[\w-]+ ){0,3}(?:files?|artifacts|code|output|assets)) (?:in|under|inside))\s+)*$/i;
+  /^(?: (?:files?|director(?:y|ies)|folders?)(?=,| or | and )| (?:imports?|calls?|statements?|macros?|annotations?|comments?|casts?|blocks?|keyword|continuation)(?=(?: \([^()]*\))?(?:,| or )))?(?:\s*\([^()]*\))?[\s,/]*(?:(?:and|or|nor|and\/or|then)\s+)?(?:(?:the|an?|bare|raw|plain|direct|deprecated|legacy|root|even|no|any|other|(?<=(?:,|or|and) )(?:anything|(?:(?!mirrored|many|some|most|matching|corresponding|related)[\w-]+ ){0,3}(?:files?|artifacts|code|output|assets)) (?:in|under|inside))\s+)*$/i;
 
 export function objectsOf(action: string): ObjectList[] {
   const lists: ObjectList[] = [];

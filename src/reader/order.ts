@@ -51,7 +51,8 @@ const MAX_LISTED = 30;
 function draftOf(first: string, step: string, isFirm: boolean): Draft[] {
   // The files in a sample command stand for those that were changed.
   const after = fixedWords(first.replace(/ \S*\b(?:changed|your|my)[_-].*/, '')).join(' ');
-  if (!after || /[|;&`>$'"*]/.test(after) || /^(?:git|cd|gh)\b|^\.\w/.test(after) || ONE_OFF.test(after)) return [];
+  if (!after || /[|;&`>$'"*]/.test(after) || /^(?:git|cd|gh)\b|^\.\w|^\/[\w:-]+$/.test(after) || ONE_OFF.test(after))
+    return [];
   const command = /^commit/i.test(step) ? 'git commit' : /^push/i.test(step) ? 'git push' : 'gh pr create';
   const strength = isFirm ? 'never' : 'remind';
   // `bin/rubocop` does as well as `bundle exec rubocop`.

@@ -35,7 +35,7 @@ const EDITS = new RegExp(`^${EDIT} `, 'i');
 function clauseDrafts(subject: Subject): Draft[] {
   if (!subject.clause.action) return dutyDrafts(subject.clause.wanted.replace(/\W*$/, '`'), subject, subject.passage);
   if (limitsAfter('', subject).isHopeless) return [];
-  let { drafts, isTaken } = topicDrafts(subject);
+  let { drafts, isTaken, isDrafted } = topicDrafts(subject);
   drafts.push(...bannedWordDrafts(subject), ...affixDrafts(subject), ...libraryDrafts(subject));
   if (subject.clause.isRemark)
     return [...drafts, ...bannedHabits(subject, drafts), ...messageStyleDrafts(subject, drafts)].filter(
@@ -50,7 +50,7 @@ function clauseDrafts(subject: Subject): Draft[] {
     drafts = drafts.filter(({ command, path }) => command ?? path);
   drafts.push(...onMessages, ...commandWordDrafts(subject));
   if (drafts.length === 0) drafts.push(...rawToolDrafts(subject), ...contentDrafts(subject), ...newFileDrafts(subject));
-  return [...drafts, ...leftoverDrafts(subject, drafts), ...markedFileDrafts(subject)];
+  return [...drafts, ...leftoverDrafts(subject, drafts, isDrafted), ...markedFileDrafts(subject)];
 }
 
 /** In a list such as "single quotes, no semicolons", each item is a rule of its own. */
@@ -65,7 +65,7 @@ export function draftsOf(passage: Passage, clauses: readonly Clause[], file: Sur
   const sentence = sentenceOf(passage);
   // "Never commit" over a list is about the list.
   const own = passage.isHeading || passage.plain.endsWith(':') ? labelOf(sentence) : undefined;
-  if (own?.kind === 'forbids' && own.verb) return [];
+  if ((own?.kind === 'forbids' && own.verb) || /^(?:never|do not|don't) \w+:$/i.test(sentence)) return [];
   const stated = clauses.flatMap((clause) => clauseDrafts(withNamedObject({ ...file, clause, passage })));
   const layers = stated.length > 0 && !/\bbut (?:must )?not\b|→/.test(sentence) ? [] : layerDrafts(sentence, file);
   if (layers.length > 0) return layers;

@@ -249,5 +249,10 @@ export function passagesOf(text: string): Passage[] {
     .replace(/^---\n(?=\w+:).*?\n---$/ms, (matter, at: number) => (at === 0 ? matter.replace(/.+/g, '') : matter));
   const walker = new Walker(source);
   walker.blocks(markdownBlocks(source), 0);
-  return walker.passages;
+  return walker.passages.map((passage, at, all) => {
+    // The item with a tick shows what to do in place of the one with a cross beside it.
+    const right =
+      passage.plain.startsWith('❌ `') && [all[at + 1], all[at - 1]].find((other) => other?.plain.startsWith('✅ `'));
+    return right && !passage.later ? { ...passage, later: right.plain.replace('✅', 'Use') } : passage;
+  });
 }

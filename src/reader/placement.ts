@@ -12,7 +12,7 @@ const FILES = anyOf(
 const WHERE = '(?:in|into|under|to|inside) (?:the )?';
 const FOLDER = '([\\w./-]+/[\\w-]*)`(?: directory| folder)?';
 const PLACEMENT = new RegExp(
-  String.raw`(?:\b(?:put|place|add|create|keep|store|write|save) (?:[\w-]+ ){0,3}(${FILES})(?: \([^)]*\))?|\b(${FILES}) (?:must |should |always )*(?:go|goes|lives?|belongs?|be (?:placed|put|created))) ${WHERE}\`${FOLDER}[\s,(—–-]+(?:and )?(?:not|never|rather than|instead of) (?:${WHERE})?\`${FOLDER}`,
+  String.raw`(?:\b(?:put|place|add|create|keep|store|write|save) (?:[\w-]+ ){0,3}(${FILES})(?: \([^)]*\))?|\btests\b.{0,15} (?:put|place) them|\b(${FILES}) (?:must |should |always )*(?:go|goes|lives?|belongs?|be (?:placed|put|created))) ${WHERE}\`${FOLDER}(?: \([^)]*\))?[\s,(—–-]+(?:and )?(?:not|never|rather than|instead of) (?:${WHERE})?\`${FOLDER}`,
   'i',
 );
 /** Folders that go on getting files of their own kind. */
@@ -59,8 +59,15 @@ function wrongFolderDraft(sentence: string, { layout }: Surroundings): Draft[] {
   const [, object, subject, right = '', wrong = ''] = PLACEMENT.exec(sentence) ?? [];
   const [wanted, folder] = [right, wrong].map((name) => layout.patternOf(name));
   if (!wanted || !folder || wanted.startsWith(`${folder.replace('**/', '')}/`)) return [];
-  const isBusy = BUSY.test(folder);
-  if (isBusy && !/^(?:test|spec)/i.test(object ?? subject ?? '')) return [];
-  const patterns = isBusy ? TESTS.slice(1, 2).map((name) => `${folder}/${name}`) : [folder];
-  return [{ strength: 'remind', instead: `Put it in \`${right}\`.`, ...onPaths(patterns, ['create']) }];
+  const kind = object ?? subject ?? 'tests';
+  const isBusy = BUSY.test(folder) && !folder.endsWith(kind);
+  if (isBusy && !/^(?:test|spec)/i.test(kind)) return [];
+  const patterns = isBusy ? TESTS.slice(1).map((name) => `${folder}/${name}`) : [folder];
+  return [
+    {
+      strength: 'remind',
+      instead: `Put it in \`${right}\`.`,
+      ...onPaths(patterns, ['create'], wanted.endsWith(folder.replace('**', '')) ? [wanted] : []),
+    },
+  ];
 }

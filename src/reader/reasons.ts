@@ -17,6 +17,8 @@ const MARKERS: Array<[name: RegExp, bare: RegExp, stops: string, reason: string]
     ' -- It is a demo.',
   ],
   [/@ts-(?:expect-error|ignore)/, /@ts-(?:expect-error|ignore)\s*$/, '// @ts-expect-error', ' The type is wrong.'],
+  [/#\[ignore\b/, /#\[ignore\]\s*$/, '#[ignore]', ' // It needs a network.'],
+  [/#\[(?:allow|expect)\b/, /#\[(?:allow|expect)\([\w:, ]+\)\]\s*$/, '#[allow(dead_code)]', ' // A macro calls it.'],
   [/\bnoqa\b/, /# ?noqa(?:: ?[A-Z\d, ]+)?$/, 'import a  # noqa: F401', '  # It registers itself.'],
   [/\btype: ?ignore/, /# ?type: ?ignore(?:\[[\w, -]+\])?\s*$/, 'f(a)  # type: ignore', '  # The stub is wrong.'],
 ];

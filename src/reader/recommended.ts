@@ -27,6 +27,7 @@ export function commandsToRun({ plain, label, command, isHeading }: Passage, cla
   // "Run `a` with `--b`" does not tell it to run `a` alone.
   return lists
     .filter(({ tail }) => !/^ with (?:the )?`(?:-|[A-Z_]+=)/.test(tail))
+    .filter(({ lead, tail }) => !(/\bonly \w+ $/i.test(lead) && /^(?: directly)? (?:when|if) /.test(tail)))
     .flatMap(({ items }) => items)
     .filter((span) => isCommand(span) && span.includes(' ') && !isRuledOut(span) && !IS_SKETCH.test(span))
     .map(withoutPlaceholders);

@@ -261,6 +261,13 @@ const REWORDINGS = (
     [`(?<= )(?:when|while) (?:touching|editing|working (?:on|in)) this code`, ''],
     [`^(never|do not|don't) print\\W*$`, '$1 use print'],
     [`(?<=wildcard) or [\\w-]+(?= imports)`, ''],
+    [`^(?:direct )?(${SPANS})(?: usage| use)? (?:is|are) allowed only in`, 'never use $1 outside'],
+    [`^treat (${SPANS})(?: files)?(?: and [\\w ]+)? as (?:build )?artifacts`, 'avoid editing $1 by hand'],
+    [`(?<=(?:not|n't|never) )include [\\w ]+ \\((${SPANS})\\) in commits`, 'commit $1'],
+    [`${START}dependencies on (${SPANS}) are (?:blocked|banned|forbidden)`, 'never import $1'],
+    [`^.*(${SPANS}) comments, but (do not|don't|never) (?:write|add) new ones`, '$2 use $1'],
+    [String.raw`^git add or commit\b`, 'stage or commit'],
+    [`(?<=(?:not|n't|never) )suppress [\\w ]{1,40} with [\\w ]{1,25} or(?= \`)`, 'use'],
     // Advice in the middle of a list would end the list.
     [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const

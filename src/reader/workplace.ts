@@ -1,13 +1,14 @@
 // Where and how a command is started: "Always run tests from the root", "Never pipe the output of a build".
 
-import { maskCode } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Draft } from './draft.ts';
+import { fixedWords, isCommand } from './names.ts';
 import type { Passage } from './passages.ts';
 
 const RUNNER = String.raw`(?:npm|pnpm|yarn|bun|make|cargo|just|go|dotnet|mvn|[./]*gradlew|[./]*mvnw|uv|pytest)\b`;
 const ROOT = String.raw`from (?:the )?(?:(?!package|crate|module|app)[\w-]+ )?root\b`;
 const FROM_ROOT = [
-  String.raw`\b(?:always|only) run (?:[\w/\`-]+ ){0,3}${ROOT}`,
+  String.raw`\b(?:always|only) (?:run|invoke) (?:[\w/\`-]+ ){0,3}${ROOT}`,
   String.raw`\brun (?:all|every) (?:[\w/-]+ ){0,2}${ROOT}`,
   String.raw`\b(?:must|should) (?:always )?be (?:run|executed|invoked) ${ROOT}`,
   String.raw`\b(?:run|execute) (?:[\w/-]+ ){0,3}${ROOT}[\w ]{0,12}[,;(—–-]+ ?(?:not|never|do not|don't)\b`,
@@ -27,6 +28,17 @@ const NO_PIPE = [
 const IN_FOREGROUND =
   /\b(?:always run|keep) [\w -]{1,30} in the foreground\b|\b(?:never|do not|don't) (?:background (?:it|them|\w+s)\b|run [^.;]{1,120} (?:in parallel|concurrently|as (?:\w+ )?background \w+))|\btests (?:cannot|must not) be run in parallel|\bsequentially, (?:never|not) (?:concurrently|in parallel)/i;
 
+/** The conditions and examples of a check on commands that follow a `cd` into the folder, or into any below. */
+export function afterChangeOfFolder(command: string[], folder?: string): Omit<Draft, 'strength'> {
+  const place = folder?.replace(/\/$/, '');
+  return {
+    command,
+    line_regex: [String.raw`\bcd (?:\./)?${place ?? String.raw`\w`}\S* && `],
+    stops: [`cd ${place ?? 'web'} && ${command[0]}`],
+    passes: command.slice(0, 1),
+  };
+}
+
 function rootDraft(sentence: string): Draft[] {
   const prose = maskCode(sentence);
   // "`a` must be run from the root" is about that command alone.
@@ -36,7 +48,15 @@ function rootDraft(sentence: string): Draft[] {
   )
     return [];
   // So is "Always run `a` from the root".
-  if (/\brun `_+` from\b/i.test(prose)) return [];
+  if (/\b(?:run|invoke) `_+` from\b/i.test(prose)) {
+    const commands = codeSpansOf(sentence)
+      .slice(0, 1)
+      .filter(isCommand)
+      .map((span) => fixedWords(span).join(' '));
+    return commands.length > 0
+      ? [{ strength: 'remind', instead: 'Run it from the root.', ...afterChangeOfFolder(commands) }]
+      : [];
+  }
   const jobs = JOBS.filter(([says]) => says.test(prose)).map(([, words]) => words);
   const job = jobs.length > 0 && !/\bcommands\b/i.test(prose) ? `[^;&|]*(?:${jobs.join('|')})` : '';
   return [

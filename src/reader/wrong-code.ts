@@ -8,7 +8,7 @@ import type { Sign } from './sign.ts';
 
 /** Most names in an example are made up. These belong to a language, and so turn up in real code. */
 const STANDARD_CALL =
-  /\b(?:fmt\.Print\w*|log\.(?:Print|Fatal)\w*|Console\.Write\w*|System\.(?:out|err)\.print\w*|os\.system|process\.exit|(?:time|Thread)\.[sS]leep|Task\.Run|datetime\.utcnow|unwrap|GetAwaiter|waitForTimeout)\(|\bas any\b/g;
+  /\b(?:fmt\.Print\w*|log\.(?:Print|Fatal)\w*|Console\.Write\w*|System\.(?:out|err)\.print\w*|os\.system|process\.exit|(?:time|Thread)\.[sS]leep|Task\.Run|datetime\.utcnow|unwrap|(?:List|Map|Set)\.of|Assertions\.assert\w+|GetAwaiter|waitForTimeout)\(|\bas any\b/g;
 const NAMED_IMPORT = /^import (?:type )?\{ ?([\w, ]+?) ?\} from ['"]([@\w][^'"]*)['"]/;
 
 function signsOf(code: string, isShownAsRight: (text: string) => boolean): Sign[] {
@@ -17,6 +17,8 @@ function signsOf(code: string, isShownAsRight: (text: string) => boolean): Sign[
     const isUsed = isShownAsRight(`'${module}'`) || isShownAsRight(`"${module}"`);
     return isUsed ? [] : [namedImportSign(names.split(/, ?/), module) ?? []].flat();
   }
+  const [, family] = /^import ((?:[a-z]\w*\.){2,})\*/.exec(code) ?? [];
+  if (family) return isShownAsRight(`import ${family}`) ? [] : [{ text: [`import ${family}`], stops: code }];
   return (code.match(STANDARD_CALL) ?? [])
     .filter((call) => !isShownAsRight(call.replace('(', '')))
     .map((call) => ({ text: [call], stops: code }));

@@ -36,7 +36,7 @@ describe('where and how a command starts', () => {
     ['make test &', 'make test && make lint', 'make test 2>&1', 'npm run dev &'],
     ['Always run tests in the foreground.', 'Do not run builds and tests in parallel.'],
   );
-  givesNoCheck(['Always run `mvn verify` from the repository root.', 'Always run tests from the package root.']);
+  givesNoCheck(['Always run tests from the package root.']);
 });
 
 describe('one word of a command', () => {
@@ -53,4 +53,12 @@ describe('one word of a command', () => {
     ['Always clone with `--recursive`.', 'git clone a', 'git clone --recursive a'],
   ]);
   givesNoCheck(['Never set `DEBUG=1` in the `.env` of a shared machine.']);
+});
+
+describe('a command that is wrong only below the root', () => {
+  enforces([
+    ['Always run `mvn verify` from the repository root.', 'cd web && mvn verify', 'mvn verify', 'cd web && mvn test'],
+    ['Never run `yarn build` in workspace directories.', 'cd apps/a && yarn build', 'yarn build'],
+    ['Do not run `make seed` from `tools/db`.', 'cd tools/db && make seed', 'cd web && make seed', 'make seed'],
+  ]);
 });

@@ -32,4 +32,9 @@ export const DOCUMENT_HABITS: Habit[] = [
     bans: /\b(?:white|black)list\b/i,
     draft: style(undefined, '(?i)\\b(?:white|black)list', 'Add it to the whitelist.', 'Add it to the allowlist.'),
   },
+  {
+    bans: /\bfirst[- ]person\b|^use ["“]we,?["”]/i,
+    about: /\b(?:docs|documentation)\b/i,
+    draft: markdown(/\b(?:We|we|[oO]ur) [a-z]/, 'We keep it.', 'You keep it.'),
+  },
 ];

@@ -103,6 +103,7 @@ export const FILE_HABITS: Habit[] = [
   {
     asks: /(?:^|: |\balways )(?:pin (?:all )?(?:dependencies to exact|exact (?:dependency )?)|use (?:only )?exact (?:dependency )?) ?version(?:s| numbers)\b/i,
     bans: /\b(?:caret|tilde|version) ranges\b/i,
+    about: /^(?!.*(?:Cargo|pyproject)\.toml)/,
     draft: style(['**/package.json'], /": "[~^]\d/, '"pad": "^1.0.0"', '"pad": "1.0.0"'),
   },
   {
@@ -116,7 +117,7 @@ export const FILE_HABITS: Habit[] = [
     draft: style(['**/Cargo.toml'], /\bgit = "/, 'zip = { git = "a" }', 'zip = "2"'),
   },
   {
-    asks: /\bcentral(?:ized)? package (?:version )?management\b|\bversions\b.* in `Directory\.Packages\.props`/i,
+    asks: /\bcentral(?:ized)? package (?:version )?management\b|\bversions\b.*(?: in|: update) `(?:src\/)?Directory\.Packages\.props`/i,
     draft: style(
       ['**/*.csproj'],
       /<PackageReference .*Version=/,
@@ -130,7 +131,11 @@ export const FILE_HABITS: Habit[] = [
   },
   {
     bans: /\b(?:duplicate|versioned|backup|parallel|new) (?:\w+ )?(?:files|copies|versions)\b.*(?:_v2|-v2|_new|_old|suffix)/i,
-    draft: creating(['**/*{_,-}{v2,new,old,backup,fixed,improved,enhanced}.*'], 'a_v2.py', 'a.py'),
+    draft: creating(
+      ['**/*{_,-}{v2,new,old,backup,fixed,improved,enhanced}.*', '**/*v2.{ts,tsx,js,py}'],
+      'a_v2.py',
+      'a.py',
+    ),
   },
   {
     bans: /^(?:(?:save|put|store|write|create|leave|place) [\w ,/-]{0,45})?(?:in|to|at) the (?:repo\w* |project )?root(?: directory| folder)?$/i,
@@ -146,7 +151,7 @@ export const FILE_HABITS: Habit[] = [
   },
   ...Object.entries({ test: 'spec', spec: 'test' }).map(([right, wrong]) => ({
     asks: new RegExp(
-      String.raw`\b(?:named?|naming|suffix|pattern|are|as)\b[^;]*(?<!\*\.\w+)\.${right}\.[jt]sx?\b|\.${right}\.[jt]sx?\W? (?:suffix|extension|naming)`,
+      String.raw`\b(?:(?:named?|naming|suffix|pattern)\b[^;]*|(?:are|as)\b[^;]{0,70})(?<!\*\.\w+)\.${right}\.[jt]sx?\b|\.${right}\.[jt]sx?\W? (?:suffix|extension|naming)`,
       'i',
     ),
     about: new RegExp(String.raw`^(?!.*(?:\.${wrong}\.|e2e|playwright|integration|browser)).*\btests?\b`, 'i'),

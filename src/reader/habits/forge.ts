@@ -111,7 +111,7 @@ export const FORGE_HABITS: Habit[] = [
     draft: running(['git push --tags', 'git push v*.*', 'git tag v*'], 'git tag --list', { unless: ['--list'] }),
   },
   {
-    asks: /^(?:the )?`?(?:main|master)`?(?: branch)? (?:is protected|requires (?:a )?(?:PRs?|pull requests?))\b|^direct (?:pushes|commits) to `?(?:main|master)`? are (?:blocked|rejected|disabled)|^all changes (?:must )?go through (?:a )?(?:pull requests?|PRs?)\b/i,
+    asks: /^(?:the )?`?(?:main|master)`?(?: branch)? (?:is protected|requires (?:a )?(?:PRs?|pull requests?))\b|^direct (?:pushes|commits) to `?(?:main|master)`? are (?:blocked|rejected|disabled)|^(?:PRs|pull requests) only\.$|^all changes (?:must )?go through (?:a )?(?:pull requests?|PRs?)\b/i,
     draft: running(['git push'], 'git push origin topic', {
       branch: ['main', 'master'],
       instead: 'Push a branch of your own.',
@@ -119,6 +119,7 @@ export const FORGE_HABITS: Habit[] = [
     }),
   },
   {
+    asks: /(?:^|[:;] )(?:always )?rebase (?:on|onto) `?(?:main|master|develop)`?,? (?:rather than|instead of|never|not) merg/i,
     bans: /^merg(?:e|ing) (?:origin\/)?(?:main|master|develop|upstream) into\b/i,
     draft: running(['git merge', 'git pull --no-rebase'], 'git rebase main', {
       regex: [String.raw`[ /](?:main|master|develop)\b`],
@@ -210,5 +211,9 @@ export const FORGE_HABITS: Habit[] = [
       regex: [`(?i)${BEFORE_BRANCH_NAME}(?:codex|claude|copilot|cursor|agent)[/-]`],
       stops: ['git switch -c codex/a'],
     }),
+  },
+  {
+    bans: /^(?:use )?squash[- ]merg(?:e|es|ing)$/i,
+    draft: running(['gh pr merge --squash', 'git merge --squash'], 'gh pr merge --merge'),
   },
 ];

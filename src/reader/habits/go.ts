@@ -65,4 +65,8 @@ export const GO_HABITS: Habit[] = [
     bans: /\bstor\w+ (?:a )?contexts? in (?:a )?structs?\b/i,
     draft: go(/^\s+\w+ +context\.Context$/, 'type a struct {\n\tctx context.Context', 'func a(ctx context.Context) {'),
   },
+  {
+    bans: /\breplace directives?\b/i,
+    draft: style(['**/go.mod'], /^replace\b/, 'replace a => ../a', 'require a v1.0.0'),
+  },
 ];

@@ -28,6 +28,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
   },
   {
     asks: /(?:^|: |\balways )use standalone components\b/i,
+    bans: /\bNgModules?\b/,
     draft: style([typescript], /@NgModule\(/, '@NgModule({})', '@Component({})'),
   },
   {
@@ -80,7 +81,8 @@ export const JAVASCRIPT_HABITS: Habit[] = [
   },
   {
     asks: /(?:^|: |\balways )(?:use|prefer) (?:the )?(?:`[@~#]\/\*?` )?(?:path|import) alias(?:es)?\b(?!.*\b(?:only|specific)\b)|(?:^|: )use (?:`[$@~]\w*\/?\*?`,? )+aliases\b|(?:^|: )use (?:alias `[@~]\/\*?`|absolute imports with `[@~])/i,
-    bans: /\b(?:deep|long|cross-package) relative (?:imports|paths)|^\.\.\/\.\.\//i,
+    bans: /\b(?:deep|long|cross-package) relative (?:imports|paths)|^\.\.\/\.\.\/|^relative paths$/i,
+    about: /\bimport|\balias|\.\.\//i,
     draft: style([javascript], /\bfrom ['"]\.\.\/\.\.\//, "import x from '../../x'", "import x from '@/x'"),
   },
   {
@@ -119,6 +121,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([javascript], /\.then\(/, 'read().then(show)', 'show(await read())'),
   },
   {
+    asks: /\b(?:blocks|rejects|forbids) raw [\w ]*\bhex\b/i,
     bans: /\bhard-?cod\w* (?!ansi)(?:[\w-]+,? ){0,3}colou?rs?\b|\b(?:raw|literal|arbitrary) (?:hex|colou?r)|^hex (?:codes|colou?rs|values)/i,
     draft: style(
       [MARKUP, '**/res/layout'],
@@ -174,7 +177,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([javascript], /[ (]!![\w(]/, 'a = !!b', 'a = Boolean(b)'),
   },
   {
-    bans: /\.js (?:file )?extensions?\b/i,
+    bans: /\.js (?:(?:file )?extensions?|suffix)\b/i,
     about: /\bimport/i,
     draft: style([typescript], /\bfrom ['"]\.[^'"]*\.js['"]/, "import x from './x.js'", "import x from './x'"),
   },
@@ -249,6 +252,19 @@ export const JAVASCRIPT_HABITS: Habit[] = [
       /^export (?:async )?function \w+\([^()]*\) \{/,
       'export function a() {',
       'export function a(): void {',
+    ),
+  },
+  {
+    asks: /^classes (?:only for errors|for errors only)\b/i,
+    draft: style([javascript], /^(?:export )?class \w+ \{/, 'class Reader {', 'class A extends Error {'),
+  },
+  {
+    bans: /\bparameter[- ]propert/i,
+    draft: style(
+      [typescript],
+      /\bconstructor\((?:private|public|protected|readonly) /,
+      'constructor(private a) {}',
+      'constructor(a) {}',
     ),
   },
 ];

@@ -1,7 +1,7 @@
 // Habits of Rust, Swift, Ruby, PHP, C# and the JVM's languages.
 
 import { LANGUAGES, TESTS } from '../limits.ts';
-import { asking, creating, type Habit, style } from './habit.ts';
+import { asking, creating, type Habit, running, style } from './habit.ts';
 
 const { rust, go, swift, ruby, java, csharp, php } = LANGUAGES;
 
@@ -123,5 +123,18 @@ export const LANGUAGE_HABITS: Habit[] = [
     bans: /^panic(?:king)?(?=$|,| or | in )/i,
     about: /\bunwrap|\?|\bResult\b/,
     draft: style([rust], /\.unwrap\(\)/, 'read().unwrap()', 'read()?', { except: TESTS }),
+  },
+  {
+    bans: /^(?:use )?private$/i,
+    about: /\bprotected\b/,
+    draft: style([php], /^\s*private /, 'private int $count;', 'protected int $count;'),
+  },
+  {
+    bans: /^(?:use )?cocoapods$/i,
+    draft: running(['pod'], 'swift build'),
+  },
+  {
+    bans: /\bP\/Invoke declarations\b/i,
+    draft: style([csharp], /\[(?:Dll|Library)Import\(/, '[DllImport("a")]', 'PInvoke.Read();'),
   },
 ];

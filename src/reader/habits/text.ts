@@ -1,6 +1,6 @@
 // Habits that hold in any language.
 
-import { LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
+import { DOCS, LANGUAGES, NOT_SHIPPED, TESTS } from '../limits.ts';
 import { EMOJI, SKIPPED_TEST, SLEEP } from '../lines.ts';
 import { asking, type Habit, IN_COMMENTS, style } from './habit.ts';
 
@@ -14,7 +14,7 @@ export const TEXT_HABITS: Habit[] = [
     draft: style(CODE, EMOJI, 'Done 🎉', 'Done', IN_COMMENTS),
   },
   {
-    asks: /\b(?:comments?|code|docstrings)\b[\w ,`-]{0,80}\b(?:in english|english only)\b|\benglish(?: only)? (?:for|in) (?:all )?(?:code|comments)|\benglish[- ]only (?:code|comments)|^use english\b.*\bcomments/i,
+    asks: /\b(?:comments?|code|docstrings)\b[\w ,`-]{0,80}\b(?:in english|english only)\b|\benglish(?: only)? (?:for|in) (?:all )?(?:code|comments)|\benglish[- ]only (?:code|comments)|^use english\b.*\bcomments|^[\w ,]*\bcomments[\w ,]*: english\W*$/i,
     bans: /\b(?:chinese|non-english) (?:in )?comments/i,
     draft: style(CODE, '(?://|#|\\*) .*[一-鿿ぁ-ヿ가-힣а-я]', '// 缓存', '// The cache', IN_COMMENTS),
   },
@@ -50,7 +50,10 @@ export const TEXT_HABITS: Habit[] = [
   {
     bans: /\b(?:PR|issue|bug|ticket)(?:\/\w+)? (?:numbers|references|ids)\b/i,
     about: /^(?!.*\b(?:commit|changelog|title)).*\bcomment/i,
-    draft: style(CODE, /(?:\/\/|#) .*[ (]#\d{2}/, '// See #123', '// See the manual', IN_COMMENTS),
+    draft: style(CODE, /(?:\/\/|#) .*[ (]#\d{2}/, '// See #123', '// See the manual', {
+      ...IN_COMMENTS,
+      unless: ['TODO'],
+    }),
   },
   {
     bans: /(?:\/\/|#) ?[-=*]{3}|\b(?:divider|separator|banner)s?\b(?= comments| lines|$)/i,
@@ -148,5 +151,23 @@ export const TEXT_HABITS: Habit[] = [
       'Its behavior',
       IN_COMMENTS,
     ),
+  },
+  {
+    bans: /\bem[- ]?dash/i,
+    about: /^(?!.*\b(?:respon\w+|repl(?:y|ies)|chat|placeholders?|replacement)\b)/i,
+    draft: style([DOCS], '\\w ?— ?\\w', 'one — two', 'one, two', IN_COMMENTS),
+  },
+  {
+    bans: /^use -- as (?:a|an em) dash/i,
+    draft: style(undefined, /^(?:\s*(?:\/\/|#) |[A-Z]).*[a-z] -- [a-z]/, '// one -- two', 'npm test -- a', IN_COMMENTS),
+  },
+  {
+    bans: /^(?:use |add |leave )?(?:TODO, )?FIXME\b/,
+    draft: style(CODE, /(?:\/\/|#|\*) ?(?:FIXME|XXX)\b/, '// FIXME: later', '// Fixes it.', IN_COMMENTS),
+  },
+  {
+    bans: /^(?:use )?(?:an? |the )?(?:_|leading underscores?|underscores?)(?: or \w+)?(?: as an?)? prefix(?:es)?\b(?! for unused)/i,
+    about: /\bprivate\b/i,
+    draft: style(CODE, /\bprivate (?:[\w<>?]+ )*_[a-z]|\bdef _[a-z]/, 'private _count = 0;', 'private count = 0;'),
   },
 ];

@@ -24,6 +24,7 @@ const SUPPRESSIONS: Array<[name: RegExp, text: string, files: RegExp]> = [
   [/golangci/i, 'nolint', /\.go$/],
   [/analy[sz]er/i, '#pragma warning disable', /\.cs$/],
   [/analy[sz]er/i, 'SuppressMessage', /\.cs$/],
+  [/pytest/i, 'pytest.mark.filterwarnings', /\.py$/],
   [/compiler/i, '@SuppressWarnings', /\.java$/],
   [/type|mypy|pyright/i, '@ts-ignore', /\.tsx?$/],
   [/type|mypy|pyright/i, '@ts-nocheck', /\.tsx?$/],
@@ -33,7 +34,7 @@ const CHECKER =
   '(?:eslint|biome|oxlint|clippy|ruff|rubocop|swiftlint|pylint|mypy|pyright|typescript|type|analy[sz]er|lint(?:er|ing)?)';
 
 const suppression: Topic = {
-  says: `(?:suppress|disabl|silenc)\\w* (?:the |any |an? )?(?:${CHECKER}(?: (?:lints?|rules?|warnings?|errors?|checks?))*|lints|warnings)|(?:(?:add|us)\\w* )?(?:an? |any |other |new |inline )*(?:${CHECKER}[ -](?:suppressions?|(?:disable|ignore)(?:s| comments?| directives?))|(?:warning )?suppressions?(?: comments?)?)`,
+  says: `(?:suppress|disabl|silenc)\\w* (?:the |any |an? )?(?:${CHECKER}(?: (?:lints?|rules?|warnings?|errors?|checks?))*|lints|warnings)|(?:(?:add|us)\\w* )?(?:an? |any |other |new |inline )*(?:${CHECKER}[ -](?:suppression directives|suppressions?|(?:disable|ignore)(?:s| comments?| directives?))|(?:warning )?suppressions?(?: comments?)?)`,
   drafts: (limits, subject, words) => {
     const named = SUPPRESSIONS.filter(([name]) => name.test(words));
     const all = named.length > 0 ? named : SUPPRESSIONS.slice(0, -3);
@@ -55,7 +56,7 @@ const mockedModule: Topic = {
 };
 
 const mocks: Topic = {
-  says: `mock(?:ing)?(?: anything)?(?= in | unless|$)|(?:us(?:e|ing) )?(?:an? |any )?(?:mocks|mocking(?: (?:librar(?:y|ies)|frameworks?))?)`,
+  says: `mock(?:ing)?(?: anything)?(?= in | unless|$)|(?:(?:us|writ)(?:e|ing) )?(?:an? |any )?(?:mocks|mock (?:tests|frameworks)|mocking(?: (?:librar(?:y|ies)|frameworks?))?)`,
   drafts: (limits, subject) => {
     // A rule about mocking one thing leaves the other mocks alone.
     if (
@@ -64,7 +65,7 @@ const mocks: Topic = {
     )
       return [];
     const regex = [
-      String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|io\.mockk\.\w+|gomock)\b`,
+      String.raw`\b(?:unittest\.mock|MagicMock|AsyncMock|mocker\.patch|(?:vi|jest)\.mock|[mM]ockito|io\.mockk\.\w+|gomock|testify/mock)\b`,
     ];
     return textDraft(
       [{ regex, stops: "vi.mock('./db')", passes: 'db = openTestDatabase()' }],

@@ -38,6 +38,23 @@ const docstrings = silentIf(
   ),
 );
 
+const sleepSign = sign(
+  '(?:time\\.)?sleep(?:s|\\(\\))?(?: calls)?(?=$| in | for | to |,| or )',
+  undefined,
+  SLEEP,
+  'sleep(1)',
+  'await ready',
+);
+/** What the sentence offers in its place may show that the rule is for tests. */
+const sleeping: Topic = {
+  ...sleepSign,
+  drafts: (limits, subject, words) => {
+    const isForTests =
+      limits.in.length + limits.except.length === 0 && /\btests?\b|Eventually/.test(subject.clause.before);
+    return sleepSign.drafts(isForTests ? { ...limits, in: TESTS } : limits, subject, words);
+  },
+};
+
 export const CODE_TOPICS: Topic[] = [
   sign('\\.?unwrap(?:\\(\\))?', [rust], /\.unwrap\(\)/, 'read().unwrap()', 'read().unwrap_or(0)'),
   sign(
@@ -102,13 +119,7 @@ export const CODE_TOPICS: Topic[] = [
   sign('eval(?:\\(\\))?(?=$|,| or | in )', undefined, /(?:^|[^\w.])eval\(/, 'eval(x)', 'model.eval()', {
     unless_regex: [String.raw`\b(?:def|function|fn|func) eval\(`],
   }),
-  sign(
-    '(?:time\\.)?sleep(?:s|\\(\\))?(?: calls)?(?=$| in | for | to |,| or )',
-    undefined,
-    SLEEP,
-    'sleep(1)',
-    'await ready',
-  ),
+  sleeping,
   sign(
     '(?:(?:catch(?:ing)? )(?:a |the )?(?:generic |general |bare |broad |base )?(?:java\\.lang\\.)?|(?<=bare )(?<!raise bare ))exception(?=$|,| or )|(?:broad|blanket|catch-all) except(?:ions?)?(?: clauses| handlers)?',
     [python, java],

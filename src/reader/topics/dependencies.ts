@@ -50,6 +50,7 @@ const UPDATE = [
   'go get -u',
   'composer update',
 ];
+const MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?)$/;
 const KIND = anyOf(`
   an? any the new external outside (?:third|3rd)[-\\s]party runtime production additional extra project dev development
   package direct large top-level or major heavy heavyweight unnecessary more other further npm node js python pip pypi go
@@ -60,7 +61,7 @@ const PACKAGES = `(?:${KIND}[ ,]+)*(?:dependenc(?:y|ies)|deps|gems?|${FOREIGN}(?
 
 export const DEPENDENCY_TOPICS: Topic[] = [
   {
-    says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)',
+    says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)|dependency (?:upgrades|updates|bumps)',
     drafts: (limits, subject, words) => {
       const drafts = onCommand(
         UPDATE,
@@ -72,7 +73,7 @@ export const DEPENDENCY_TOPICS: Topic[] = [
     },
   },
   {
-    says: `(?:add|introduc|install|pull|bring|reach|tak)\\w*(?: in| for| on)?(?:(?:,| or|, or|/) ?\\w+){0,2} ${PACKAGES}|dependency (?:changes|additions)|install(?:ing)? (?:any )?(?:packages|anything)(?! globally)|(?<=^)(?:new|external|runtime|third-party) ${PACKAGES}(?: beyond \\S+$)?|new ${PACKAGES}|add(?:ing)?, [\\w, ]+ any library or package|introduce new tooling|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
+    says: `(?:add|introduc|install|pull|bring|reach|tak)\\w*(?: in| for| on)?(?:(?:,| or|, or|/) ?\\w+){0,2} ${PACKAGES}|dependency (?:changes|additions)|run dependency install|install(?:ing)? (?:any )?(?:packages|anything)(?! globally)|(?<=^)(?:new|external|runtime|third-party) ${PACKAGES}(?: beyond \\S+$)?|new ${PACKAGES}|add(?:ing)?, [\\w, ]+ any library or package|introduce new tooling|chang(?:e|ing) (?:the )?(?:\\w+'s )?dependencies`,
     drafts: (limits, subject, words) => {
       const isSoft =
         /unnecessary|heavy|major|large|^(?:external|runtime|third)/i.test(words) ||
@@ -87,14 +88,15 @@ export const DEPENDENCY_TOPICS: Topic[] = [
       };
       if (
         limits.unseen === 'place' ||
-        limits.in.length > 0 ||
+        limits.in.some((place) => !MANIFEST.test(place)) ||
+        /\boutside\b/i.test(subject.clause.action) ||
         / to `(?!.*\.\w+`)[^`]+`/.test(subject.clause.action) ||
         // A test's external dependencies are services.
         (/^external/i.test(words) && /\btests?\b|docker/i.test(subject.passage.plain)) ||
         /\b(?:manually|by hand|directly)\b/.test(subject.clause.action)
       )
         return [];
-      const own = { ...limits, byConsent: true, strength: isSoft ? ('remind' as const) : limits.strength };
+      const own = { ...limits, in: [], byConsent: true, strength: isSoft ? ('remind' as const) : limits.strength };
       return [
         ...onCommand(ADD, 'npm install', more)(own, subject, words),
         ...(/^install\w* dep/i.test(words) ? [] : manifestDrafts(own, subject)),
@@ -119,6 +121,12 @@ export const DEPENDENCY_TOPICS: Topic[] = [
   },
   {
     says: 'install(?:ing)? (?:(?!rust|python|ruby|go )\\w+ ){0,2}globally|global (?:package )?installs',
-    drafts: onCommand(['npm install --global', 'pnpm add --global', 'yarn global add'], 'npm install'),
+    drafts: (limits, subject, words) => {
+      const others = /tools|anything/i.test(words)
+        ? ['cargo install', 'go install', 'pipx install', 'brew install']
+        : [];
+      const command = ['npm install --global', 'pnpm add --global', 'yarn global add', ...others];
+      return onCommand(command, 'npm install')(limits, subject, words);
+    },
   },
 ];

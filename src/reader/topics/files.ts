@@ -1,5 +1,6 @@
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import type { FileAccess } from '../../checks/check.ts';
+import type { Subject } from '../draft.ts';
 import { toneOf } from '../draft.ts';
 import { TESTS } from '../limits.ts';
 import { isPath } from '../names.ts';
@@ -53,6 +54,13 @@ const GENERATED = [
   '**/zz_generated*',
 ];
 
+/** Flyway and Alembic name the folder otherwise. */
+const migrationsIn = ({ layout }: Subject): string[] => [
+  '**/{migrations,migrate}',
+  ...['db/migration', 'alembic/versions']
+    .filter((name) => layout.mayHaveFile(new RegExp(`^${name}$`)))
+    .map((name) => `**/${name}`),
+];
 const MOCKS = ['**/{mock_*,*_mock}.go', '**/mocks/*.go'];
 
 const BUMPS = {
@@ -169,16 +177,19 @@ export const FILE_TOPICS: Topic[] = [
     },
   },
   {
-    says: `(?:manually )?delete migrations?(?: files)?|${CHANGE}(?:(?:existing|applied|merged|published|old|previous|earlier|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?|${CHANGE}migrations?(?: files?)?(?= by hand| manually)`,
+    says: `(?:manually )?delete (?:\\w+ )?migrations?(?: files)?|${CHANGE}(?:(?:existing|applied|merged|released|published|old|previous|earlier|committed|already[- ]\\w+|past|shipped|database) )+migrations?(?: files?)?|${CHANGE}migrations?(?: files?)?(?= by hand| manually)`,
     drafts: (limits, subject, words) =>
-      onFiles(['**/{migrations,migrate}'], ['edit', 'delete'])(limits, subject, words).map((draft) => ({
+      onFiles(
+        migrationsIn(subject),
+        /delete/i.test(words) && !/edit|modif|chang/i.test(subject.clause.action) ? ['delete'] : ['edit', 'delete'],
+      )(limits, subject, words).map((draft) => ({
         ...draft,
         committed: isAboutHistory(subject.clause.action) || undefined,
       })),
   },
   {
     says: `(?:${CREATE}|hand-write) (?:new |database )*migrations?(?: files?)? (?:by hand|manually)|(?:manually (?:create|write)|hand-write) migrations?(?: files?)?|${CREATE} (?:new |database |django )*migration(?:s| files)(?= unless| without)`,
-    drafts: onFiles(['**/{migrations,migrate}'], ['create']),
+    drafts: (limits, subject, words) => onFiles(migrationsIn(subject), ['create'])(limits, subject, words),
   },
   {
     says: `${CREATE} (?:(?:an?|new|any|extra|additional|unnecessary|random|ad-hoc|standalone|root-level|separate|other|summary) )*(?:${NOTE}(?:,? or |,? and |, |/| ))*(?:(?:${NOTE}|documentation|markdown|\\.md|\\*\\.md|README)(?: or \\w+| \\(\\*?\\.md\\))? (?:files?|documents?|docs)(?: \\(\\*?\\.md\\))?|READMEs|(?<=(?:new|level) )docs|documentation(?= unless| without))`,
@@ -211,11 +222,13 @@ export const FILE_TOPICS: Topic[] = [
         : [],
   },
   {
-    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:package )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version',
+    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:(?:root )?(?:package|workspace|crate) )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version',
     drafts: (limits, { clause }, words) => {
       if (limits.unseen === 'place' || words.endsWith('VERSION')) return [];
       const examples = { stops: ['"version": "2.0.0",'], passes: ['"left-pad": "2.0.0",'] };
-      const files = limits.in.length > 0 ? limits.in : ['**/{package.json,pyproject.toml,Cargo.toml,pubspec.yaml}'];
+      const files = limits.in.some((place) => !place.endsWith('.lock'))
+        ? limits.in
+        : ['**/{package.json,pyproject.toml,Cargo.toml,pubspec.yaml}'];
       // A new package needs a version too, so this only reminds.
       return [
         {

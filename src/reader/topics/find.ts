@@ -89,8 +89,15 @@ function matchesIn(action: string, subject: Subject): Match[] {
   });
 }
 
-/** The drafts for the common rules in a clause, and a test of whether one of them covers a code span. */
-export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span: string) => boolean } {
+interface Found {
+  drafts: Draft[];
+  /** Whether a common rule has read a code span, if only to stay silent. */
+  isTaken(span: string): boolean;
+  isDrafted(span: string): boolean;
+}
+
+/** The drafts for the common rules in a clause. */
+export function topicDrafts(subject: Subject): Found {
   const { action } = subject.clause;
   const matches = matchesIn(action, subject);
   // Which words the items of a list share, and which are idle, is a guess. So what is found only this way reminds.
@@ -104,6 +111,7 @@ export function topicDrafts(subject: Subject): { drafts: Draft[]; isTaken: (span
   }
   return {
     drafts: matches.flatMap(({ drafts }) => drafts),
+    isDrafted: (span) => matches.some(({ words, drafts }) => words.includes(span) && drafts.length > 0),
     isTaken: (span) =>
       matches.some(({ words, drafts }) => words.includes(span) && (drafts.length > 0 || !isPath(span))),
   };

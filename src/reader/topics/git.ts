@@ -115,8 +115,10 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `${GIT}force[- ]?push(?:es|ing)?(?: (?:to |on )?(?:an? )?(?:shared|collaborative|published|remote|open|PR) \\w+)?`,
     drafts: (limits, subject, words) => {
-      // A file that names `--force-with-lease` at all offers it as the safe way.
-      const hasLease = /force-with-lease/.test(subject.passage.plain + subject.passage.later);
+      // A file that names `--force-with-lease`, and not among what it bans, offers it as the safe way.
+      const { plain, later } = subject.passage;
+      const hasLease =
+        /force-with-lease/.test(plain + later) && !/(?:\/|\bor|including|even) `[^`]*force-with-lease/.test(plain);
       const soft = /shared|published|open/i.test(words)
         ? { ...limits, strength: limits.strength ?? ('remind' as const) }
         : limits;

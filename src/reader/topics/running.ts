@@ -23,6 +23,9 @@ const SUITES = [
   'cargo test',
   'cargo test --all-features',
   'cargo test --workspace',
+  'cargo test --workspace --all-features',
+  'vitest run',
+  'swift test',
   'cargo nextest run',
   'go test ./...',
   'pnpm -r test',
@@ -61,7 +64,8 @@ export const RUNNING_TOPICS: Topic[] = [
     says: `${RUN} (?:the |any |an? )?(?:full )?(?:\\w+ or )?(?:integration|e2e|end-to-end|UI|smoke) (?:test suites?|tests?|suites?)`,
     drafts: (limits, subject, words) => {
       const name = /integration|smoke/i.exec(words)?.[0].toLowerCase() ?? (/\bUI\b/.test(words) ? 'uitest' : 'e2e');
-      const more = { regex: [`(?i)${name}`], stops: [`npm run test:${name}`] };
+      const unless = /\bfull\b/i.test(words) ? ['-run', '-k', '-t', '--tests', '--grep'] : undefined;
+      const more = { regex: [`(?i)${name}`], unless, stops: [`npm run test:${name}`] };
       // "Directly" asks for another way to run them.
       const isOtherWay = subject.clause.wanted && !/\bunit\b/i.test(subject.clause.wanted);
       if (isOtherWay || /directly/.test(subject.clause.action)) return [];

@@ -7,6 +7,18 @@ import type { Topic } from './topic.ts';
 
 export const SHELL_TOPICS: Topic[] = [
   {
+    says: `${RUN} sleep(?: <[\\w ]+>| \\d+)?`,
+    drafts: () => [
+      {
+        strength: 'remind',
+        command: ['sleep'],
+        line_regex: [String.raw`^\s*sleep `],
+        stops: ['sleep 9'],
+        passes: ['until curl x; do sleep 1; done'],
+      },
+    ],
+  },
+  {
     says: `${RUN} (?:anything |commands |tests |it )?as root`,
     // In a section about images, it is the container that must not be root.
     drafts: (limits, subject, words) =>

@@ -71,7 +71,7 @@ export const WEB_TOPICS: Topic[] = [
     except: [LOGGERS, '**/scripts'],
   }),
   sign(
-    'console(?:\\.\\*| (?:logs?|logging|statements|methods|calls)|$)',
+    'console(?:\\.\\*| (?:logs?|logging|statements|methods|calls)|$|(?= outside| in ))',
     [javascript],
     /\bconsole\.\w+\(/,
     'console.debug(x)',
@@ -142,7 +142,7 @@ export const WEB_TOPICS: Topic[] = [
     '<img src="a.svg">',
   ),
   sign(`\\W?use client\\W? directives?(?=$)`, [javascript], /^['"]use client['"]/, "'use client';", 'useClient();'),
-  sign('!important', [css], /!important/, 'top: 0 !important;', 'top: 0;'),
+  sign('!important(?: in styled-components)?', [css, '**/*.styles.*'], /!important/, 'top: 0 !important;', 'top: 0;'),
   sign(
     '(?:hard-?coded?|raw) (?:hex )?(?:colou?rs?|hex)(?: values| codes)?',
     ['**/*.{jsx,tsx,vue,svelte}'],

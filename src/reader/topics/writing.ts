@@ -9,7 +9,7 @@ const { python } = LANGUAGES;
 
 export const WRITING_TOPICS: Topic[] = [
   sign(
-    '(?:an? )?\\W?(?<!commit: )to ?do\\W?(?:s(?=$|,| in | or )|(?:(?: or |/)fixme)? (?:comments?|markers?|notes))',
+    '(?:an? )?\\W?(?<!commit: )to ?do\\W?(?:s(?=$|,| in | or )|(?:(?: or |/|, )(?:fixme|hack|xxx))* (?:comments?|markers?|notes))',
     undefined,
     /(?:\/\/|#)\s*TODO\b/,
     '// TODO: later',
@@ -29,7 +29,7 @@ export const WRITING_TOPICS: Topic[] = [
   sign(
     '(?:(?:start|begin|prefix) (?:test|it) (?:names|descriptions|titles) with \\W?should\\W?|\\W?should\\W?(?: prefix)? in (?:test|it) (?:names|descriptions|titles))',
     undefined,
-    /\b(?:it|test)[( ]['"`]should /,
+    /\b(?:it|test)[( ]['"`](?:\w+: )?should /,
     "it('should work', run)",
     "it('works', run)",
   ),

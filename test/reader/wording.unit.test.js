@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest';
+import { checksOf, enforces, givesNoCheck, stopped } from './support.js';
+
+describe('a rule is found in these words too', () => {
+  enforces([
+    ['No `any` types unless absolutely necessary.', 'a.ts << let a: any;', 'a.ts << let a: unknown;'],
+    [
+      'Always extend `BaseRecord`, not `BaseDTO`.',
+      'A.php << class A extends BaseDTO',
+      'A.php << class A extends BaseRecord',
+    ],
+    ['`fmt.Print*` is forbidden; never use `os.Exit`.', 'a.go << fmt.Println(a)', 'a.go << log.Info(a)'],
+    ['Direct `asyncio` usage is allowed only in tests.', 'app/a.py << import asyncio', 'tests/a.py << import asyncio'],
+    [
+      'Dependencies on `acme/fastjson` are blocked.',
+      'a.go << import "github.com/acme/fastjson"',
+      'a.go << import "os"',
+    ],
+    ['No barrel `index.ts` files.', 'new ui/index.ts << a', 'new ui/card.ts << a'],
+    ['No TODO/FIXME/HACK comments as placeholders.', 'a.py << # TODO: later', 'a.py << # Reads it.'],
+    ['Never use the `-ForEach` parameter.', 'a.ps1 << It a -ForEach $b', 'a.ps1 << $b | ForEach-Object { }'],
+    ['Do not use a `_` prefix for private methods.', 'a.py << def _read(self):', 'a.py << def __init__(self):'],
+    ['No em dashes or hyphens as connectors.', 'a.md << One — two', 'a.md << One, two'],
+    ['Do not use `replace` directives.', 'go.mod << replace a => ../a', 'a.go << replace(a)'],
+    ['`#[ignore]` must carry a reason.', 'a.rs << #[ignore]', 'a.rs << #[ignore = "slow"]'],
+    ['You must run tests with `CI=true`.\n\n```sh\npnpm test\n```', 'pnpm test a', 'CI=true pnpm test a'],
+    ['Always pass `--check` to `cargo sort`.\n\n```sh\ncargo sort\n```', 'cargo sort -w', 'cargo sort --check'],
+    ['Use `uv` for Python commands.', 'python -m pytest', 'uv run pytest'],
+    ['Do not install tools globally.', 'cargo install nextest', 'cargo build'],
+    ['Never run `sleep` to wait for a server.', 'sleep 20 && curl a', 'until curl a; do sleep 1; done'],
+    ['Squash merges are not permitted.', 'gh pr merge 1 --squash', 'gh pr merge 1 --merge'],
+    ['Rebase onto `main` rather than merging.', 'git merge origin/main', 'git rebase origin/main'],
+    ['Never force push (`--force` / `--force-with-lease`).', 'git push --force-with-lease', 'git push'],
+    ['Do not run the whole test suite while iterating.', 'cargo test --workspace', 'cargo test -p one'],
+    ['Do not include notes (`notes.md`) in commits.', 'git add notes.md', 'git add src/a.c'],
+    ['Do not edit released migrations in place.', 'db/migration/V1.sql << a', 'new db/migration/V2.sql << a'],
+    ['Write docs in `site/docs/` (the source), not `docs/`.', 'new docs/a.md << a', 'new site/docs/a.md << a'],
+    [
+      'The pages (`docs/api/*.md`) and the index (`data/api.json`) are generated from `api.yaml`. Never hand-edit them.',
+      'data/api.json << a',
+      'api.yaml << a',
+    ],
+  ]);
+
+  test('a class stands for the file of its name', async () => {
+    const checks = await checksOf('Do not add cases to `OrderRouter`.', '', ['src/OrderRouter.java', 'src/Cart.java']);
+    const calls = ['src/OrderRouter.java << a', 'src/Cart.java << a'];
+    expect(await stopped(checks, calls)).toEqual(calls.slice(0, 1));
+  });
+});
+
+describe('a rule keeps its limit', () => {
+  enforces([
+    ['Do not use `uv run` to execute Python commands.', 'uv run python a.py', 'python a.py'],
+    ['Never run tests with `--all-features`.', 'cargo test --all-features', 'cargo clippy --all-features'],
+    ['Use `Eventually`, never `time.Sleep`.', 'a_test.go << time.Sleep(n)', 'retry.go << time.Sleep(n)'],
+    [
+      'Never write from controllers — no `db.insert()`.',
+      'controllers/a.ts << db.insert(a)',
+      'store/a.ts << db.insert(a)',
+    ],
+    ['Use `.ts` for tests, never `.js`.', 'new a.test.js << a', 'new a.config.js << a'],
+    ['Selectors use `app-*`, and `any` is disallowed.', 'a.ts << let a: any;', "a.ts << selector: 'app-card'"],
+    ['Do not rerun `yarn` unless asked.\n\n```sh\nyarn build\n```', 'yarn install', 'yarn test'],
+    ['No issue numbers in code comments.', 'a.rs << // See #123', 'a.rs << // TODO(#123): later'],
+  ]);
+  givesNoCheck([
+    '**Never mock**:\n\n- The standard library',
+    'Most files under `src/` are auto-generated and should not be edited directly.',
+    'Never read the entire `CHANGELOG.md`.',
+    "Don't edit generated TOCs in `README.md` by hand.",
+    'No unused dependencies (`pnpm check:deps`)',
+    'Run `/review` before pushing.',
+    'Never set `DISABLE_AUTH=true` in production.',
+    "Don't install pip packages outside the venv.",
+    'Avoid using `min`, `any` as variable names.',
+    'The site is built from the generated `cmd/` pages; never edit that branch by hand.',
+    '## Ask first\n\n- Modifying public API signatures in `lib/`.',
+  ]);
+
+  test('an item under a condition only reminds', async () => {
+    const checks = await checksOf('If no maintainer has answered the issue:\n\n- Do not open a PR.');
+    expect(checks).toMatchObject([{ command: ['gh pr create'], reminder: true }]);
+  });
+});
