@@ -1,6 +1,7 @@
 // Finds what a sentence rules out, and what it asks for in its place.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { isModule } from './library-names.ts';
 import { isCommand, isPath } from './names.ts';
 import { findInProse, splitInProse } from './prose.ts';
 import { LIBRARY } from './vocabulary.ts';
@@ -23,7 +24,7 @@ export interface Clause {
   isContrast?: boolean;
 }
 
-const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|^to [^,]{1,80}\s(?=never|do not|don't)|\s--?\s|\b(?:and|but|so|therefore|please|always|(?:should|must)(?=\s(?:avoid|refrain))|you|we|agents?|claude|absolutely|strictly|(?:try(?: hard)?|sure|remember|careful|attempt|effort|strive|aim|prefer(?= to avoid)) to)\s)`;
+const OPENING = String.raw`(?:^|[;:(,—–]\s*|[.!]\s|^to [^,]{1,80}\s(?=never|do not|don't)|\s--?\s|\b(?:and|but|so|therefore|please|always|(?:should|must)(?=\s(?:avoid|refrain))|you|we|agents?|claude|absolutely|strictly|specifically|(?:try(?: hard)?|sure|remember|careful|attempt|effort|strive|aim|prefer(?= to avoid)) to)\s)`;
 const PERSON = `(?:(?:with |from )?(?:the |a |an )?(?:user|human|maintainers?|team|owner|me|us) )?`;
 const CONSENT = String.raw`(?:[\w']+ ){0,3}(?:approval|permission|confirmation|consent|sign-off|go-ahead)`;
 const TRIGGER = new RegExp(
@@ -32,7 +33,7 @@ const TRIGGER = new RegExp(
     String.raw`\b(?:forbids|bans(?! for)|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
-    String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|^(?:there (?:should|must) be|absolutely|strictly|ensure|leave) )(?<no>no|zero)(?= )`,
+    String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|(?:^| - )(?:there (?:should|must) be|absolutely|strictly|ensure|verify|leave) )(?<no>no|zero)(?= )`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
     String.raw`(?<contrast>\binstead of|(?<=\` )instead(?= \`)|\brather than|(?<=[,(—–] ?|\`:? | - |\band )not(?! (?:found|installed|available|working|supported|needed|required)\b)|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
   ].join('|'),
@@ -247,6 +248,19 @@ const isOrder = (words: string): boolean =>
   /^(?!for example)(?:[\w-]+ ){0,3}(?:use of|with|via|through|using) `/i.test(words) &&
   !/\b(?:is|are|was|\w+s) (?:with|via|through|using)/.test(words);
 
+/** In "Icons: `a`, not `lucide-react`" and "`safe_open()` not `open()`", one piece of code stands against its like. */
+function isOtherCode(before: string, text: string): boolean {
+  const [right = '', wrong = ''] = [codeSpansOf(before).at(-1), /^`([^`]+)`/.exec(text)?.[1]];
+  const isChoice =
+    /^[^`]{0,40}`[^`]+`(?:[^`]{0,30}|(?: \/ `[^`]+`)+ )$/.test(before) && !/\b(?:is|are|was|e\.g)\b/.test(before);
+  return (
+    isChoice &&
+    (isModule(wrong) ||
+      [right, wrong].every((span) => /^[\w.]+\(\)$/.test(span)) ||
+      /^\S+ — .*\(use this, $/.test(maskCode(before)))
+  );
+}
+
 function contrastClause(word: string, text: string, before: string): Clause | undefined {
   if (/^(?:just|only|merely) (?!plain |bare )/i.test(text)) return undefined;
   // In "Use `a`, not `b` (`a x`, not `b x`)", the verb is that of the first pair.
@@ -266,8 +280,13 @@ function contrastClause(word: string, text: string, before: string): Clause | un
     /(?:[(:] ?|^(?:always|must) \w+ (?:from )?)`_+`(?:(?:, | ?\/ ?)`_+`)*[\s,(]*$/i.test(maskCode(before)) &&
     text.startsWith('`') &&
     /^not$/i.test(word);
-  const isPlain = isAsked || isMeans || isPair || (/^not$/i.test(word) && TOOL.test(text));
-  if (!(isPlain || isOrder(wanted)) || /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted))) return undefined;
+  const isPlain =
+    isAsked || isMeans || isPair || (/^not$/i.test(word) && (TOOL.test(text) || isOtherCode(before, text)));
+  if (
+    !(isPlain || isOrder(wanted)) ||
+    /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted).replace(/\(not [^)]*$/, ''))
+  )
+    return undefined;
   // "Name it `loadUser()`, not `load()`" only illustrates.
   if (
     /\b(?:naming|names?|named(?! (?:ex|im)ports| arg| param)|wording)\b/i.test(maskCode(before)) &&
@@ -363,7 +382,7 @@ export function clausesOf(sentence: string): Clause[] {
       groups.no &&
       /\w/.test(before) &&
       !/^`_+`; use /.test(maskCode(text)) &&
-      !/(?:^|: )no\b|^there |^(?:absolutely|strictly|ensure|leave) $|; $|^[^`—]*\($|^[\w' /-]{1,30}: $|^`(?:go\.mod|package\.json|Cargo\.toml|pyproject\.toml)`: $|\b(?:use|always|never)\b/i.test(
+      !/(?:^|: )no\b|^there |(?:^| - )(?:absolutely|strictly|ensure|verify|leave) $|; $|^[^`—]*\($|^[\w' /-]{1,30}: $|^`(?:go\.mod|package\.json|Cargo\.toml|pyproject\.toml|[\w./-]+\/)`: $|\b(?:use|always|never)\b/i.test(
         before,
       )
     )

@@ -50,7 +50,7 @@ function stemOf(code: string, wanted: readonly string[]): string {
   const inner = sample.slice(callee.length).replace(/[)\]>;]+$|^<(?=\w+>)/g, '');
   const isSample =
     !/^dyn\b|^impl\b|^(?:[uif](?:\d+|size)|bool)$/.test(inner) &&
-    /^(?:[a-z]\w*|[A-Z]|Any|Type|["'][^"'\\]*["'])?(?:, ?\w+)*$/.test(inner) &&
+    /^(?:[a-z]\w*|[A-Z]|[1-5]\d\d|Any|Type|["'][^"'\\]*["'])?(?:, ?\w+)*$/.test(inner) &&
     !/^string, ?(?:unknown|any)$/.test(inner) &&
     !/^(?:true|false|null|nil|undefined|self|["'][A-Z_]{4,}["'])$/.test(inner);
   const isShared = wanted.some((other) => other.includes(callee));
@@ -120,6 +120,9 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
   // What is imported by name is a function, and no module.
   if (/\bimport/i.test(words) && (PLAIN_CALL.test(code) || /^[a-z]+[A-Z][a-z]\w+$/.test(code)))
     return { regex: [String.raw`\bimport .*\b${escapeRegex(code)}\b`], stops: `import { ${code} } from 'x'` };
+  if (code === 'node:') return { regex: [`['"]node:`], stops: "import fs from 'node:fs'" };
+  // With nothing in its place, it is about some values only.
+  if (code === 'null' && wanted.length === 0) return undefined;
   const keyword = verbSign(code, words) ?? keywordSign(code);
   if (keyword) return keyword;
   const isGoPackage =
@@ -128,10 +131,12 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
     (/^[a-z]+\/[a-z]+$/.test(code) && wanted.some((other) => /^\w+\.\w+\/|^[a-z]+\/[a-z\d/]+$/.test(other)));
   const saysImport =
     isGoPackage || /\b(?:import\w*|depend\w*|librar(?:y|ies)|packages?|crates?|modules?)\b/i.test(words);
-  const [, family] = /^(@[\w/-]+)\/\*$/.exec(code) ?? [];
+  const [, family] = /^(@[\w/-]+|next|react-native)\/\*$/.exec(code) ?? [];
   if (family) return importSign(family, false);
   if (/^(?:\.\.\/)+$/.test(code) && saysImport)
     return { regex: [String.raw`\bfrom ['"]${escapeRegex(code)}`], stops: `import x from '${code}x'` };
+  const [, parent] = /^\.\.\/([\w-]+)\/\*$/.exec(code) ?? [];
+  if (parent) return { regex: [String.raw`\bfrom ['"](?:\.\./)+${parent}/`], stops: `import x from '../${parent}/x'` };
   const [, folder] = /^(?:[\w-]+\/)*([\w-]+)\/(?:\*+)?$/.exec(code) ?? [];
   if (folder && /\bimport/i.test(words)) return folderImportSign(folder);
   if (/^<[A-Z_-]{3,}>$/.test(code) || (code === '<script>' && !/\btags?\b|\binline\b/i.test(words))) return undefined;

@@ -34,7 +34,7 @@ function task({ lead, items }: ObjectList, { words, layout }: Subject): Conditio
 function label({ lead, items, tail }: ObjectList, { passage }: Subject): Conditions | undefined {
   const isLabel =
     /^ labels?\b/.test(tail) ||
-    /\blabels? $/.test(lead) ||
+    /\blabels? \(?$/.test(lead) ||
     (/\bapply $/.test(lead) && /\blabel|triage/i.test(passage.section + passage.earlier));
   if (
     !isLabel ||

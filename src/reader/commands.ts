@@ -9,7 +9,7 @@ import { afterChangeOfFolder } from './workplace.ts';
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
   /^(?:git|gh|node|python3?|ruby|bash|sh|go|cargo|make|just|task|docker|cat|ls|cd|find|grep|sed|awk|rm|mv|cp|curl|head|tail|touch|echo|next|black|bundle)$/;
-const RUNNER = /^(?:\w+ (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|timeout|\w+=\S*)(?= |$)/;
+const RUNNER = /^(?:(?:\w+|docker[ -]compose) (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|timeout|\w+=\S*)(?= |$)/;
 const SCRIPT =
   /^(?:dev|build|test|start|lint|format|typecheck|check|deploy|release|preview|watch|serve|[a-z]+:[\w:-]+)$/;
 const RUNS_TESTS = /\b(?:test\w*|pytest|jest|vitest|rspec|phpunit|nextest|tox|mocha)$/;
@@ -158,9 +158,12 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   // Under "Benchmarks", a rule against the test runner leaves the ordinary tests alone.
   if (RUNS_TESTS.test(command) && /bench|\bevals?\b|e2e|integration/i.test(passage.heading) && !/[: ]/.test(command))
     return [];
+  const [, into, then] = /^cd ([\w./-]+) && ([\w ./:-]+)$/.exec(passage.command ?? '') ?? [];
+  if (then) return [{ ...toneOf(clause, { ...limits, strength: 'remind' }), ...afterChangeOfFolder([then], into) }];
   if (!command || /[|;&>`]|\$\(|^\w+=|^sudo ./.test(item.replace(/<[^>]*>/g, '')) || /["']/.test(command)) return [];
   // The rule is about the words that were cut off, as in `git commit -m "wip"`.
   if (
+    /(?:\.\.\.|…) [a-z]+ [a-z]/.test(item) ||
     /["']/.test(item) ||
     (words.length === 1 &&
       command !== item &&

@@ -105,6 +105,8 @@ function trailer({ sentence, prose, later, isAboutCommits }: Statement): Convent
     {
       command: ['git commit'],
       regex: [MESSAGE],
+      // A sample commit elsewhere in the file shows only the first line.
+      outranks: 'all',
       unless: ['--amend'],
       unless_regex: [`(?i)${name}[:=]`],
       instead: `End the message with the \`${name}:\` trailer.`,
@@ -261,7 +263,7 @@ function baseBranch({ sentence, spans, heading }: Statement): Convention[] {
 /** "Always branch off `develop`." */
 function startPoint({ sentence, prose }: Statement): Convention[] {
   const [, base = ''] = /\bbranch(?:es)? (?:off(?: of)?|from|over) (?:the )?`([\w/-]+)`/i.exec(sentence) ?? [];
-  if (!BASE.test(base) || /^(?:main|master)$/.test(base) || NEGATED.test(prose) || /hotfix|release/i.test(prose))
+  if (!BASE.test(base) || /(?:^|\/)(?:main|master)$/.test(base) || NEGATED.test(prose) || /hotfix|release/i.test(prose))
     return [];
   return [
     {
@@ -270,6 +272,21 @@ function startPoint({ sentence, prose }: Statement): Convention[] {
       instead: `Start it from \`${base}\`.`,
       stops: ['git switch -c topic origin/main'],
       passes: [`git switch -c topic ${base}`],
+    },
+  ];
+}
+
+/** "The default branch is `main`, not `master`." */
+function wrongBase({ sentence }: Statement): Convention[] {
+  const [, base, other] = /\b(?:default|base) ?branch is `([\w-]+)`[, (]+not `(main|master)`/i.exec(sentence) ?? [];
+  if (!base) return [];
+  return [
+    {
+      command: ['gh pr create', 'git rebase', 'git diff', 'git merge'],
+      regex: [`(?:--base[ =]|(?:rebase|diff|merge) (?:origin/)?)${other}(?:$|[ .])`],
+      instead: `Use \`${base}\`.`,
+      stops: [`gh pr create --base ${other}`],
+      passes: [`gh pr create --base ${base}`],
     },
   ];
 }
@@ -341,6 +358,7 @@ const CONVENTIONS = [
   branchName,
   baseBranch,
   startPoint,
+  wrongBase,
   bodyFile,
 ];
 

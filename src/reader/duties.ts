@@ -12,7 +12,7 @@ import { asSentence, splitInProse } from './prose.ts';
 import { toolchainDrafts, wrapperDrafts } from './wrappers.ts';
 
 const ON_BRANCH =
-  /(?:^|\balways )(?:work (?:on|in)|create|use) (?:a )?(?:new |separate |dedicated )?(?:feature|topic) branch(?:es)?(?:\W*$| for (?:all|every|each|any)| before)/i;
+  /(?:^|\balways )(?:work (?:on|in)|create|use) (?:a )?(?:new |separate |dedicated )?(?:feature|topic) branch(?:es)?(?:\W*$| for (?:all|every|each|any)| before)|\b(?:must|should) be (?:developed|made|done) on a (?:new|feature|separate) branch/i;
 /** Where a further duty starts: "Use pnpm, and run it from the root". */
 const NEXT_DUTY =
   /; | ?[—–] ?| - | \((?=not |never |no )|(?:,? (?:and|but)|,) (?=(?:always|only|use|run|keep|prefer|pass|make|follow|check|never|do not|don't|avoid) )/gi;

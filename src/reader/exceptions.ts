@@ -2,7 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Subject } from './draft.ts';
-import { type Limits, limitsOf, readException } from './limits.ts';
+import { type Limits, limitsOf, readException, TESTS } from './limits.ts';
 import { calleeOf, isCommand } from './names.ts';
 
 /** It says outright that the rule has an exception. */
@@ -29,6 +29,8 @@ function readAllowance(words: string, limits: Limits, { clause, layout }: Subjec
   const prose = maskCode(words);
   const isOutright = EXCEPTION.test(prose);
   if (!isOutright && !ALLOWANCE.test(prose)) return;
+  // What is fine in the rule's own place is something else.
+  if (limits.in.includes(TESTS[0] ?? '') && /\b(?:is|are) (?:fine|ok|okay) in tests\b/.test(prose)) return;
   const before = reach(limits);
   readException(words, limits, layout);
   const banned = codeSpansOf(clause.action);

@@ -114,7 +114,7 @@ function loneFlagDraft(sentence: string, { recommended }: Surroundings, { earlie
 
 export function flagDrafts(sentence: string, file: Surroundings, passage: Passage): Draft[] {
   const [, always] = /^pass `(--[\w-]+)` to all artisan commands/i.exec(sentence) ?? [];
-  if (always) return flagDraft(always, 'php artisan make:*', false);
+  if (always) return flagDraft(always, 'php artisan make:*', false).map((draft) => ({ ...draft, outranks: 'all' }));
   const [, shown, asked = ''] = WHOLE_CALL.exec(sentence) ?? [];
   if (shown) return flagDraft(asked, shown, false);
   const [, owners, shared = ''] = FOR_SEVERAL.exec(sentence) ?? [];

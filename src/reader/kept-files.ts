@@ -20,7 +20,7 @@ const UNNAMED = new RegExp(
   'i',
 );
 
-const ADDS_TO = /^add (?:new |any )?(?:cases|code|logic|methods|anything) to $/i;
+const ADDS_TO = /^add(?:ing)? (?:new |any )?(?:cases|code|(?:\w+ )?logic|methods|anything) to $/i;
 
 export const isKeepable = (path: string): boolean => isPath(path) && !HOLDS_MUCH.test(path);
 
@@ -34,10 +34,11 @@ export function contentDrafts(subject: Subject): Draft[] {
   const own = objectsOf(about.replace(/^.*\((?=[^)]*$)/, '').replace(/^\w+ed to (?=`)/, '')).filter(
     ({ lead, items }) => items.every(isPath) && /^$|(?:\bin|under|\() ?$/.test(lead),
   );
-  const inClass = first && ADDS_TO.test(first.lead) && /^(?:[A-Z][a-z]+){2,}$/.test(first.items.join());
-  const classFiles = inClass ? subject.layout.filesOf(first.items.join()) : [];
-  if (classFiles.length > 0)
-    return pathDraft(classFiles, ['edit'], { ...limitsAfter(first?.tail ?? '', subject), strength: 'remind' }, subject);
+  if (first && ADDS_TO.test(first.lead)) {
+    // A class stands for the file of its name.
+    const files = first.items.flatMap((item) => (isKeepable(item) ? item : subject.layout.filesOf(item)));
+    return pathDraft(files, ['edit'], { ...limitsAfter(first.tail, subject), strength: 'remind' }, subject);
+  }
   const paths =
     unnamed && own.length === 1 && !/` (?:is|are) generated/.test(about)
       ? own[0]?.items

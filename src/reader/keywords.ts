@@ -26,6 +26,7 @@ const KEYWORDS: Array<[span: RegExp, use: RegExp, stops: string, files?: string[
   [/^unowned$/, /\bunowned \w/, '[unowned self]', [swift]],
   [/^private$/, /^\s*private /, 'private int count;', [php, typescript, csharp]],
   [/^public$/, /^\s*public \w/, 'public size() {', [typescript]],
+  [/^null$/, /(?:\breturn|[^=!]=|\|) null\b/, 'return null;', [typescript]],
   [/^async fn$/, /\basync fn /, 'async fn read() {', [rust]],
   [/^const$/, /^\s*(?:export )?const \w+ =/, 'const a = 1', [javascript]],
   [/^#ifdef\b/, /^#\s*ifdef /, '#ifdef A', [c]],

@@ -27,7 +27,7 @@ const NEVER =
   /^(?:(?:you|(?:the )?(?:ai )?(?:agents?|assistants?)|ai|claude) )?(?:(?:must|should) )?(?:never|not|do not|don'?ts?|do nots|must not)(?: (?:do|ever|allowed|acceptable))?(?: (?:any of )?(?:this|these|the following)(?: things)?| list| rules)?$|^(?:what|things)(?: [\w']+){0,3} (?:not|never)(?: to)? do$|^(?:\w+ly )?(?:forbidden|prohibited|banned|disallowed|not allowed|not accepted|hard no's)(?: \w+){0,2}$/i;
 const BANNED_IN = /^(?:forbidden|prohibited|banned|disallowed|not allowed)( in \S+(?: code)?)$/i;
 const LOCKED =
-  /^(?:off[- ]limits|do-not-(?:touch|edit)\b|(?:protected|read-only|frozen) (?:files|paths|directories)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
+  /^(?:off[- ]limits|do-not-(?:touch|edit)\b|(?:protected|read-only|frozen) (?:files|paths|directories)|what not to (?:touch|edit|modify)|(?:files|paths|directories)(?: \w+){0,2} (?:not|never)(?: to)? (?:edit|modify|touch|change))/i;
 const SOFT = /^(?:(?:\w+ )?to )?avoid(?: this| these)?$|^(?:bad|wrong|incorrect)$/i;
 const MISTAKES = /^(?:[\w-]+ ){0,2}(?:anti-?patterns|mistakes|pitfalls)(?: to avoid)?$/i;
 const ASK =
@@ -83,6 +83,7 @@ export function labelOf(text: string): Label | undefined {
   if (place) return forbids('never', '', place);
   if (LOCKED.test(name)) return forbids('never', 'edit');
   if (ASK.test(name)) return forbids('ask');
+  if (/^(?:modify|edit|change) with (?:caution|care)$/i.test(name)) return forbids('remind', 'edit');
   if (SOFT.test(name)) return forbids('remind');
   if (MISTAKES.test(name)) return { kind: 'forbids', strength: 'remind', verb: '', limit: '', isMixed: true };
   // A remark in brackets does not undo a duty.

@@ -45,4 +45,6 @@ const entriesOf = (row: string): Array<[name: string, module: string]> =>
 export const RIVALS = ROWS.map(entriesOf);
 export const MODULES = new Map([...RIVALS.flat(), ...entriesOf(OTHERS)]);
 
+export const isModule = (name: string): boolean => [...MODULES.values()].includes(name);
+
 export const isNamedLibrary = (name: string): boolean => MODULES.has(name);

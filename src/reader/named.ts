@@ -90,6 +90,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
   // "Don't put tests in `src/`" leaves room for other new files, and "`package.json` scripts" are a part of the file.
   if (
     !access.includes('edit') &&
+    !(access.join() === 'delete' && / files (?:in|under) $/.test(lead)) &&
     found.files &&
     !/^(?:(?:new|any|more) )*(?:files?|anything|code)\b/i.test(found.files)
   )

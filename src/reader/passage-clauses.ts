@@ -8,10 +8,13 @@ import { reworded } from './rewording.ts';
 const CROSS = /^[❌🚫⛔✗]\s*/u;
 const ORNAMENT = /^(?:[^\p{L}`]|(?:important|critical|note|warning|rule|tip|remember)s?\s*[:!)—-])+/iu;
 
+/** "`docker compose exec` (not `run`)" leaves out the program. */
+const OTHER_SUBCOMMAND = /`((?:docker(?: compose)?|git|cargo|npm|pnpm|yarn|go) )([a-z]+)` \(not `([a-z]+)`\)/;
+
 export const sentenceOf = ({ plain }: Passage): string => plain.replace(ORNAMENT, '');
 
 export function clausesIn(passage: Passage): Clause[] {
-  const sentence = reworded(sentenceOf(passage));
+  const sentence = reworded(sentenceOf(passage).replace(OTHER_SUBCOMMAND, '`$1$2` (not `$1$3`)'));
   if (sentence.endsWith('?')) return [];
   const label = CROSS.test(passage.plain) ? forbids('never') : passage.label;
   const own = clausesOf(sentence);

@@ -87,7 +87,7 @@ export function plainOf(markdown: string): string {
         (name) => name.toLowerCase(),
       )
       .replace(
-        /(?<=\b(?:not|instead of|(?:not|never) use) )(?:ESLint|Prettier|Black|Webpack|MkDocs|Make)(?=[).,]|$| or )|(?<=, not )make(?=\W*$)/g,
+        /(?<=\b(?:not|instead of|(?:not|never) use) )(?:eslint|prettier|ESLint|Prettier|Black|Webpack|MkDocs|Make)(?=[).,]|$| or )|(?<=, not )make(?=\W*$)/g,
         (name) => `\`${name.toLowerCase()}\``,
       )
       .replace(/ ?\((?:—|["“]—["”])\)/g, '')

@@ -57,9 +57,10 @@ export function withoutOutranked(lines: readonly string[], drafts: readonly Draf
       ),
     );
   const [same, all] = [commandsOf('same'), commandsOf('all')];
+  const starts = (start: string): boolean => all.has(start) || all.has(start.replace(/:.*/, ':*'));
   const isOutranked = (command: string): boolean => {
     const words = usual(command).split(' ');
-    return same.has(usual(command)) || words.some((_, end) => all.has(words.slice(0, end + 1).join(' ')));
+    return same.has(usual(command)) || words.some((_, end) => starts(words.slice(0, end + 1).join(' ')));
   };
   return lines.filter((line) => !line.split(/ (?:&&|\|\|?) |; /).some(isOutranked));
 }

@@ -268,6 +268,23 @@ const REWORDINGS = (
     [`^.*(${SPANS}) comments, but (do not|don't|never) (?:write|add) new ones`, '$2 use $1'],
     [String.raw`^git add or commit\b`, 'stage or commit'],
     [`(?<=(?:not|n't|never) )suppress [\\w ]{1,40} with [\\w ]{1,25} or(?= \`)`, 'use'],
+    [`^almost never`, 'avoid'],
+    // The code after the colon is what verifies it.
+    [`^(?:verify|ensure) no ([^:\`]+): \`.*`, 'avoid $1'],
+    [`^(?:pull requests|PRs) are not accepted${END}`, 'never open PRs'],
+    [`(?<=, )not using(?= (?:the )?\`)`, 'avoid using'],
+    [`(?<=(?:not|n't|never) )(?:create, )?edit, or append to`, 'edit'],
+    [`(?<=\`(?: files)?) if present(?: in the repo\\w*)?`, ''],
+    [`(?<=\` )top-level (?=director)`, ''],
+    [`(?<=(?:not|n't|never) )check in an? \\w+(?= \`)`, 'commit'],
+    [
+      `(?<=(?:not|n't|never) )(?:submit|open) (?:PR|pull request)'?s with changes to|(?<=(?:not|n't|never) )hand-resolve`,
+      'change',
+    ],
+    [`(?<=(?:not|n't|never) )start the dev server yourself with(?= \`)`, 'run'],
+    [`${START}run (?:only )?targeted tests, not all(?: the)? tests(?: at once)?`, 'avoid running all tests'],
+    [`^(?:when|before) (?:doing|making|creating) (?:a )?commits?,? ${ASK}${END}`, 'ask before committing'],
+    [`^(${SPANS}) [—–-] .* [—–-] only on explicit request`, 'avoid running $1 unless asked'],
     // Advice in the middle of a list would end the list.
     [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const

@@ -56,7 +56,7 @@ export const KEEPS = anyOf(`
 export const FILLER = `(?:${anyOf(`
   (?:uses?|usages?|calls|instances)\\s(?:of|to) the an? any new raw bare plain direct directly manual manually ever just old old-style older legacy deprecated global
   native standard built-in builtin stdlib system(?:'s)? full whole entire generic explicit unnecessary additional more extra
-  vanilla loose real fixed-delay wildcard dynamic unchecked unguarded naked barrel inline top-level obsolete unsafe blocking synchronous sync standalone leftover stray debug debugging other destructive interactive recursive broad equivalent blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
+  vanilla loose real fixed-delay wildcard dynamic unchecked unguarded naked barrel relative inline top-level obsolete unsafe blocking synchronous sync standalone leftover stray debug debugging other destructive interactive recursive broad equivalent blanket either both fixed arbitrary hardcoded hard-coded [A-Z][a-z]+'s`)} )*`;
 
 /** Where a new item of a list starts: "amend, rebase or force push". */
 export const ITEM_START = String.raw`(?:^|, (?:or |and |nor )?| (?:or|and|nor) |/|\(|: )`;

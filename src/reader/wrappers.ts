@@ -11,7 +11,7 @@ const FORMS = [
   String.raw`\b(?:always|only|must) run (?:the |all )?${JOB} (?:with|via|through|using) ${WRAPPER}`,
   String.raw`(?:^|: )only ${JOB} (?:the \w+ )?(?:with|via|using) ${WRAPPER}`,
   `^${JOB} must (?:always )?be run (?:with|via|through|using) ${WRAPPER}`,
-  String.raw`(?:^|: |\balways )use (?:the )?${WRAPPER}(?: \w+)? for all (?:[\w/]+ )?(?:tasks|commands|operations)\b`,
+  String.raw`(?:^|: |\balways )use (?:the )?${WRAPPER}(?: \w+)? for (?:all (?:[\w/]+ )?(?:tasks|commands|operations)|development)\b`,
 ].map((form) => new RegExp(form, 'i'));
 
 /** The tools for each job, by a file that a project of their language has. */

@@ -83,3 +83,57 @@ describe('a rule keeps its limit', () => {
     expect(checks).toMatchObject([{ command: ['gh pr create'], reminder: true }]);
   });
 });
+
+describe('a rule for one place or one way of running', () => {
+  enforces([
+    ['`packages/core/`: no `localStorage`.', 'packages/core/a.ts << localStorage.a', 'apps/web/a.ts << localStorage.a'],
+    ['`ui/`: no `next/*` imports.', "ui/a.ts << import a from 'next/link';", "ui/a.ts << import a from './next';"],
+    ['Never use `curl` in Bash.', 'curl a', 'git fetch'],
+    ['Never `cd` into `test/dummy/`.', 'cd test/dummy && ls', 'cd test && ls', 'ls test/dummy'],
+    ['Always use `docker compose exec` (not `run`).', 'docker compose run web ls', 'docker compose exec web ls'],
+    [
+      'Never run `composer` on the host.\n\n```sh\ndocker compose exec app composer install\n```',
+      'composer require a/b',
+      'docker compose exec app composer require a/b',
+    ],
+    [
+      'Pass `--no-interaction` to all Artisan commands.\n\nUse `php artisan make:class`.',
+      'php artisan make:model A',
+      'php artisan make:model A --no-interaction',
+    ],
+    ['```sh\n# Wrong:\ncd web && pnpm test\n```', 'cd web && pnpm test', 'pnpm test', 'cd api && pnpm test'],
+    ['The default branch is `main` (not `master`).', 'git rebase origin/master', 'git rebase origin/main'],
+    [
+      'Never use `unchecked_add` in tests. Plain `+` is fine in tests.',
+      'tests/a.rs << a.unchecked_add(b)',
+      'src/a.rs << a.unchecked_add(b)',
+    ],
+    ['Never add methods to `db/models.py`.', 'db/models.py << a', 'db/queries.py << a'],
+    ['Never delete migration files under `sql/`.', 'git rm sql/1.sql', 'new sql/2.sql << a'],
+    ['Do not write design documents or plans.', 'new docs/plans/a.md << a', 'new docs/usage.md << a'],
+    ['**Modify with caution:**\n\n- `build/Makefile` - The build', 'build/Makefile << a', 'Makefile << a'],
+    ['Run `make slugs`, and commit the generated `core/slugs.ts`.', 'core/slugs.ts << a', 'core/paths.ts << a'],
+    ['## Generated files (never edit)\n\n- `PROJECT` - from the scaffolder', 'PROJECT << a', 'README.md << a'],
+    ['Uses oxlint (not eslint, not prettier).', 'npx prettier --write .', 'npx oxlint'],
+    [
+      'Icons: `@acme/icons`, not `lucide-react`',
+      "a.tsx << import a from 'lucide-react';",
+      "a.tsx << import a from '@acme/icons';",
+    ],
+    ['Use `Option`. Never `null`.', 'a.ts << return null;', 'a.ts << if (a === null) b();'],
+    [
+      'Use `assertGone()` instead of `assertStatus(410)`.',
+      'a.php << $a->assertStatus(404);',
+      'a.php << $a->assertGone();',
+    ],
+    ['Pull requests are not accepted.', 'gh pr create --fill', 'gh issue create'],
+    ['When doing commits ask for confirmation', 'git commit -m a', 'git diff'],
+    ['Never push to any branch.', 'git push origin a', 'git fetch'],
+  ]);
+  givesNoCheck([
+    'Always branch off `origin/main`.',
+    'Verify no native code: `cargo check --target wasm32`',
+    'Commit the generated `.changeset/*.md` file.',
+    'Install in the app, not root: `cd apps/web && pnpm add zod`',
+  ]);
+});

@@ -92,7 +92,7 @@ export const FILE_HABITS: Habit[] = [
   },
   {
     asks: /\b(?:dependenc(?:y|ies)|versions)\b.*\b(?:go|goes|belong|(?:(?:must|should) be|are) \w+) in .*libs\.versions\.toml|(?:^|: )(?:always )?(?:use|declare|add|define) [^.;]{0,40}(?:version catalog|libs\.versions\.toml)/i,
-    bans: /\b(?:declare|hard-?code|put)\w* (?:dependency )?versions (?:inline |directly )?in .*build\.gradle/i,
+    bans: /\b(?:declare|hard-?code|put|inline)\w* (?:dependency )?version(?:s| strings) (?:(?:inline |directly )?in .*build\.gradle|outside .*libs\.versions\.toml)/i,
     draft: style(
       ['**/build.gradle{,.kts}'],
       /(?:mplementation|compile|api|Only|kapt|ksp)[( ]["'][\w.-]+:[\w.-]+:\d/,
@@ -111,6 +111,14 @@ export const FILE_HABITS: Habit[] = [
     draft: style(['*/**/Cargo.toml'], /^[\w-]+ = (?:"\d|\{.*\bversion\b)/, 'zip = "2"', 'zip.workspace = true', {
       unless_regex: ['^(?:version|edition|rust-version|resolver) '],
     }),
+  },
+  {
+    bans: /^(?:update|bump|change|raise) the go version in go\.mod/i,
+    draft: style(['**/go.mod'], /^(?:go|toolchain) \w+\./, 'go 1.30', 'require a v1.0.0'),
+  },
+  {
+    asks: /\b(?:use|run) `[^`]+` to (?:re)?generate the generated\b|\bchecked-in generated\b/i,
+    draft: editing(['**/{generated,_generated,__generated__}'], 'generated/a'),
   },
   {
     bans: /\bgit dependenc/i,

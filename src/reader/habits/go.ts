@@ -69,4 +69,9 @@ export const GO_HABITS: Habit[] = [
     bans: /\breplace directives?\b/i,
     draft: style(['**/go.mod'], /^replace\b/, 'replace a => ../a', 'require a v1.0.0'),
   },
+  {
+    bans: /^path$/,
+    about: /\bfilepath\b/,
+    draft: go(/\bpath\.(?:Join|Dir|Base|Ext)\(/, 'path.Join(a, b)', 'filepath.Join(a, b)'),
+  },
 ];

@@ -65,7 +65,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([javascript], /^export \* from\b/, "export * from './x'", 'export const x = 1'),
   },
   {
-    asks: /\b(?:use|include|with|need|require)s? (?:explicit |the )?`\.js` (?:(?:file )?extensions?|import specifiers)\b|\bimports (?:must )?(?:include|end (?:in|with)) `\.js`|\bES modules with explicit (?:file )?extensions/i,
+    asks: /\b(?:use|include|with|need|require)s? (?:explicit |the )?`\.js` (?:(?:file )?extensions?|(?:import )?specifiers)\b|\bimports (?:must )?(?:include|end (?:in|with)) `\.js`|\bES modules with explicit (?:file )?extensions|\b(?:include|use) (?:explicit )?file extensions in (?:\w+ )?imports/i,
     about: /\bimport/i,
     draft: style([javascript], /\bfrom ['"](?:\.\.?\/)+[\w/-]*\w['"]/, "import x from './x'", "import x from './x.js'"),
   },
@@ -229,6 +229,8 @@ export const JAVASCRIPT_HABITS: Habit[] = [
   },
   {
     asks: /(?:^|: |\balways )use `catalog:`/i,
+    bans: /^(?:pin|add|hard-?code) (?:a )?version(?:s| numbers?) (?:directly )?(?:in|to) .*package\.json/i,
+    about: /catalog/i,
     draft: style(['*/**/package.json'], /": "[~^]\d/, '"pad": "^1.0.0"', '"pad": "catalog:"'),
   },
   {

@@ -167,7 +167,7 @@ export const TEXT_HABITS: Habit[] = [
   },
   {
     bans: /^(?:use )?(?:an? |the )?(?:_|leading underscores?|underscores?)(?: or \w+)?(?: as an?)? prefix(?:es)?\b(?! for unused)/i,
-    about: /\bprivate\b/i,
-    draft: style(CODE, /\bprivate (?:[\w<>?]+ )*_[a-z]|\bdef _[a-z]/, 'private _count = 0;', 'private count = 0;'),
+    about: /\bprivate\b|\bs_/i,
+    draft: style(CODE, /\bprivate (?:[\w<>?]+ )*s?_[a-z]|\bdef _[a-z]/, 'private _count = 0;', 'private count = 0;'),
   },
 ];

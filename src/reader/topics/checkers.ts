@@ -46,11 +46,11 @@ const suppression: Topic = {
 };
 
 const mockedModule: Topic = {
-  says: 'mock(?:ing)? (?:the )?[@~]?[\\w/.-]+(?: module)?(?=$|\\)| in | unless)',
+  says: 'mock(?:ing)? (?:the )?[@~]?[\\w/.*-]+(?: module)?(?=$|\\)| in | unless| or )',
   drafts: (limits, subject, words) => {
     const name = codeSpansOf(subject.clause.action).find((span) => words.includes(span) && /^[@~a-z]/.test(span));
     if (!name) return [];
-    const regex = [String.raw`\b(?:mock|doMock|patch)\(\s*['"]${escapeRegex(name)}['"]`];
+    const regex = [String.raw`\b(?:mock|doMock|patch)\(\s*['"]${escapeRegex(name).replace('\\*', '.*')}['"]`];
     return textDraft([{ regex, stops: `vi.mock('${name}')`, passes: "vi.mock('./other')" }], limits, subject);
   },
 };

@@ -109,7 +109,7 @@ export const CODE_TOPICS: Topic[] = [
     'class TestParser:',
     'def test_parser():',
   ),
-  sign('force[- ]unwrap(?:s|ping)?', [swift], /[\w)\]]!(?:[.,)]|$)/, 'user!.name', 'user?.name', {
+  sign('force[- ]unwrap(?:s|ping)?', [swift, '**/*.dart'], /[\w)\]]!(?:[.,)]|$)/, 'user!.name', 'user?.name', {
     except: [...TESTS, '**/*Tests'],
   }),
   sign('force[-_ ]cast(?:s|ing)?', [swift], /\bas! /, 'view as! Cell', 'view as? Cell', {

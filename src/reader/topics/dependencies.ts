@@ -62,7 +62,8 @@ const PACKAGES = `(?:${KIND}[ ,]+)*(?:dependenc(?:y|ies)|deps|gems?|${FOREIGN}(?
 export const DEPENDENCY_TOPICS: Topic[] = [
   {
     says: '(?:updat|upgrad|bump)\\w* (?:any |the |existing |pinned )*(?:dependencies|deps|dependency versions)|dependency (?:upgrades|updates|bumps)',
-    drafts: (limits, subject, words) => {
+    drafts: (own, subject, words) => {
+      const limits = { ...own, in: own.in.filter((place) => !MANIFEST.test(place)) };
       const drafts = onCommand(
         UPDATE,
         'npm install',

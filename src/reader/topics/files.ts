@@ -196,6 +196,11 @@ export const FILE_TOPICS: Topic[] = [
     drafts: (limits, subject) => {
       if (limits.unseen === 'place' || limits.in.length > 0) return [];
       const tone = toneOf(subject.clause, limits);
+      // Design notes and plans have places of their own, and other pages of the manual are wanted.
+      if (/^\w+ (?:design|plan)\w* doc/i.test(subject.clause.action))
+        return [
+          { ...tone, strength: 'remind', ...onPaths(['**/{plans,design}/*.md', '**/*{plan,design}*.md'], ['create']) },
+        ];
       const readmes = /README/.test(subject.clause.action) ? ['*/**/README.md'] : [];
       const conditions = onPaths(
         ['*.md', '{doc,docs}/*.md', 'packages/*/*.md', ...readmes],
@@ -222,7 +227,7 @@ export const FILE_TOPICS: Topic[] = [
         : [],
   },
   {
-    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:(?:root )?(?:package|workspace|crate) )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version',
+    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:(?:root |internal )?(?:package|workspace|crate) )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version',
     drafts: (limits, { clause }, words) => {
       if (limits.unseen === 'place' || words.endsWith('VERSION')) return [];
       const examples = { stops: ['"version": "2.0.0",'], passes: ['"left-pad": "2.0.0",'] };

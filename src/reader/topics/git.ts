@@ -278,7 +278,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git add'], 'git status', {}, 'whole'),
   },
   {
-    says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?! tags)(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream|(?:an? )?(?:active|open|existing) (?:PR|pull request))(?: repo\\w*| branch\\w*)?)?`,
+    says: `${GIT}${PUSH}(?: (?:any |your |the )?(?:changes|code|anything|commits|branches))?(?! tags)(?: to (?:a |the |any )?(?:remotes?|origin|github|upstream|(?<=any )branch|(?:an? )?(?:active|open|existing) (?:PR|pull request))(?: repo\\w*| branch\\w*)?)?`,
     drafts: (limits, subject, words) =>
       onCommand(
         [/upstream/i.test(words) ? 'git push upstream' : 'git push'],

@@ -7,6 +7,13 @@ import type { Topic } from './topic.ts';
 
 export const SHELL_TOPICS: Topic[] = [
   {
+    says: 'cd (?:in)?to [\\w-]+/[\\w/-]*',
+    drafts: (limits, subject, words) => {
+      const folder = words.replace(/.* |\/$/g, '');
+      return onCommand(['cd'], 'cd other', { argument: [folder], stops: [`cd ${folder}`] })(limits, subject, words);
+    },
+  },
+  {
     says: `${RUN} sleep(?: <[\\w ]+>| \\d+)?`,
     drafts: () => [
       {

@@ -135,7 +135,7 @@ export const WEB_TOPICS: Topic[] = [
     '<p className="top">',
   ),
   sign(
-    'inline svgs?(?: markup| code)?',
+    '(?:inline |(?<=raw ))svgs?(?: markup| code)?',
     ['**/*.{jsx,tsx,vue,svelte,html,erb}'],
     /<svg[\s>]/,
     '<svg viewBox="0 0 9 9">',

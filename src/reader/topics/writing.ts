@@ -56,9 +56,16 @@ export const WRITING_TOPICS: Topic[] = [
     { inComments: true },
   ),
   sign('trailing (?:whitespace|spaces)', undefined, /[ \t]$/, 'x = 1 \ny = 2', 'x = 1', { inComments: true }),
-  sign('(?:non-ascii|unicode) (?:characters|symbols|punctuation)', undefined, '[^[:ascii:]]', 'a → b', 'a -> b', {
-    inComments: true,
-  }),
+  sign(
+    '(?:non-ascii|(?<!SVG or )unicode) (?:characters|symbols|punctuation)',
+    undefined,
+    '[^[:ascii:]]',
+    'a → b',
+    'a -> b',
+    {
+      inComments: true,
+    },
+  ),
   sign(
     '(?:copyright|license) headers?(?=$| to| in)',
     undefined,
