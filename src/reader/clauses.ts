@@ -33,7 +33,7 @@ const TRIGGER = new RegExp(
     String.raw`\b(?:forbids|bans(?! for)|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
     String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
     String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
-    String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|(?:^| - )(?:there (?:should|must) be|absolutely|strictly|ensure|verify|leave) )(?<no>no|zero)(?= )`,
+    String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|(?:^| - )(?:there (?:should|must) be|absolutely|strictly|ensure|verify|leave) )(?<no>no|zero)(?= (?![—–-] ))`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
     String.raw`(?<contrast>\binstead of|(?<=\` )instead(?= \`)|\brather than|(?<=[,(—–] ?|\`:? | - |\band )not(?! (?:found|installed|available|working|supported|needed|required)\b)|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
   ].join('|'),
@@ -108,6 +108,8 @@ const NEXT_PAIR = /(?:(?<=`)(?:,|,? and) `[^`]+`(?: from `[^`]+`)?| \((?:e\.g\.,
 /** After "no", these words say that a thing is not there, or must not turn up: "No `pip install` needed". */
 const IS_ABSENT =
   /^(?:`_+`,? (?:or )?)*(?![^.;:(]*\b(?:unless|except|if|when|where)\b)[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
+/** In "Loaders always read `a`, and never import `b`", the rule is for some code only. */
+const HAS_OWN_SUBJECT = /^(?!agents|contributors|changes|commits|PRs)[A-Z][\w-]+s (?:always|only) [^;—]*,(?: and)? $/i;
 const MAX_PREAMBLE = 180;
 const SPANS = '(`_+`(?:,?(?: and| or)? `_+`)*)';
 /** Rules with no negative word. The first group is what the verb must not be done to. */
@@ -306,7 +308,9 @@ function contrastClause(word: string, text: string, before: string): Clause | un
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )(?![^(]*\))/);
   // So does "use `a` (not `b`) for dates".
-  const [, later] = before.endsWith('(') ? (/^[^()]*(?:\(\)[^()]*)*\) ((?:for|in|when) [^;—]*)/.exec(text) ?? []) : [];
+  const [, later] = before.endsWith('(')
+    ? (/^[^()]*(?:\(\)[^()]*)*\) ((?:for|in|inside|within|when) [^;—]*)/.exec(text) ?? [])
+    : [];
   const purpose = limit ? wanted.slice(limit.index + limit[0].length) : (later ?? '');
   const condition = conditionOf(before) || (/^for (?:all )?\w+ commands$/i.test(purpose) ? '' : purpose);
   // "Import `a` from `b`, not `c`" leaves the other imports from `c` alone.
@@ -342,7 +346,7 @@ function trailingVerdict(sentence: string): Clause[] {
   const verb = codeSpansOf(subject).some(isCommand) ? 'run' : 'edit';
   const action = locked ? `${verb} ${subject.replace(/^(?:work|changes) (?:in|to|on) /i, '')}` : subject;
   const strength = ask ? 'ask' : soft ? 'remind' : 'never';
-  return [clauseOf(strength, action + sentence.slice(found.index + found[0].length))];
+  return [clauseOf(strength, action + sentence.slice(found.index + found[0].length).replace(/^, and .*/, ''))];
 }
 
 /** After a path, it is about that place or about nothing that a check could see. */
@@ -395,7 +399,8 @@ export function clausesOf(sentence: string): Clause[] {
     // In "Never write from a controller: no `save()`", the list spells out the first rule, and has its place.
     const [, place] = (groups.no && at > 0 && / (?:in|from|inside) (?!any )([^—:;,]+?) ?[—:] ?$/.exec(before)) || [];
     if (place) return { ...clauseOf('never', text, before), condition: `in ${place}` };
-    const isSoft = groups.avoid || (groups.no && before.endsWith('('));
+    const isSoft =
+      groups.avoid || (groups.no && before.endsWith('(')) || (groups.never && HAS_OWN_SUBJECT.test(before));
     return clauseOf(
       groups.ask ? 'ask' : isSoft ? 'remind' : 'never',
       text,

@@ -109,6 +109,14 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
   if (part) return { regex: [`^import .*${escapeRegex(part)}`], stops: `import a${part}B;` };
   if (code === 'import _')
     return { regex: [String.raw`^\s*(?:import )?_ "`], unless_regex: ['"embed"'], stops: 'import _ "a"' };
+  // It is the `!` after the call that is ruled out.
+  const [, asserted] = /^([\w.]+)\((?:\.\.\.)?\)!$/.exec(code) ?? [];
+  if (asserted)
+    return {
+      regex: [String.raw`${escapeRegex(asserted)}\(.*\)!(?:[^=]|$)`],
+      stops: `${asserted}(a)!`,
+      passes: `${asserted}(a)`,
+    };
   const sample = sampleSign(code);
   if (sample) return sample;
   if (/^\*[A-Z]\w{3,}$/.test(code)) return { regex: [String.raw`\w${code.slice(1)}\b`], stops: `One${code.slice(1)}` };
@@ -130,7 +138,7 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
     /^(?:(?:io|encoding|math|crypto)\/[a-z]+|os\/exec|gopkg\.in\/[\w.]+)$/.test(code) ||
     (/^[a-z]+\/[a-z]+$/.test(code) && wanted.some((other) => /^\w+\.\w+\/|^[a-z]+\/[a-z\d/]+$/.test(other)));
   const saysImport =
-    isGoPackage || /\b(?:import\w*|depend\w*|librar(?:y|ies)|packages?|crates?|modules?)\b/i.test(words);
+    isGoPackage || /\b(?:import\w*|depend\w*|librar(?:y|ies)|packages?|crates?|modules?)\b(?!-level)/i.test(words);
   const [, family] = /^(@[\w/-]+|next|react-native)\/\*$/.exec(code) ?? [];
   if (family) return importSign(family, false);
   if (/^(?:\.\.\/)+$/.test(code) && saysImport)

@@ -123,6 +123,9 @@ export function codeDraft(items: readonly string[], words: string, limits: Limit
   const isUnsure = limits.isNarrow || subject.clause.strength === 'remind' || signs.some(({ isCommon }) => isCommon);
   const isOneFunction = !limits.isNarrow && items.every((code) => /^\w+(?:\.|::)\w/.test(code));
   if (limits.unseen && isUnsure && wanted.length === 0 && !isOneFunction) return [];
+  // A part of the project may import from itself.
+  const homes = isImport ? items.flatMap((code) => /^[@~]\/([\w-]+)\/\*$/.exec(code)?.[1] ?? []) : [];
+  limits.except.push(...homes.map((name) => `**/${name}`));
   // A check has one list of files and one strength.
   const keyOf = (sign: Sign): string => `${sign.in}${sign.isLoose}`;
   const groups = [...new Set(signs.map(keyOf))].map((key) => signs.filter((sign) => keyOf(sign) === key));

@@ -143,8 +143,13 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   const [, ending] = /^ (?:on|against) (?:the |any )?`?\*?(\.\w+)`? files/.exec(tail) ?? [];
   const target = place ?? (ending && `*${ending}`);
   const fixed = fixedWords(joined && isFlag(joined) ? `${item} ${joined}` : item);
-  // In `tool run <name> --force`, the flag is the point.
-  const words = [...fixed, ...item.split(' ').slice(fixed.length).filter(isFlag)];
+  // In `tool run <name> --force` and `tool exec <service> psql`, what follows the placeholder is the point.
+  const later = item
+    .replace(/<[^>]*>/g, '<>')
+    .split(' ')
+    .slice(fixed.length);
+  const isStarted = /^(?:exec|run)$/.test(fixed.at(-1) ?? '');
+  const words = [...fixed, ...later.filter((word) => isFlag(word) || (isStarted && /^[a-z]\w+$/.test(word)))];
   const command = words.join(' ');
   const atRoot = /^ (?:directly )?(?:from|at|in) (?:the )?(?:\w+ )?root\b/.test(tail);
   const [below, folder] = FROM_BELOW.exec(tail) ?? [];
@@ -163,7 +168,6 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   if (!command || /[|;&>`]|\$\(|^\w+=|^sudo ./.test(item.replace(/<[^>]*>/g, '')) || /["']/.test(command)) return [];
   // The rule is about the words that were cut off, as in `git commit -m "wip"`.
   if (
-    /(?:\.\.\.|…) [a-z]+ [a-z]/.test(item) ||
     /["']/.test(item) ||
     (words.length === 1 &&
       command !== item &&
@@ -223,7 +227,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     (command === 'yarn' && isNarrowed) ||
     (passage.command === command && /(?:lint|format)$/.test(command)) ||
     (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1) ||
-    (isEveryday && words.length > 1 && clause.action.includes(`bare \`${command}\``));
+    ((isEveryday || !`${clause.before}${clause.wanted}`.includes('`')) &&
+      words.length > 1 &&
+      clause.action.includes(`bare \`${command}\``));
   const byConsent = limits.byConsent || /\b(?:automatically|autonomously|on your own|yourself)\b/i.test(tail);
   // The file may list `bin/rails server` for people, and tell the agent not to run `rails server`.
   const listed = others.filter((excuse) => words.length === 1 || !excuse.endsWith(`/${words[0]}`));

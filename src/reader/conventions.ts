@@ -52,7 +52,8 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     (/\bprefix|\bstart with|\bformat\b/i.test(prose) &&
       (spans.filter((span) => TYPE.test(span) && span.includes(':')).length > 1 ||
         /^prefix\b.*\b(?:colon|`_+: _+`)/i.test(prose)));
-  if (!isAsked || NEGATED.test(prose) || /\b(?:commonly|often|sometimes) use/i.test(prose)) return [];
+  if (!isAsked || NEGATED.test(prose) || /\b(?:commonly|often|sometimes) use|\)? or (?:\w+ )?conventional/i.test(prose))
+    return [];
   const prefixed = (start: string): string[] => [
     String.raw`${start}\W*(?:[\w./,{}*@-]+(?: ?\([^)]*\))?!?: |${BY_GIT})`,
   ];

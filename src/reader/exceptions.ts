@@ -60,7 +60,10 @@ function readRepeated(limits: Limits, { clause, passage, layout }: Subject): voi
 export function readSurroundings(limits: Limits, subject: Subject): void {
   const { clause, passage, layout } = subject;
   const rest = passage.plain.slice(clause.before.length).split(clause.action.slice(-20))[1] ?? '';
-  for (const words of new Set([rest, passage.later, ...passage.exceptions])) readAllowance(words, limits, subject);
+  const remark =
+    /\((?:disabled|off|relaxed|allowed) (?:for|in) [^)]*\)/i.exec(rest)?.[0].replace(/^\(\w+/, 'Except') ?? '';
+  for (const words of new Set([rest, remark, passage.later, ...passage.exceptions]))
+    readAllowance(words, limits, subject);
   readRepeated(limits, subject);
   if ([passage.heading, passage.scope ?? ''].some((words) => SITUATION.test(words))) limits.isHopeless = true;
   if (/\bunless [\w' ]*\bon (?:an? |the )?\S+ branch/i.test(clause.action)) limits.isHopeless = true;

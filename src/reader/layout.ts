@@ -79,11 +79,19 @@ export class Layout {
     return this.#entries.has(name);
   }
 
+  /** Some people start a path with the name of the repository. */
+  #withoutRoot(path: string): string {
+    const [first = '', ...rest] = path.split('/');
+    return rest.length > 2 && !this.#folderNames.has(first) && this.#entries.has(rest.join('/'))
+      ? rest.join('/')
+      : path;
+  }
+
   /** Undefined for a path outside the folder. As in .gitignore, a bare name is meant at any depth. */
   patternOf(name: string): string | undefined {
     if (name.includes('..') || /^\/(?:tmp|etc|usr|var|home)\b/.test(name)) return undefined;
     if (name.startsWith('~/')) return name;
-    const own = name.startsWith(this.#folder) ? name.slice(this.#folder.length) : name;
+    const own = this.#withoutRoot(name.startsWith(this.#folder) ? name.slice(this.#folder.length) : name);
     const path = own.replace(/^\.?\/|\/\*{0,2}$/g, '').replace(/<[^>]*>|\{\w+\}|(?<![a-z])x{3}(?![a-z])/gi, '*');
     if (!/\w/.test(path)) return undefined;
     // `/api/users` is a route, unless the repository has such a folder.

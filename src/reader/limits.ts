@@ -81,8 +81,8 @@ const AND_ITS_CONTENTS =
 const NARROW = new RegExp(
   String.raw`\`|\b${anyOf(`
     loops? hot functions? methods? constructors? bod(?:y|ies) render\\w* callbacks? closures? transactions? blocks? level
-    same both twice parallel$ background concurrently together between that which whose already another sections? fields? signatures?
-    parameters? arguments? names? time until after before`)}\b`,
+    same both alone twice parallel$ background concurrently together between that which whose already another sections? fields? signatures?
+    parameters? arguments? names? variables? time until after before`)}\b`,
   'i',
 );
 /** One kind of file among its like, which no name tells from the others: "server components". */
@@ -94,7 +94,7 @@ const NO_FOLDER = new RegExp(
 const STRESS = new RegExp(
   String.raw`\b(?:by hand|in place$|with a string literal|as (?:an? )?placeholders?|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
-    first inline allowed alone either too please now anymore globally exclusively`)})\b`,
+    first inline allowed either too please now anymore globally exclusively`)})\b`,
   'gi',
 );
 /** Words after an object that say what it is. */
@@ -264,7 +264,8 @@ function readPhrase(phrase: string, limits: Limits, layout: Layout): void {
         ? 'purpose'
         : 'place';
     limits.isNarrow ||=
-      (NARROW.test(rest) && !/^(?:(?:just|only|merely|simply|solely) )?(?:when|whenever|to|for)\b/i.test(rest)) ||
+      (NARROW.test(/^on /.test(rest) ? unstressed : rest) &&
+        !/^(?:(?:just|only|merely|simply|solely) )?(?:when|whenever|to|for)\b/i.test(rest)) ||
       /^(?:if|with|while)\b|^as .*\bbackground\b|\bwhen (?!\w+ing\b|possible|you\b)/i.test(rest);
   }
 }

@@ -94,7 +94,7 @@ const IS_SAMPLE =
 function kindsOf({ passage, clause }: Subject): Message[] {
   const namedIn = (words: string): typeof KINDS => KINDS.filter(([, inSentence]) => inSentence.test(maskCode(words)));
   const isEverywhere = /\b(?:anywhere|everywhere)$/.test(clause.action);
-  const own = namedIn(clause.action);
+  const own = namedIn(clause.action.replace(/\b(?:except|but not|other than)\b.*/i, ''));
   const named = own.length > 0 ? own : namedIn(isEverywhere ? passage.plain : clause.before);
   // Under such a heading there are rules for code too.
   const isAboutFiles =

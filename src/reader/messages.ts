@@ -65,7 +65,7 @@ export function messageSigns(items: readonly string[]): Sign[] {
   const areTypes = items.length > 2 && items.every((item) => COMMIT_TYPE.test(item));
   return [...items, ...(areTypes ? ['feat:', 'fix:', 'chore:', 'docs:', 'refactor:'] : [])]
     .map((item) => item.replace(/\s*(?:<|\.\.\.|…).*/, '').replace(/(?<=\/\w+)_$/, '_*'))
-    .filter((item) => item.length > 2 && !item.includes("'") && !isPath(item))
+    .filter((item) => item.length > 2 && !/'| [ABXY]\b/.test(item) && !isPath(item))
     .map(
       (one) =>
         SAMPLES.find(([sample]) => sample.test(one))?.[1] ??

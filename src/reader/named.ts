@@ -177,7 +177,10 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // "Deleting or renaming public names (`core.*`)" is not about their use.
   if (isExample && /^(?:delet|remov|renam)\w*ing /i.test(subject.clause.action)) return [];
   const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
-  const limits = limitsAfter(items.some(isCommand) ? tail : tail.replace(KIND_NOUN, ''), subject);
+  const limits = limitsAfter(
+    items.some(isCommand) ? tail.replace(/^ alone\b/, '') : tail.replace(KIND_NOUN, ''),
+    subject,
+  );
   if (!likely || /\brely/i.test(lead)) limits.unseen = 'place';
   // "`a`-style" is a likeness, and "`a` + `b`" a pair.
   if (/^(?:-\w| \+ )/.test(list.tail) && items.length === 1) return [];

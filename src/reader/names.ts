@@ -24,7 +24,7 @@ export const mayBeCommand = (text: string): boolean => /^(?:\$ )?[a-z./][\w./:-]
 export function isPath(text: string): boolean {
   if (
     !/^(?:~\/)?[\w.*/{},<>[\]&+-]+$/.test(text) ||
-    /^-|^(?:origin|upstream)\/\w+$|^os\/exec$|^\w+\/promises$|^(?:process|import\.meta|os|console|window)\.(?!json$)|^\w+\.(?:com|org|io)\/|\.[A-Z][a-z]\w+$/.test(
+    /^-|^(?:origin|upstream)\/\w+$|^os\/exec$|^\w+\/promises$|^(?:process|import\.meta|os|console|window)\.(?!json$)|^(?:\w+\.)+(?:com|org|io|sh|dev|land)\/|\.[A-Z][a-z]\w+$/.test(
       text,
     )
   )
@@ -38,7 +38,9 @@ export const calleeOf = (code: string): string => code.replace(/\(.*/, '');
 export function fixedWords(command: string): string[] {
   const words = command.replace(/^\$ /, '').split(' ');
   const end = words.findIndex((word) => /^[<[{$"']|(?<!\/)\.\.\.|…|path\/to|X\.Y|^(?!HEAD)[A-Z_]{3,}$/.test(word));
-  return words.slice(0, end < 0 ? undefined : end).map((word) => word.replace(/<[^>]*>|(?<=:)[A-Z_]{3,}$|\*\/$/g, '*'));
+  return words
+    .slice(0, end < 0 ? undefined : end)
+    .map((word) => word.replace(/<[^>]*>|(?<=:)[A-Z_]{3,}$|\*\/$|(?<=bin\/)\.\.\.$/g, '*'));
 }
 
 /** A command with `x` for each placeholder, so that a shell can read it. */

@@ -25,7 +25,7 @@ const UNTIL_PASSED = new RegExp(
   'i',
 );
 const CONDITIONAL =
-  /\b(?:if|when(?! (?:you(?:'re| are) )?(?:done|finished))|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either|you (?:may|can)|before committing (?!(?:any|your|the|all|code) )[\w-]+ changes)\b/i;
+  /\b(?:if|when(?! (?:you(?:'re| are) )?(?:done|finished))|whenever|after (?:chang|edit|modif|add|touch)\w*|for \w+ (?:changes|code|files)|optional\w*|consider|either|you (?:may|can)|before committing (?:(?!(?:any|your|the|all|code) )[\w-]+ changes|(?:the|a) (?:version bump|release))|or on error)\b/i;
 
 const ASKS_FOR_TESTS =
   /\brun (?:the |all |any )*(?:relevant |affected |unit )?(?:tests|test suite)\b|\btests (?:must |should )?(?:pass|are green)\b/i;

@@ -46,6 +46,7 @@ const LONE_TAG =
 const SCOPE = /^(?:in|inside|within|under|for|when|while|if|on|during|as) [^,:]*(?=(?:, [\w' ]{1,25})?:$)/i;
 const OPENS_WITH_EXCEPTION =
   /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to (?:this|these)(?: rules?)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
+const EXEMPTS = /^`.{1,80}` (?:is|are) exempt\b/;
 const LISTS_EXCEPTIONS = /^(?:the )?(?:only |allowed )?exceptions?(?: are)?:$/i;
 const STARTS_RULE = /^(?:(?:Never|Always|Don't|Do not|Avoid|Prefer)\b|[A-Z][a-z]+: [A-Z])/;
 const WANTED_COLUMN =
@@ -198,7 +199,9 @@ class Walker {
         label: index === 0 && appliesTo(label, plains[0] ?? '') ? label : undefined,
         earlier: plains.slice(Math.max(0, index - 2), index),
         later: plains[index + 1] ?? '',
-        exceptions: plains.slice(index + 1, index + 3).filter((plain) => OPENS_WITH_EXCEPTION.test(plain)),
+        exceptions: plains
+          .slice(index + 1, index + 3)
+          .filter((plain) => OPENS_WITH_EXCEPTION.test(plain) || EXEMPTS.test(plain)),
       });
     });
     return sentences.length > 0 ? this.passages.at(-1) : undefined;

@@ -79,9 +79,14 @@ export function pathDraft(
   const { clause, passage, layout, recommended } = subject;
   // "`*.json` files in `locales/`"
   const [folder] = limits.in.length === 1 && !/\.[^/]*$/.test(limits.in[0] ?? '') ? limits.in : [];
+  const isDirect = /\bdirectly (?:in|under|inside) `/.test(clause.action) && !access.includes('edit');
   const patterns = names
     .flatMap((name) => layout.patternOf(name) ?? [])
-    .map((pattern) => (folder && folder !== pattern && pattern.startsWith('**/') ? `${folder}/${pattern}` : pattern));
+    .map((pattern) =>
+      folder && folder !== pattern && pattern.startsWith('**/')
+        ? `${folder}/${isDirect ? pattern.slice('**/'.length) : pattern}`
+        : pattern,
+    );
   // A rule that holds on most occasions gives a reminder. One about a part of a file gives nothing.
   const isPartial = (limits.unseen === 'place' && !OCCASION.test(clause.action)) || /` to use /.test(clause.action);
   if (patterns.length === 0 || access.length === 0 || isPartial || (limits.in.length > 0 && !folder)) return [];
@@ -119,7 +124,9 @@ export function pathDraft(
     LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
   );
   if (/\bnon-english|\bother (?:locale|language|translation)/i.test(clause.action)) english.push(...IN_ENGLISH);
-  const tone = toneOf(clause, limits);
+  // "Standalone changes" and "large edits" leave other changes allowed.
+  const isSome = /^mak\w+ (?!any|manual|direct)\w+ (?:changes|edits)/i.test(clause.action);
+  const tone = toneOf(clause, isSome ? { ...limits, strength: 'remind' } : limits);
   return [
     {
       ...tone,

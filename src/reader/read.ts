@@ -8,6 +8,7 @@ import { labelOf } from './labels.ts';
 import { Layout } from './layout.ts';
 import { onlyRuledOut } from './leftovers.ts';
 import { calleeOf } from './names.ts';
+import { besideOpenPaths, MAX_OPEN_PATHS, openPathsOf } from './open-paths.ts';
 import { clausesIn, sentenceOf } from './passage-clauses.ts';
 import { draftsOf } from './passage-drafts.ts';
 import { type Passage, passagesOf } from './passages.ts';
@@ -66,6 +67,9 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
     words,
     isOnlyRuledOut: onlyRuledOut(text),
   };
+  const open = passages
+    .flatMap(({ passage, clauses }) => openPathsOf(passage, clauses, file.layout))
+    .slice(0, MAX_OPEN_PATHS);
   const wrongCodeDrafts = wrongCodeReader(
     text,
     passages.map(({ passage }) => passage),
@@ -81,6 +85,7 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
     if (drafts.length === 0 && !isDirective(passage, clauses)) continue;
     const checks = [...new Map(drafts.map((draft) => [JSON.stringify(draft), draft])).values()]
       .filter(({ isImplied }) => !(isImplied && statesOrder))
+      .flatMap((draft) => besideOpenPaths(draft, passage, open))
       .filter((draft) => !(draft.in && file.layout.lacksLanguages(draft.in)))
       .map((draft) => checkOf(fitted(draft, passage), passage.text, path));
     const last = directives.at(-1);

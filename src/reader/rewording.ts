@@ -102,7 +102,7 @@ const REWORDINGS = (
       'never use $1 outside',
     ],
     [
-      `${START}keep (${WORDS}) out of (?:git|VCS|version control|source control|commits|the repo(?:sitory)?)${END}`,
+      `${START}keep (?!changes out)(${WORDS}) out of (?:git|VCS|version control|source control|commits|the repo(?:sitory)?)${END}`,
       'never commit $1',
     ],
     [`${START}keep (${WORDS}) free (?:of|from) ([^:;—–]+?)${END}`, 'avoid $2 in $1'],
@@ -269,8 +269,8 @@ const REWORDINGS = (
     [String.raw`^git add or commit\b`, 'stage or commit'],
     [`(?<=(?:not|n't|never) )suppress [\\w ]{1,40} with [\\w ]{1,25} or(?= \`)`, 'use'],
     [`^almost never`, 'avoid'],
-    // The code after the colon is what verifies it.
-    [`^(?:verify|ensure) no ([^:\`]+): \`.*`, 'avoid $1'],
+    // The code is what verifies it.
+    [`${START}(?:verify|ensure) no ([^:\`]+?)(?::| with| via| using| by running) \`.*`, 'avoid $1'],
     [`^(?:pull requests|PRs) are not accepted${END}`, 'never open PRs'],
     [`(?<=, )not using(?= (?:the )?\`)`, 'avoid using'],
     [`(?<=(?:not|n't|never) )(?:create, )?edit, or append to`, 'edit'],

@@ -34,7 +34,7 @@ const namesIn = (list = ''): string[] => list.toLowerCase().match(TOOLS) ?? [];
 
 /** `others` are the sentence's drafts so far. */
 export function toolDrafts(
-  { plain }: Passage,
+  { plain, command: shown }: Passage,
   clauses: readonly Clause[],
   others: readonly Draft[],
   { words }: Surroundings,
@@ -44,7 +44,8 @@ export function toolDrafts(
   const banned = [...bans.map((action) => BANNED.exec(action)), UNUSED.exec(sentence)].flatMap((found) =>
     namesIn(found?.groups?.list),
   );
-  const [chosen = ''] = namesIn(CHOSEN.map((form) => form.exec(sentence)?.groups?.tool).find(Boolean));
+  // Beside a command, "Prettier only" says what that command runs.
+  const [chosen = ''] = shown ? [] : namesIn(CHOSEN.map((form) => form.exec(sentence)?.groups?.tool).find(Boolean));
   // A rival that the file names has some job of its own.
   const rivals = RIVALS.find((row) => row.includes(chosen))?.filter((tool) => !words.has(tool)) ?? [];
   // What must not be installed may be there already, as a part of another tool.

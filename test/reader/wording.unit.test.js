@@ -137,3 +137,60 @@ describe('a rule for one place or one way of running', () => {
     'Install in the app, not root: `cd apps/web && pnpm add zod`',
   ]);
 });
+
+describe('a check leaves what the file asks for', () => {
+  enforces([
+    [
+      'Add records under `docs/adr/`; existing ones are history — do not rewrite them.',
+      'docs/adr/1.md << a',
+      'new docs/adr/2.md << a',
+    ],
+    [
+      'Edits should be made to `res/en/text.xml`. Never touch other `text.xml` files.',
+      'res/de/text.xml << a',
+      'res/en/text.xml << a',
+    ],
+    ["Don't add `*.rs` files directly under `tests/`.", 'new tests/a.rs << a', 'new tests/all/a.rs << a'],
+    ['`api/*.graphql` → `src/gql/` (generated, do not edit)', 'src/gql/a.ts << a', 'api/a.graphql << a'],
+    [
+      'Never `throw new Error()`. Use `Fault`. `./tools` is exempt.',
+      'a.ts << throw new Error(a)',
+      'tools/a.ts << throw new Error(a)',
+    ],
+    ['No explicit `any`: it is a warning (disabled for test files)', 'a.ts << let a: any;', 'a.test.ts << let a: any;'],
+    ['Never use `findTask(...)!`.', 'a.ts << findTask(id)!.name', 'a.ts << findTask(id) !== a'],
+    ['Never run bare `tmux kill-server`.', 'tmux kill-server', 'tmux -L test kill-server'],
+    ['No emojis in code (except commit messages).', 'a.go << "🎉"', "git commit -m '🎉'"],
+    [
+      'Never import `@/checkout/*`.',
+      "ui/a.ts << import a from '@/checkout/a';",
+      "checkout/b.ts << import a from '@/checkout/a';",
+    ],
+    ['Do not add pip dependencies.', 'pip install a', 'cargo add a'],
+    ['Never force-push `main`.', 'git push --force origin main', 'git push --force origin topic'],
+    [
+      'Never use `docker compose exec <service> sqlite3`.',
+      'docker compose exec db sqlite3',
+      'docker compose exec db ls',
+    ],
+  ]);
+  givesNoCheck([
+    'Only edit pages under `docs/dev/` — released folders are frozen and must not be modified',
+    'Some of the files below `src/comm/` are automatically generated.',
+    'Do not add `@Nullable` annotations on local variables.',
+    'Run the suite - Ensure no regressions with `yarn test:ci`',
+    'Artifacts compile into `dist/`; keep changes out of version control.',
+    '```sh\nyarn format # Prettier only\n```',
+    'HashMap allowed? No - use `IndexMap` or `IndexSet`',
+    'Run `make smoke` before committing the version bump.',
+    'The server is read-only, and screenshots should be written under `.shots/`.',
+    'Commit the regenerated `package.json`.',
+  ]);
+
+  test.each([
+    'Loaders always read `data.ts`, and never import `@acme/db`.',
+    'Do not make standalone changes to `internal/codec/`.',
+  ])('%j only reminds', async (text) => {
+    expect(await checksOf(text)).toMatchObject([{ reminder: true }]);
+  });
+});

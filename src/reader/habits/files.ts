@@ -108,6 +108,7 @@ export const FILE_HABITS: Habit[] = [
   },
   {
     asks: asking(/workspace dependencies\b|`[\w.]*workspace = true`/),
+    about: /^(?!.*workspace:)/,
     draft: style(['*/**/Cargo.toml'], /^[\w-]+ = (?:"\d|\{.*\bversion\b)/, 'zip = "2"', 'zip.workspace = true', {
       unless_regex: ['^(?:version|edition|rust-version|resolver) '],
     }),

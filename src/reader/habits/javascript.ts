@@ -244,7 +244,7 @@ export const JAVASCRIPT_HABITS: Habit[] = [
   {
     asks: /\b(?:use|with) (?:the )?(?:composition api|`<script setup)/i,
     bans: /\boptions api\b/i,
-    about: /^(?!.*\b(?:pinia|stores?)\b)/i,
+    about: /^(?!.*\b(?:pinia|stores?|or options api)\b)/i,
     draft: style(['**/*.vue'], /^export default (?:defineComponent\()?\{/, 'export default {', 'defineProps({})'),
   },
   {

@@ -50,6 +50,11 @@ const UPDATE = [
   'go get -u',
   'composer update',
 ];
+/** A rule that names one registry leaves the others alone. */
+const ECOSYSTEMS: Array<[name: RegExp, adders: RegExp]> = [
+  [/\b(?:pip|pypi|python)\b/i, /^(?:uv|poetry|pip|pdm|pixi) /],
+  [/\b(?:npm|node|js)\b/i, /^(?:npm|pnpm|yarn|bun|vp) /],
+];
 const MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?)$/;
 const KIND = anyOf(`
   an? any the new external outside (?:third|3rd)[-\\s]party runtime production additional extra project dev development
@@ -85,7 +90,6 @@ export const DEPENDENCY_TOPICS: Topic[] = [
         // The word after these options is a part of the project, and no package.
         unless_regex: [String.raw` (?:install|i)(?: -[\w-]+)* (?:--filter|-F|--workspace|-w) \S+(?: -[\w-]+)*$`],
         unless: ['-r', '-e', ...(isSoft || /runtime|production/i.test(words) ? ['-D', '--dev', '--save-dev'] : [])],
-        stops: ['pnpm add left-pad'],
       };
       if (
         limits.unseen === 'place' ||
@@ -98,9 +102,15 @@ export const DEPENDENCY_TOPICS: Topic[] = [
       )
         return [];
       const own = { ...limits, in: [], byConsent: true, strength: isSoft ? ('remind' as const) : limits.strength };
+      const [, adders] = (words.includes(' or ') ? undefined : ECOSYSTEMS.find(([name]) => name.test(words))) ?? [];
+      const command = ADD.filter((one) => !adders || adders.test(one));
       return [
-        ...onCommand(ADD, 'npm install', more)(own, subject, words),
-        ...(/^install\w* dep/i.test(words) ? [] : manifestDrafts(own, subject)),
+        ...onCommand(command, 'npm install', { ...more, stops: [`${adders ? command[0] : 'pnpm add'} left-pad`] })(
+          own,
+          subject,
+          words,
+        ),
+        ...(/^install\w* (?:dep|packages)/i.test(words) ? [] : manifestDrafts(own, subject)),
       ];
     },
   },

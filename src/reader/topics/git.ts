@@ -105,7 +105,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git add --all', 'git add .'], 'git add src/one.c', { unless: ['-p', '--patch'] }),
   },
   {
-    says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:to|on|onto) ${BRANCHES}`,
+    says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:(?:to|on|onto) |(?=main|master))${BRANCHES}`,
     drafts: toBranch,
   },
   {
@@ -178,7 +178,7 @@ export const GIT_TOPICS: Topic[] = [
     ],
   },
   {
-    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?write (?:commands|operations) with git|${GIT}(?:any )?git (?:commands|operations) (?:that (?:write|(?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history|repo\\w*)))|${GIT}(?:any )?git (?:or (?:github|gh) )?(?:commands|operations)(?= without| unless|$)`,
+    says: `${GIT}(?:any )?(?:(?:mutating|state-changing|write) git|git write) (?:commands|operations)|${GIT}(?:any )?write (?:commands|operations) with git|${GIT}(?:any )?git (?:commands|operations) (?:that (?:write|(?:modify|change|mutate|alter) (?:\\w+ ){0,2}(?:state|history|repo\\w*)))|${GIT}(?:any )?git (?:or (?:github|gh) )?(?:commands|operations)(?= without| unless|(?<!^git \\w+)$)`,
     drafts: onCommand(['git commit', 'git push', 'git reset', 'git rebase', 'git merge'], 'git status', {}, 'whole'),
   },
   {
