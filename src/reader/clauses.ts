@@ -31,8 +31,8 @@ const TRIGGER = new RegExp(
   [
     String.raw`(?<=${OPENING})(?<never>never(?:(?:,? ever)+| allowed(?=:)| acceptable(?=:))?|do not(?: ever)?|don'?t(?: ever)?|under no circumstances(?: should you)?|(?:forbidden|banned|prohibited|disallowed|not allowed|not ok(?:ay)?(?=:))(?: \w+)?(?=:| \`))(?![\w-])`,
     String.raw`\b(?:forbids|bans(?! for)|disallows|prohibits|(?<=^strictly |: strictly )forbid|(?<=(?:lints?|linter|clippy|CI) )(?:deny|denies|rejects?|forbid|ban)|(?<=\b(?:checkstyle|clippy|eslint|ruff|biome|rubocop|phpstan|linter|lint) )(?:blocks|rejects))(?= (?:\w+ )?\`| the use of )`,
-    String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) not (?:allowed|permitted) to)\b`,
-    String.raw`(?<=${OPENING})(?<avoid>avoid|refrain from|stay away from|try not to|prefer not to)\b`,
+    String.raw`\b(?<modal>(?:must|should|shall|may)(?: not| never|n't)|(?:are|is) (?:not|never) (?:allowed|permitted) to)\b`,
+    String.raw`(?<=${OPENING})(?<avoid>avoid|(?<=, )avoiding(?= \`)|refrain from|stay away from|try not to|prefer not to)\b`,
     String.raw`(?<=^|[;:,(—–]\s*|\s--?\s|(?:^| - )(?:there (?:should|must) be|absolutely|strictly|ensure|verify|leave) )(?<no>no|zero)(?= (?![—–-] ))`,
     String.raw`\b(?<ask>(?:ask|(?:check|confirm)(?= with)|consult(?= with| the (?:user|team))|discuss) (?:first )?${PERSON}(?:first |for ${CONSENT} )?before|(?:get|obtain|seek|request|wait for|require) ${CONSENT} ${PERSON}(?:before|for|to)|^ask first(?=:))\b`,
     String.raw`(?<contrast>\binstead of|(?<=\` )instead(?= \`)|\brather than|(?<=[,(—–] ?|\`:? | - |\band )not(?! (?:found|installed|available|working|supported|needed|required)\b)|(?<=\` )never|(?<=\b(?:prefer|favou?r|use)\b.*) over|(?<=\bprefer (?:using )?\`_+\`) to(?= \`))(?= )`,
@@ -54,7 +54,7 @@ const ADVICE = new RegExp(
   'i',
 );
 const WANTS =
-  /(?:^|[;:,—–] ?| --? |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:commit|used?|written|placed|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `|^uses \S+\W*$|^use `_+` from `|\b(?:go|goes|run|runs) (?:through|via) (?:the )?`|^use this\b|\bis used\W*$|\b(?:wrap (?:\w+ ){0,2}with|fix (?:\w+ ){0,2}(?:findings|warnings|errors))/i;
+  /(?:^|[;:,—–] ?| --? |\b(?:always|only|and|please|we|must(?: be)?|should(?: be)?) )(?:commit|used?|written|placed|prefer|favou?r|catch|raise|target|put|place|run|import|call|write|work|obtain|install|edit|modify|update|go through|stick|log|throw|return|create|stage|add|access|get)\b|(?:^|: )`[^`]+`[\s,(]*$|^(?:[\w-]+ ){1,2}(?:uses?|must use|should use) `|^uses \S+\W*$|^use `_+` from `|\b(?:go|goes|run|runs) (?:through|via) (?:the )?`|^use this\b|\bis (?:used|built (?:via|with) `_+`)\W*$|\b(?:wrap (?:\w+ ){0,2}with|fix (?:\w+ ){0,2}(?:findings|warnings|errors))/i;
 /** In a run of clauses, a contrast belongs to the last: "avoid `a`, use `b` instead of `c`". */
 const NEXT_ADVICE = /,(?: and)? (?=(?:use|prefer|always) )(?<=\b(?:avoid|prefer|never|not|don't)\b.*)/gi;
 /** Any verb will do before the means: "format dates with `a`, not `b`". */
@@ -107,7 +107,7 @@ const NEXT_PAIR = /(?:(?<=`)(?:,|,? and) `[^`]+`(?: from `[^`]+`)?| \((?:e\.g\.,
 
 /** After "no", these words say that a thing is not there, or must not turn up: "No `pip install` needed". */
 const IS_ABSENT =
-  /^(?:`_+`,? (?:or )?)*(?![^.;:(]*\b(?:unless|except|if|when|where)\b)[^.;:(]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
+  /^(?:`_+`,? (?:or )?)*(?![^.;:(]*\b(?:unless|except|if|when|where)\b)[^.;:(—–]{0,40}\b(?:needed|required|necessary|exists?|yet|configured|found|present|set|warnings|errors|failures)(?:\W*$|\)| \(| in )/i;
 /** In "Loaders always read `a`, and never import `b`", the rule is for some code only. */
 const HAS_OWN_SUBJECT = /^(?!agents|contributors|changes|commits|PRs)[A-Z][\w-]+s (?:always|only) [^;—]*,(?: and)? $/i;
 const MAX_PREAMBLE = 180;
@@ -259,7 +259,7 @@ function isOtherCode(before: string, text: string): boolean {
     isChoice &&
     (isModule(wrong) ||
       [right, wrong].every((span) => /^[\w.]+\(\)$/.test(span)) ||
-      /^\S+ — .*\(use this, $/.test(maskCode(before)))
+      /^\S+ [—–-] .*\(use this, $/.test(maskCode(before)))
   );
 }
 

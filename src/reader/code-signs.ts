@@ -209,7 +209,7 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
     return { text: [`${code}[`], stops: `${code}[int]` };
   if (
     (isPath(code) && !inComments) ||
-    /^["']|^\$(?!_[A-Z]|GLOBALS|this->)|^-|^_(?!_\w| :?=)|(?<!_)[_-]$|\b(?:foo|bar|xxx)(?!_)|\$\{| = .*[a-z]\(/i.test(
+    /^["']|^\$(?!_[A-Z]|GLOBALS|this->|\w+\.\$)|^-|^_(?!_\w| :?=)|(?<!_)[_-]$|\b(?:foo|bar|xxx)(?!_)|\$\{| = .*[a-z]\(/i.test(
       code,
     )
   )

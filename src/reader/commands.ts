@@ -19,6 +19,7 @@ const WHOLE =
 const LOOKS: Record<string, string[]> = {
   npm: ['npm view', 'npm info'],
   'git stash': ['git stash list', 'git stash show'],
+  'git worktree': ['git worktree list'],
   'git tag': ['-l', '--list'],
   'git config': ['--get', '--list'],
   'git clean': ['-n', '--dry-run'],
@@ -200,6 +201,9 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   if (command !== item && /^git checkout$/.test(command)) return [];
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
 
+  // Bun's own test runner is another program than the project's script of that name.
+  if (command === 'bun test' && recommended.get('bun')?.some((line) => line.join(' ').startsWith('bun run test')))
+    return [{ ...toneOf(clause, { ...limits, unseen }), ...onSpelling(command, []), passes: ['bun run test'] }];
   if (wanted.some((span) => isOtherVersion(command, span)) || isSystems)
     return [{ ...toneOf(clause, { ...limits, unseen }), ...onSpelling(command, wanted) }];
 
@@ -226,7 +230,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     // Alone, it installs.
     (command === 'yarn' && isNarrowed) ||
     (passage.command === command && /(?:lint|format)$/.test(command)) ||
-    (isNarrowed && /\bbare\b/i.test(prose) && words.length === 1) ||
+    ((isNarrowed || !isCommand(command)) && /\bbare\b/i.test(prose) && words.length === 1) ||
     ((isEveryday || !`${clause.before}${clause.wanted}`.includes('`')) &&
       words.length > 1 &&
       clause.action.includes(`bare \`${command}\``));

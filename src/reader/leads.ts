@@ -32,7 +32,7 @@ export const LEADS = {
     'i',
   ),
   use: new RegExp(
-    String.raw`${START}(?:(?:import|use|add|call) or )?(?:${USE}|(?:add(?:ing)? )?(?:new )?import(?:s|ing)? (?:anything |directly )?(?:from|of)|perform|trigger|issue|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in|re-?introduce|rely(?:ing)? on|cast(?:ing)? (?:\w+ )?(?:to|as)|inherit(?:ing)? from|insert|define(?: or assign)?|assign|enable|default to|(?:\w+ ){1,2}that (?:requires?|uses?|calls?)):? (?:${FILLER}|the [\w.-]+ |(?:TypeScript|Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
+    String.raw`${START}(?:(?:import|use|add|call) or )?(?:${USE}|(?:add(?:ing)? )?(?:new )?import(?:s|ing)? (?:anything |directly )?(?:from|of)|perform|trigger|issue|mention|catch|hard-?code|extend|subclass|read(?: from)?|apply|construct|create|emit|return|bring in|mix in|re-?introduce|rely(?:ing)? on|cast(?:ing)? (?:\w+ )?(?:to|as)|inherit(?:ing)? from|insert|define(?: or assign)?|assign|enable|default to|(?:\w+ ){1,2}that (?:requires?|uses?|calls?)):? (?:${FILLER}|the [\w.-]+ |(?:TypeScript|Next\.js|React|Node|Python|Go|Rust|Java|Django|Rails|Playwright|Jest) |(?<examples>${EXAMPLES}))$`,
     'i',
   ),
   /** Words of unknown meaning stand before the object, and may narrow it. */
@@ -46,7 +46,7 @@ export const LEADS = {
     'i',
   ),
   means:
-    /^(?!confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair|.*\b(?:marked|annotated|tagged|decorated) )(?:[\w-]+ ){1,4}(?:with|via|(?<!by )using) $/i,
+    /^(?!forget|hesitat|neglect|fail|confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair|.*\b(?:marked|annotated|tagged|decorated) )(?:[\w-]+ ){1,5}(?:with|via|(?<!by )using) $/i,
   none: new RegExp(
     String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing |${OTHER_VERB} )${EXAMPLES}))$`,
     'i',

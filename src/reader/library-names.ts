@@ -32,7 +32,7 @@ const ROWS = [
 const OTHERS = `
   litellm langchain tensorflow torch pytorch:torch sqlalchemy pydantic matplotlib tqdm ginkgo gomega gorm viper threejs:three
   three.js:three proptypes:prop-types jquery bootstrap react vue rxjs coroutines:kotlinx.coroutines junit_5:org.junit.jupiter
-  combine d3 d3.js:d3 elastic_ui:@elastic/eui automapper mediatr alamofire okhttp:okhttp3 retrofit:retrofit2 livedata commons-logging:org.apache.commons.logging linq:System.Linq`;
+  jinja2 vuex combine d3 d3.js:d3 elastic_ui:@elastic/eui automapper mediatr alamofire okhttp:okhttp3 retrofit:retrofit2 livedata commons-logging:org.apache.commons.logging linq:System.Linq`;
 
 const entriesOf = (row: string): Array<[name: string, module: string]> =>
   row

@@ -71,7 +71,7 @@ const IS_TESTS = /^(?:[\w-]+ ){0,2}?(?:tests?|specs?|testing)(?: (?:files?|code|
 const IS_SHIPPED =
   /^(?:production|prod|library|lib|non-test|business|application|app|runtime|shipped|implementation|source|src)\b/i;
 const IS_ANYWHERE =
-  /^packages\W*$|^(?:(?:new(?: or| and)?|edited|changed|committed|final|our|your|this|any|all|entire|whole|existing|normal|regular|checked-in|submitted|shell|bash) )*(?:bash\W*$|code|prose|commands|codebase|repo|repository|project|monorepo|workspace(?! (?:director|folder|package))|files?|general|favou?r|place|any case|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|subprocess calls|annotations|types|signatures|imports)\b/i;
+  /^packages\W*$|^(?:(?:new(?: or| and)?|edited|changed|committed|final|our|your|this|any|all|entire|whole|existing|normal|regular|checked-in|submitted|shell|bash) )*(?:bash\W*$|code|prose|commands|codebase|repo|repository|project|monorepo|workspace(?! (?:director|folder|package))|files?|general|favou?r|place|any case|context|circumstances|responses|(?:Next\.js|React|Vue) (?:projects|apps)|sessions?|environment|type annotations|type hints|subprocess calls|annotations|types|signatures|imports)\b/i;
 const FOLDER = new RegExp(
   `^${anyOf('components controllers models views services routes migrations scripts frontend backend server client core examples handlers')}$`,
 );

@@ -11,7 +11,7 @@ const MANAGERS = [
   String.raw`(?:^|[:;,—] |\b(?:we|always|only|must|please|project|repo|repository|monorepo|workspace|codebase) )(?:uses? (?:only )?|stick (?:to|with) |package manage(?:r|ment)(?: is|:| [—-]) )${NAME}${FOR_PACKAGES}`,
   String.raw`\b(?:dependencies|deps|packages|project|repo|repository|monorepo)(?: is| are)? (?:always |only )?(?:managed|installed) (?:with|by|via|using|through) ${NAME}(?: workspaces)?(?:\W*$| \(| only)`,
   `(?:^|: |always |only )(?:install|manage|add) (?:all )?(?:dependencies|deps|packages) (?:only )?(?:with|via|using|through) ${NAME}`,
-  String.raw`(?:^|: )${NAME}(?: only(?:\W*$|[,;(])| (?:is|as) (?:the |our )?(?:\w+ ){0,2}package manager|.*\bthe only tool\b| [—–-]+ package manager\W*$| is (?:required|mandatory)\W*$)`,
+  String.raw`(?:^|: )${NAME}(?: (?:only|exclusively)(?:\W*$| ?[,;(])| (?:is|as) (?:the |our )?(?:\w+ ){0,2}package manager|.*\bthe only tool\b| [—–-]+ package manager\W*$| is (?:required|mandatory)\W*$)`,
   `(?:^|: )package manage(?:r|ment): ${NAME}(?! or| and| for|,)`,
   String.raw`\b(?:ensure|make sure) ${NAME} is used`,
   String.raw`\b(?:are using|use) only ${NAME},`,

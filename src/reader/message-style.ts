@@ -119,7 +119,7 @@ function quotedSigns(action: string, { isContrast }: Clause): Sign[] {
   const isDirect = lead.split(' ').length <= 3 || NAMES_EXAMPLES.test(lead);
   return [...(isDirect ? phrases : []), ...spans]
     .filter(
-      (words) => !COMMIT_TYPE.test(words) && !isCommand(words) && !isFlag(words) && !/['<[]|#\w|\b[XY]\b/.test(words),
+      (words) => !COMMIT_TYPE.test(words) && !isCommand(words) && !isFlag(words) && !/['<[]|#\w|\b[BXY]\b/.test(words),
     )
     .filter((words) => isSection || words.length > 5 || /^[A-Z]+$/.test(words))
     .map((words) =>

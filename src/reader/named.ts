@@ -29,6 +29,8 @@ const HAS_SUBJECT =
 const TRAILER = /^[A-Z][a-z]+(?:-[a-z]+)*-by\b|^\[(?:skip ci|ci skip)\]$/i;
 /** Most edits of a file leave these as they are. */
 const OF_CODE = /\b(?:signatures|APIs?|behaviou?r)\b|^add/i;
+/** In "add `a` or write code that …", the limit belongs to the second action. */
+const NEXT_ACTION = /^,? or (?:write|add|create|leave) [^`]*\b(?:that|which)\b(?:(?! unless| without).)*/;
 const ABOUT_NAMES =
   /\b(?:names?|naming|words?|terms?|ids?|identifiers|abbreviations?|phras\w+|values?|titles?|messages?)\b/i;
 
@@ -176,7 +178,10 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   if (isExample && lead.endsWith('(') && /^ (?:on|in|with|for) /.test(list.tail)) return [];
   // "Deleting or renaming public names (`core.*`)" is not about their use.
   if (isExample && /^(?:delet|remov|renam)\w*ing /i.test(subject.clause.action)) return [];
-  const tail = isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail;
+  const tail = (isExample && lead.includes('(') ? list.tail.replace(/^[^)]*\)/, '') : list.tail).replace(
+    NEXT_ACTION,
+    '',
+  );
   const limits = limitsAfter(
     items.some(isCommand) ? tail.replace(/^ alone\b/, '') : tail.replace(KIND_NOUN, ''),
     subject,

@@ -269,6 +269,12 @@ const REWORDINGS = (
     [String.raw`^git add or commit\b`, 'stage or commit'],
     [`(?<=(?:not|n't|never) )suppress [\\w ]{1,40} with [\\w ]{1,25} or(?= \`)`, 'use'],
     [`^almost never`, 'avoid'],
+    [`(?<=(?:should|must) )absolutely (?=not)`, ''],
+    [String.raw`^([\w ]{3,30}): (?:forbidden|banned|not allowed)(?=\W*$| \().*`, 'never use $1'],
+    [`(?<=(?:not|n't|never) )create(?:(?:,? or |, |/)\\w+)+ (\`_+\`) (?:entries|checkouts)`, 'run $1'],
+    [`(?<=(?:edit|modify|change) )existing ones(?<=migrations\\b.*)`, 'existing migrations'],
+    [`\\bem or en dashes|\\bemdashes`, 'em dashes'],
+    [`(?<=use )"(star|wildcard)"(?= imports)`, '$1'],
     // The code is what verifies it.
     [`${START}(?:verify|ensure) no ([^:\`]+?)(?::| with| via| using| by running) \`.*`, 'avoid $1'],
     [`^(?:pull requests|PRs) are not accepted${END}`, 'never open PRs'],

@@ -27,6 +27,7 @@ const UNUSED = new RegExp(String.raw`^(?<list>${LIST}) (?:is|are) (?:not|no long
 const CHOSEN = [
   String.raw`\b(?<tool>${TOOL}) (?:only\b(?! \w)|is (?:the|our) (?:only|sole)\b)`,
   String.raw`\buses? (?:only (?<tool>${TOOL}))`,
+  String.raw`\balways (?:format|lint) (?:\w+ ){0,2}with (?<tool>${TOOL})`,
   String.raw`\buses? (?<tool>${TOOL}) (?:exclusively|for all (?:lint|format))`,
 ].map((form) => new RegExp(form, 'i'));
 

@@ -41,7 +41,7 @@ export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|in
 export const CREATE = '(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|generat(?:e|ing)|put(?:ting)?|plac(?:e|ing))';
 export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|wip(?:e|ing))';
 export const READ =
-  '(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))(?: from(?= or))?';
+  '(?:read(?:ing)?|load(?= the)|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))(?: from(?= or))?';
 export const RUN = `(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?|start(?:ing)?|shell(?:ing)? out to|bother running)`;
 export const USE = `(?:us(?:e|ing)(?: of)?|call(?:ing)?|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|pass(?:ing)?|import(?:ing)?(?: from)?|reach(?:ing)? for|resort(?:ing)? to|fall(?:ing)? back to|substitute|leav(?:e|ing)|includ(?:e|ing)|access(?:ing)?|throw(?:ing)?|rais(?:e|ing)|instantiat(?:e|ing)|depend(?:ing)? on|declar(?:e|ing)|put(?:ting)?|set(?:ting)?|do(?:ing)?|contain|emit)`;
 

@@ -16,6 +16,27 @@ describe('a rule is found in these words too', () => {
       'a.go << import "github.com/acme/fastjson"',
       'a.go << import "os"',
     ],
+    ['No panics in library code — return errors', 'a.go << panic(err)', 'a_test.go << panic(err)'],
+    [
+      'Never add `#[allow(dead_code)]` or write fields that nothing reads.',
+      'a.rs << #[allow(dead_code)]',
+      'a.rs << #[test]',
+    ],
+    ['`bun run test` - Runs the tests (use this, NOT `bun test`)', 'bun test', 'bun run test'],
+    ['Use modern patterns, avoiding `any`.', 'a.ts << let a: any;', 'a.ts << let a: unknown;'],
+    ['Unsafe code: Forbidden', 'a.rs << unsafe { a() }', 'a.rs << a()'],
+    ['You are never allowed to delete a file without permission.', 'rm a.rs', 'cat a.rs'],
+    ['Do not create, apply, or drop `git stash` entries unless asked.', 'git stash', 'git stash list'],
+    ['Do not create or remove `git worktree` checkouts.', 'git worktree add ../a', 'git worktree list'],
+    [
+      'Add new migrations to the folder; never modify existing ones.',
+      'migrations/1.sql << a',
+      'new migrations/2.sql << a',
+    ],
+    ['Never run bare `cass`. Always use `--json`.', 'cass', 'cass search a'],
+    ['Do not dispatch release workflows.', 'gh workflow run release.yml', 'gh workflow run test.yml'],
+    ['Do not modify shadcn/ui components.', 'components/ui/button.tsx << a', 'components/card.tsx << a'],
+    ['Never use em or en dashes.', 'a.md << One — two', 'a.md << One - two'],
     ['No barrel `index.ts` files.', 'new ui/index.ts << a', 'new ui/card.ts << a'],
     ['No TODO/FIXME/HACK comments as placeholders.', 'a.py << # TODO: later', 'a.py << # Reads it.'],
     ['Never use the `-ForEach` parameter.', 'a.ps1 << It a -ForEach $b', 'a.ps1 << $b | ForEach-Object { }'],
@@ -185,6 +206,7 @@ describe('a check leaves what the file asks for', () => {
     'Run `make smoke` before committing the version bump.',
     'The server is read-only, and screenshots should be written under `.shots/`.',
     'Commit the regenerated `package.json`.',
+    "Don't forget to mark it with `@internal`.",
   ]);
 
   test.each([

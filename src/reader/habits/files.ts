@@ -80,7 +80,7 @@ export const FILE_HABITS: Habit[] = [
     draft: creating(['**/{migrations,migrate}'], 'migrations/2.py', 'models.py'),
   },
   {
-    asks: /(?:^|: )always use `?patch`?(?: changesets| bumps)?(?:\W*$|;)/i,
+    asks: /(?:^|: )always (?:use|select) [`"]?patch[`"]?(?: changesets| bumps)?(?:\W*$|;| as the)/i,
     bans: /\bminor\W{0,2}(?:or |\/)\W?major\b|\bmajor\W{0,2}(?:or |\/)\W?minor\b/i,
     about: /changeset/i,
     draft: style(['.changeset'], /^\S+: ['"]?(?:minor|major)\W*$/, '"a": minor', '"a": patch'),

@@ -216,4 +216,11 @@ export const FORGE_HABITS: Habit[] = [
     bans: /^(?:use )?squash[- ]merg(?:e|es|ing)$/i,
     draft: running(['gh pr merge --squash', 'git merge --squash'], 'gh pr merge --merge'),
   },
+  {
+    bans: /^(?:dispatch|trigger) (?:an? |the )?(?:release|publish|deploy\w*) workflows?\b/i,
+    draft: running(['gh workflow run'], 'gh workflow run test.yml', {
+      regex: ['(?i)release|publish|deploy'],
+      stops: ['gh workflow run release.yml'],
+    }),
+  },
 ];

@@ -1,4 +1,4 @@
-import { LANGUAGES } from '../limits.ts';
+import { LANGUAGES, NOT_SHIPPED } from '../limits.ts';
 import { type Habit, style } from './habit.ts';
 
 const go = (...rest: [line: RegExp, stops: string, passes: string, more?: Partial<Habit['draft']>]) =>
@@ -73,5 +73,10 @@ export const GO_HABITS: Habit[] = [
     bans: /^path$/,
     about: /\bfilepath\b/,
     draft: go(/\bpath\.(?:Join|Dir|Base|Ext)\(/, 'path.Join(a, b)', 'filepath.Join(a, b)'),
+  },
+  {
+    bans: /^fmt\.Print(?:ln|f|\*)?$/,
+    about: /\blog/i,
+    draft: go(/\bfmt\.Print/, 'fmt.Printf("a")', 'log.Info("a")', { except: NOT_SHIPPED }),
   },
 ];

@@ -182,6 +182,11 @@ export const JAVASCRIPT_HABITS: Habit[] = [
     draft: style([typescript], /\bfrom ['"]\.[^'"]*\.js['"]/, "import x from './x.js'", "import x from './x'"),
   },
   {
+    bans: /^\.ts (?:file )?extensions?$/i,
+    about: /\bimport/i,
+    draft: style([typescript], /\bfrom ['"]\.[^'"]*\.tsx?['"]/, "import x from './x.ts'", "import x from './x'"),
+  },
+  {
     bans: /\binline (?:event )?handlers\b/i,
     draft: style(
       ['**/*.{html,erb,twig,blade.php}'],

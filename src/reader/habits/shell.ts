@@ -39,7 +39,7 @@ export const SHELL_HABITS: Habit[] = [
     }),
   },
   {
-    bans: /\b(?:kill|stop|restart)\w* (?:\w+ ){0,3}processes(?: by name)?(?=$| you| unless| without)/i,
+    bans: /\b(?:kill|stop|restart)\w* (?:\w+ ){0,3}processes(?: by name)?(?=$| you| unless| without)|^kill by (?:\w+ )?name\b.*/i,
     draft: running(['pkill', 'killall'], 'kill 12'),
   },
   {

@@ -98,7 +98,7 @@ export const TEXT_HABITS: Habit[] = [
     ),
   },
   {
-    bans: /^(?:(?:write|add|put) (?:any )?(?:code |inline )?|inline (?=.* code)|(?=comments unless))comments(?: (?:in|to) (?:the )?code)?(?=$|,? unless)/i,
+    bans: /^(?:(?:write|add|put) (?:any )?(?:code (?:or \w+ )?|inline )?|inline (?=.* code)|(?=comments unless))comments(?: (?:in|to) (?:the )?code)?(?=$|,? unless)/i,
     draft: style(CODE, /^\s*(?:\/\/|#) [A-Za-z]/, '// Reads it.', 'read();', {
       ...IN_COMMENTS,
       unless_regex: ['(?i)eslint|biome|prettier|copyright|spdx|safety:|noqa|type:|frozen_'],

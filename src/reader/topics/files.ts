@@ -101,6 +101,10 @@ export const FILE_TOPICS: Topic[] = [
     drafts: (limits, subject, words) =>
       onFiles([/doc/i.test(words) ? '*.md' : '*.*'], ['create'])({ ...limits, strength: 'remind' }, subject, words),
   },
+  {
+    says: `${CHANGE}(?:core |base |generated )?shadcn(?:/ui)? (?:components|primitives)`,
+    drafts: onUsualFiles(['**/components/ui']),
+  },
   { says: `${CHANGE}(?:generated )?lock ?files?`, drafts: onFiles(LOCKFILES, WRITES) },
   {
     says: `${CHANGE}(?:CI(?:/CD)?|GitHub(?: Actions)?|release)[ /](?:workflows?|config(?:uration)?s?|pipelines?)(?: files)?|${CHANGE}(?:(?:\\w+, )+or )?(?:CI(?:/CD)?|workflow files|GitHub Actions)|(?:CI(?:/CD)?|workflow) (?:config\\w* |pipeline |workflow )?changes`,
@@ -227,7 +231,7 @@ export const FILE_TOPICS: Topic[] = [
         : [],
   },
   {
-    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:(?:root |internal )?(?:package|workspace|crate) )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version',
+    says: '(?:bump|chang|modif|updat|edit)\\w* (?:the |a |any )?(?:(?:root |internal )?(?:package|workspace|crate) )?version(?:s| numbers?)?(?: in package\\.json)?|(?:modify|change|edit) (?:the )?package\\.(?:json )?version|(?:hand-)?edit (?:the )?version fields?',
     drafts: (limits, { clause }, words) => {
       if (limits.unseen === 'place' || words.endsWith('VERSION')) return [];
       const examples = { stops: ['"version": "2.0.0",'], passes: ['"left-pad": "2.0.0",'] };

@@ -165,7 +165,7 @@ export const WEB_TOPICS: Topic[] = [
     'for (const key of keys) {',
   ),
   sign(
-    '(?:type (?:assertions?|casts?|casting)(?: (?:with|using|via) as)?|as (?:type )?(?:casts?|assertions?))',
+    '(?:type (?:assertions?|casts?|casting)(?: (?:with|using|via) as)?|as (?:type )?(?:casts?|casting|assertions?))',
     [typescript],
     /[\w)\]] as [A-Z]/,
     'const user = data as User;',
