@@ -4,8 +4,8 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Boundary } from '../boundaries/rule.ts';
 import type { Span, SpecRule } from '../boundaries/spec-rule.ts';
-import { type Clause, clauseOf } from './clauses.ts';
-import { wantedExcuses } from './commands.ts';
+import { type Clause, clauseOf } from './clause.ts';
+import { wantedExcuses } from './excuses.ts';
 import { accessOf, LEADS } from './leads.ts';
 import { fixedWords, isCommand, isExcuse, isFlag, isPath } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';

@@ -1,5 +1,7 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { flagDraft } from './banned-flags.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
+import { excuseFor, wantedExcuses } from './excuses.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
 import { escapeRegex } from './prose.ts';
@@ -9,7 +11,6 @@ import { afterChangeOfFolder } from './workplace.ts';
 /** Programs with so many uses that a rule about one of those uses must not stop the program. */
 const GENERAL =
   /^(?:git|gh|node|python3?|ruby|bash|sh|go|cargo|make|just|task|docker|cat|ls|cd|find|grep|sed|awk|rm|mv|cp|curl|head|tail|touch|echo|next|black|bundle)$/;
-const RUNNER = /^(?:(?:\w+|docker[ -]compose) (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|timeout|\w+=\S*)(?= |$)/;
 const SCRIPT =
   /^(?:dev|build|test|start|lint|format|typecheck|check|deploy|release|preview|watch|serve|[a-z]+:[\w:-]+)$/;
 const RUNS_TESTS = /\b(?:test\w*|pytest|jest|vitest|rspec|phpunit|nextest|tox|mocha)$/;
@@ -35,84 +36,6 @@ const NODE_TOOL = /^(?:tsc|tsx|ts-node|vitest|jest|eslint|prettier|playwright)(?
 const FROM_BELOW =
   /^ (?:directly )?(?:from|in|inside) (?:`([\w/-]+\/[\w-]*)`|(?:an? |the |any )?(?:individual )?(?:(?:workspace|package|module) (?:director(?:y|ies)|folders?)|sub-?director(?:y|ies)))\W*$/;
 const MAX_EXCUSES = 4;
-
-/** What tells an allowed command from the forbidden words, as an `unless` entry. Undefined if they do not clash. */
-function excuseFor(words: readonly string[], allowed: readonly string[], isWanted: boolean): string | undefined {
-  const [program = '', ...args] = words;
-  const at = allowed.findIndex((word) => word === program || word.endsWith(`/${program}`));
-  const rest = allowed.slice(at + 1);
-  if (at < 0 || !args.every((word) => rest.includes(word))) return undefined;
-  // `zig build test` is no use of `zig test`.
-  if (
-    args.length === 1 &&
-    /^[a-z]+$/.test(`${args[0]}${rest[0]}`) &&
-    rest[0] !== args[0] &&
-    !/^(?:run|exec)$/.test(rest[0] ?? '')
-  )
-    return undefined;
-  if (at > 0) return RUNNER.exec(allowed.slice(0, at).join(' '))?.[0];
-  if (allowed[0] !== program) return allowed[0];
-  const extra = rest.filter((word) => !args.includes(word));
-  const flag = isWanted ? extra.find((word) => /^--?\w/.test(word)) : undefined;
-  return (
-    flag?.replace(/=.*/, '') ??
-    (extra.length > 0 ? [...words, ...extra.slice(0, args.length > 0 ? 1 : 2)].join(' ') : undefined)
-  );
-}
-
-/** "Use `uv run`, never `python`" allows `uv run python`. */
-function runnerOf(wanted: string, [program]: readonly string[]): string[] {
-  if (/^(?:uv|poetry|pixi|pdm|pipenv)$/.test(wanted) && /^python/.test(program ?? '')) return [`${wanted} run`];
-  const runner = RUNNER.exec(wanted)?.[0];
-  return runner && !wanted.startsWith(`${program} `) && fixedWords(wanted).join(' ') === runner ? [runner] : [];
-}
-
-/** The `unless` entries that let the commands of a sentence's advice pass. */
-export function wantedExcuses(words: readonly string[], wanted: readonly string[]): string[] {
-  return wanted.flatMap((span) =>
-    isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? runnerOf(span, words)),
-  );
-}
-
-/** The command that a lone flag belongs to: the one on its line, or one that the sentence names. */
-function ownerOf(tail: string, { passage, clause }: Subject): string[] {
-  const named = [...codeSpansOf(tail), ...codeSpansOf(clause.before).toReversed()].find(isCommand);
-  const words = fixedWords(passage.command ?? named ?? '');
-  const end = words.findIndex((word) => !/^[\w./:][\w./:-]*$/.test(word));
-  return words.slice(0, Math.min(2, end < 0 ? 2 : end));
-}
-
-function flagDraft(flag: string, tail: string, limits: Limits, subject: Subject): Draft[] {
-  const owner = ownerOf(tail, subject).join(' ');
-  const isPlaced = /^ (?:flag )?(?:with|on|to|in|for) `[^`]+`(?: commands?)?$/.test(tail);
-  // A short or common flag means something else to every program.
-  if (!owner && /^-\w+$|^--(?:all|yes|fix|write|global|quiet|verbose|filter|help|flag|option)$/.test(flag)) return [];
-  // It is a flag of the program that is being written, or of a call in its tests.
-  if (!owner && /\bflags? to commands\b|\bin (?:[\w/]+ )?tests\b|\bto `\w+\(\)`/.test(subject.passage.plain)) return [];
-  if (!owner && flag === '--force') {
-    const onFlag = {
-      command: [flag],
-      line_regex: [String.raw` --force(?:\s|$)`],
-      stops: ['tool --force'],
-      passes: ['tail -f log'],
-    };
-    return limits.unseen ? [] : [{ ...toneOf(subject.clause, limits), strength: 'remind', ...onFlag }];
-  }
-  // "No `--json` flag" describes a program.
-  if (!owner && subject.clause.action.startsWith('`') && /^\W*no /i.test(subject.passage.plain)) return [];
-  if (limits.unseen === 'place' && !isPlaced) return [];
-  const tone = toneOf(subject.clause, isPlaced ? { ...limits, unseen: undefined } : limits);
-  const program = owner || 'tool';
-  if (!owner && /^run (?:the )?tests with $/i.test(subject.clause.action.split('`')[0] ?? ''))
-    return [
-      { ...tone, command: [flag], regex: ['test'], stops: [`tool test ${flag}`], passes: [`tool build ${flag}`] },
-    ];
-  // A task that builds in debug mode passes the flag on to cargo.
-  const others = flag === '--release' && owner && !owner.startsWith('cargo') ? ['cargo --release'] : [];
-  return [
-    { ...tone, command: [`${owner} ${flag}`.trim(), ...others], stops: [`${program} ${flag}`], passes: [program] },
-  ];
-}
 
 const unversioned = (program: string): string => program.replace(/(?<=^python|^pip)[\d.]+$/, '');
 

@@ -1,36 +1,22 @@
 // The form that commits, pull requests and branches must have. Each is a reminder, since each has rare exceptions.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { barredBranchName, baseBranch, branchName, startPoint, wrongBase } from './branch-conventions.ts';
 import type { Draft } from './draft.ts';
 import { FIRST_MESSAGE, OPENS } from './messages.ts';
 import type { Passage } from './passages.ts';
-import { escapeRegex } from './prose.ts';
-import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from './topics/on-command.ts';
-
-type Convention = Omit<Draft, 'strength'>;
-
-/** A sentence, and what it is about: going by its own words, or else by its heading. */
-interface Statement {
-  sentence: string;
-  prose: string;
-  heading: string;
-  later: string;
-  spans: string[];
-  isAboutCommits: boolean;
-  isAboutTitles: boolean;
-}
+import { type Convention, NEGATED, type Statement } from './statement.ts';
+import { NEW_BRANCH } from './topics/on-command.ts';
 
 /** These match up to the start of a message and of a title. */
 const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
 const TITLE = '(?:^| )(?:-t|--title)[ =]';
-const NAMED_BRANCH = String.raw`${BEFORE_BRANCH_NAME}\w`;
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =
   /\b(?:optional\w*(?<!scope optional)(?! scope)|may|can sign|decide|if|except|whe(?:n|re) appropriate|(?<!scope )whe(?:n|re) (?:helpful|useful|following)|welcome|when working (?:on|in)|only (?:for|when)|not (?:required|enforced|necessary)|not force|no need)\b/i;
 const LEFT_TO_PEOPLE =
   /\b(?:by|only) (?:the |a )?human|\b(?:agents?|you) (?:must|should) (?:never|not) (?:add|do) (?:it|this)\b/i;
-const NEGATED = /^[^,;(]*\b(?:not|never|no|don't|avoid|without)\b/i;
 const CONVENTIONAL =
   /\b(?:conventional[ -]commits?|semantic (?:commits?|PRs?|pull requests?)|conventional (?:PR )?(?:format(?! with)|(?:commit )?messages?|titles?|prefix))/i;
 const DEMANDS =
@@ -201,97 +187,6 @@ function subjectForm({ prose, isAboutCommits, isAboutTitles }: Statement): Conve
   );
 }
 
-function branchName({ prose, spans, heading }: Statement): Convention[] {
-  const isAsked =
-    (/\bbranch/i.test(heading + prose) && /(?:^|: )use (?:an? |the )?(?:prefix|format|pattern)\b/i.test(prose)) ||
-    /\bbranch(?:es)?(?: names?| naming| created by (?:AI )?agents)?(?: \w+){0,2} (?:starts?|begins?|be prefixed|be named|uses?|follows?)\b|\bbranch (?:naming|names?|prefix\w*|format)\b[^`]{0,20}[:—–]|\b(?:name|prefix) (?:\w+ )?branch|\buse an? `_+` (?:\w+ )?branch/i.test(
-      prose,
-    );
-  const names = spans.filter((span) => /[\w>}]\//.test(span) && !span.includes(' '));
-  const starts = names.flatMap((span) => /^[a-z][\w-]*\//.exec(span) ?? []);
-  const isOneBranch = /\b(?:the \w+|current) branch (?:uses|follows)|\benglish\b/i.test(prose);
-  if (!isAsked || isOneBranch || NEGATED.test(prose) || names.length === 0) return [];
-  // Examples and placeholders say only that there is a prefix.
-  const isOpen =
-    starts.length < names.length ||
-    /e\.g\.|such as|like|etc|example/i.test(prose) ||
-    starts.some((start) => /^(?:type|user\w*|name|your\S*)\/$/.test(start));
-  return [
-    {
-      command: NAMES_BRANCH,
-      regex: [NAMED_BRANCH],
-      unless_regex: [
-        `${BEFORE_BRANCH_NAME}(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`,
-      ],
-      instead: `Name the branch like \`${names[0]}\`.`,
-      stops: ['git switch -c topic'],
-      passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
-    },
-  ];
-}
-
-const BASE =
-  /^(?:main|master|devel(?:op(?:ment)?)?|dev|trunk|next|canary|unstable|staging|beta|\w+\/main|\w+-(?:staging|dev)|\d+\.[\w.]+)$/;
-const TARGETS =
-  /\b(?:PRs?|pull requests?)\b[^`]{0,30}\b(?:target\w*|against|go to|(?<=request |PRs )(?:to the|at)|base(?: branch)?)\b[^`]{0,15}`|\b(?:target|base) (?:the )?`_+`(?: branch)?\W*(?:$|(?:for|in|with|when \w+) (?:all )?(?:PRs|pull requests))|^base branch is `_+`/i;
-const SOME_CHANGES = /\b(?:fix\w*|features?|release\w*|backport\w*|docs|hotfix\w*|breaking|because|unless|runs?|CI)\b/i;
-
-function baseBranch({ sentence, spans, heading }: Statement): Convention[] {
-  const [base, ...others] = new Set(spans.filter((span) => BASE.test(span)));
-  const branch = base?.replace(/^(?:origin|upstream)\//, '') ?? '';
-  const [asked = ''] = sentence.split(/\b(?:not|never|don't)\b/i);
-  const isOwn = base && others.every((other) => !asked.includes(`\`${other}\``)) && asked.includes(`\`${base}\``);
-  if (
-    !isOwn ||
-    asked.includes(`\`${base}\` or \``) ||
-    !/\bPRs?\b|pull request|^target `/i.test(`${sentence} ${heading}`) ||
-    !TARGETS.test(maskCode(asked)) ||
-    SOME_CHANGES.test(maskCode(asked))
-  )
-    return [];
-  return [
-    {
-      command: ['gh pr create'],
-      regex: [' (?:--base|-B)[ =]'],
-      unless_regex: [` (?:--base|-B)[ =]${escapeRegex(branch)}(?: |$)`],
-      instead: `Pass \`--base ${branch}\`.`,
-      stops: ['gh pr create --base other'],
-      passes: [`gh pr create --base ${branch}`],
-    },
-  ];
-}
-
-/** "Always branch off `develop`." */
-function startPoint({ sentence, prose }: Statement): Convention[] {
-  const [, base = ''] = /\bbranch(?:es)? (?:off(?: of)?|from|over) (?:the )?`([\w/-]+)`/i.exec(sentence) ?? [];
-  if (!BASE.test(base) || /(?:^|\/)(?:main|master)$/.test(base) || NEGATED.test(prose) || /hotfix|release/i.test(prose))
-    return [];
-  return [
-    {
-      command: NEW_BRANCH,
-      regex: [' (?:origin/|upstream/)?(?:main|master)$'],
-      instead: `Start it from \`${base}\`.`,
-      stops: ['git switch -c topic origin/main'],
-      passes: [`git switch -c topic ${base}`],
-    },
-  ];
-}
-
-/** "The default branch is `main`, not `master`." */
-function wrongBase({ sentence }: Statement): Convention[] {
-  const [, base, other] = /\b(?:default|base) ?branch is `([\w-]+)`[, (]+not `(main|master)`/i.exec(sentence) ?? [];
-  if (!base) return [];
-  return [
-    {
-      command: ['gh pr create', 'git rebase', 'git diff', 'git merge'],
-      regex: [`(?:--base[ =]|(?:rebase|diff|merge) (?:origin/)?)${other}(?:$|[ .])`],
-      instead: `Use \`${base}\`.`,
-      stops: [`gh pr create --base ${other}`],
-      passes: [`gh pr create --base ${base}`],
-    },
-  ];
-}
-
 function bodyFile({ sentence, prose }: Statement): Convention[] {
   if (!/\b(?:use|pass|with|via) [^.;]{0,30}--body-file/i.test(sentence) || NEGATED.test(prose)) return [];
   return [
@@ -334,17 +229,6 @@ function template({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     ...(isAboutCommits ? [on(['git commit'], '-m ', MESSAGE)] : []),
     ...(isAboutTitles ? [on(['gh pr create'], '--title ', TITLE)] : []),
   ];
-}
-
-/** "Name branches without a `bot/` prefix." */
-function barredBranchName({ sentence, spans, heading }: Statement): Convention[] {
-  const prefixes = spans.filter((span) => /^[\w-]+\/$/.test(span));
-  const isBarred =
-    /\b(?:without|no|not use|never use|n't use) [^`]{0,40}(?:`[^`]+` (?:branch )?prefix|prefix\w* (?:such as|like) `)/i;
-  const [prefix] = prefixes;
-  if (!prefix || !isBarred.test(sentence) || !/\bbranch/i.test(sentence + heading)) return [];
-  const examples = { stops: [`git switch -c ${prefix}topic`], passes: ['git switch -c topic'] };
-  return [{ command: NAMES_BRANCH, regex: [`${BEFORE_BRANCH_NAME}(?:${prefixes.join('|')})`], ...examples }];
 }
 
 const CONVENTIONS = [

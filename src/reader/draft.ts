@@ -1,5 +1,5 @@
 import type { Check } from '../checks/check.ts';
-import type { Clause, Strength } from './clauses.ts';
+import type { Clause, Strength } from './clause.ts';
 import { readSurroundings } from './exceptions.ts';
 import type { Layout } from './layout.ts';
 import { type Limits, limitsOf } from './limits.ts';

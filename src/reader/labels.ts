@@ -1,4 +1,5 @@
-import { type Clause, clausesOf, type Strength } from './clauses.ts';
+import type { Clause, Strength } from './clause.ts';
+import { clausesOf } from './clauses.ts';
 import { reworded } from './rewording.ts';
 import { CREATE, DELETE, EDIT, READ, RUN, USE } from './vocabulary.ts';
 

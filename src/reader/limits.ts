@@ -1,7 +1,7 @@
 // Reads the words that limit a rule: "in tests", "except `vendor/`", "unless the user asks".
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
-import type { Strength } from './clauses.ts';
+import type { Strength } from './clause.ts';
 import type { Layout } from './layout.ts';
 import { isExcuse, isPath } from './names.ts';
 import { withoutTicks } from './prose.ts';

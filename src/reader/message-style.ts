@@ -1,7 +1,7 @@
 // What a message must not hold, where the sentence or its heading is about commits, pull requests or comments.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import type { Message } from './limits.ts';

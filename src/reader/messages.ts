@@ -1,7 +1,7 @@
 // Checks on what an agent writes to git and to a forge: commit messages, pull requests and comments.
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, orNone, toneOf } from './draft.ts';
 import type { Limits, Message } from './limits.ts';

@@ -3,7 +3,7 @@
 import { maskCode } from '../boundaries/bullet.ts';
 import { DEFAULT_ACCESS } from '../checks/check.ts';
 import { PathPatterns } from '../core/policy/patterns.ts';
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import type { Draft } from './draft.ts';
 import type { Layout } from './layout.ts';
 import { isPath } from './names.ts';

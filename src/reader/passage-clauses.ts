@@ -1,6 +1,7 @@
 // What a passage rules out, with the label above it and the sentences beside it taken in.
 
-import { type Clause, clauseOf, clausesOf, isAdvice, PREFERS } from './clauses.ts';
+import { type Clause, clauseOf, isAdvice, PREFERS } from './clause.ts';
+import { clausesOf } from './clauses.ts';
 import { forbids } from './labels.ts';
 import type { Passage } from './passages.ts';
 import { reworded } from './rewording.ts';

@@ -2,7 +2,7 @@
 
 import { affixDrafts } from './affixes.ts';
 import { bannedWordDrafts } from './banned-words.ts';
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import { commandWordDrafts } from './command-words.ts';
 import { conventionDrafts } from './conventions.ts';
 import { type Draft, limitsAfter, type Subject, type Surroundings } from './draft.ts';

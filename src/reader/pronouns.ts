@@ -1,7 +1,7 @@
 // Rules whose object stands before them: "`npm start`: never run this yourself".
 
 import { codeSpansOf } from '../boundaries/bullet.ts';
-import { PREFERS } from './clauses.ts';
+import { PREFERS } from './clause.ts';
 import type { Subject } from './draft.ts';
 import { isCommand, isPath } from './names.ts';
 import { objectsOf } from './objects.ts';

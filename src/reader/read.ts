@@ -2,7 +2,7 @@
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { type Check, LISTED } from '../checks/check.ts';
-import { type Clause, PREFERS } from './clauses.ts';
+import { type Clause, PREFERS } from './clause.ts';
 import type { Draft } from './draft.ts';
 import { labelOf } from './labels.ts';
 import { Layout } from './layout.ts';

@@ -1,5 +1,5 @@
 import { maskCode } from '../boundaries/bullet.ts';
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import type { Draft } from './draft.ts';
 import { fixedWords, isCommand, withoutPlaceholders } from './names.ts';
 import { objectsOf } from './objects.ts';

@@ -1,6 +1,6 @@
 // Tools that a sentence names in words: "Biome only, no ESLint", "Ruff is the only formatter".
 
-import type { Clause } from './clauses.ts';
+import type { Clause } from './clause.ts';
 import type { Draft, Surroundings } from './draft.ts';
 import type { Passage } from './passages.ts';
 import { withoutTicks } from './prose.ts';

@@ -1,6 +1,7 @@
 // The sentences of an instruction file as the critic needs them: what each bans, and how firmly.
 
-import { clausesOf, type Strength } from '../../reader/clauses.ts';
+import type { Strength } from '../../reader/clause.ts';
+import { clausesOf } from '../../reader/clauses.ts';
 import { passagesOf } from '../../reader/passages.ts';
 import { tellingWords } from './lesson.ts';
 

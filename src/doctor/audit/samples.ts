@@ -4,7 +4,7 @@ import { maskCode } from '../../boundaries/bullet.ts';
 import { kindOf } from '../../checks/check.ts';
 import type { Action } from '../../guard/actions.ts';
 import { spansOf } from '../../reader/boundaries.ts';
-import { clauseOf } from '../../reader/clauses.ts';
+import { clauseOf } from '../../reader/clause.ts';
 import type { Instruction, ScoredInstruction } from './instructions.ts';
 
 export interface Sample {

@@ -1,4 +1,4 @@
-import type { Clause } from '../clauses.ts';
+import type { Clause } from '../clause.ts';
 import { textDraft } from '../code-text.ts';
 import type { Sign } from '../sign.ts';
 import { FILLER, USE } from '../vocabulary.ts';
