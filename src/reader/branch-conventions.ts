@@ -6,6 +6,7 @@ import { type Convention, NEGATED, type Statement } from './statement.ts';
 import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from './topics/on-command.ts';
 
 const NAMED_BRANCH = String.raw`${BEFORE_BRANCH_NAME}\w`;
+const MAX_SHOWN_NAMES = 6;
 
 export function branchName({ prose, spans, heading }: Statement): Convention[] {
   const isAsked =
@@ -29,7 +30,7 @@ export function branchName({ prose, spans, heading }: Statement): Convention[] {
       unless_regex: [
         `${BEFORE_BRANCH_NAME}(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`,
       ],
-      instead: `Name the branch like \`${names[0]}\`.`,
+      instead: `Name the branch like \`${[...new Set(names)].slice(0, MAX_SHOWN_NAMES).join('` or `')}\`.`,
       stops: ['git switch -c topic'],
       passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
     },

@@ -49,7 +49,11 @@ describe('a rule about messages leaves the command alone', () => {
 });
 
 describe('a rule for the names of branches holds however the branch is made', () => {
-  const making = (name) => [`git branch ${name} origin/main`, `git worktree add -b ${name} ../a`];
+  const making = (name) => [
+    `git branch ${name} origin/main`,
+    `git worktree add -b ${name} ../a`,
+    `git switch --create ${name}`,
+  ];
   const listing = ['git branch', 'git branch -D topic', 'git branch --list topic', 'git worktree add ../a topic'];
   enforces([
     ...making('topic').map((call) => ['Branch names start with `fix/`.', call, ...making('fix/a'), ...listing]),

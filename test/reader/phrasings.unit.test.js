@@ -216,3 +216,17 @@ describe('a check leaves what the file asks for', () => {
     expect(await checksOf(text)).toMatchObject([{ reminder: true }]);
   });
 });
+
+describe('an exception holds only for the word that it is about', () => {
+  enforces([
+    ['Never commit `.env*` files.', 'git add .env.example .env', 'git add .env.example', 'git add a.js .env.sample'],
+    ['Never commit `*.sqlite` files.', 'git -C . add -f a.sqlite a.example', 'git add a.example'],
+    [
+      'Ask before adding a new dependency.',
+      'pnpm install --reporter silent zod',
+      'pnpm install --reporter silent',
+      'npm install --omit dev --loglevel error --no-audit',
+      'pnpm install --filter web --reporter=silent',
+    ],
+  ]);
+});

@@ -33,9 +33,23 @@ export function isExcused(call: Call | undefined, check: Pick<CompiledCheck, 'un
 }
 
 /** A call as `text` and `regex` see it: its variables and words on one line, then its input and its message. */
-function textOf({ assigned, words, stdin }: Call, message: string | undefined): string {
+function textOf(
+  { assigned, words, stdin }: Pick<Call, 'assigned' | 'words' | 'stdin'>,
+  message: string | undefined,
+): string {
   const line = [...[...assigned].map((pair) => pair.join('=')), ...words].join(' ');
   return [line, stdin, message].filter(Boolean).join('\n');
+}
+
+/** `git add` once for each file that the check names, so that an exception for one file excuses no other. */
+function linePerFile(call: Call, { argument }: CompiledCheck): string[] {
+  const start = call.words.indexOf('add');
+  const isFile = (word: string, index: number): boolean => index > start && !word.startsWith('-');
+  const files = call.words.filter((word, index) => isFile(word, index) && argument?.some((one) => isWord(word, one)));
+  if (files.length === 0) return [textOf(call, undefined)];
+  const words = call.words.filter((word, index) => !isFile(word, index));
+  const rest = textOf({ assigned: call.assigned, words, stdin: undefined }, undefined);
+  return files.map((file) => `${rest} ${file}`);
 }
 
 /** Watches the commands of one line for the checks that they break. */
@@ -114,7 +128,9 @@ export class CommandWatcher {
     if (check.line_regex && !firstMatch(check.line_regex, this.#line)) return undefined;
     // Text that is not known until the command runs may well be what the check asks for.
     const isOpen = !call.words.every(isKnown) || (!holds && !isKnown(message ?? ''));
-    if (check.unless_regex && (isOpen || firstMatch(check.unless_regex, shown(text)))) return undefined;
+    const parts = argument && entry === 'git add' ? linePerFile(call, check) : [text];
+    if (check.unless_regex && (isOpen || parts.every((part) => firstMatch(check.unless_regex, shown(part)))))
+      return undefined;
     const branches = check.branch && this.#git.branchesOf(call);
     const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
     if (check.branch && !branch) return undefined;

@@ -55,6 +55,8 @@ const ECOSYSTEMS: Array<[name: RegExp, adders: RegExp]> = [
   [/\b(?:pip|pypi|python)\b/i, /^(?:uv|poetry|pip|pdm|pixi) /],
   [/\b(?:npm|node|js)\b/i, /^(?:npm|pnpm|yarn|bun|vp) /],
 ];
+/** The word after these options of an install is no package. */
+const WITH_VALUE = '-[FwC]|--(?:filter|workspace|prefix|dir|reporter|loglevel|omit|include|registry|cache)';
 const MANIFEST = /\/(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?)$/;
 const KIND = anyOf(`
   an? any the new external outside (?:third|3rd)[-\\s]party runtime production additional extra project dev development
@@ -87,8 +89,7 @@ export const DEPENDENCY_TOPICS: Topic[] = [
         (limits.strength && !limits.byConsent);
       const more = {
         regex: [String.raw`\b(?:add|add-dependency|install|i|get|require)(?: -[\w-]+)* [@a-zA-Z]`],
-        // The word after these options is a part of the project, and no package.
-        unless_regex: [String.raw` (?:install|i)(?: -[\w-]+)* (?:--filter|-F|--workspace|-w) \S+(?: -[\w-]+)*$`],
+        unless_regex: [String.raw` (?:install|i)(?: (?:${WITH_VALUE}) \S+| -\S+)+$`],
         unless: ['-r', '-e', ...(isSoft || /runtime|production/i.test(words) ? ['-D', '--dev', '--save-dev'] : [])],
       };
       if (

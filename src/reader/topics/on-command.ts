@@ -72,5 +72,5 @@ export const scripts = (name: string): string[] =>
 
 export const NEW_BRANCH = ['git checkout -b', 'git switch -c'];
 /** The commands that name a new branch, and what stands before the name. */
-export const NAMES_BRANCH = [...NEW_BRANCH, 'git worktree add -b', 'git branch'];
-export const BEFORE_BRANCH_NAME = '(?: -[bc]|^git branch) ';
+export const NAMES_BRANCH = [...NEW_BRANCH, 'git switch --create', 'git worktree add -b', 'git branch'];
+export const BEFORE_BRANCH_NAME = '(?: -[bc]| --create|^git branch) ';
