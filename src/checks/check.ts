@@ -1,6 +1,5 @@
 import type { Verdict } from '../base/decision.ts';
 
-export const CHECKS_DIR = '.ruleseal/checks';
 export const MAX_CHECKS = 500;
 export const MAX_CHECK_BYTES = 16 * 1024;
 
@@ -59,12 +58,6 @@ export function kindOf({ command, after, path }: Conditions): CheckKind {
   if (command) return after ? 'order' : 'command';
   return path ? 'path' : 'text';
 }
-
-export const isCheckPath = (path: string): boolean => path.startsWith(`${CHECKS_DIR}/`) && /\.ya?ml$/i.test(path);
-
-export const checkPath = (name: string): string => `${CHECKS_DIR}/${name}.yaml`;
-
-export const checkName = (path: string): string => path.slice(CHECKS_DIR.length + 1).replace(/\.ya?ml$/i, '');
 
 /** It opens the advice of an item that has its "never" from a heading, and reads as an order without it. */
 export const LISTED = 'The file lists this among the things not to do.';

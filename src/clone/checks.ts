@@ -1,7 +1,8 @@
 import { RulesealError } from '../base/errors.ts';
-import { CHECKS_DIR, type Check, checkName, isCheckPath, MAX_CHECKS } from '../checks/check.ts';
+import { type Check, MAX_CHECKS } from '../checks/check.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
 import type { FailAt } from '../core/policy/config/document.ts';
+import { CHECKS_DIR, checkName, isCheckPath } from '../core/policy/layout.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { isRegularFile } from '../git/tree.ts';
 

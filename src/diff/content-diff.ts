@@ -1,6 +1,7 @@
 // One file's diff, from its two contents. The terminal and the review page both show this.
-import { isCheckPath } from '../checks/check.ts';
+
 import type { RuleChange } from '../core/approval/snapshot.ts';
+import { isCheckPath } from '../core/policy/layout.ts';
 import { MODE } from '../git/tree.ts';
 import { type Callout, removedCheck, type Side, textCallouts } from './callouts.ts';
 import { compareLines, groupRows, pairLines, type Row } from './lines.ts';

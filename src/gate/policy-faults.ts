@@ -2,7 +2,6 @@
 
 import { createHash } from 'node:crypto';
 import { isContentFault, RulesealError } from '../base/errors.ts';
-import { CHECKS_DIR, checkPath, isCheckPath } from '../checks/check.ts';
 import { checkPaths, readCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
 import { boundariesOf, readCases, readText } from '../clone/specs.ts';
@@ -10,7 +9,7 @@ import type { Problem } from '../core/approval/problem.ts';
 import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
 import type { Step } from '../core/approval/step.ts';
 import { checkOptIn } from '../core/policy/config/opt-in.ts';
-import { CASES_PATH, POLICY_DIR } from '../core/policy/layout.ts';
+import { CASES_PATH, CHECKS_DIR, checkPath, isCheckPath, POLICY_DIR } from '../core/policy/layout.ts';
 import type { BlobSource } from '../git/objects.ts';
 
 /** Something in a tree's policy that cannot be used as it is written. */

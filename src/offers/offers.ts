@@ -1,8 +1,9 @@
 import { RulesealError } from '../base/errors.ts';
-import { CHECKS_DIR, type Check, checkPath, kindOf, MAX_CHECKS } from '../checks/check.ts';
+import { type Check, kindOf, MAX_CHECKS } from '../checks/check.ts';
 import type { StoredCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
 import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
+import { CHECKS_DIR, checkPath } from '../core/policy/layout.ts';
 import type { PendingCommit } from '../gate/staged.ts';
 import type { FileEdit } from '../git/index-tree.ts';
 import { splitFields } from '../git/names.ts';

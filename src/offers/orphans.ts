@@ -1,8 +1,8 @@
 import { isContentFault } from '../base/errors.ts';
-import { isCheckPath } from '../checks/check.ts';
 import { readCheck, type StoredCheck } from '../clone/checks.ts';
 import { readText } from '../clone/specs.ts';
 import type { Snapshot } from '../core/approval/snapshot.ts';
+import { isCheckPath } from '../core/policy/layout.ts';
 import type { BlobSource } from '../git/objects.ts';
 import { sentencesIn } from '../reader/sentence.ts';
 

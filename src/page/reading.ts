@@ -1,13 +1,13 @@
 // From a job to what is shown. All of it comes from the statement, and from contents that have the statement's hashes.
 import { createHash } from 'node:crypto';
 import { isContentFault, messageOf } from '../base/errors.ts';
-import { type Check, isCheckPath } from '../checks/check.ts';
+import type { Check } from '../checks/check.ts';
 import { parseCheck } from '../checks/file.ts';
 import { type Change, parseStatement, type Statement } from '../core/approval/statement.ts';
 import { statementId } from '../core/approval/statement-bytes.ts';
 import { parseConfig } from '../core/policy/config/parse.ts';
 import { isInstructionFile } from '../core/policy/instruction-file.ts';
-import { CONFIG_PATHS, SIGNERS_PATH } from '../core/policy/layout.ts';
+import { CONFIG_PATHS, isCheckPath, SIGNERS_PATH } from '../core/policy/layout.ts';
 import { MAX_CARRIER_BYTES } from '../core/policy/limits.ts';
 import { parseSigners } from '../core/ssh/allowed-signers.ts';
 import { type Callout, diffContents, type FileDiff, modeNotes, submoduleText } from '../diff/content-diff.ts';

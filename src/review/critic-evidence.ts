@@ -13,7 +13,6 @@ import {
 import { bulletRefusals, dropsObligation, weakenings } from '../boundaries/compare.ts';
 import { judgeBoundary, type Rulebook } from '../boundaries/judge.ts';
 import { describeFailure, replayCase } from '../boundaries/replay.ts';
-import { isCheckPath } from '../checks/check.ts';
 import { readCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
 import { readConfig } from '../clone/config.ts';
@@ -21,7 +20,7 @@ import { readRulebook } from '../clone/rulebook.ts';
 import { readCases, readText } from '../clone/specs.ts';
 import { ruleChanges, type Snapshot } from '../core/approval/snapshot.ts';
 import { isInstructionFile } from '../core/policy/imports.ts';
-import { CASES_PATH } from '../core/policy/layout.ts';
+import { CASES_PATH, isCheckPath } from '../core/policy/layout.ts';
 import { askGuard, type CallCase, describeCall, isAnswered } from './call-case.ts';
 
 const grown = (amount: number, unit: string): string => `${signed(amount)} ${unit}${Math.abs(amount) === 1 ? '' : 's'}`;

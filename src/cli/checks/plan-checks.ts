@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { visible } from '../../base/text.ts';
-import { isCheckPath } from '../../checks/check.ts';
 import type { Clone } from '../../clone/clone.ts';
+import { isCheckPath } from '../../core/policy/layout.ts';
 import type { Offer } from '../../offers/offers.ts';
 import { describeOrphan, findOrphans, soundChecks } from '../../offers/orphans.ts';
 import type { Plan } from '../../review/plan.ts';

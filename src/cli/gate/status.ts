@@ -1,8 +1,8 @@
 import { invocation } from '../../anchor/invocation.ts';
-import { isCheckPath } from '../../checks/check.ts';
 import { Clone } from '../../clone/clone.ts';
 import { unstagedRuleFiles } from '../../clone/unstaged.ts';
 import { reportStep } from '../../core/approval/report.ts';
+import { isCheckPath } from '../../core/policy/layout.ts';
 import { oldVerifierNote } from '../../doctor/pinned-verifier.ts';
 import { judgeBranch } from '../../gate/branch.ts';
 import { checkIndex, reportCheck } from '../../gate/check.ts';

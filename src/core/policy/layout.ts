@@ -3,6 +3,7 @@ export const CONFIG_PATH = '.ruleseal/config.yaml';
 export const CONFIG_PATHS: readonly string[] = [CONFIG_PATH, '.ruleseal/config.json'];
 export const SIGNERS_PATH = '.ruleseal/allowed_signers';
 export const CASES_PATH = '.ruleseal/cases.jsonl';
+export const CHECKS_DIR = '.ruleseal/checks';
 export const APPROVALS_DIR = '.ruleseal/approvals';
 export const PROPOSALS_DIR = '.ruleseal/proposals';
 
@@ -22,3 +23,9 @@ export function isWithin(path: string, folder: string): boolean {
 export function isRecordPath(path: string): boolean {
   return isWithin(path, APPROVALS_DIR) || isWithin(path, PROPOSALS_DIR);
 }
+
+export const isCheckPath = (path: string): boolean => path.startsWith(`${CHECKS_DIR}/`) && /\.ya?ml$/i.test(path);
+
+export const checkPath = (name: string): string => `${CHECKS_DIR}/${name}.yaml`;
+
+export const checkName = (path: string): string => path.slice(CHECKS_DIR.length + 1).replace(/\.ya?ml$/i, '');
