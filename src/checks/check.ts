@@ -7,6 +7,10 @@ export const FILE_ACCESSES = ['edit', 'create', 'delete', 'read'] as const;
 export type FileAccess = (typeof FILE_ACCESSES)[number];
 export const DEFAULT_ACCESS: readonly FileAccess[] = ['edit', 'create', 'delete'];
 
+export const COMMAND_PARTS = ['subject', 'new_branch'] as const;
+/** The first line of a message or the title of a pull request, and the name that a branch is given. */
+export type CommandPart = (typeof COMMAND_PARTS)[number];
+
 /**
  * A call that a check must stop or pass. Plain text is a command, a path or an added line, as the check's kind has it.
  * An object has one of `command`, `edit`, `create`, `delete` and `read`; `text` is what an edit or a new file adds.
@@ -21,6 +25,7 @@ export interface Conditions {
   exact?: boolean;
   argument?: string[];
   branch?: string[];
+  part?: CommandPart;
   after?: string[];
   path?: string[];
   access?: FileAccess[];

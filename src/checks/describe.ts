@@ -16,6 +16,8 @@ function contents(text: readonly string[] = [], regex: readonly string[] = []): 
 
 const VERBS = { edit: 'editing', create: 'creating', delete: 'deleting', read: 'reading' };
 
+const PARTS = { subject: 'a subject or a title', new_branch: 'a new branch name' };
+
 function describeCall(check: Conditions): string {
   const { command = [], text, regex, unless, unless_regex } = check;
   const holding = contents(text, regex);
@@ -39,7 +41,7 @@ function describeCall(check: Conditions): string {
     `running ${command.includes('*') ? 'any command' : codes(command)}`,
     check.exact ? ' with no further argument' : '',
     part(' on ', check.argument),
-    holding && ` with ${holding}`,
+    check.part ? ` with ${PARTS[check.part]}${holding && ` that has ${holding}`}` : holding && ` with ${holding}`,
     part(' in a line that matches ', check.line_regex),
     part(command.every((name) => name.startsWith('git push')) ? ' to the branch ' : ' on the branch ', check.branch),
     kind === 'order' ? ` after an edit${places}, until ${codes(check.after ?? [])} has run` : '',
@@ -47,8 +49,14 @@ function describeCall(check: Conditions): string {
   ].join('');
 }
 
+const describeScope = (check: Conditions): string =>
+  `${describeCall(check)}${check.folder ? `, under \`${check.folder}\`` : ''}`;
+
 /** What a check does, as one plain sentence. It holds the check's own text, in backticks. */
 export function describeCheck(check: Omit<Check, 'stops' | 'passes'>): string {
   const effect = check.reminder ? 'Reminds once before' : check.verdict === 'NEVER' ? 'Stops' : 'Asks before';
-  return `${effect} ${describeCall(check)}${check.folder ? `, under \`${check.folder}\`` : ''}.`;
+  return `${effect} ${describeScope(check)}.`;
 }
+
+/** What follows from dropping a check, likewise. */
+export const describeDropped = (check: Conditions): string => `This will no longer stop ${describeScope(check)}.`;

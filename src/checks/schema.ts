@@ -2,7 +2,7 @@ import { RE2JS } from 're2js';
 import * as v from 'valibot';
 import { messageOf } from '../base/errors.ts';
 import { filePath, flag, listOf, oneOf, pathPattern, section, text } from '../core/policy/config/fields.ts';
-import { type Check, type CheckKind, type Conditions, FILE_ACCESSES, kindOf } from './check.ts';
+import { type Check, type CheckKind, COMMAND_PARTS, type Conditions, FILE_ACCESSES, kindOf } from './check.ts';
 
 const MAX_ENTRIES = 50;
 const MAX_REGEX_STEPS = 2000;
@@ -94,6 +94,7 @@ const entries = section({
   exact: v.optional(flag),
   argument: oneOrMore(text),
   branch: oneOrMore(text),
+  part: v.optional(oneOf(COMMAND_PARTS)),
   after: oneOrMore(command),
   path: oneOrMore(anyPath),
   access: oneOrMore(oneOf(FILE_ACCESSES)),
@@ -117,6 +118,7 @@ const OF_COMMANDS = [
   'exact',
   'argument',
   'branch',
+  'part',
   'text',
   'regex',
   'line_regex',

@@ -1,3 +1,4 @@
+import { parseDocument } from 'yaml';
 import { count, visible } from '../base/text.ts';
 import type { Row } from './lines.ts';
 import { hasUnseen, type Range, type Text } from './text.ts';
@@ -81,7 +82,8 @@ function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[
 
 /** A check's keys are no rules, so its removal is named once, by its sentence. */
 export function removedCheck({ lines }: Side): Callout {
-  const [, sentence] = /^rule:\s+(?:[>|]\S*\s+)?["']?(.*?)["']?$/m.exec(lines.join('\n')) ?? [];
+  const rule = parseDocument(lines.join('\n')).get('rule');
+  const sentence = typeof rule === 'string' && rule.replace(/\s+/g, ' ').trim();
   return { code: 'rule-removed', message: `removes the check${sentence ? ` of ${quote(sentence)}` : ''}` };
 }
 

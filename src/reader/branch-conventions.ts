@@ -3,9 +3,8 @@
 import { maskCode } from '../boundaries/bullet.ts';
 import { escapeRegex } from './prose.ts';
 import { type Convention, NEGATED, type Statement } from './statement.ts';
-import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from './topics/on-command.ts';
+import { BRANCH_NAME, MAKES_BRANCH } from './topics/on-command.ts';
 
-const NAMED_BRANCH = String.raw`${BEFORE_BRANCH_NAME}\w`;
 const MAX_SHOWN_NAMES = 6;
 
 export function branchName({ prose, spans, heading }: Statement): Convention[] {
@@ -25,11 +24,8 @@ export function branchName({ prose, spans, heading }: Statement): Convention[] {
     starts.some((start) => /^(?:type|user\w*|name|your\S*)\/$/.test(start));
   return [
     {
-      command: NAMES_BRANCH,
-      regex: [NAMED_BRANCH],
-      unless_regex: [
-        `${BEFORE_BRANCH_NAME}(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`,
-      ],
+      ...BRANCH_NAME,
+      unless_regex: [`^(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`],
       instead: `Name the branch like \`${[...new Set(names)].slice(0, MAX_SHOWN_NAMES).join('` or `')}\`.`,
       stops: ['git switch -c topic'],
       passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
@@ -75,8 +71,10 @@ export function startPoint({ sentence, prose }: Statement): Convention[] {
     return [];
   return [
     {
-      command: NEW_BRANCH,
-      regex: [' (?:origin/|upstream/)?(?:main|master)$'],
+      command: MAKES_BRANCH,
+      regex: [
+        String.raw` (?:(?:checkout|switch)(?: -\S+)* (?:-[bBcC]|--create)|branch) \w\S* (?:origin/|upstream/)?(?:main|master)$`,
+      ],
       instead: `Start it from \`${base}\`.`,
       stops: ['git switch -c topic origin/main'],
       passes: [`git switch -c topic ${base}`],
@@ -107,5 +105,5 @@ export function barredBranchName({ sentence, spans, heading }: Statement): Conve
   const [prefix] = prefixes;
   if (!prefix || !isBarred.test(sentence) || !/\bbranch/i.test(sentence + heading)) return [];
   const examples = { stops: [`git switch -c ${prefix}topic`], passes: ['git switch -c topic'] };
-  return [{ command: NAMES_BRANCH, regex: [`${BEFORE_BRANCH_NAME}(?:${prefixes.join('|')})`], ...examples }];
+  return [{ ...BRANCH_NAME, regex: [`^(?:${prefixes.join('|')})`], ...examples }];
 }

@@ -125,11 +125,11 @@ export function codeDraft(items: readonly string[], words: string, limits: Limit
   if (limits.unseen && isUnsure && wanted.length === 0 && !isOneFunction) return [];
   // A part of the project may import from itself.
   const homes = isImport ? items.flatMap((code) => /^[@~]\/([\w-]+)\/\*$/.exec(code)?.[1] ?? []) : [];
-  limits.except.push(...homes.map((name) => `**/${name}`));
+  const own = { ...limits, except: [...limits.except, ...homes.map((name) => `**/${name}`)] };
   // A check has one list of files and one strength.
   const keyOf = (sign: Sign): string => `${sign.in}${sign.isLoose}`;
   const groups = [...new Set(signs.map(keyOf))].map((key) => signs.filter((sign) => keyOf(sign) === key));
   return groups.flatMap((group) =>
-    textDraft(group, group[0]?.isLoose ? { ...limits, strength: limits.strength ?? 'remind' } : limits, subject),
+    textDraft(group, group[0]?.isLoose ? { ...own, strength: own.strength ?? 'remind' } : own, subject),
   );
 }

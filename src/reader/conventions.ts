@@ -3,14 +3,10 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { barredBranchName, baseBranch, branchName, startPoint, wrongBase } from './branch-conventions.ts';
 import type { Draft } from './draft.ts';
-import { FIRST_MESSAGE, OPENS } from './messages.ts';
 import type { Passage } from './passages.ts';
 import { type Convention, NEGATED, type Statement } from './statement.ts';
-import { NEW_BRANCH } from './topics/on-command.ts';
+import { BRANCH_NAME } from './topics/on-command.ts';
 
-/** These match up to the start of a message and of a title. */
-const MESSAGE = '(?:^| )(?:-[a-z]?m|--message)[ =]';
-const TITLE = '(?:^| )(?:-t|--title)[ =]';
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
 const EXCUSED =
@@ -24,6 +20,25 @@ const DEMANDS =
 const TYPE = /^(?:feat|fix|chore|docs|refactor|test)(?:\([^)]*\))?:?(?: .+)?$/;
 const FORMAT =
   /^[<[{]?(?:type|scope|area|component|package|pkg|module|subsystem|prefix|crate)[>\]}]?(?:\[?\([^)]*\)\]?|\[[^\]]*\])?!?: /i;
+
+/** A check on the first line of commits, or on the title of pull requests, or one on each. Its examples are such lines. */
+function onSubjects(
+  { isAboutCommits, isAboutTitles }: Pick<Statement, 'isAboutCommits' | 'isAboutTitles'>,
+  check: Pick<Convention, 'regex' | 'unless_regex' | 'instead'>,
+  [wrong, right]: [string, string],
+): Convention[] {
+  const on = (command: string, option: string): Convention => ({
+    command: [command],
+    part: 'subject',
+    ...check,
+    stops: [`${command} ${option} '${wrong}'`],
+    passes: [`${command} ${option} '${right}'`],
+  });
+  return [
+    ...(isAboutCommits ? [on('git commit', '-m')] : []),
+    ...(isAboutTitles ? [on('gh pr create', '--title')] : []),
+  ];
+}
 
 function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): Convention[] {
   const isAsked =
@@ -40,22 +55,14 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
         /^prefix\b.*\b(?:colon|`_+: _+`)/i.test(prose)));
   if (!isAsked || NEGATED.test(prose) || /\b(?:commonly|often|sometimes) use|\)? or (?:\w+ )?conventional/i.test(prose))
     return [];
-  const prefixed = (start: string): string[] => [
-    String.raw`${start}\W*(?:[\w./,{}*@-]+(?: ?\([^)]*\))?!?: |${BY_GIT})`,
-  ];
-  const instead = 'Start it with a prefix, as in `fix: …`.';
-  const on = (command: string, start: string, option: string): Convention => ({
-    command: [command],
-    regex: [start],
-    unless_regex: prefixed(start),
-    instead,
-    stops: [`${command} ${option} 'Mend the parser'`],
-    passes: [`${command} ${option} 'fix(parser): keep blank lines'`],
-  });
-  return [
-    ...(isAboutCommits || (!isAboutTitles && CONVENTIONAL.test(prose)) ? [on('git commit', MESSAGE, '-m')] : []),
-    ...(isAboutTitles ? [on('gh pr create', TITLE, '--title')] : []),
-  ];
+  return onSubjects(
+    { isAboutCommits: isAboutCommits || (!isAboutTitles && CONVENTIONAL.test(prose)), isAboutTitles },
+    {
+      unless_regex: [String.raw`^\W*(?:[\w./,{}*@-]+(?: ?\([^)]*\))?!?: |${BY_GIT})`],
+      instead: 'Start it with a prefix, as in `fix: …`.',
+    },
+    ['Mend the parser', 'fix(parser): keep blank lines'],
+  );
 }
 
 function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
@@ -91,7 +98,7 @@ function trailer({ sentence, prose, later, isAboutCommits }: Statement): Convent
   return [
     {
       command: ['git commit'],
-      regex: [MESSAGE],
+      regex: [' (?:-[a-z]?[mF]|--message|--file)[ =]'],
       // A sample commit elsewhere in the file shows only the first line.
       outranks: 'all',
       unless: ['--amend'],
@@ -103,38 +110,28 @@ function trailer({ sentence, prose, later, isAboutCommits }: Statement): Convent
   ];
 }
 
-function subjectLength({ prose, isAboutCommits, isAboutTitles }: Statement): Convention[] {
+function subjectLength({ prose, ...about }: Statement): Convention[] {
   const [limit] =
     /(?<=(?:under|max(?:imum)?(?: of)?|at most|within|than|exceed|to|≤|<=?) ?)\d\d(?= char)|\b\d\d(?=[ -]char\w*(?: \w+){0,2} (?:limit|max|or less))/i.exec(
       prose,
     ) ?? [];
   if (!limit || !/\b(?:subject|first line|summary|title|header)/i.test(prose) || /\bbody\b/i.test(prose)) return [];
-  const on = (command: string, option: string, start: string): Convention => ({
-    command: [command],
-    line_regex: [String.raw`${start}(?:"[^"\n$][^"\n]{${limit}}|'[^'\n]{${limit}}[^'\n]|"\$\(cat <<.*\n.{${limit}}.)`],
-    instead: `Keep it within ${limit} characters.`,
-    stops: [`${command} ${option} '${'x'.repeat(Number(limit) + 1)}'`],
-    passes: [`${command} ${option} x`],
-  });
-  return [
-    ...(isAboutCommits ? [on('git commit', '-m', FIRST_MESSAGE)] : []),
-    ...(isAboutTitles ? [on('gh pr create', '--title', TITLE)] : []),
-  ];
+  const check = { regex: [`^.{${limit}}.`], instead: `Keep it within ${limit} characters.` };
+  return onSubjects(about, check, ['x'.repeat(Number(limit) + 1), 'x']);
 }
 
 function imperative({ prose, isAboutCommits }: Statement): Convention[] {
   if (!isAboutCommits || !/\bimperative\b/i.test(prose) || NEGATED.test(prose)) return [];
   const verbs =
     '(?:add|fix|updat|remov|chang|renam|refactor|implement|improv|mov|creat|delet)(?:ed|ing)|adds|fixes|updates|removes';
-  return [
+  return onSubjects(
+    { isAboutCommits, isAboutTitles: false },
     {
-      command: ['git commit'],
-      line_regex: [String.raw`(?i)${FIRST_MESSAGE}${OPENS}(?:[\w./()!-]+: )?(?:${verbs}) `],
+      regex: [String.raw`(?i)^(?:[\w./()!-]+: )?(?:${verbs}) `],
       instead: 'Start it with a verb such as "Add" or "Fix".',
-      stops: ["git commit -m 'Added a flag'"],
-      passes: ["git commit -m 'Add a flag'"],
     },
-  ];
+    ['Added a flag', 'Add a flag'],
+  );
 }
 
 /** What the first line must look like, beyond its prefix. */
@@ -169,21 +166,9 @@ const SUBJECTS: Array<[asks: RegExp, wrong: string, stops: string, passes: strin
   ],
 ];
 
-function subjectForm({ prose, isAboutCommits, isAboutTitles }: Statement): Convention[] {
+function subjectForm({ prose, ...about }: Statement): Convention[] {
   return SUBJECTS.filter(([asks]) => asks.test(prose) && !NEGATED.test(prose)).flatMap(
-    ([, wrong, stops, passes, instead]) => {
-      const on = (command: string, option: string, start: string): Convention => ({
-        command: [command],
-        line_regex: [`${start}${OPENS}${wrong}`],
-        instead,
-        stops: [`${command} ${option} '${stops}'`],
-        passes: [`${command} ${option} '${passes}'`],
-      });
-      return [
-        ...(isAboutCommits ? [on('git commit', '-m', FIRST_MESSAGE)] : []),
-        ...(isAboutTitles ? [on('gh pr create', '--title', TITLE)] : []),
-      ];
-    },
+    ([, wrong, stops, passes, instead]) => onSubjects(about, { regex: [`^${wrong}`], instead }, [stops, passes]),
   );
 }
 
@@ -208,7 +193,7 @@ function startOf(template: string): [pattern: string, sample: string] | undefine
   return /^[<{](?:issue|ticket)[\w -]*[>}]-/.test(template) ? [String.raw`(?:[A-Za-z]+-)?\d`, '1'] : undefined;
 }
 
-function template({ prose, spans, isAboutCommits, isAboutTitles }: Statement): Convention[] {
+function template({ prose, spans, ...about }: Statement): Convention[] {
   const [start, sample] = startOf(spans[0] ?? '') ?? [];
   if (
     !start ||
@@ -216,19 +201,11 @@ function template({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     !/\b(?:format|prefix\w*|start\w*|begin\w*|pattern|form|naming)\b|^title\b/i.test(prose)
   )
     return [];
-  const on = (command: string[], option: string, before: string): Convention => ({
-    command,
-    regex: [before],
-    unless_regex: [`${before}(?:${start}|${BY_GIT})`],
-    instead: `Start it like \`${spans[0]}\`.`,
-    stops: [`${command[0]} ${option}mend`],
-    passes: [`${command[0]} ${option}'${sample}-mend'`],
-  });
-  if (/^[^`]*\bbranch/i.test(prose)) return [on(NEW_BRANCH, '', ' -[bc] ')];
-  return [
-    ...(isAboutCommits ? [on(['git commit'], '-m ', MESSAGE)] : []),
-    ...(isAboutTitles ? [on(['gh pr create'], '--title ', TITLE)] : []),
-  ];
+  const instead = `Start it like \`${spans[0]}\`.`;
+  if (!/^[^`]*\bbranch/i.test(prose))
+    return onSubjects(about, { unless_regex: [`^(?:${start}|${BY_GIT})`], instead }, ['mend', `${sample}-mend`]);
+  const examples = { stops: ['git switch -c mend'], passes: [`git switch -c '${sample}-mend'`] };
+  return [{ ...BRANCH_NAME, unless_regex: [`^${start}`], instead, ...examples }];
 }
 
 const CONVENTIONS = [

@@ -19,6 +19,8 @@ export class Layout {
   readonly #foldersByStem = new Map<string, string[]>();
   /** The last two parts of every entry. */
   readonly #endings = new Set<string>();
+  /** The names of the source files, by what stands before their extension. */
+  readonly #sourcesByStem = new Map<string, Set<string>>();
   readonly #extensions = new Set<string>();
   #sourceFiles = 0;
   readonly #folder: string;
@@ -30,7 +32,7 @@ export class Layout {
       const parts = path.slice(this.#folder.length).split('/');
       const extension = path.slice(path.lastIndexOf('.') + 1);
       this.#extensions.add(extension);
-      if (SOURCE.test(extension)) this.#sourceFiles++;
+      if (SOURCE.test(extension)) this.#addSource(parts.at(-1) ?? '');
       for (let end = parts.length; end > 0 && !this.#entries.has(parts.slice(0, end).join('/')); end--) {
         this.#entries.add(parts.slice(0, end).join('/'));
         this.#endings.add(parts.slice(Math.max(0, end - 2), end).join('/'));
@@ -40,6 +42,12 @@ export class Layout {
     for (const name of this.#folderNames)
       if (/^\w[\w-]*$/.test(name))
         this.#foldersByStem.set(stemOf(name), [...(this.#foldersByStem.get(stemOf(name)) ?? []), name]);
+  }
+
+  #addSource(name: string): void {
+    const stem = name.slice(0, name.lastIndexOf('.'));
+    this.#sourcesByStem.set(stem, (this.#sourcesByStem.get(stem) ?? new Set<string>()).add(name));
+    this.#sourceFiles++;
   }
 
   /** `isLikely` decides in a repository that is too empty to say. */
@@ -68,10 +76,7 @@ export class Layout {
 
   /** Patterns for the source files that are named after a class. */
   filesOf(name: string): string[] {
-    const files = [...this.#endings].map((ending) => ending.replace(/.*\//, ''));
-    return [...new Set(files)]
-      .filter((file) => file.startsWith(`${name}.`) && SOURCE.test(file.slice(name.length + 1)))
-      .map((file) => `**/${file}`);
+    return [...(this.#sourcesByStem.get(name) ?? [])].map((file) => `**/${file}`);
   }
 
   /** Whether a file or a folder at the top has this name. */

@@ -45,6 +45,8 @@ const entriesOf = (row: string): Array<[name: string, module: string]> =>
 export const RIVALS = ROWS.map(entriesOf);
 export const MODULES = new Map([...RIVALS.flat(), ...entriesOf(OTHERS)]);
 
-export const isModule = (name: string): boolean => [...MODULES.values()].includes(name);
+const MODULE_NAMES = new Set(MODULES.values());
+
+export const isModule = (name: string): boolean => MODULE_NAMES.has(name);
 
 export const isNamedLibrary = (name: string): boolean => MODULES.has(name);

@@ -6,7 +6,7 @@ import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, limitsAfter, type Subject } from './draft.ts';
 import type { Message } from './limits.ts';
 import { EMOJI } from './lines.ts';
-import { ENDS_WITH_PERIOD, FIRST_MESSAGE, messageDraft, messageSigns, OPENS } from './messages.ts';
+import { ENDS_WITH_PERIOD, messageDraft, messageSigns } from './messages.ts';
 import { isCommand, isFlag } from './names.ts';
 import { escapeRegex, withoutTicks } from './prose.ts';
 import type { Sign } from './sign.ts';
@@ -35,7 +35,6 @@ const KINDS: Array<[Message, inSentence: RegExp, inHeading?: RegExp]> = [
   ['issue', /\bissue (?:titles?|bod(?:y|ies))/i],
 ];
 
-const SUBJECT = `(?:-[a-z]?m|--message|--title|-t)[ =]`;
 const TYPES = '(?:feat|fix|chore|docs?|refactor|test|ci|perf|build|style)';
 const holding = (regex: string, stops: string): Sign => ({ regex: [regex], stops });
 
@@ -54,33 +53,28 @@ const THINGS: Array<[says: RegExp, sign: Sign]> = [
     /(?<!(?:exhaustive|long) )\b(?:task|check) ?(?:lists?|boxes)\b(?! items?| in\b)/i,
     holding(String.raw`- \[[ x]\] `, 'Done: - [x] a'),
   ],
+];
+
+/** These are about the first line alone. */
+const IN_SUBJECT: Array<[says: RegExp, sign: Sign]> = [
   [
     /^(?:use |add |include )?(?:an? |any )?(?:conventional[- ]commits? )?\W?scopes?\b(?! creep)/i,
-    holding(String.raw`${SUBJECT}${TYPES}\(`, 'fix(ui): a'),
+    holding(String.raw`^${TYPES}\(`, 'fix(ui): a'),
   ],
   [
     /^(?:use |add )?(?:an? |any )?(?:type |conventional[- ]commit )?prefix(?:es)?(?=$| \(| like| such as| in | for )|^prefix an? \w+ title$|^(?:branch or )?commit message prefixes\b|^"feat:".* prefixes$/i,
-    holding(String.raw`${SUBJECT}${TYPES}(?:\([^)]*\))?!?: `, 'fix: a'),
+    holding(String.raw`^${TYPES}(?:\([^)]*\))?!?: `, 'fix: a'),
   ],
   [
     /\b(?:tool|agent|AI) (?:\w+ ){0,2}(?:labels|tags|prefix)/i,
-    holding(String.raw`(?i)${SUBJECT}\[(?:codex|claude|copilot|agent|AI)\]`, '[codex] a'),
+    holding(String.raw`(?i)^\[(?:codex|claude|copilot|agent|AI)\]`, '[codex] a'),
   ],
-];
-
-/** These are about the first line alone, and so about the line as it was typed. */
-const IN_SUBJECT: Array<[says: RegExp, rest: string, stops: string]> = [
   [
     /\b(?:end\b.* with (?:a )?|trailing |ending )(?:period|full stop|punctuation)|\bperiod at the end/i,
-    ENDS_WITH_PERIOD,
-    'Mend it.',
+    holding(ENDS_WITH_PERIOD, 'Mend it.'),
   ],
-  [
-    /\b(?:issue|PR|ticket) (?:numbers?|references?)\b.*\b(?:titles?|subject)/i,
-    String.raw`${OPENS}[^"'\n]*#\d`,
-    'Mend #1',
-  ],
-  [/\bbackticks\b/i, `["'][^"'\\n]*\``, 'Mend `it`'],
+  [/\b(?:issue|PR|ticket) (?:numbers?|references?)\b.*\b(?:titles?|subject)/i, holding(String.raw`#\d`, 'Mend #1')],
+  [/\bbackticks\b/i, holding('`', 'Mend `it`')],
 ];
 
 const SAYS =
@@ -140,15 +134,14 @@ export function messageStyleDrafts(subject: Subject, others: readonly Draft[]): 
   const limits = { ...limitsAfter('', subject), messages, strength: 'remind' as const };
   const [action = ''] = clause.action.split(/\b(?:unless|except|without)\b/);
   const trailers = codeSpansOf(action).filter((span) => /^[A-Z][a-z]+(?:-[A-Za-z]+)+:$/.test(span));
-  const things = THINGS.flatMap(([says, sign]) => (says.test(withoutTicks(action)) ? sign : []));
-  const signs = [...things, ...(things.length > 0 ? [] : [...quotedSigns(action, clause), ...messageSigns(trailers)])];
-  const onSubject = IN_SUBJECT.filter(
-    ([says]) => says.test(action) && !/\b(?:bod(?:y|ies)|bullets?)\b/i.test(action),
-  ).map(
-    ([, rest, stops]): Draft => ({
-      ...messageDraft([{ stops }], limits, clause),
-      line_regex: [`(?:${FIRST_MESSAGE.trimEnd()}|--title) ${rest}`],
-    }),
-  );
-  return [...(signs.length > 0 ? [messageDraft(signs, limits, clause)] : []), ...onSubject];
+  const named = (things: typeof THINGS): Sign[] =>
+    things.flatMap(([says, sign]) => (says.test(withoutTicks(action)) ? sign : []));
+  const things = named(THINGS);
+  const inSubject = /\b(?:bod(?:y|ies)|bullets?)\b/i.test(action) ? [] : named(IN_SUBJECT);
+  const signs =
+    things.length + inSubject.length > 0 ? things : [...quotedSigns(action, clause), ...messageSigns(trailers)];
+  return [
+    ...(signs.length > 0 ? [messageDraft(signs, limits, clause)] : []),
+    ...inSubject.map((sign): Draft => ({ ...messageDraft([sign], limits, clause), part: 'subject' })),
+  ];
 }

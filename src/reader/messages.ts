@@ -16,11 +16,7 @@ export const WRITES_MESSAGE: Record<Message, string[]> = {
   issue: ['gh issue create'],
 };
 
-/** A commit, up to its first message. */
-export const FIRST_MESSAGE = String.raw`\bcommit(?: -[\w-]+)* -[a-z]?m `;
-/** The quote that opens a message, and the here-document that agents often put inside it. */
-export const OPENS = String.raw`["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?`;
-export const ENDS_WITH_PERIOD = String.raw`${OPENS}[^"'\n]*\.["'\n]`;
+export const ENDS_WITH_PERIOD = String.raw`\.$`;
 
 /** A call, up to the text that it writes. */
 const SAMPLE_CALL: Record<Message, string> = {

@@ -42,6 +42,9 @@ export function openPathsOf(passage: Passage, clauses: readonly Clause[], layout
   });
 }
 
+const coversAny = (patterns: PathPatterns, others: readonly string[]): boolean =>
+  others.some((other) => patterns.find(sampleOf(other)));
+
 /** The draft of a passage, without what the file leaves open. */
 export function besideOpenPaths(draft: Draft, passage: Passage, open: readonly OpenPath[]): Draft[] {
   const { path, access = DEFAULT_ACCESS, except = [] } = draft;
@@ -57,7 +60,7 @@ export function besideOpenPaths(draft: Draft, passage: Passage, open: readonly O
     .filter(({ isNew }) => !isNew || accesses.includes('create'))
     .map(({ pattern }) => pattern)
     .filter((pattern) => !pattern.startsWith('**') && !except.includes(pattern) && patterns.find(sampleOf(pattern)))
-    .filter((pattern) => !kept.some((own) => new PathPatterns([pattern]).find(sampleOf(own))));
+    .filter((pattern) => !coversAny(new PathPatterns([pattern]), kept));
   const isSame = inside.length === 0 && same.length === 0;
   return [isSame ? draft : { ...draft, ...onPaths(kept, accesses, [...except, ...inside]) }];
 }

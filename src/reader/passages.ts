@@ -37,7 +37,7 @@ export interface Passage {
 }
 
 /** A check cannot quote a longer sentence. The limit also bounds the work of every pattern. */
-const MAX_SENTENCE = 1000;
+export const MAX_SENTENCE = 1000;
 const MAX_DEPTH = 20;
 const TABLE_RULE = /^\|?\s*:?-{2,}:?\s*\|[\s|:-]*$/;
 /** Markdown takes what follows a tag such as `<rules>` for HTML, but an agent reads on. */

@@ -11,13 +11,15 @@ import { calleeOf } from './names.ts';
 import { besideOpenPaths, MAX_OPEN_PATHS, openPathsOf } from './open-paths.ts';
 import { clausesIn, sentenceOf } from './passage-clauses.ts';
 import { draftsOf } from './passage-drafts.ts';
-import { type Passage, passagesOf } from './passages.ts';
+import { MAX_SENTENCE, type Passage, passagesOf } from './passages.ts';
 import type { Directive, InstructionFile, Project, Reading } from './reading.ts';
 import { commandsToRun, distinctCommands, indexByWord, withoutOutranked } from './recommended.ts';
+import { sentencesIn } from './sentence.ts';
 import { wrongCodeReader } from './wrong-code.ts';
 
 const HAS_OWN_VERDICT = /\b(?:never|not|no|avoid|instead)\b|n't|[❌🚫⛔✗✅]/iu;
 const DUTY = /\b(?:must|always|never|should|required)\b|^(?:use|prefer|keep|run|only|ensure|make sure)\b/i;
+const POINTS_BACK = /^(?:[\w'-]+ ){1,5}(?:it|them|this|these|those|by hand|manually|directly)\b[^`]{0,40}(?:$|[;:,—])/i;
 
 function checkOf({ strength, outranks, isImplied, ...draft }: Draft, rule: string, source: string): Check {
   const check = {
@@ -43,6 +45,14 @@ function isDirective(passage: Passage, clauses: readonly Clause[]): boolean {
   if (passage.isHeading || passage.command || passage.isInExample || (sentence.endsWith(':') && labelOf(sentence)))
     return false;
   return clauses.some(({ isRemark }) => !isRemark) || (!sentence.endsWith(':') && DUTY.test(maskCode(sentence)));
+}
+
+/** "Do not modify it." says nothing by itself, so it is quoted with the sentence before, which names the thing. */
+function quoteOf(passage: Passage, previous: Passage | undefined, holds: (sentence: string) => boolean): string {
+  const { text, plain, earlier } = passage;
+  const pointsBack = previous && previous.plain === earlier.at(-1) && previous.text !== text && POINTS_BACK.test(plain);
+  const both = `${previous?.text} ${text}`;
+  return pointsBack && both.length <= MAX_SENTENCE && holds(both) ? both : text;
 }
 
 /** Finds the directives of an instruction file, and drafts checks for those that a program can enforce. */
@@ -81,17 +91,21 @@ export function readInstructionFile({ path, text, folder }: InstructionFile, pro
   }));
   const statesOrder = read.some(({ drafts }) => drafts.some(({ after, isImplied }) => after && !isImplied));
   const directives: Directive[] = [];
-  for (const { passage, clauses, drafts } of read) {
+  const holds = sentencesIn(text);
+  for (const [index, { passage, clauses, drafts }] of read.entries()) {
     if (drafts.length === 0 && !isDirective(passage, clauses)) continue;
+    const before = read[index - 1];
+    const rule =
+      drafts.length > 0 && before?.drafts.length === 0 ? quoteOf(passage, before.passage, holds) : passage.text;
     const checks = [...new Map(drafts.map((draft) => [JSON.stringify(draft), draft])).values()]
       .filter(({ isImplied }) => !(isImplied && statesOrder))
       .flatMap((draft) => besideOpenPaths(draft, passage, open))
       .filter((draft) => !(draft.in && file.layout.lacksLanguages(draft.in)))
-      .map((draft) => checkOf(fitted(draft, passage), passage.text, path));
+      .map((draft) => checkOf(fitted(draft, passage), rule, path));
     const last = directives.at(-1);
     // The sentences of a table row share its text.
-    if (last?.line === passage.line && last.text === passage.text) last.checks.push(...checks);
-    else directives.push({ text: passage.text, line: passage.line, checks });
+    if (last?.line === passage.line && last.text === rule) last.checks.push(...checks);
+    else directives.push({ text: rule, line: passage.line, checks });
   }
   return {
     directives,

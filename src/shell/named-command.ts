@@ -39,6 +39,9 @@ export function isWord(arg: string, word: string): boolean {
   return fits(pattern, arg) || fits(pattern, arg.replace(/^.*[:=](?:refs\/heads\/)?|^\.\/|\/$/g, ''));
 }
 
+/** As much of a call as it takes to tell which command it is. */
+export type Spelled = Pick<Call, 'name' | 'words' | 'args' | 'scope'>;
+
 /** A program and its arguments. */
 type Words = readonly [program: string, ...args: string[]];
 
@@ -64,6 +67,7 @@ function usualSpelling(words: Words): Words {
   const name = programName(program);
   if (INTERPRETER.test(name) && /^[^-\s]\S*\.\w+$|^[^-\s]\S*\/\S+$/.test(args[0] ?? ''))
     return args as unknown as Words;
+  if (name === 'git' && args[subcommandAt(args)] === 'stage') return [program, ...args.with(subcommandAt(args), 'add')];
   if (name === 'yarn' && args[0] === 'workspace') return usualSpelling([program, ...args.slice(2)]);
   const at = SCRIPT_RUNNER.test(name) ? subcommandAt(args) : -1;
   const word = args[at] ?? '';
@@ -108,7 +112,7 @@ export class NamedCommand {
   }
 
   /** With `exact`, the call may have no further argument. */
-  matches({ name, words, args }: Call, exact = false): boolean {
+  matches({ name, words, args }: Spelled, exact = false): boolean {
     if (!this.#spellings) return !/^(?:echo|printf|grep|rg)$/.test(name) && hasArguments(args, this.#words, false);
     const given = words as Words;
     return this.#spellings.some(([program, ...wanted], index) => {
@@ -123,7 +127,7 @@ export class NamedCommand {
    * Whether the call is this very command, or has these words among its arguments or variables. Here the program must
    * be spelled the same, so that `bin/rails` does not excuse `rails`.
    */
-  excuses(call: Call): boolean {
+  excuses(call: Spelled): boolean {
     const [program = ''] = this.#words;
     const isSame = `/${call.words[0]}`.endsWith(`/${program.replace(/^\.\//, '')}`);
     if (isSame && this.matches(call)) return true;

@@ -244,10 +244,18 @@ test('a message is read from its file, as the line leaves it', async () => {
     'cd a && gh pr create --body-file bad.txt',
     'echo Co-Authored-By > good.txt && gh pr create -F good.txt',
     'git tag -a v1 -F a/bad.txt',
+    'git commit -m "$(cat a/bad.txt)"',
+    'git commit -m Mend -m "$(< a/bad.txt)"',
+    'git commit -F - < a/bad.txt',
+    'cat "a/bad.txt" | gh pr create --body-file -',
+    'cd a && gh pr create --body "$(cat bad.txt)"',
   ];
   const keeping = [
     'git commit -F good.txt',
     'git commit -m a/bad.txt',
+    'git commit -m "$(cat good.txt)"',
+    'cat a/bad.txt; git commit -m "$(./notes.sh)"',
+    'cat a/bad.txt | wc -l; git commit -m Mend',
     'echo Mend > a/bad.txt && git commit -F a/bad.txt',
     'git tag -a v1 -F good.txt',
     './notes.sh > a/bad.txt && git tag -a v1 -F a/bad.txt',

@@ -46,6 +46,43 @@ const ROWS = [
     ['git commit -am Change'],
     ['git commit -am "fix: a"', 'git commit -m "$MESSAGE"', 'git commit --amend --no-edit'],
   ],
+  [
+    { command: ['git commit', 'gh pr'], part: 'subject', unless_regex: ['^fix: '] },
+    [
+      'git commit -am Mend -m "fix: a"',
+      'git commit --message=Mend',
+      'git commit -F - <<E\n\nMend\n\nfix: a\nE',
+      'echo Mend > m && git commit -F m',
+      'git commit -m Mend -m "$BODY"',
+      'gh pr edit 1 -t Mend -b "fix: a"',
+    ],
+    [
+      'git commit -m"fix: a" -m Mend',
+      `git commit -m "$(cat <<'E'\nfix: a\n\nMend\nE\n)"`,
+      'git commit -m "$SUBJECT"',
+      'git commit --amend --no-edit',
+      'git commit --squash HEAD -m Mend',
+      'gh pr comment 1 -b Mend',
+    ],
+  ],
+  [
+    { command: ['git'], part: 'new_branch', unless_regex: ['^fix/'] },
+    [
+      ...['checkout -b', 'checkout -B', 'switch -C', 'switch --create', 'branch', 'branch -m fix/a', 'branch -M'],
+      'worktree add ../fix/a -b',
+    ].map((words) => `git ${words} topic`),
+    [
+      ...['checkout', 'switch', 'branch -d', 'branch --contains', 'branch --list', 'branch -u'],
+      ...['-c a=b switch', 'checkout -b fix/a', 'branch fix/a', 'worktree add ../a'],
+    ]
+      .map((words) => `git ${words} topic`)
+      .concat('git branch -m topic fix/a', 'git branch', 'git switch -c "$NAME"'),
+  ],
+  [
+    { command: ['git add'], argument: ['.env*'], unless: ['.env.example'] },
+    ['git add .env.example .env', 'git stage .env', 'git -C . add -f .env.local'],
+    ['git add .env.example', "git add src ':!.env'", "git add src ':(exclude).env'"],
+  ],
   [{ command: ['pnpm dev'], line_regex: ['[^&]&\\s*$'] }, ['pnpm dev &'], ['pnpm dev', 'sleep 1 &']],
   [
     { command: ['git commit', 'git push'], branch: ['main'] },

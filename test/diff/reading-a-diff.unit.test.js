@@ -34,7 +34,7 @@ test.each([
   expect((await diff(before, after)).callouts.map(({ code }) => code)).toEqual(codes);
 });
 
-test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never push.'])(
+test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never\n  push.', 'rule: Never\n  push.'])(
   'a check that goes is named once, by %j',
   async (rule) => {
     const bare = { path: '.ruleseal/checks/push.yaml', kind: 'deleted', notes: [], callouts: [] };

@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { enforces, givesNoCheck } from './support.js';
+import { describe, expect, test } from 'vitest';
+import { checksOf, enforces, givesNoCheck } from './support.js';
 
 describe('commands', () => {
   enforces([
@@ -63,3 +63,9 @@ givesNoCheck([
   'Never use annotations (`@Inject` on fields).',
   'Fixes for the release go in PRs against `main`.',
 ]);
+
+test('a sentence that points back is quoted with the one that names its object', async () => {
+  const paragraphs = ['`a/one.ts` is generated. Do not modify it.', '`a/two.ts` is generated. Do not modify it.'];
+  const checks = await checksOf([...paragraphs, 'The tests are slow. Never run `make all`.'].join('\n\n'));
+  expect(checks.map(({ rule }) => rule)).toEqual([...paragraphs, 'Never run `make all`.']);
+});

@@ -1,7 +1,7 @@
 import type { Colours } from '../../base/colour.ts';
 import { count, visible } from '../../base/text.ts';
 import { type Check, kindOf, ruleOf } from '../../checks/check.ts';
-import { describeCheck } from '../../checks/describe.ts';
+import { describeCheck, describeDropped } from '../../checks/describe.ts';
 import type { Offer } from '../../offers/offers.ts';
 import type { Replay, Tally } from '../../offers/replay.ts';
 
@@ -41,7 +41,7 @@ export function offersText(
     .map(({ action, check }, index) => {
       const details =
         action === 'drop'
-          ? [`No longer enforced: ${describeCheck(check)}`]
+          ? [describeDropped(check)]
           : [describeCheck(check), ...exampleLines(check), ...replayLines(replays.get(check))];
       const heading = `${String(index + 1).padStart(3)}  ${action.padEnd(6)}  ${colours.bold(visible(`"${ruleOf(check)}"`))}`;
       const lines = details.map((line) => `${' '.repeat(13)}${visible(line)}`);

@@ -22,7 +22,7 @@ function layerNames({ layers, guard }: Probe, active: readonly Layer[]): string 
     if (!active.includes(layer)) return `${name} (not set up)`;
     return layer === 'tool-guard' && guard === 'asks' ? `${name} (asks)` : name;
   });
-  return names.join(', ') || 'no layer';
+  return names.join(', ') || 'nothing stops it';
 }
 
 function evidence(

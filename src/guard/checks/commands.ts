@@ -4,12 +4,12 @@ import type { CompiledCheck } from '../../checks/compile.ts';
 import { findCheckout } from '../../git/checkout.ts';
 import type { Call } from '../../shell/call.ts';
 import { isKnown, shortened, shown } from '../../shell/marks.ts';
-import { isWord, NamedCommand } from '../../shell/named-command.ts';
+import { isWord, NamedCommand, type Spelled } from '../../shell/named-command.ts';
 import type { GuardContext } from '../context.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
+import { CallText } from './call-text.ts';
 import { GitState, readGitCall } from './git-state.ts';
-import { messageOf } from './message-files.ts';
 import { firstMatch, forbiddenIn } from './text.ts';
 import type { CheckWatcher } from './watcher.ts';
 
@@ -20,36 +20,28 @@ const namedCommands = new Map<string, NamedCommand>();
 /** These bring back what git holds, which is no edit by hand. */
 const RESTORES = /^(?:checkout|restore|switch|stash|reset|clean)$/;
 
+/** A pathspec that leaves files out. */
+const EXCLUDES = /^:(?:[!^]|\(.*exclude)/;
+
 function named(text: string): NamedCommand {
   const command = namedCommands.get(text) ?? new NamedCommand(text);
   namedCommands.set(text, command);
   return command;
 }
 
+type Judged = Spelled & Pick<Call, 'parent'>;
+
 /** Whether the call, or one that starts it, is or has one of the check's `unless` entries. */
-export function isExcused(call: Call | undefined, check: Pick<CompiledCheck, 'unless'>): boolean {
+export function isExcused(call: Judged | undefined, check: Pick<CompiledCheck, 'unless'>): boolean {
   if (!call || !check.unless) return false;
   return check.unless.some((entry) => named(entry).excuses(call)) || isExcused(call.parent, check);
 }
 
-/** A call as `text` and `regex` see it: its variables and words on one line, then its input and its message. */
-function textOf(
-  { assigned, words, stdin }: Pick<Call, 'assigned' | 'words' | 'stdin'>,
-  message: string | undefined,
-): string {
-  const line = [...[...assigned].map((pair) => pair.join('=')), ...words].join(' ');
-  return [line, stdin, message].filter(Boolean).join('\n');
-}
-
-/** `git add` once for each file that the check names, so that an exception for one file excuses no other. */
-function linePerFile(call: Call, { argument }: CompiledCheck): string[] {
-  const start = call.words.indexOf('add');
-  const isFile = (word: string, index: number): boolean => index > start && !word.startsWith('-');
-  const files = call.words.filter((word, index) => isFile(word, index) && argument?.some((one) => isWord(word, one)));
-  if (files.length === 0) return [textOf(call, undefined)];
-  const words = call.words.filter((word, index) => !isFile(word, index));
-  const rest = textOf({ assigned: call.assigned, words, stdin: undefined }, undefined);
-  return files.map((file) => `${rest} ${file}`);
+/** A `git add` as it would be if it took only this file. */
+function addingOnly(call: Call, file: string): Judged {
+  const start = call.args.findIndex((word) => word === 'add' || word === 'stage');
+  const args = [...call.args.filter((word, index) => index <= start || word.startsWith('-')), file];
+  return { name: call.name, scope: call.scope, parent: call.parent, args, words: [call.words[0] ?? '', ...args] };
 }
 
 /** Watches the commands of one line for the checks that they break. */
@@ -83,10 +75,11 @@ export class CommandWatcher {
     if (call.words.length === 0) return;
     const { breaches, checks, orderEvents } = this.#files;
     if (RESTORES.test(readGitCall(call)?.subcommand ?? '')) breaches.length = this.#breachesSeen;
+    const text = new CallText(call, this.#line);
     for (const check of checks) {
       if (check.kind === 'path' && isExcused(call, check)) this.#lifted.add(check);
       if (check.after?.some((text) => named(text).matches(call))) orderEvents.push([check.name, 'ran']);
-      const reason = this.#reasonToStop(call, check);
+      const reason = this.#reasonToStop(call, text, check);
       if (reason)
         breaches.push({
           check,
@@ -115,49 +108,56 @@ export class CommandWatcher {
     }
   }
 
-  #reasonToStop(call: Call, check: CompiledCheck): string | undefined {
-    const entry = check.command?.find((text) => named(text).matches(call, check.exact));
+  #reasonToStop(call: Call, text: CallText, check: CompiledCheck): string | undefined {
+    const entry = check.command?.find((command) => named(command).matches(call, check.exact));
     if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
-    if (isExcused(call, check)) return undefined;
-    const argument = check.argument?.find((word) => call.args.some((arg) => isWord(arg, word)));
-    if (check.argument && !argument) return entry === 'git add' ? this.#reasonNotToAdd(call, check) : undefined;
-    const message = (check.text ?? check.regex ?? check.unless_regex) && messageOf(call);
-    const text = textOf(call, message);
-    const holds = forbiddenIn(shown(text), check);
-    if ((check.text || check.regex) && !holds) return undefined;
-    if (check.line_regex && !firstMatch(check.line_regex, this.#line)) return undefined;
-    // Text that is not known until the command runs may well be what the check asks for.
-    const isOpen = !call.words.every(isKnown) || (!holds && !isKnown(message ?? ''));
-    const parts = argument && entry === 'git add' ? linePerFile(call, check) : [text];
-    if (check.unless_regex && (isOpen || parts.every((part) => firstMatch(check.unless_regex, shown(part)))))
-      return undefined;
+    const what =
+      entry === 'git add' && check.argument
+        ? this.#breachByFile(call, text, check)
+        : this.#breachBy(call, entry, text, check);
+    if (!what || (check.line_regex && !firstMatch(check.line_regex, this.#line))) return undefined;
     const branches = check.branch && this.#git.branchesOf(call);
     const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
-    if (check.branch && !branch) return undefined;
-    if (check.after && !this.#files.isDue(check.name)) return undefined;
+    if ((check.branch && !branch) || (check.after && !this.#files.isDue(check.name))) return undefined;
     return [
-      `it runs ${entry === '*' ? 'a command' : `\`${entry}\``}`,
-      argument ? ` with \`${argument}\`` : '',
-      holds ? (check.unless_regex ? ' in a form that the rule does not allow' : ` with ${holds}`) : '',
+      what,
       branch ? ` on ${branch}` : '',
       check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',
     ].join('');
   }
 
-  /** `git add .` names no file, so a check that is only about the files is tried on each one that it would stage. */
-  #reasonNotToAdd(call: Call, check: CompiledCheck): string | undefined {
-    const isOnlyFiles = !(check.text ?? check.regex ?? check.line_regex ?? check.branch ?? check.after);
-    if (!isOnlyFiles || this.#context.assumed || call.scope.realm !== 'local') return undefined;
+  /** What the command does against the check, going by its own words and texts. */
+  #breachBy(call: Judged, entry: string, text: CallText, check: CompiledCheck): string | undefined {
+    const argument = check.argument?.find((word) => call.args.some((arg) => isWord(arg, word)));
+    if ((check.argument && !argument) || isExcused(call, check)) return undefined;
+    const runs = `it runs ${entry === '*' ? 'a command' : `\`${entry}\``}${argument ? ` with \`${argument}\`` : ''}`;
+    if (!(check.part ?? check.text ?? check.regex ?? check.unless_regex)) return runs;
+    const seen = check.part ? text.part(check.part) : text.whole(call.words);
+    if (seen === undefined) return undefined;
+    const holds = forbiddenIn(shown(seen), check);
+    if ((check.text || check.regex) && !holds) return undefined;
+    if (!check.unless_regex) return holds ? `${runs} with ${holds}` : runs;
+    // Text that is not known until the command runs may well be what the check asks for.
+    const needed = check.part ? [seen] : [...call.words, holds ? '' : (text.filed ?? '')];
+    if (!needed.every(isKnown) || firstMatch(check.unless_regex, shown(seen))) return undefined;
+    return holds || check.part ? `${runs} in a form that the rule does not allow` : runs;
+  }
+
+  /** `git add` is judged once for each file that it takes, so that an exception for one file excuses no other. */
+  #breachByFile(call: Call, text: CallText, check: CompiledCheck): string | undefined {
+    const breachBy = (file: string): string | undefined =>
+      !check.argument?.some((word) => isWord(file, word)) || firstMatch(check.unless_regex, shown(file))
+        ? undefined
+        : this.#breachBy(addingOnly(call, file), 'git add', text, check);
+    for (const word of call.args) {
+      const reason = !EXCLUDES.test(word) && breachBy(word);
+      if (reason) return reason;
+    }
+    if (this.#context.assumed || call.scope.realm !== 'local') return undefined;
     const files = this.#added.get(call) ?? addedFiles().filesToAdd(call);
     this.#added.set(call, files);
     const start = check.folder ? `${check.folder}/` : '';
-    const file = files.find(
-      (path) =>
-        path.startsWith(start) &&
-        check.argument?.some((word) => isWord(path.slice(start.length), word)) &&
-        !check.unless?.some((word) => isWord(path.slice(start.length), word)) &&
-        !firstMatch(check.unless_regex, path),
-    );
+    const file = files.find((path) => path.startsWith(start) && breachBy(path.slice(start.length)));
     return file && `it would stage ${shortened(file)}`;
   }
 

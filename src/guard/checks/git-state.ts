@@ -24,14 +24,29 @@ const VALUES = `-m= -F= -C= -c= -t= -b= -B= -o= --message= --file= --author= --d
   --trailer=`;
 /** Apart from the others, since `--force` would be read as short for `--force-create`. */
 const BRANCH_VALUES = '-c= -C= -b= -B= --force --create= --force-create= --orphan=';
+/** With any other option, `git branch` lists, deletes or configures. */
+const OF_NEW_BRANCH = /^(?:-[ftq]|--(?:force|quiet|(?:no-)?track))$/;
 
 export function readGitCall(call: Call): GitCall | undefined {
   if (call.name !== 'git') return undefined;
   const outer = new Options(call.args, '-C= -c= --git-dir= --work-tree=', true);
   const [subcommand = '', ...args] = outer.operands;
   const { scope } = outer.values('-C').reduce((inner, cwd) => inner.within({ cwd }), call);
-  const values = subcommand === 'checkout' || subcommand === 'switch' ? BRANCH_VALUES : VALUES;
+  const values = subcommand === 'branch' ? '' : /^(?:checkout|switch)$/.test(subcommand) ? BRANCH_VALUES : VALUES;
   return { subcommand, options: new Options(args, values), cwd: scope.cwd };
+}
+
+/** The name of the branch that the command makes, or gives to one that is there. */
+export function newBranchOf(call: Call): string | undefined {
+  const git = readGitCall(call);
+  if (!git) return undefined;
+  const { subcommand, options } = git;
+  if (subcommand === 'checkout' || subcommand === 'switch')
+    return options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
+  if (subcommand === 'worktree') return options.value('-b', '-B');
+  if (subcommand !== 'branch') return undefined;
+  if (options.has('-m', '-M', '--move', '-c', '-C', '--copy')) return options.operands.at(-1);
+  return options.given.every(([name]) => OF_NEW_BRANCH.test(name)) ? options.operands[0] : undefined;
 }
 
 /** What `git add` or `git commit` is to take from the working tree. */
@@ -74,8 +89,7 @@ export class GitState {
     if (subcommand === 'checkout' || subcommand === 'switch') {
       const isBranch = options.operands.length === 1 && options.dashesAt === undefined;
       const existing = isBranch && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
-      const made = options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
-      this.#switchedTo = made ?? (existing ? first : this.#switchedTo);
+      this.#switchedTo = newBranchOf(call) ?? (existing ? first : this.#switchedTo);
     } else if (subcommand === 'add' || subcommand === 'stage') {
       const places = pathspecsOf(git);
       this.#staged.tracked.push(...places);

@@ -1,7 +1,7 @@
 // What an agent posts to a forge, and how it commits.
 
 import { EMOJI } from '../lines.ts';
-import { BEFORE_BRANCH_NAME, NAMES_BRANCH, NEW_BRANCH } from '../topics/on-command.ts';
+import { BRANCH_NAME, MAKES_BRANCH, ONLY_NEW } from '../topics/on-command.ts';
 import { type Habit, running } from './habit.ts';
 
 const FORGE = /\b(?:GitHub|PRs?|pull requests?|issues?|maintainers?|reviewers?|behalf)\b/i;
@@ -98,7 +98,7 @@ export const FORGE_HABITS: Habit[] = [
   {
     bans: /^(?:creat|switch|chang|check(?:ing)? out)\w*,? (?:(?:creat\w+|switch\w*|to|or|publish|use|a|another|new|git|temporary|feature|checking out),? )*branch(?:es)?\b(?! names?| protection)|(?<=^commit, |^push, )branch(?=,| or )/i,
     needsConsent: true,
-    draft: running(NEW_BRANCH, 'git branch'),
+    draft: running(MAKES_BRANCH, 'git branch', ONLY_NEW),
   },
   {
     bans: /^(?:creat\w+(?:,| or) )?(?:switch|chang)\w*,? (?:(?:creat\w+|to|or|a|another|git|checking out),? )*branch(?:es)?\b(?! names?| protection)/i,
@@ -207,8 +207,9 @@ export const FORGE_HABITS: Habit[] = [
   },
   {
     bans: /\b(?:agent|assistant|tool|AI) (?:branding|names?|prefix\w*)\b.*\bbranch.*/i,
-    draft: running(NAMES_BRANCH, 'git switch -c fix/a', {
-      regex: [`(?i)${BEFORE_BRANCH_NAME}(?:codex|claude|copilot|cursor|agent)[/-]`],
+    draft: running([], 'git switch -c fix/a', {
+      ...BRANCH_NAME,
+      regex: ['(?i)^(?:codex|claude|copilot|cursor|agent)[/-]'],
       stops: ['git switch -c codex/a'],
     }),
   },

@@ -1,8 +1,8 @@
 import { textDraft } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
-import { ENDS_WITH_PERIOD, FIRST_MESSAGE, messageSigns, WRITES_MESSAGE } from '../messages.ts';
+import { ENDS_WITH_PERIOD, messageSigns, WRITES_MESSAGE } from '../messages.ts';
 import { escapeRegex } from '../prose.ts';
-import { NEW_BRANCH, onCommand } from './on-command.ts';
+import { MAKES_BRANCH, ONLY_NEW, onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
 const BRANCH =
@@ -184,7 +184,8 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: 'end (?:the |a )?(?:commit )?(?:subject|summary)(?: line)? with a (?:period|full stop)|(?:trailing )?period (?:at (?:the )?end of|in) (?:the )?(?:commit )?(?:subject|summary)(?: line)?',
     drafts: onCommand(['git commit'], 'git commit -m Mend', {
-      line_regex: [FIRST_MESSAGE + ENDS_WITH_PERIOD],
+      part: 'subject',
+      regex: [ENDS_WITH_PERIOD],
       stops: ["git commit -m 'Mend it.'"],
     }),
   },
@@ -262,11 +263,10 @@ export const GIT_TOPICS: Topic[] = [
           /\btitles?\b/i.test(passage.plain) &&
           /\bPRs?\b|pull request/i.test(passage.plain + passage.heading));
       const call = isTitle ? 'gh pr create --title' : 'git commit -m';
-      const regex = [
-        String.raw`(?:-a?m|--title|-t) (?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?:\([^)]*\))?!?:`,
-      ];
+      const regex = [String.raw`^(?:feat|fix|chore|docs|refactor|test|ci|perf|build|style)(?:\([^)]*\))?!?:`];
       const command = WRITES_MESSAGE[isTitle ? 'pr' : 'commit'];
-      return [{ ...toneOf(clause, limits), command, regex, stops: [`${call} 'fix: x'`], passes: [`${call} 'Fix x'`] }];
+      const examples = { stops: [`${call} 'fix: x'`], passes: [`${call} 'Fix x'`] };
+      return [{ ...toneOf(clause, limits), command, part: 'subject', regex, ...examples }];
     },
   },
   {
@@ -339,7 +339,7 @@ export const GIT_TOPICS: Topic[] = [
   },
   {
     says: `creat(?:e|ing) (?:a |new |git )*branch(?:es)?`,
-    drafts: onCommand(NEW_BRANCH, 'git branch', {}, 'whole'),
+    drafts: onCommand(MAKES_BRANCH, 'git branch', ONLY_NEW, 'whole'),
   },
   {
     says: 'switch(?:ing)? branches',

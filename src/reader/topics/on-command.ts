@@ -70,7 +70,16 @@ export function onCommand(
 export const scripts = (name: string): string[] =>
   ['npm', 'pnpm', 'yarn', 'bun'].map((runner) => `${runner} run ${name}`);
 
-export const NEW_BRANCH = ['git checkout -b', 'git switch -c'];
-/** The commands that name a new branch, and what stands before the name. */
-export const NAMES_BRANCH = [...NEW_BRANCH, 'git switch --create', 'git worktree add -b', 'git branch'];
-export const BEFORE_BRANCH_NAME = '(?: -[bc]| --create|^git branch) ';
+/** A check on the name that a branch is given, by whichever command. */
+export const BRANCH_NAME: Pick<Draft, 'command' | 'part'> = {
+  command: ['git switch', 'git checkout', 'git branch', 'git worktree add'],
+  part: 'new_branch',
+};
+
+export const MAKES_BRANCH = ['git switch', 'git checkout', 'git branch'];
+/** With these commands, the rest of a check against new branches. A branch that is renamed is not new. */
+export const ONLY_NEW: Partial<Draft> = {
+  part: 'new_branch',
+  unless: ['-m', '-M', '--move'],
+  stops: ['git switch -c topic'],
+};
