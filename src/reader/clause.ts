@@ -22,7 +22,7 @@ export interface Clause {
 }
 
 const END =
-  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|(?<=`):\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=(?:instead )?use `)/giu;
+  /;|[→✅]|(?:\s--?\s|\s?[—–]\s?)(?!\s*(?:unless|except))|:(?! `)\s|(?<=`| it):\s|,? (?:because|since|so|as (?:it|they|this|these|that)|which|even (?:if|when|for|in|though)|to (?:avoid|prevent|keep|ensure)|(?<!or )otherwise)\b|,? (?:and|but) (?:always|use|prefer|instead|only|must|address|fix|sort|keep|ensure|make sure|follow|leave|let)\b|, (?:making|keeping|unlike|as (?:these|the))\b|(?<=`) (?=(?:instead )?use `)/giu;
 const ADVICE_VERB = String.raw`(?:use|prefers?|run|edit|always|instead|regenerate|update|modify|change|create|go|let|call|import|write|work|open|clean|keep|stick|rely|throw|return|wrap|manually|used(?= the \`)|try to|put|place|pass|add|ask|fix|follow|make sure|check)\b`;
 /** After a comma, a subject and its verb start a reason: ", the CI will do it". */
 const REASON = String.raw`(?<=, )(?:the |our |your |a )?(?:(?!or |and |nor )[\w-]+ ){1,2}(?:will|won't|is|are|does|doesn't|has|handles|takes|breaks|causes)\b`;

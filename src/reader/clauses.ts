@@ -123,7 +123,8 @@ export function clausesOf(sentence: string): Clause[] {
       return remarkClause(text, before);
     if (groups.no && ((before.endsWith('(') && text.startsWith('`-')) || IS_ABSENT.test(maskCode(text)))) return [];
     // Deep inside a long sentence, a negation with no verb is part of a description.
-    if (before.length > MAX_PREAMBLE && text.startsWith('`')) return [];
+    if (before.length > MAX_PREAMBLE && text.startsWith('`'))
+      return groups.never && before.replace(/.*; /, '').length <= MAX_PREAMBLE ? clauseOf('remind', text, before) : [];
     // "We don't build on Windows" describes too.
     if (/\bwe $/i.test(before) && !/^(?:use|allow|commit|push|edit)\b/.test(text)) return [];
     // In "Never write from a controller: no `save()`", the list spells out the first rule, and has its place.

@@ -1,7 +1,7 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { flagDraft } from './banned-flags.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
-import { excuseFor, wantedExcuses } from './excuses.ts';
+import { excuseFor, runnersFor, wantedExcuses } from './excuses.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, mayBeCommand, withoutPlaceholders } from './names.ts';
 import { escapeRegex } from './prose.ts';
@@ -122,6 +122,8 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
   if (/^(?:head|tail)$/.test(command) && /\b(?:output|pip(?:e|ing))\b/i.test(clause.action)) return [];
   // `git checkout <file>` is about files, and nothing tells a file from a branch.
   if (command !== item && /^git checkout$/.test(command)) return [];
+  // "For tests", the interpreter has its other uses.
+  if (unseen && /^python3?$/.test(command) && /test/.test(clause.condition)) return [];
   if (unseen && isEveryday && !(wanted.length > 0 && /^(?:python3?|grep|find|mv|curl)$/.test(command))) return [];
 
   // Bun's own test runner is another program than the project's script of that name.
@@ -138,6 +140,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
         .filter(isFlag)
     : [];
   const own = wantedExcuses(words, [...wanted, ...flags]);
+  const runners = /\b(?:directly|bare)\b/.test(clause.action) && own.length === 0 ? runnersFor(command, subject) : [];
   const others = (recommended.get(words[0] ?? '') ?? []).flatMap((allowed) => excuseFor(words, allowed, false) ?? []);
   const isNarrowedByAdvice =
     own.some((excuse) => excuse.startsWith(command)) || wanted.some((span) => span.startsWith(`${command} `));
@@ -153,14 +156,14 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     // Alone, it installs.
     (command === 'yarn' && isNarrowed) ||
     (passage.command === command && /(?:lint|format)$/.test(command)) ||
-    ((isNarrowed || !isCommand(command)) && /\bbare\b/i.test(prose) && words.length === 1) ||
+    ((isNarrowed || (!isCommand(command) && runners.length === 0)) && /\bbare\b/i.test(prose) && words.length === 1) ||
     ((isEveryday || !`${clause.before}${clause.wanted}`.includes('`')) &&
       words.length > 1 &&
       clause.action.includes(`bare \`${command}\``));
   const byConsent = limits.byConsent || /\b(?:automatically|autonomously|on your own|yourself)\b/i.test(tail);
   // The file may list `bin/rails server` for people, and tell the agent not to run `rails server`.
   const listed = others.filter((excuse) => words.length === 1 || !excuse.endsWith(`/${words[0]}`));
-  const excuses = [...new Set([...own, ...(byConsent ? [] : listed)])].filter(
+  const excuses = [...new Set([...own, ...runners, ...(byConsent ? [] : listed)])].filter(
     (excuse) => !exact || !excuse.startsWith(command),
   );
   if (excuses.length > MAX_EXCUSES) return [];
@@ -189,6 +192,7 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
     : [command, ...tasks, ...run, ...(command === 'yarn' && exact ? ['yarn install'] : [])];
   const example = (commands[0] ?? '').replaceAll('*', 'x');
   const near = wanted
+    .filter((span) => !clause.condition.includes(`\`${span}\``))
     .filter((span) => !isFlag(span) && (isCommand(span) || span.includes(' ')))
     .map(withoutPlaceholders);
   const shorter = words.at(-1)?.startsWith('-') ? [words.filter((word) => !word.startsWith('-')).join(' ')] : [];

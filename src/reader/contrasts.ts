@@ -16,6 +16,13 @@ const TOOL = new RegExp(
   String.raw`^\`(?!underscore|moment|requests)(?:${LIBRARY}|make|npm|yarn|pnpm|pip|poetry|eslint|prettier|black|webpack|mypy|pyright|flake8|pylint|isort)\`(?:$|[).,:;]| or )`,
 );
 
+/** After any order, these words rule some code out: "Mend the cause rather than adding `sleep()`". */
+const IN_PLACE_OF_CODE =
+  /^(?:rather than|instead of) (?:adding|using|calling|running|editing|modifying|reaching for) (?:\w+ )?`/i;
+/** It starts with a verb, as far as its first two words show. */
+const IS_ORDER =
+  /^(?!(?:the|an?|this|these|it|they|we|each|all|\w+(?:[^s]s|ed|ing)) )[a-z]+ (?!is |are |was |will |can |\w+s (?:an?|the) )/i;
+
 /** It asks for some code, whatever its verb: "Push with `a`", but not "It returns `a`". */
 const isOrder = (words: string): boolean =>
   /^(?!for example)(?:[\w-]+ ){0,3}(?:use of|with|via|through|using) `/i.test(words) &&
@@ -56,7 +63,7 @@ export function contrastClause(word: string, text: string, before: string): Clau
   const isPlain =
     isAsked || isMeans || isPair || (/^not$/i.test(word) && (TOOL.test(text) || isOtherCode(before, text)));
   if (
-    !(isPlain || isOrder(wanted)) ||
+    !(isPlain || isOrder(wanted) || (IN_PLACE_OF_CODE.test(`${word} ${text}`) && IS_ORDER.test(wanted))) ||
     /\b(?:never|not|don't|avoid)\b/i.test(maskCode(wanted).replace(/\(not [^)]*$/, ''))
   )
     return undefined;
@@ -75,7 +82,9 @@ export function contrastClause(word: string, text: string, before: string): Clau
   const verb =
     /^(?:from|in|to) /.test(text) || /^(?:the )?(?:generated )?`/.test(text)
       ? /(?<!\bto )\b(?:edit|modify|update|run|import)\b/i.exec(maskCode(wanted))?.[0]
-      : '';
+      : /^(?:an? )?(?:bare|generic|plain) `/.test(text)
+        ? /^(?:raise|throw)\b/i.exec(wanted)?.[0]
+        : '';
   // "Use `a` for dates, not `b`" rules out `b` for dates only.
   const limit = findInProse(wanted, /(?<=`)(?: \w+)? (?=(?:for|in|when|to) )(?![^(]*\))/);
   // So does "use `a` (not `b`) for dates".

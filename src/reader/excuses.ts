@@ -1,5 +1,6 @@
 // What tells a command that the file allows from the one that it rules out.
 
+import type { Subject } from './draft.ts';
 import { fixedWords, isFlag } from './names.ts';
 
 const RUNNER = /^(?:(?:\w+|docker[ -]compose) (?:run|exec|x|dlx|develop|-m)|npx|bunx|uvx|timeout|\w+=\S*)(?= |$)/;
@@ -40,4 +41,15 @@ export function wantedExcuses(words: readonly string[], wanted: readonly string[
   return wanted.flatMap((span) =>
     isFlag(span) ? span : (excuseFor(words, fixedWords(span), true) ?? runnerOf(span, words)),
   );
+}
+
+/** A tool of Python that must not run "directly" may run through the project's own runner. */
+export function runnersFor(command: string, { recommended, clause }: Subject): string[] {
+  return ['uv', 'poetry', 'hatch', 'pixi', 'pdm', 'pipenv']
+    .filter((name) => recommended.get(name)?.some(([program, word]) => program === name && word === 'run'))
+    .filter(
+      (name) =>
+        (/^(?:python3?|pytest|mypy|ruff)$/.test(command) && !clause.wanted) || clause.wanted.includes(`\`${name} run `),
+    )
+    .map((name) => `${name} run`);
 }

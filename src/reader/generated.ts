@@ -129,7 +129,9 @@ export function submoduleDrafts({ plain, later }: Passage, { layout }: Surroundi
 }
 
 const isCalledGenerated = ({ lead, items, tail }: ObjectList, sentence: string): boolean =>
-  (/^regenerate /i.test(sentence) && items.every((item) => /(?:^|\/)generated\/./.test(item))) ||
+  ((/^regenerate /i.test(sentence) ||
+    /\b(?:produces|generates|writes|emits) (?:[\w-]+ ){0,4}(?:in|into|to) $/.test(lead)) &&
+    items.every((item) => /(?:^|\/)generated\/./.test(item))) ||
   (/\bcommit the (?:re)?generated $/i.test(lead) &&
     items.every((item) => /^[^*]+\w\.\w+$/.test(item) && isKeepable(item))) ||
   (/^(?:note: )?$/i.test(lead) &&

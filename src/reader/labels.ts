@@ -40,7 +40,7 @@ const BEFORE =
 const GENERATED =
   /^(?:auto-?)?generated (?:files?|code|artifacts|directories|outputs?|paths)\b|^(?:the following|these) (?:\w+ )?(?:files|paths|directories) are (?:auto-?)?generated\b/i;
 const POINTS_BELOW = new RegExp(
-  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit|recommend|suggest)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*|(?:to|in) (?:commit messages|PR descriptions)))?$`,
+  String.raw`^(?<verb>(?:(?:${EDIT}|${RUN}|${USE}|${DELETE}|${READ}|${CREATE}|commit|stage|recommend|suggest)(?:,? (?:or |and )?|$))+)(?:(?:any of )?(?:these|them|the following|this)(?: [\w-]+){0,2}?|(?:[\w/-]+ ){0,2}?(?:files|commands|directories|paths))?(?: ?(?:manually|directly|by hand))?(?: ?(?<limit>(?:without|unless) .*|(?:to|in) (?:commit messages|PR descriptions)))?$`,
   'i',
 );
 

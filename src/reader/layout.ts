@@ -120,7 +120,7 @@ export class Layout {
         : path;
     const isEnding =
       !isFolder &&
-      /^[._](?!env|git|npm|nvm|editor|prettier|eslint)(?:\w+|(?:pb|gen|g|d|generated|lock|min|in|sql|txt|types)\.\w+)$/.test(
+      /^[._](?!_|env|git|npm|nvm|editor|prettier|eslint)(?:\w+|(?:pb|gen|g|d|generated|lock|min|in|sql|txt|types)\.\w+)$/.test(
         path,
       );
     return isEnding || /^_\w+\.go$/.test(path) ? `**/*${path}` : `**/${path}`;

@@ -48,7 +48,7 @@ export const LEADS = {
   means:
     /^(?!forget|hesitat|neglect|fail|confus|mix|combin|compar|replac|interfer|conflict|start|end|prefix|suffix|nam|work|mess|couple|bother|rely|assum|break|wrap|pair|.*\b(?:marked|annotated|tagged|decorated) )(?:[\w-]+ ){1,5}(?:with|via|(?<!by )using) $/i,
   none: new RegExp(
-    String.raw`^(?:via |with |by an? )?(?:${FILLER}|(?<examples>(?!\w+ing |${OTHER_VERB} )${EXAMPLES}))$`,
+    String.raw`^(?:via |with |(?:by|from|through) an? )?(?:${FILLER}|(?<examples>(?!\w+ing |${OTHER_VERB} )${EXAMPLES}))$`,
     'i',
   ),
 };

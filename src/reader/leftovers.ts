@@ -37,7 +37,7 @@ const SOME_CASES = new RegExp(
 );
 /** A verb that the reader may not know, and words that narrow nothing. */
 const LEAD = new RegExp(
-  String.raw`^(?!assume )(?:(?!${KEEPS}(?:s|e?d|ing)?\b|(?:over|turn|exceed|weaken|list|style|add new|annotate|post|ask|repeat|pars|defin|exit)\w*\b)[a-z-]+(?: or \w+)? )?${FILLER}(?:(?:[\w-]+ ){1,2}(?:like|such as) ${FILLER})?$`,
+  String.raw`^(?!assume )(?:(?!${KEEPS}(?:s|e?d|ing)?\b|(?:hand-edit|over|turn|exceed|weaken|list|style|add new|annotate|post|ask|repeat|pars|defin|exit)\w*\b)[a-z-]+(?: or \w+)? )?${FILLER}(?:(?:[\w-]+ ){1,2}(?:like|such as) ${FILLER})?$`,
   'i',
 );
 const EDITS = new RegExp(String.raw`^(?:by )?(?:\w+ly )?(?:\w+ or )?(?:${EDIT}|append to)\b`, 'i');

@@ -37,10 +37,14 @@ function signFor(modules: readonly string[]): Sign {
   };
 }
 
+/** The reader knows some names of a list, and has put only those in code spans. */
+const withoutFirstTicks = (action: string): string =>
+  action.replace(/^([^`]*)`([\w-]+)`(?=(?:,| or) (?:or )?[A-Za-z])/, '$1$2');
+
 /** The libraries that a clause rules out. Those in code spans are read as code. */
 export function libraryDrafts(subject: Subject): Draft[] {
   const { action } = subject.clause;
-  const { list, tail = '' } = BANNED.exec(action)?.groups ?? {};
+  const { list, tail = '' } = BANNED.exec(withoutFirstTicks(action))?.groups ?? {};
   const modules = (list?.match(NAMES) ?? [])
     .filter((name) => !ALSO_ENGLISH.test(name) || (/^[A-Z]/.test(name) && /^(?:us|import)/i.test(action)))
     .flatMap((name) => MODULES.get(name.toLowerCase()) ?? []);

@@ -60,7 +60,7 @@ export const LANGUAGES = {
 };
 
 const CONSENT =
-  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'-]+,? ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|says?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
+  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'-]+,? ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|say(?:s|ing)?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
@@ -92,7 +92,7 @@ const NO_FOLDER = new RegExp(
 );
 /** Words after an object that only stress the rule. */
 const STRESS = new RegExp(
-  String.raw`\b(?:by hand|in place$|with a string literal|as (?:an? )?placeholders?|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:your machine|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
+  String.raw`\b(?:by hand|in place$|with a string literal|as (?:an? )?placeholders?|at all(?: costs| times)?|at once|on (?:the \w+'s|my|our|their) behalf|(?:by|of) your own \w+|(?:lying )?around$|behind$|at any (?:point|time)|for any (?:reason|purpose)(?: whatsoever)?|by any means|by (?:you|an agent|agents)|on (?:this|my|the user's) (?:machine|computer)|from scratch|on (?:your|its) own|(?:or|and) (?:any )?(?:similar|others?|the like)\b.*|(?:main )?entry point|on the host|(?:on|in|against|to) (?:the |this |our )?(?:[\w-]+ )?(?:GitHub(?: repo\w*)?|repo\w*)|in any (?:form|way)|for the user|in (?:the|your) PR$|after (?:a|the|your) task is \w+|when (?:creating|opening) (?:an? )?(?:PRs?|pull requests?)|during your \w+|at the moment|for now|for (?:any |all )?new (?:code|changes|work)|going forward|from now on|as an? (?:AI )?agent|(?:to|on|in) (?:git|version control|source control)|via \x60_+\x60$|on behalf of (?:the |a )?\w+|from (?:(?:your|an?) (?:own |local |developer |dev )?(?:machine|laptop)|the (?:command line|terminal|shell))|of any kind|under any circumstances|and (?:friends|similar)|as an? type|${anyOf(`
     directly manually yourself anywhere everywhere ever again locally here etc automatically autonomously proactively
     first inline allowed either too please now anymore globally exclusively`)})\b`,
   'gi',
@@ -161,7 +161,10 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
     return;
   else if (/^(?:public )?header(?:s| files)\b/i.test(plain)) limits.in.push('**/*.{h,hh,hpp}');
-  else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED, ...(/^lib/i.test(plain) ? [PROGRAMS] : []));
+  else if (/^(?:CI|(?:CI |GitHub (?:Actions )?)?workflows?)(?: (?:commands|steps|files|jobs))?\W*$/.test(plain)) {
+    limits.in.push('.github/workflows');
+    limits.strength ??= 'remind';
+  } else if (IS_SHIPPED.test(plain)) limits.except.push(...NOT_SHIPPED, ...(/^lib/i.test(plain) ? [PROGRAMS] : []));
   else if (/^(?:e2e|end-to-end|playwright|cypress) (?:tests?|specs?)/i.test(plain))
     limits.in.push('**/*{e2e,playwright,cypress}*', '**/*.spec.*');
   else if (/^integration tests?/i.test(plain)) limits.in.push('**/*integration*');
@@ -204,6 +207,9 @@ export function readException(words: string, limits: Limits, layout: Layout): vo
     return;
   }
   if (/\bconfig(?:uration)? (?:files?|director|folder)/i.test(words)) paths.push('**/*config*');
+  if (/\bbench(?:es|marks?)\b/i.test(words)) paths.push('**/bench{,es,mark,marks}');
+  // A module is named without its extension.
+  paths.push(...codeSpansOf(words).flatMap((span) => (/^\w+$/.test(span) ? layout.filesOf(span) : [])));
   const isTests = /\b(?:tests?|testing|specs)\b/i.test(maskCode(words));
   limits.except.push(...paths, ...(isTests ? TESTS : []), ...(/\bscripts\b/.test(words) ? ['**/scripts'] : []));
   limits.flags.push(...flags);

@@ -8,7 +8,7 @@ import { EDIT } from './vocabulary.ts';
 
 const EDITS = new RegExp(`^(?:manually |directly )?${EDIT}\\b`, 'i');
 const NAMES_THEM =
-  /\b(?:auto-?)?generated\b(?: [\w-]+){0,2} (?:files?|code|outputs?|artifacts|sources?)\b|\bfiles?\b.*\b(?:DO NOT EDIT|generated (?:file|by)\b.*\b(?:header|comment))/i;
+  /\b(?:auto-?)?generated\b(?: [\w-]+){0,2} (?:files?|code|outputs?|artifacts|sources?)\b|\bfiles?\b.*\b(?:DO NOT EDIT|generated (?:file|by)\b.*\b(?:header|comment)|header\b.*\bgenerated)/i;
 /** What a generator copies the header from. */
 const TEMPLATES = ['**/{template,templates}', '**/*.{tmpl,tpl,j2,jinja,hbs,mustache,ejs,in,tt}'];
 

@@ -16,7 +16,7 @@ const PR = '(?:PRs?|pull[- ]requests?)';
 const KINDS: Array<[Message, inSentence: RegExp, inHeading?: RegExp]> = [
   [
     'commit',
-    /\bcommit(?: or \w+)? (?:messages?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)|(?:\bin (?:the |a )?|, |\/|\b(?:or|and) )commits\b/i,
+    /\bcommit(?:(?: or | and |\/)\w+)? (?:messages?|subjects?|titles?|bod(?:y|ies)|descriptions?|trailers?)|(?:\bin (?:the |a )?|, |\/|\b(?:or|and) )commits\b/i,
     /\bcommit(?:s|ting)?\b(?! hooks?| checks?)(?<!pre-commit|before commit\w*)/i,
   ],
   [
@@ -40,7 +40,7 @@ const holding = (regex: string, stops: string): Sign => ({ regex: [regex], stops
 
 /** Things that a rule names in words, and what a message with one looks like. */
 const THINGS: Array<[says: RegExp, sign: Sign]> = [
-  [/\bemojis?\b/i, holding(EMOJI, 'Done 🎉')],
+  [/\b(?:e|git)mojis?\b/i, holding(EMOJI, 'Done 🎉')],
   [/\bem[- ]?dash/i, holding('—', 'One — two')],
   [/\\n\b/, holding(String.raw`\\n`, String.raw`One\nTwo`)],
   [/\b(?:local|absolute) (?:\w+ )?paths/i, holding(String.raw`/(?:Users|home)/\w+/`, 'See /home/kim/a')],

@@ -22,6 +22,10 @@ const KIND_NOUN =
 /** A noun that only says what the path is or holds: "`golden/` snapshots". */
 const CONTENTS =
   /^ (?:paths?|names?|values|snapshots|fixtures|baselines|outputs?|bindings|stubs|bundles|sources|templates)\b/;
+/** The name of a program only says which kind of thing is meant: "an `npm` dependency". */
+const OF_A_PROGRAM =
+  /^(?: (?:or|and) (?!any)\w+)? (?:(?:dev)?dependenc|packages?\b|registr|workspaces?\b|tokens?\b|versions?\b|cache|lock ?files?|plugins?|images?\b|extras)/i;
+const STANDARD_LIBRARY = /\b(?:asyncio|urllib|unittest|argparse|pickle|tempfile|ioutil)\b/;
 const NAMED_IMPORT =
   /^(?:import(?:ing)?|us(?:e|ing)) (?<names>`[^`]+`(?:(?:,?(?: and| or| \/)? |\/)`[^`]+`)*) (?:directly )?from `(?<module>[^`]+)`(?<tail>.*)/i;
 const HAS_SUBJECT =
@@ -53,6 +57,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
     ((saysFolder || (isEdited && items.some(isPath))) && /^[\w.-]+$/.test(item)) ||
     (isEdited &&
       (subject.layout.has(item) ||
+        subject.layout.mayHaveFolder(item, /^__\w+s__$/.test(item)) ||
         /^[\w-]*_\w+\.?\*$|^\.[a-z]+\.[a-z]+$/.test(item) ||
         /^(?:(?!os\.|process\.|sys\.|self\.|this\.)[A-Z*][\w*-]*|[\w.]+-[\w.-]+)?\.[a-z]{1,12}$/.test(item)));
   const paths = items.filter((item) => isPath(item) || isFile(item));
@@ -82,7 +87,7 @@ function fileDrafts({ lead, items, tail }: ObjectList, subject: Subject): Draft[
           tail === '' &&
           paths.every((path) => /^\w+\/$/.test(path) && !subject.layout.mayHaveFolder(path.slice(0, -1), false))) ||
         paths.every((path) => /^\*[._]\w+\.\w+$/.test(path)) ||
-        (/introduc/i.test(lead) && tail === '' && paths.every((path) => /\w\.\w+$/.test(path))) ||
+        (/introduc/i.test(lead) && /^(?:$|,| or )/.test(tail) && paths.every((path) => /\w\.\w+$/.test(path))) ||
         (lead.includes('new') && !paths.some((path) => /\.\w+$/.test(path))));
   if (isNew) return pathDraft(paths, ['create'], { ...limits, strength: limits.strength ?? 'remind' }, subject);
   if (!found) return undefined;
@@ -130,11 +135,13 @@ function isOwnCommand(item: string, { recommended }: Subject): boolean {
 }
 
 /** A library that the project must not use is not to be installed either. */
-function installDraft(items: readonly string[], lead: string, limits: Limits, { clause }: Subject): Draft[] {
+function installDraft(items: readonly string[], lead: string, limits: Limits, { clause, passage }: Subject): Draft[] {
   const isAdded = /^(?:install|depend on) $/i.test(lead);
-  const argument = items.filter((item) => KNOWN_LIBRARY.test(item) || (isAdded && /^[@a-z][\w/-]+$/.test(item)));
+  const isListOfThem = isAdded || items.some((item) => KNOWN_LIBRARY.test(item));
+  const argument = items.filter((item) => KNOWN_LIBRARY.test(item) || (isListOfThem && /^[@a-z][\w/-]+$/.test(item)));
   if (argument.length === 0 || limits.unseen || limits.in.length + limits.except.length > 0) return [];
-  if (clause.isContrast || !/^(?:add|install|introduce|depend on|bring in) /i.test(lead)) return [];
+  const isWholeRule = lead === '' && !STANDARD_LIBRARY.test(items.join(' ')) && /^\W*no `.*`\W*$/i.test(passage.plain);
+  if (clause.isContrast || !(isWholeRule || /^(?:add|install|introduce|depend on|bring in) /i.test(lead))) return [];
   return [{ ...toneOf(clause, limits), ...onInstalling(argument) }];
 }
 
@@ -194,6 +201,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
   // "`testify` mocks" are one part of the library, and "`readonly` classes" one use of the keyword.
   if (/^ mocks\b/.test(list.tail) || (/^ classes\b/.test(list.tail) && items[0] === 'readonly')) return [];
   if (/ via $/.test(lead) && items.every(isFlag)) return [];
+  if (OF_A_PROGRAM.test(list.tail) && items.every((item) => isCommand(item) && !item.includes(' '))) return [];
   // A parameter of PowerShell stands in a script as often as on the command line.
   if (/^-[A-Z]\w+$/.test(items[0] ?? '') && list.tail.startsWith(' parameter'))
     return textDraft(
@@ -230,7 +238,7 @@ function listDrafts(list: ObjectList, subject: Subject): Draft[] {
       (/^[a-z]{3,}$/.test(item) &&
         items.some((other) => isCommand(other) && /^[a-z]+$/.test(other)) &&
         /\bbare /.test(subject.clause.action)) ||
-      (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/|\.sh$/.test(item))));
+      (mayBeCommand(item) && (runs !== null || / --?[a-z]|^\.\/(?![\w/-]+\.[cm]?[jt]sx?$)|\.sh$/.test(item))));
   const code = runs && !/\b(?:invok|call)/i.test(lead) ? [] : items.filter((item) => !isRun(item));
   if (isExample && limits.unseen && !subject.clause.wanted) limits.isNarrow = true;
   if (isExample) limits.strength ??= code.length > 0 ? 'remind' : undefined;

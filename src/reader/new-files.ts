@@ -7,6 +7,8 @@ import { objectsOf } from './objects.ts';
 import { pathDraft } from './paths.ts';
 
 const NAMES = /^(?:name (?:\w+ )?files?|(?:split|break) (?:\w+ )?into|(?:create|add|use) (?:an? |the |new |any )*) ?$/i;
+const NAMED =
+  /^(?:(?:creat|add|us)\w+ )?(?:[\w-]+ )?(?:(?:director(?:y|ies)|folders?|modules?|packages?|files?)(?: or |, | )){1,3}(?:named|called) $/i;
 const ENDING = /^\*?(?:\.[a-z+]+){1,2}$/;
 const isFileName = (span: string): boolean =>
   /^\.?[\w-]+(?:\.\w+)+$/.test(span) && (isPath(span) || span.startsWith('.'));
@@ -21,6 +23,16 @@ export function newFileDrafts(subject: Subject): Draft[] {
   const { clause } = subject;
   const [list] = objectsOf(clause.action);
   if (!list) return [];
+  if (NAMED.test(list.lead) && list.items.every((item) => /^[a-z]+$/.test(item))) {
+    const limits = { ...limitsAfter(list.tail, subject), strength: 'remind' as const };
+    const unused = list.items.filter((item) => !subject.layout.mayHaveFolder(item, false));
+    return pathDraft(
+      unused.map((item) => `**/${item}{,.*}`),
+      ['create'],
+      limits,
+      subject,
+    );
+  }
   const wanted = codeSpansOf(clause.before).findLast(
     (span) => ENDING.test(span) || isFileName(span.replace(/.*[/*]/, 'a')),
   );

@@ -32,7 +32,9 @@ export function clausesIn(passage: Passage): Clause[] {
   if (!isListed || isAside) return own.map((clause) => withAdvice(clause, passage));
   const named = label.verb ? sentence.replace(/(?<=^`[^`]+`) (?:is|are) .*/, '') : sentence;
   const item = label.strength === 'ask' ? named.replace(/^(?:before|when) (?=\w+ing )/i, '') : named;
-  const listed = clauseOf(label.strength, `${label.verb} ${item}`.trim());
+  // Under "Ask before running", an item may bring its own verb.
+  const verb = /ing$/.test(label.verb) && /^[a-z]+ing /i.test(item) ? '' : label.verb;
+  const listed = clauseOf(label.strength, `${verb} ${item}`.trim());
   // In "Never: use `a` instead of `b`", it is `a` that is ruled out.
   const [action = '', wanted] = listed.action.split(/ (?:instead of|rather than) /);
   // "`a` - In commands, use `b`" says where the ban holds.

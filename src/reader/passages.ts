@@ -47,6 +47,8 @@ const SCOPE = /^(?:in|inside|within|under|for|when|while|if|on|during|as) [^,:]*
 const OPENS_WITH_EXCEPTION =
   /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?(?: to (?:this|these)(?: rules?)?)?(?:: \S| [—–-] | (?:is|are) )|except )/i;
 const EXEMPTS = /^`.{1,80}` (?:is|are) exempt\b/;
+/** As the last item of a list, it holds for the items before it. */
+const CLOSES_WITH_EXCEPTION = /^`[^`]+` is (?:the|an) (?:only |one |sole )?exception\b/;
 const LISTS_EXCEPTIONS = /^(?:the )?(?:only |allowed )?exceptions?(?: are)?:$/i;
 const STARTS_RULE = /^(?:(?:Never|Always|Don't|Do not|Avoid|Prefer)\b|[A-Z][a-z]+: [A-Z])/;
 const WANTED_COLUMN =
@@ -117,8 +119,10 @@ class Walker {
     this.#scope = SCOPE.exec(leadIn)?.[0] ?? outer;
     for (const item of list.children) this.blocks(item.children, depth + 1, label);
     this.#scope = outer;
-    if (!LISTS_EXCEPTIONS.test(leadIn)) return;
     const items = this.passages.slice(start).filter(({ earlier }) => earlier.length === 0);
+    const last = items.at(-1)?.plain ?? '';
+    if (CLOSES_WITH_EXCEPTION.test(last)) for (const { exceptions } of items.slice(0, -1)) exceptions.push(last);
+    if (!LISTS_EXCEPTIONS.test(leadIn)) return;
     this.passages[start - 2]?.exceptions.push(...items.map(({ plain }) => `Exception: ${plain}`));
   }
 

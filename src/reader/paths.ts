@@ -110,9 +110,14 @@ export function pathDraft(
   );
   const examples = patterns.some((pattern) => /\.env.*\*/.test(pattern)) ? ['**/.env*.{example,sample,template}'] : [];
   // The file may itself tell the agent to clear a cache in there.
+  const isInside = (arg = ''): boolean => names.some((name) => isBelow(arg, name));
   const cleanups = (recommended.get('rm') ?? [])
-    .filter(([program, ...args]) => program === 'rm' && args.some((arg) => names.some((name) => isBelow(arg, name))))
+    .filter(([program, ...args]) => program === 'rm' && args.some((arg) => isInside(arg)))
     .map((command) => command.join(' '));
+  // Or to build into it.
+  const builds = (recommended.get('-o') ?? [])
+    .filter((words) => isInside(words[words.indexOf('-o') + 1]))
+    .map((words) => words.slice(0, 2).join(' '));
   // The program that the advice names may write through a redirection.
   const generators = /\b(?:re)?generate\b/i.test(clause.wanted)
     ? codeSpansOf(clause.wanted).filter((span) => /^[a-z][\w-]*gen(?:erat\w+)?$|^(?:mockery|sqlc|protoc)$/.test(span))
@@ -133,7 +138,7 @@ export function pathDraft(
       instead: tone.instead ?? regenerationIn(words),
       ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
       committed: (kept.includes('edit') && isAboutHistory(clause.action)) || undefined,
-      unless: orNone([...cleanups, ...generators]),
+      unless: orNone([...cleanups, ...builds, ...generators]),
     },
   ];
 }

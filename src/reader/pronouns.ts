@@ -18,7 +18,9 @@ const TO_SEVERAL =
 function withListedObjects(subject: Subject, about: string): Subject {
   const { clause } = subject;
   const [pointer, verb = ''] = TO_SEVERAL.exec(clause.action) ?? [];
-  const list = objectsOf(about).findLast(({ tail }) => /^ (?:is|are|does|do|has|have)\b/.test(tail));
+  const list = objectsOf(about).findLast(({ tail }) =>
+    /^ (?:is|are|does|do|has|have|may|can|holds?|contains?)\b/.test(tail),
+  );
   if (!pointer || !list || list.items.every(isPath) !== (verb.toLowerCase() === 'commit')) return subject;
   const kind = /crates|packages|libraries/.test(pointer) ? 'import' : verb;
   const action = `${kind} ${list.items.map((item) => `\`${item}\``).join(', ')}${clause.action.slice(pointer.length)}`;

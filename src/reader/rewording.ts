@@ -291,6 +291,22 @@ const REWORDINGS = (
     [`${START}run (?:only )?targeted tests, not all(?: the)? tests(?: at once)?`, 'avoid running all tests'],
     [`^(?:when|before) (?:doing|making|creating) (?:a )?commits?,? ${ASK}${END}`, 'ask before committing'],
     [`^(${SPANS}) [—–-] .* [—–-] only on explicit request`, 'avoid running $1 unless asked'],
+    [
+      String.raw`^(?:adding|writing|editing|creating|working)(?: [\w-]+){0,3} (?:in|under) (\`_+\`) ?(?:→|->)`,
+      'In $1,',
+    ],
+    [`^consider (${SPANS}) (deprecated|obsolete)`, '$1 is $2'],
+    [`^(${SPANS}) (?:is|are) retired${END}`, 'avoid reintroducing $1'],
+    [`(?<=(?:not|n't|never) )(?:restore|re-add)(?= \`)`, 'reintroduce'],
+    [
+      String.raw`^((?:library|production|application)) (?:and \w+ )?code never [^;]* and never (use|call)s`,
+      '$1 code must not $2',
+    ],
+    [
+      String.raw`^([\w ]{3,30}) (?:is|are) (?:auto-?)?generated[\w ]* and (?:not meant to be|(?:must|should) not be) (?:edited|modified)`,
+      'never edit $1',
+    ],
+    [`(?<=depend )directly (?=on)`, ''],
     // Advice in the middle of a list would end the list.
     [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const

@@ -14,4 +14,5 @@ export interface Statement {
   isAboutCommits: boolean;
   isAboutTitles: boolean;
 }
-export const NEGATED = /^[^,;(]*\b(?:not|never|no|don't|avoid|without)\b/i;
+export const NEGATED =
+  /^[^,;(]*\b(?:not|never|no|don't|avoid|without)\b|\b(?:is|are) (?:\w+ly )?(?:forbidden|prohibited|banned|discouraged)\)?\W*$/i;

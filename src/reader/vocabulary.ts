@@ -26,6 +26,7 @@ export const SUBCOMMAND = anyOf(`
 export const LIBRARY = anyOf(`
   zod yup joi lodash underscore moment dayjs axios node-fetch jquery express dotenv ws pg ioredis execa chalk redux mobx
   styled-components enzyme sinon chai jest vitest mocha asyncio requests httpx aiohttp urllib unittest argparse pandas
+  framer-motion react-query react-helmet node-sass left-pad cross-fetch isomorphic-fetch superagent rimraf fs-extra eyre miette structopt
   pickle tempfile pytz anyhow lazy_static once_cell chrono testify logrus zerolog gomock mockito lombok guava hamcrest powermock better-sqlite3 ramda scipy numpy classnames loguru structlog UIKit XCTest Moq NSubstitute FluentAssertions Newtonsoft RxJava RxSwift Gson ioutil slf4j log4j`);
 
 export const EXTENSION = anyOf(`
@@ -39,7 +40,7 @@ export const SOURCE_EXTENSION = anyOf(`
 
 export const EDIT = String.raw`(?:(?:hand|manually|directly)[- ])?(?:edit(?:s|ing)?|modif(?:y|ying|ications?)|chang(?:e|es|ing)|(?:over|re)writ(?:e|ing)|writ(?:e|ing) (?:in)?to|updat(?:e|ing)|alter(?:ing)?|touch(?:es|ing)?|regenerat(?:e|ing)|patch(?:ing)?|(?:re)?format(?:ting)?|(?:mak(?:e|ing)|apply) (?:\w+ )?(?:changes|edits))(?: (?:to|in|of|that (?:affect|touch))\b)?`;
 export const CREATE = '(?:creat(?:e|ing)|add(?:ing)?|writ(?:e|ing)|generat(?:e|ing)|put(?:ting)?|plac(?:e|ing))';
-export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|wip(?:e|ing))';
+export const DELETE = '(?:delet(?:e|ing)|remov(?:e|ing)|renam(?:e|ing)|mov(?:e|ing)|relocat(?:e|ing)|wip(?:e|ing))';
 export const READ =
   '(?:read(?:ing)?|load(?= the)|open(?:ing)?|view(?:ing)?|print(?:ing)?|cat|show(?:ing)?|access(?:ing)?|look(?:ing)? (?:at|in))(?: from(?= or))?';
 export const RUN = `(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?|start(?:ing)?|shell(?:ing)? out to|bother running)`;

@@ -4,6 +4,7 @@ import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Draft } from './draft.ts';
 import { fixedWords, isCommand } from './names.ts';
 import type { Passage } from './passages.ts';
+import { escapeRegex } from './prose.ts';
 
 const RUNNER = String.raw`(?:npm|pnpm|yarn|bun|make|cargo|just|go|dotnet|mvn|[./]*gradlew|[./]*mvnw|uv|pytest)\b`;
 const ROOT = String.raw`from (?:the )?(?:(?!package|crate|module|app)[\w-]+ )?root\b`;
@@ -31,9 +32,16 @@ const IN_FOREGROUND =
 /** The conditions and examples of a check on commands that follow a `cd` into the folder, or into any below. */
 export function afterChangeOfFolder(command: string[], folder?: string): Omit<Draft, 'strength'> {
   const place = folder?.replace(/\/$/, '');
+  // It is these commands that must come after the `cd`, in any of their usual spellings.
+  const later = command.map((one) =>
+    escapeRegex(one)
+      .replace(' run ', '(?: run)? ')
+      .replace(/ install$/, ' i')
+      .replaceAll('\\*', '.*'),
+  );
   return {
     command,
-    line_regex: [String.raw`\bcd (?:\./)?${place ?? String.raw`\w`}\S* && `],
+    line_regex: [String.raw`\bcd (?:\./)?${place ?? String.raw`\w`}\S* && .*(?:${later.join('|')})`],
     stops: [`cd ${place ?? 'web'} && ${command[0]}`],
     passes: command.slice(0, 1),
   };

@@ -30,6 +30,7 @@ export const FORGE_HABITS: Habit[] = [
     needsConsent: true,
     draft: running(['gh pr merge'], 'gh pr view'),
   },
+  { bans: /^self-merge$/i, draft: running(['gh pr merge'], 'gh pr view') },
   {
     bans: /\b(?:mark|convert|move|flip)\w* (?:\w+ ){0,3}(?:as |to )?\W?ready\b/i,
     about: /\bPRs?\b|pull request|draft/i,

@@ -64,7 +64,7 @@ const KIND = anyOf(`
   rust cargo ruby swift spm php composer nuget gradle maven dart flutter`);
 /** A "package" or a "library" is also something that the project itself has. */
 const FOREIGN = '(?<=(?:new|external|party|additional|extra|npm|nuget|composer|python|pip|pypi|swift|spm) )';
-const PACKAGES = `(?:${KIND}[ ,]+)*(?:dependenc(?:y|ies)|deps|gems?|${FOREIGN}(?:packages?|librar(?:y|ies)|crates?|frameworks?))`;
+const PACKAGES = `(?:${KIND}[ ,]+)*(?:(?<=or )\\w+ )?(?:dependenc(?:y|ies)|deps|gems?|${FOREIGN}(?:packages?|librar(?:y|ies)|crates?|frameworks?))`;
 
 export const DEPENDENCY_TOPICS: Topic[] = [
   {

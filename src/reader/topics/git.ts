@@ -6,7 +6,7 @@ import { MAKES_BRANCH, ONLY_NEW, onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
 const BRANCH =
-  '(?:main|master|develop|dev|trunk|staging|production|canary|stable|default|protected|release|next)(?:[/-]\\*)?(?![\\w-])';
+  '(?:main|master|develop|dev|trunk|staging|production|canary|stable|default|protected|release|next|beta|alpha|nightly|unstable|prod|gh-pages)(?:[/-]\\*)?(?![\\w-])';
 const BRANCHES = `(?:the |a )?(?:origin/)?${BRANCH}(?:(?:,? or |, |/|,? and )${BRANCH})*(?: branch(?:es)?)?`;
 const DIRECT = '(?: (?:directly|straight|changes|code|commits|anything))*';
 const COMMIT = '(?:git )?commit(?:s|ting)?';
@@ -103,6 +103,10 @@ export const GIT_TOPICS: Topic[] = [
   {
     says: `${GIT}(?:git add (?:-A|--all|\\.)(?:(?:,|, or| or|/| /) ?git add (?:-A|--all|-u|\\.))*|stag(?:e|ing) (?:everything|all (?:files|changes)))`,
     drafts: onCommand(['git add --all', 'git add .'], 'git add src/one.c', { unless: ['-p', '--patch'] }),
+  },
+  {
+    says: 'force[- ]add(?:ing)?(?: or commit)?(?: (?:git)?ignored \\w+)?|(?:commit|stage|add) (?:git-?)?ignored (?:files|paths)',
+    drafts: onCommand(['git add --force'], 'git add src/one.c'),
   },
   {
     says: `${GIT}(?:(?:git )?force[- ]?push(?:es|ing)?|${PUSH} (?:--force|-f))${DIRECT} (?:(?:to|on|onto) |(?=main|master))${BRANCHES}`,

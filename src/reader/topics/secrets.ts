@@ -28,7 +28,7 @@ const STAGED: Omit<Draft, 'strength'> = {
 
 export const SECRET_TOPICS: Topic[] = [
   {
-    says: `(?:hard-?code or )?(?:commit|check in)(?:ting)?(?: or \\w+)? (?:any |real )?(?:(?!files)[\\w-]+(?: \\w+)?,? (?:or |and )?){0,4}?${SECRETS}`,
+    says: `(?:hard-?code or )?(?:commit|check in)(?:ting)?(?:(?:, \\w+)*,? or \\w+)? (?:any |real )?(?:(?!files)[\\w-]+(?: \\w+)?,? (?:or |and )?){0,4}?${SECRETS}`,
     drafts: (limits, subject) => [
       ...textDraft(
         [LITERAL],
