@@ -100,6 +100,8 @@ function namedSign(code: string, words: string, wanted: readonly string[]): Sign
   const [, variant] = /^(dark|hover|focus):$/.exec(code) ?? [];
   if (variant) return { regex: [String.raw`["'\s]${variant}:[a-z]+-`], stops: `class="${variant}:bg-black"` };
   if (/^[\w:-]+="\[\]"$/.test(code)) return { text: [code.slice(0, -2)], stops: code };
+  // A type of Flow.
+  if (/^\$[A-Z][a-z]+[A-Z]\w+(?:<>)?$/.test(code)) return { text: [code.replace('>', '')], stops: code };
   // A namespace of PHP.
   if (/^\\?(?:[A-Z]\w+\\){2,}\w*$/.test(code)) return { text: [code.replace(/^\\/, '')], stops: code };
   // A class of the JVM is imported, and then named without its package.

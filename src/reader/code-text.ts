@@ -19,7 +19,9 @@ export function textDraft(signs: readonly Sign[], limits: Limits, subject: Subje
     (clause.isContrast && limits.in.length === 0) ||
     clause.strength === 'remind' ||
     signs.some(({ isCommon }) => isCommon);
-  if (!first || (limits.unseen === 'place' && isUnsure)) return [];
+  // In "Edge code must not use `a`", the rule is for a part of the project that no path is known for.
+  const isForOthers = /^in (?!the |all |new |our |non-)[\w-]+ code$/i.test(clause.condition) && limits.in.length === 0;
+  if (!first || (limits.unseen === 'place' && (isUnsure || isForOthers))) return [];
   const all = (key: 'text' | 'regex' | 'unless_regex' | 'in' | 'except'): string[] =>
     signs.flatMap((sign) => sign[key] ?? []);
   if (limits.messages.length > 0) {

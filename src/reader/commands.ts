@@ -128,7 +128,16 @@ function commandDraft(item: string, tail: string, limits: Limits, subject: Subje
 
   // Bun's own test runner is another program than the project's script of that name.
   if (command === 'bun test' && recommended.get('bun')?.some((line) => line.join(' ').startsWith('bun run test')))
-    return [{ ...toneOf(clause, { ...limits, unseen }), ...onSpelling(command, []), passes: ['bun run test'] }];
+    return [
+      {
+        ...toneOf(clause, { ...limits, unseen }),
+        ...onSpelling(command, []),
+        passes: ['bun run test'],
+        exact: /\bbare\b/.test(clause.action) || undefined,
+        stops: [command],
+        outranks: 'same',
+      },
+    ];
   if (wanted.some((span) => isOtherVersion(command, span)) || isSystems)
     return [{ ...toneOf(clause, { ...limits, unseen }), ...onSpelling(command, wanted) }];
 

@@ -60,7 +60,7 @@ export const LANGUAGES = {
 };
 
 const CONSENT =
-  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'-]+,? ){0,6}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|say(?:s|ing)?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
+  /\b(?:(?<ask>without|until|before)|unless|if not|except (?:when|if|on|with)) (?:[\w'/-]+,? ){0,10}?(?:ask|request|instruct(?:ed|ions?|s)?\b|told|tells?\b|approv|permission|permitted|confirm|consent|discuss|authoriz|sign-off|consult|go-ahead|direct(?:ed|ion)|say(?:s|ing)?\b|checking with|agree|prompted|coordinat|wants?\b|specifie[sd]|(?:human|maintainer|team) review|review(?:ed)?\b|raising).*/i;
 const EXCEPTION =
   /\(?\b(?:except(?: for)?|other than|apart from|excluding|but not|outside(?: of)?|(?:allowed|ok|okay|fine)(?: only)?(?= in)|unless|without)\b.*/i;
 const SOFTENER =
@@ -118,7 +118,7 @@ function languageIn(words: string): string | undefined {
 
 const pathsIn = (words: string, layout: Layout): string[] =>
   codeSpansOf(words)
-    .filter((span) => isPath(span) && !/^[@~]/.test(span))
+    .filter((span) => (isPath(span) || (span.startsWith('.') && layout.has(span))) && !/^[@~]/.test(span))
     .flatMap((path) => layout.patternOf(path) ?? []);
 
 /** The folders that are named like the words of a place: `Views` for "in view code". */
@@ -157,8 +157,10 @@ function readPlace(text: string, limits: Limits, layout: Layout): void {
   if (/\b(?:PR|pull request|issue|review) comments\b/i.test(plain)) limits.messages.push('comment');
   limits.isInFilesToo = /\b(?:source|code|files|docs|documentation)\b(?=,| or | and |\W*$)/i.test(plain);
   if (limits.messages.length > 0) return;
-  if (paths.length > 0) limits.in.push(...paths);
-  else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
+  if (paths.length > 0) {
+    limits.in.push(...paths);
+    if (/^(?:production|non-test) /i.test(plain)) limits.except.push(...TESTS);
+  } else if (/^tests? (?:or|and) (?:production|source)|^(?:production|source)(?: code)? (?:or|and) tests?/i.test(plain))
     return;
   else if (/^(?:public )?header(?:s| files)\b/i.test(plain)) limits.in.push('**/*.{h,hh,hpp}');
   else if (/^(?:CI|(?:CI |GitHub (?:Actions )?)?workflows?)(?: (?:commands|steps|files|jobs))?\W*$/.test(plain)) {

@@ -11,7 +11,7 @@ const MANAGERS = [
   String.raw`(?:^|[:;,—] |\b(?:we|always|only|must|please|project|repo|repository|monorepo|workspace|codebase) )(?:uses? (?:only )?|stick (?:to|with) |package manage(?:r|ment)(?: is|:| [—-]) )${NAME}${FOR_PACKAGES}`,
   String.raw`\b(?:dependencies|deps|packages|project|repo|repository|monorepo)(?: is| are)? (?:always |only )?(?:managed|installed) (?:with|by|via|using|through) ${NAME}(?: workspaces)?(?:\W*$| \(| only)`,
   `(?:^|: |always |only )(?:install|manage|add) (?:all )?(?:dependencies|deps|packages) (?:only )?(?:with|via|using|through) ${NAME}`,
-  String.raw`(?:^|: )${NAME}(?: (?:only|exclusively)(?:\W*$| ?[,;(])| (?:is|as) (?:the |our )?(?:\w+ ){0,2}package manager|.*\bthe only tool\b| [—–-]+ package manager\W*$| is (?:required|mandatory)\W*$)`,
+  String.raw`(?:^|: )${NAME}(?: (?:only|exclusively)(?:\W*$| ?[,;(])| (?:is|as) (?:the |our )?(?:\w+ ){0,2}package manager|.*\bthe only tool\b| [—–-]+ package manager\W*$| is (?:required|mandatory)(?: by \S+)?\W*$)`,
   `(?:^|: )package manage(?:r|ment): ${NAME}(?! or| and| for|,)`,
   String.raw`\b(?:ensure|make sure) ${NAME} is used`,
   String.raw`\b(?:are using|use) only ${NAME},`,
@@ -24,6 +24,7 @@ const RUNNER = String.raw`(?:the )?\`(?<runner>(?:uv|poetry|pipenv|pixi|pdm) run
 const TOOLS = String.raw`(?:(?:all|any|every|the|python|ruby|project|repo|dev|cli|\`python3?\`) )*(?:commands?|tools?|tooling|scripts?|everything|anything|code|python\b)`;
 const THROUGH = '(?:with|via|through|using|under)';
 const RUNNERS = [
+  String.raw`^(?:everything (?:runs|goes)|always (?:run|execute) (?:all )?commands) ${THROUGH} \`(?<runner>uv|poetry)\`\W*$`,
   String.raw`\buse \`(?<runner>uv|poetry)\` (?:to run (?:all )?\`?python|for (?:all (?:\`?python\`? )?|\`?python\`? )commands)`,
   String.raw`^all \`python\` \w+ must (?:be \w+|go) ${THROUGH} \`(?<runner>uv|poetry)\``,
   String.raw`\b(?:always (?:use|run \w+ ${THROUGH})|prefix (?:\S+ ){1,3}with|must (?:use|be run ${THROUGH})) \`(?<runner>(?:uv|poetry|pipenv|pixi) run|(?:bundle|mise) exec)\b`,

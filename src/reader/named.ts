@@ -140,7 +140,9 @@ function installDraft(items: readonly string[], lead: string, limits: Limits, { 
   const isListOfThem = isAdded || items.some((item) => KNOWN_LIBRARY.test(item));
   const argument = items.filter((item) => KNOWN_LIBRARY.test(item) || (isListOfThem && /^[@a-z][\w/-]+$/.test(item)));
   if (argument.length === 0 || limits.unseen || limits.in.length + limits.except.length > 0) return [];
-  const isWholeRule = lead === '' && !STANDARD_LIBRARY.test(items.join(' ')) && /^\W*no `.*`\W*$/i.test(passage.plain);
+  const isWholeRule =
+    !STANDARD_LIBRARY.test(items.join(' ')) &&
+    /^\W*(?:no|(?:never|do not|don't) use) `[^;:]*`\W*$/i.test(passage.plain);
   if (clause.isContrast || !(isWholeRule || /^(?:add|install|introduce|depend on|bring in) /i.test(lead))) return [];
   return [{ ...toneOf(clause, limits), ...onInstalling(argument) }];
 }

@@ -51,8 +51,9 @@ const EXEMPTS = /^`.{1,80}` (?:is|are) exempt\b/;
 const CLOSES_WITH_EXCEPTION = /^`[^`]+` is (?:the|an) (?:only |one |sole )?exception\b/;
 const LISTS_EXCEPTIONS = /^(?:the )?(?:only |allowed )?exceptions?(?: are)?:$/i;
 const STARTS_RULE = /^(?:(?:Never|Always|Don't|Do not|Avoid|Prefer)\b|[A-Z][a-z]+: [A-Z])/;
+const OUTDATED_COLUMN = /^(?:deprecated|removed)(?: API)?$|\((?:deprecated|removed)[\w/]*\)$/i;
 const WANTED_COLUMN =
-  /✅|^(?:use|do|prefer\w*|good|correct|right|instead|use instead|(?:do|use) this|replacement|alternative)$/i;
+  /✅|\(correct\)$|^(?:use|do|prefer\w*|good|correct|right|instead|use instead|(?:do|use) this|replacement|alternative)$/i;
 
 const cellsOf = (row: string): string[] => {
   const bars = [...maskCode(row).matchAll(/(?<!\\)\|/g)].map(({ index }) => index);
@@ -213,7 +214,9 @@ class Walker {
 
   #readTable([header = '', , ...rows]: readonly string[], first: number, label: Label | undefined): void {
     const names = cellsOf(header.slice(0, MAX_SENTENCE));
-    const labels = names.map((name) => labelOf(/❌|^instead of$|^not(?: this)?$/iu.test(name) ? 'Never' : name));
+    const labels = names.map((name) =>
+      labelOf(/❌|^instead of$|^not(?: this)?$/iu.test(name) ? 'Never' : OUTDATED_COLUMN.test(name) ? 'Avoid' : name),
+    );
     const bad = labels.findIndex((one) => one?.kind === 'forbids');
     const good = names.findIndex((name, index) => index !== bad && WANTED_COLUMN.test(name));
     rows.forEach((text, index) => {

@@ -68,6 +68,7 @@ export function plainOf(markdown: string): string {
     .replace(/\\`([^`\\]+)\\`/g, '`$1`')
     .replace(/(?<=\w-) (?=edit)/g, '')
     .replace(/(?<=\w`):s\b/g, 's')
+    .replaceAll('(..)', '(...)')
     .replace(/``+ ?(.+?) ?``+/g, (_, code: string) => `\`${code.replaceAll('`', "'")}\``)
     // Elixir names a function with its arity: `IO.inspect/2`.
     .replace(/(?<=`[A-Z][\w.]*\.[a-z_]+[!?]?)\/\d(?=`)/g, '')
@@ -93,7 +94,7 @@ export function plainOf(markdown: string): string {
       .replace(/ ?\((?:—|["“]—["”])\)/g, '')
       .replace(/["“]—["”]/g, 'em dashes')
       .replace(/"([a-z:]+)"(?=(?: or "[a-z:]+")? (?:command|script)s?\b)/g, '`$1`')
-      .replace(/\bclippy(?= directly)/gi, 'cargo clippy')
+      .replace(/(?<!cargo )\bclippy(?= directly)/gi, 'cargo clippy')
       .replace(/\bCMake(?= directly)/g, 'cmake')
       .replace(PAIR, '$1 or ')
       .replace(BARE_CODE, '`$&`')

@@ -307,6 +307,16 @@ const REWORDINGS = (
       'never edit $1',
     ],
     [`(?<=depend )directly (?=on)`, ''],
+    [`(?<=\`) for (?:all )?new code${END}`, ''],
+    [`^on (\`_+\`|main|master)[:,] ((?:never|do not|don't) (?:commit|push)(?: or (?:commit|push))?)`, '$2 on $1'],
+    [String.raw`(?<=before )(?:an?|any|every|each) (?=(?:force[- ])?push\b|commit\b)`, ''],
+    [`${START}no need to (edit|update) (the changelog|${SPANS})(?: ever)?`, 'avoid editing $2'],
+    [
+      `^(?:the )?files (?:in )?(?:here|in this (?:folder|directory)) (?:cannot|can't|must not|should not) be (?:edited|modified)`,
+      'never edit them',
+    ],
+    [`^keep (${SPANS}) out of (commit messages|PR (?:titles|descriptions))`, 'avoid $1 in $2'],
+    [String.raw`^no [\w -]{1,25}: (?=(?:leave|use|add) no )`, ''],
     // Advice in the middle of a list would end the list.
     [String.raw`(?<=\`) \(use \`_+\`(?: instead)?\)(?=, (?:or |bare )*\`)`, ''],
   ] as const

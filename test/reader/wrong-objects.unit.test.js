@@ -69,3 +69,30 @@ describe('a convention holds however the command is spelled', () => {
     ['Never create branches unless asked.', 'git switch --create a', 'git -c color.ui=no switch a', 'git branch -m a'],
   ]);
 });
+
+describe('words around a common rule', () => {
+  enforces([
+    ['Use `const`, not `var` for new code.', 'a.js << var a = 1;', 'a.js << const a = 1;'],
+    ['On `main`: never push without approval.', 'git push origin main', 'git push origin topic'],
+    ['Ask before any force push.', 'git push --force-with-lease', 'git push'],
+    ['No need to edit the changelog.', 'CHANGELOG.md << a', 'NEWS.md << a'],
+    ['- `gen/`: Types. Files in here cannot be modified directly.', 'gen/a.go << a', 'src/a.go << a'],
+    ['Do not add machine-generated co-author trailers.', 'git commit -m "Co-authored-by: Claude"', 'git commit -m a'],
+    ["Don't post pull request or issue comments unless asked.", 'gh pr comment 1 -b a', 'gh pr view 1'],
+    ['Everything runs through `uv`.', 'pytest -q', 'uv run pytest -q'],
+    ["Don't use `ws`.", 'bun add ws', 'bun add zod'],
+    ['Use `Readonly<>`, not `$ReadOnly<>`.', 'a.js << type A = $ReadOnly<B>;', 'a.js << type A = Readonly<B>;'],
+    [
+      '| Deprecated | Replacement |\n|---|---|\n| `.into_rows()` | `.rows()` |',
+      'a.rs << a.into_rows()',
+      'a.rs << a.rows()',
+    ],
+    [
+      'No dynamic imports in production `app/src` code.',
+      "app/src/a.ts << import('a')",
+      "app/src/a.test.ts << import('a')",
+    ],
+    ['Never run bare `bun test`.\n\n```sh\nbun run test\nbun test\n```', 'bun test', 'bun run test', 'bun test a.ts'],
+  ]);
+  givesNoCheck(['Latency-critical code must not use `node:zlib`.']);
+});

@@ -12,7 +12,7 @@ export const FORGE_HABITS: Habit[] = [
     draft: running(['gh pr create'], 'gh pr create --draft', { unless: ['--draft', '-d'], instead: 'Pass `--draft`.' }),
   },
   {
-    bans: /\b(?:post|leave|make|submit|send|author|write|publish)\b,? (?:(?:an?|any|the|or|submit|github|PR|issue|issue\/PR|review|public),? )*(?:comments?|repl(?:y|ies)|reviews)\b(?! (?:in|to|on) (?:the )?(?:code|source))(?=.*\b(?:github|PRs?|pull requests?|issues?|maintainers?|behalf|autonom|approv|authoriz|permission|ask))|\b(?:respond|reply) to (?:an? |any |the )?(?:PR |review |issue )?(?:comments?|reviews?|reviewers?|maintainers?|issues?|threads?)|\bauthor (?:issue|PR)\S* comments|\bcomment on (?:\w+ ){0,2}(?:issues?|PRs?|pull requests?)/i,
+    bans: /\b(?:post|leave|make|submit|send|author|write|publish)\b,? (?:(?:an?|any|the|or|submit|github|PR|pull request|issue|issue\/PR|review|public),? )*(?:comments?|repl(?:y|ies)|reviews)\b(?! (?:in|to|on) (?:the )?(?:code|source))(?=.*\b(?:github|PRs?|pull requests?|issues?|maintainers?|behalf|autonom|approv|authoriz|permission|ask))|\b(?:respond|reply) to (?:an? |any |the )?(?:PR |review |issue )?(?:comments?|reviews?|reviewers?|maintainers?|issues?|threads?)|\bauthor (?:issue|PR)\S* comments|\bcomment on (?:\w+ ){0,2}(?:issues?|PRs?|pull requests?)/i,
     about: FORGE,
     draft: running(['gh pr comment', 'gh issue comment', 'gh pr review'], 'gh pr view 1 --comments'),
   },

@@ -250,7 +250,7 @@ export const GIT_TOPICS: Topic[] = [
     drafts: onCommand(['git stash'], 'git stash list', { unless: ['git stash list', 'git stash show'] }),
   },
   {
-    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI}\\]?)?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?)|authors(?= in commit))|(?:say|claim) (?:that )?you co-?authored(?: an? commit)?`,
+    says: `(?:(?:add|includ|put|append|list|mention|credit|us|leav)\\w* )?(?:an? |any |the )?(?:(?:machine|auto)-generated )?["']?(?:co-?authored[- ]by:?|co-?author(?:ship|s)?|${AI}(?:[- ]generated)?(?:/\\w+)? (?:attributions?|references?|signatures?|mentions?|co-?author\\w*|branding|credits?)|${AI}(?: \\(\\w+\\))? as (?:a |an |the )?(?:co-?)?author|(?:🤖 )?generated[- ](?:with|by)(?: \\[?${AI}\\]?)?(?=["']| footer| line| in)|attribution (?:lines?|footers?|trailers?)|authors(?= in commit))|(?:say|claim) (?:that )?you co-?authored(?: an? commit)?`,
     drafts: attribution,
   },
   {
