@@ -15,6 +15,8 @@ export function parseCheck(bytes: Uint8Array, file: string): { check: Check; fai
 }
 
 const MAX_INLINE_LIST = 80;
+/** On one line, the marks of a list or a quotation would pass for words of the sentence. */
+const LINE_START = /\n[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/g;
 
 /** The text of a check's file. The sentence comes first, and the examples last. */
 export function formatCheck({ rule, source, verdict, reminder, instead, stops, passes, ...conditions }: Check): string {
@@ -24,7 +26,7 @@ export function formatCheck({ rule, source, verdict, reminder, instead, stops, p
   ]);
   const document = new Document(
     {
-      ...{ version: 1, rule: rule.replace(/\s+/g, ' '), source },
+      ...{ version: 1, rule: rule.replace(LINE_START, ' ').replace(/\s+/g, ' '), source },
       ...(reminder ? { reminder } : { verdict }),
       ...Object.fromEntries(alone),
       ...{ instead, stops, passes: passes.length > 0 ? passes : undefined },
@@ -32,9 +34,19 @@ export function formatCheck({ rule, source, verdict, reminder, instead, stops, p
     { aliasDuplicateObjects: false },
   );
   visit(document, {
+    // Spread over lines, an example that holds a code fence would look like a file pasted from a chat.
+    Scalar(_, scalar) {
+      if (String(scalar.value).includes('\n')) scalar.type = 'QUOTE_DOUBLE';
+    },
     Seq(_, list) {
       list.flow = list.items.every(isScalar) && list.items.join(', ').length <= MAX_INLINE_LIST;
     },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false, singleQuote: true, blockQuote: false });
+  return document.toString({
+    lineWidth: 0,
+    flowCollectionPadding: false,
+    singleQuote: true,
+    blockQuote: false,
+    doubleQuotedAsJSON: true,
+  });
 }

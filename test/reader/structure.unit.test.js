@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checksOf, enforces, givesNoCheck } from './support.js';
+import { checksOf, enforces, givesNoCheck, open } from './support.js';
 
 describe('commands', () => {
   enforces([
@@ -68,4 +68,13 @@ test('a sentence that points back is quoted with the one that names its object',
   const paragraphs = ['`a/one.ts` is generated. Do not modify it.', '`a/two.ts` is generated. Do not modify it.'];
   const checks = await checksOf([...paragraphs, 'The tests are slow. Never run `make all`.'].join('\n\n'));
   expect(checks.map(({ rule }) => rule)).toEqual([...paragraphs, 'Never run `make all`.']);
+});
+
+test('a draft may quote several items of a list, and have a code fence in an example', async () => {
+  const rule = '- `fix:` for faults\n- `feat:` for the rest';
+  const body = "gh pr create --body 'a\n```note\nb\n```'";
+  const draft = { rule, command: 'gh pr create', unless_regex: '```note', stops: 'gh pr create', passes: body };
+  const { passed, refused } = await open(`Prefixes:\n\n${rule}\n`).vetter.sort([draft]);
+  expect(refused).toEqual([]);
+  expect(passed[0].check).toMatchObject({ rule: '- `fix:` for faults `feat:` for the rest', passes: [body] });
 });
