@@ -25,7 +25,7 @@ test('init --yes and one approve enforce the sentences that a repository has, ea
   expect(must(repo.ruleseal('init', '--dry-run', ...flags))).toMatch(/2 sentences of your .* can be enforced/);
 
   expect(must(repo.ruleseal('init', '--yes', ...flags))).toMatch(
-    /These 2 sentences of your AGENTS\.md and web\/AGENTS\.md are enforced once/,
+    /misses many rules.* enforce --backend claude\n\nThese 2 sentences of your AGENTS\.md and web\/AGENTS\.md are enforced once/,
   );
   const { shown, asked } = await approve(repo);
   expect(shown).toMatch(/Do not edit `vendor\/`\.".*stopped 1 of 1 recent commit:\n +[0-9a-f]{8} change/s);

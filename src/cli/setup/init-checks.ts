@@ -6,6 +6,7 @@ import { pendingCommit } from '../../gate/staged.ts';
 import { findOffers, stageOffers } from '../../offers/offers.ts';
 import { soundChecks } from '../../offers/orphans.ts';
 import { enforcedText, sentencesText } from '../checks/wording.ts';
+import { paragraphs } from './wording.ts';
 
 /** For `init --yes`: stages a check for each sentence that can have one. Returns what could not be read. */
 export async function stageFoundChecks(clone: Clone): Promise<string[]> {
@@ -25,18 +26,19 @@ export async function checksSummary(
   const old = checkPaths(head.snapshot);
   const added = (await soundChecks(clone.reader, staged)).filter(({ path }) => !old.includes(path));
   const checks = added.map(({ path, check: { rule, source } }) => ({ path, rule, source }));
-  if (added.length > 0)
-    return {
-      checks,
-      text: enforcedText(
-        added.map(({ check }) => check),
-        isSigned,
-        colours,
-      ),
-    };
+  const run = invocation(clone.repo.commonDir);
+  if (added.length > 0) {
+    const limit = `The built-in reader misses many rules. To let a model find more: ${run} enforce --backend claude`;
+    const list = enforcedText(
+      added.map(({ check }) => check),
+      isSigned,
+      colours,
+    );
+    return { checks, text: paragraphs(colours.dim(limit), list) };
+  }
   const open = (await findOffers(clone, staged)).offers.flatMap(({ action, check }) =>
     action === 'add' ? [check] : [],
   );
-  const command = `${invocation(clone.repo.commonDir)} enforce${isDryRun ? ' --dry-run' : ''}`;
+  const command = `${run} enforce${isDryRun ? ' --dry-run' : ''}`;
   return { checks, text: open.length > 0 && `${sentencesText(open).phrase} can be enforced. To see how: ${command}` };
 }
