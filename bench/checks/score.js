@@ -56,7 +56,8 @@ async function loadRuleseal(scratch) {
     export { makeContext } from '../../src/guard/make-context.ts';
     export { findCheckout } from '../../src/git/checkout.ts';
     export { readWithModel } from '../../src/offers/model-reader.ts';
-    export { openSource, quoteTheSame } from '../../src/offers/offers.ts';`;
+    export { quoteTheSame } from '../../src/offers/likeness.ts';
+    export { openSource } from '../../src/offers/offers.ts';`;
   const outfile = join(scratch, 'dist/ruleseal.mjs');
   await build({
     stdin: { contents, resolveDir: fileURLToPath(new URL('.', import.meta.url)) },

@@ -45,7 +45,7 @@ function describeCall(check: Conditions): string {
     part(' in a line that matches ', check.line_regex),
     part(command.every((name) => name.startsWith('git push')) ? ' to the branch ' : ' on the branch ', check.branch),
     kind === 'order' ? ` after an edit${places}, until ${codes(check.after ?? [])} has run` : '',
-    excuse && `, unless with ${excuse}`,
+    excuse && (check.part && !unless ? `, unless that has ${excuse}` : `, unless with ${excuse}`),
   ].join('');
 }
 

@@ -80,7 +80,12 @@ const call = v.pipe(
     `must have exactly one of ${CALL_KEYS.join(', ')}`,
   ),
 );
-const example = v.lazy((value) => (typeof value === 'object' ? call : prose(2000)));
+/** YAML reads `git commit -m "fix: a"` as a key and its value. */
+const unquoted = v.custom<string>(() => false, 'has a colon and a space, so put single quotes around it');
+const example = v.lazy((value) => {
+  if (typeof value !== 'object') return prose(2000);
+  return Object.keys(value ?? {}).some((key) => key.includes(' ')) ? unquoted : call;
+});
 
 const entries = section({
   version: v.literal(1, 'must be 1. A check from a newer ruleseal needs that version'),

@@ -1,5 +1,5 @@
 import { RulesealError } from '../base/errors.ts';
-import { type Check, kindOf, MAX_CHECKS } from '../checks/check.ts';
+import { type Check, MAX_CHECKS } from '../checks/check.ts';
 import type { StoredCheck } from '../clone/checks.ts';
 import type { Clone } from '../clone/clone.ts';
 import { type Snapshot, stateAt } from '../core/approval/snapshot.ts';
@@ -10,10 +10,12 @@ import { splitFields } from '../git/names.ts';
 import type { Repository } from '../git/repository.ts';
 import { readInstructionFile } from '../reader/read.ts';
 import type { InstructionFile, Project, Reading } from '../reader/reading.ts';
-import { likeness, plainWords } from '../reader/sentence.ts';
+import { plainWords } from '../reader/sentence.ts';
 import { stage, storeFile } from '../review/staging.ts';
+import { conditionsOf, quoteTheSame } from './likeness.ts';
 import { findOrphans, soundChecks } from './orphans.ts';
 import { findInstructionFiles } from './sources.ts';
+import { draftsOf, isOutgrown, successorOf, twinOf, withNewAdvice } from './successors.ts';
 import { type Tested, Vetter } from './vet.ts';
 
 /** A change to one check file that a person is asked to sign. */
@@ -40,7 +42,6 @@ export interface OfferRequest {
   reader?(source: Source, project: Project): Promise<Tested[]>;
 }
 
-const REWORDED = 0.6;
 const FILLER = /^(?:a|an|the|to|of|in|on|for|and|or|is|are|be|it|this|that|with|always|must|should|you|please)$/;
 
 export function projectOf(repo: Repository): Project {
@@ -50,21 +51,6 @@ export function projectOf(repo: Repository): Project {
 export function openSource(file: InstructionFile, project: Project): Source {
   const reading = readInstructionFile(file, project);
   return { file, reading, vetter: new Vetter(file, reading.recommended) };
-}
-
-/** Whether two checks quote one sentence. One of them may quote only a part of it. */
-export function quoteTheSame(one: string, other: string): boolean {
-  const [first, second] = [plainWords(one), plainWords(other)];
-  return first.includes(second) || second.includes(first);
-}
-
-/** The same for two checks that stop the same calls. */
-export function conditionsOf({ rule, source, instead, stops, passes, ...conditions }: Check): string {
-  return JSON.stringify(
-    Object.entries(conditions)
-      .filter(([, value]) => value !== undefined)
-      .sort(),
-  );
 }
 
 /** A file name from the first words of the sentence, so that two branches seldom choose the same one. */
@@ -82,46 +68,6 @@ export function freeCheckPath({ rule, folder }: Check, taken: Set<string>): stri
   for (let copy = 2; taken.has(path); copy++) path = checkPath(`${name}-${copy}`);
   taken.add(path);
   return path;
-}
-
-/** What takes the place of a check whose sentence has gone: a new check of a like sentence, or itself with that sentence. */
-async function successorOf({ check }: StoredCheck, fresh: Tested[], source?: Source): Promise<Tested | undefined> {
-  const isLike = (text: string): boolean => likeness(text, check.rule) >= REWORDED;
-  const at = [
-    fresh.findIndex((other) => conditionsOf(other.check) === conditionsOf(check)),
-    fresh.findIndex(
-      ({ check: other }) => other.source === check.source && kindOf(other) === kindOf(check) && isLike(other.rule),
-    ),
-  ].find((index) => index >= 0);
-  if (at !== undefined) return fresh.splice(at, 1)[0];
-  // A check does not pass to a sentence that no longer names what it is about.
-  const named = [...check.rule.matchAll(/`([^`]+)`/g)]
-    .map(([, span = '']) => span)
-    .filter((span) => conditionsOf(check).includes(JSON.stringify(span)));
-  const namesAll = (text: string): boolean => named.every((span) => plainWords(text).includes(plainWords(span)));
-  const reworded = source?.reading.directives.filter(({ text }) => isLike(text) && namesAll(text)) ?? [];
-  const [closest] = reworded.sort((a, b) => likeness(b.text, check.rule) - likeness(a.text, check.rule));
-  return source && closest && (await source.vetter.sort([{ ...check, rule: closest.text }])).passed[0];
-}
-
-/** Whether a check's words now stand only in a sentence that is new, as when "or `b`" is added to "Never run `a`". */
-function isOutgrown({ rule }: Check, before: Reading, after: Reading): boolean {
-  const holders = ({ directives }: Reading): string[] =>
-    directives.map(({ text }) => plainWords(text)).filter((text) => text.includes(plainWords(rule)));
-  const [old, now] = [holders(before), holders(after)];
-  return now.length > 0 && !now.some((text) => old.includes(text) || text === plainWords(rule));
-}
-
-const draftsOf = ({ directives }: Reading): Check[] => directives.flatMap(({ checks }) => checks);
-
-/** The same check from another sentence. Two sentences that say one thing share a check, which must outlive either. */
-async function twinOf(check: Check, sources: readonly Source[]): Promise<Tested | undefined> {
-  for (const { reading, vetter } of sources) {
-    const { passed } = await vetter.sort(draftsOf(reading).filter((draft) => kindOf(draft) === kindOf(check)));
-    const twin = passed.find((other) => conditionsOf(other.check) === conditionsOf(check));
-    if (twin) return twin;
-  }
-  return undefined;
 }
 
 /** The checks to add, change and drop so that they match the snapshot's instruction files. It writes nothing. */
@@ -151,6 +97,7 @@ export async function findOffers(
     opened.set(file, source);
     return source;
   };
+  const offers: Offer[] = [];
   const before = new Map<string, Reading>();
   for (const file of changed) {
     const text = earlier.get(file.path);
@@ -159,12 +106,12 @@ export async function findOffers(
     before.set(file.path, reading);
     const isUntouched = (path: string): boolean =>
       stateAt(since, path) === stateAt(snapshot, path) && !gone.some((orphan) => orphan.path === path);
-    orphans.push(
-      ...existing.filter(
-        ({ path, check }) =>
-          check.source === file.path && isUntouched(path) && isOutgrown(check, reading, open(file).reading),
-      ),
-    );
+    for (const stored of existing.filter(({ path, check }) => check.source === file.path && isUntouched(path))) {
+      const isGone = isOutgrown(stored.check, reading, open(file).reading);
+      const advised = !isGone && (await withNewAdvice(stored.check, reading, open(file)));
+      if (isGone) orphans.push(stored);
+      else if (advised) offers.push({ action: 'change', path: stored.path, ...advised });
+    }
   }
   const kept = existing.filter(({ path }) => !orphans.some((orphan) => orphan.path === path)).map(({ check }) => check);
   const seen = new Set(kept.map(conditionsOf));
@@ -188,13 +135,12 @@ export async function findOffers(
       if (seen.size < seen.add(conditionsOf(one.check)).size) fresh.push(one);
   }
 
-  const offers: Offer[] = [];
   // Those that go on as they were choose first, so that no other takes their successor.
   const unchanged = new Set(fresh.map(({ check }) => conditionsOf(check)));
   const goesOn = ({ check }: StoredCheck): number => Number(unchanged.has(conditionsOf(check)));
   for (const orphan of orphans.sort((a, b) => goesOn(b) - goesOn(a))) {
     const successor =
-      (await successorOf(orphan, fresh, sources.get(orphan.check.source))) ??
+      (await successorOf(orphan.check, fresh, sources.get(orphan.check.source), before.get(orphan.check.source))) ??
       (await twinOf(orphan.check, files.map(open)));
     const { path, check } = orphan;
     offers.push(successor ? { action: 'change', path, ...successor } : { action: 'drop', path, check, content: null });

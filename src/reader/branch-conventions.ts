@@ -1,9 +1,10 @@
 // How a branch is named, and what it starts from and goes to.
 
 import { maskCode } from '../boundaries/bullet.ts';
+import { either } from '../checks/describe.ts';
 import { escapeRegex } from './prose.ts';
 import { type Convention, NEGATED, type Statement } from './statement.ts';
-import { BRANCH_NAME, MAKES_BRANCH } from './topics/on-command.ts';
+import { BRANCH_NAME, LONG_LIVED, MAKES_BRANCH } from './topics/on-command.ts';
 
 const MAX_SHOWN_NAMES = 6;
 
@@ -25,8 +26,11 @@ export function branchName({ prose, spans, heading }: Statement): Convention[] {
   return [
     {
       ...BRANCH_NAME,
-      unless_regex: [`^(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`],
-      instead: `Name the branch like \`${[...new Set(names)].slice(0, MAX_SHOWN_NAMES).join('` or `')}\`.`,
+      unless_regex: [
+        `^(?:${isOpen ? String.raw`[\w.-]+/` : [...new Set(starts)].map(escapeRegex).join('|')})`,
+        LONG_LIVED,
+      ],
+      instead: `${names.every((name) => name.endsWith('/')) ? 'Start its name with' : 'Name it like'} ${either([...new Set(names)].slice(0, MAX_SHOWN_NAMES).map((name) => `\`${name}\``))}.`,
       stops: ['git switch -c topic'],
       passes: [`git switch -c ${starts[0] ?? 'fix/'}topic`],
     },

@@ -3,9 +3,10 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { barredBranchName, baseBranch, branchName, startPoint, wrongBase } from './branch-conventions.ts';
 import type { Draft } from './draft.ts';
+import { WRITES_MESSAGE } from './messages.ts';
 import type { Passage } from './passages.ts';
 import { type Convention, NEGATED, type Statement } from './statement.ts';
-import { BRANCH_NAME } from './topics/on-command.ts';
+import { BRANCH_NAME, LONG_LIVED } from './topics/on-command.ts';
 
 const BY_GIT = 'Merge |Revert |(?:fixup|squash|amend)!';
 
@@ -28,7 +29,7 @@ function onSubjects(
   [wrong, right]: [string, string],
 ): Convention[] {
   const on = (command: string, option: string): Convention => ({
-    command: [command],
+    command: command === 'git commit' ? [command] : WRITES_MESSAGE.pr,
     part: 'subject',
     ...check,
     stops: [`${command} ${option} '${wrong}'`],
@@ -189,7 +190,7 @@ function bodyFile({ sentence, prose }: Statement): Convention[] {
 function startOf(template: string): [pattern: string, sample: string] | undefined {
   const [, key] = /^\[?([A-Z]{2,})-(?:[#XN\d]+\b|[#<{])/.exec(template) ?? [];
   if (key) return [String.raw`\[?(?i:${key})-\d`, `${key}-1`];
-  if (/^\[[\w <>-]+\](?: |$)/.test(template)) return [String.raw`\[`, '[core]'];
+  if (/^\[[\w <>-]+\](?: |$)/.test(template)) return [String.raw`\[`, template.replace(/(?<=\]).*|[<>]/g, '')];
   return /^[<{](?:issue|ticket)[\w -]*[>}]-/.test(template) ? [String.raw`(?:[A-Za-z]+-)?\d`, '1'] : undefined;
 }
 
@@ -203,9 +204,9 @@ function template({ prose, spans, ...about }: Statement): Convention[] {
     return [];
   const instead = `Start it like \`${spans[0]}\`.`;
   if (!/^[^`]*\bbranch/i.test(prose))
-    return onSubjects(about, { unless_regex: [`^(?:${start}|${BY_GIT})`], instead }, ['mend', `${sample}-mend`]);
+    return onSubjects(about, { unless_regex: [`^(?:${start}|${BY_GIT})`], instead }, ['Mend it', `${sample} Mend it`]);
   const examples = { stops: ['git switch -c mend'], passes: [`git switch -c '${sample}-mend'`] };
-  return [{ ...BRANCH_NAME, unless_regex: [`^${start}`], instead, ...examples }];
+  return [{ ...BRANCH_NAME, unless_regex: [`^${start}`, LONG_LIVED], instead, ...examples }];
 }
 
 const CONVENTIONS = [

@@ -12,8 +12,9 @@ import { isKeepable } from './kept-files.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isFlag, isPath } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
-import { pathDraft, stagingDraft } from './paths.ts';
+import { pathDraft } from './paths.ts';
 import type { Sign } from './sign.ts';
+import { stagingDraft } from './staging.ts';
 import { anyOf, EDIT, FILLER, KEEPS } from './vocabulary.ts';
 
 const NEGATIVE = /\b(?:never|not|no|avoid|instead|rather|deprecated|legacy|forbid|ban|disallow|wrong|bad|over)|n't|❌/i;

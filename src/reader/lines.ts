@@ -2,7 +2,7 @@
 
 export const ANY_TYPE = /(?:[:<|=,]|=>|\bas)\s*any\s*(?:[,;)>=|[\]{}]|as |$)/;
 // The build escapes other characters than ASCII in a way that RE2 cannot read, so this pattern is a string.
-export const EMOJI = '[🌀-🫶✅❌✨⚡♻⬆⬇⭐⏪➕➖]';
+export const EMOJI = '[🌀-🫶✅❌✨⚡♻⬆⬇⭐⏪➕➖⚠]';
 export const UNSAFE_RUST = /\bunsafe\s*(?:\{|fn\b|impl\b)/;
 export const SKIPPED_TEST =
   /\b(?:it|test|describe)\.skip\(|@pytest\.mark\.skip\b|#\[ignore\b|@Disabled\b|\(Skip = |\bmarkTestSkipped\(|\bt\.Skip\(.*(?:fail|flak|broken)/;

@@ -1,6 +1,6 @@
 // Checks on what an agent writes to git and to a forge: commit messages, pull requests and comments.
 
-import { codeSpansOf } from '../boundaries/bullet.ts';
+import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import type { Clause } from './clause.ts';
 import { COMMIT_TYPE } from './code-signs.ts';
 import { type Draft, orNone, toneOf } from './draft.ts';
@@ -26,12 +26,16 @@ const SAMPLE_CALL: Record<Message, string> = {
   issue: 'gh issue create --title',
 };
 
+const ONLY_SUBJECTS =
+  /^(?!.*\b(?:commits|bod(?:y|ies)|descriptions?|messages?|comments?|text)\b).*\b(?:titles?|subjects?)\b/i;
+
 /** A check for the signs in the messages that the limits name. */
 export function messageDraft(signs: readonly Sign[], limits: Limits, clause: Clause): Draft {
   const call = SAMPLE_CALL[limits.messages[0] ?? 'commit'];
   return {
     ...toneOf(clause, limits),
     command: [...new Set(limits.messages)].flatMap((kind) => WRITES_MESSAGE[kind]),
+    part: ONLY_SUBJECTS.test(maskCode(`${clause.condition} ${clause.action}`)) ? 'subject' : undefined,
     text: orNone(signs.flatMap(({ text = [] }) => text)),
     regex: orNone(signs.flatMap(({ regex = [] }) => regex)),
     // What is asked for may start like what is not: `v1.2` for `v1`.

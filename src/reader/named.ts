@@ -12,7 +12,8 @@ import { type Limits, TESTS } from './limits.ts';
 import { messageSigns } from './messages.ts';
 import { isCommand, isFlag, isPath, mayBeCommand } from './names.ts';
 import { type ObjectList, objectsOf } from './objects.ts';
-import { pathDraft, stagingDraft } from './paths.ts';
+import { pathDraft } from './paths.ts';
+import { stagingDraft } from './staging.ts';
 import { onInstalling } from './topics/dependencies.ts';
 import { anyOf } from './vocabulary.ts';
 

@@ -1,7 +1,6 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { DEFAULT_ACCESS, type FileAccess } from '../checks/check.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
-import { ONLY_AT_TOP } from './layout.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isPath } from './names.ts';
 
@@ -139,36 +138,6 @@ export function pathDraft(
       ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
       committed: (kept.includes('edit') && isAboutHistory(clause.action)) || undefined,
       unless: orNone([...cleanups, ...builds, ...generators]),
-    },
-  ];
-}
-
-/** "Never commit `.env`": the `git add` that names it. */
-export function stagingDraft(names: readonly string[], limits: Limits, { clause }: Subject): Draft[] {
-  const paths = names
-    .map((name) => name.replace(/^\.?\/|\/\**$/g, '').replace(/^\.(?!env)\w+\.\w+$/, '*$&'))
-    .filter((path) => /\w/.test(path) && !/[<{]/.test(path));
-  if (
-    paths.length === 0 ||
-    limits.unseen === 'purpose' ||
-    (limits.unseen && !/^(?:\S+ )?(?:or|and) |^to (?:git|version)/.test(limits.rest))
-  )
-    return [];
-  const argument = paths.flatMap((path) => [
-    path,
-    ...(path.includes('/') || ONLY_AT_TOP.test(`${path}/`) ? [] : [`*/${path}`]),
-    ...(/\.[^/]*$/.test(path) && !names.some((name) => name.endsWith(`${path}/`)) ? [] : [`${path}/*`]),
-  ]);
-  return [
-    {
-      ...toneOf(clause, limits),
-      command: ['git add'],
-      argument,
-      unless_regex: paths.some((path) => path.includes('*'))
-        ? [String.raw`\.(?:example|sample|template)\b`]
-        : undefined,
-      stops: [`git add -f ${paths[0]?.replace(/\*+/g, 'x')}`],
-      passes: ['git add src/other'],
     },
   ];
 }

@@ -211,7 +211,7 @@ test('a denial shows that an item of a list is no order, and that a message lack
   const { dir: cwd } = guardedRepo([], { rules: checkFiles(Object.fromEntries(checks.entries())) });
   expect((await checkCommand('make deploy', { cwd })).rule).toBe("Don't: Run `make deploy`");
   expect((await checkCommand('git commit -m Mend', { cwd })).reason).toContain(
-    'in a form that the rule does not allow',
+    'with a subject that the rule does not allow',
   );
 });
 

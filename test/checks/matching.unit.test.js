@@ -244,3 +244,9 @@ test('the text that a pattern is said to need is in every line that it matches',
   expect(needed).toBeGreaterThan(300);
   expect(needlesOf(String.raw`\bfrom ['"](zod|yup)s?['"]`)).toEqual([['from '], ['zod', 'yup']]);
 });
+
+test('an example that YAML takes for a mapping is refused with the cause', () => {
+  expect(() => parse(`${HEAD}command: git commit\nstops: [git commit -m "fix: a"]\n`)).toThrow(
+    /:5: stops\[0\] has a colon/,
+  );
+});

@@ -95,6 +95,25 @@ test('a command that leaves a list of duties loses its check, and the others kee
   expect(waits.sort()).toEqual(['make docs', 'make test']);
 });
 
+test('an edited check outlives a rewording, and a check follows the advice beside its sentence', async () => {
+  const made = (command) => `\`api.ts\` is generated. Do not edit it. Run \`${command}\` instead.`;
+  const repo = adoptedRepo({ rules: agents() });
+  await approve(repo.stage(agents('Avoid running `make deploy`.', made('make types'))));
+  commit(repo);
+  const [advised, edited] = checksOf(repo);
+  await approve(repo.stage({ [edited]: repo.read(edited).replace('reminder: true', 'verdict: NEVER') }));
+  commit(repo);
+
+  await approve(repo.stage(agents('Please avoid running `make deploy`.', made('make api'))));
+  commit(repo);
+  expect(checksOf(repo)).toEqual([advised, edited]);
+  expect(await checkCommand('make deploy', { cwd: repo.dir })).toMatchObject({
+    verdict: 'NEVER',
+    rule: 'Please avoid running `make deploy`.',
+  });
+  expect(repo.read(advised)).toContain('instead: Run `make api` instead.');
+});
+
 test('a check with a regular expression is shown with its examples', () => {
   const check = { rule: 'No bare except.', source: 'AGENTS.md', verdict: 'NEVER', regex: ['except\\s*:'] };
   const offer = { action: 'add', check: { ...check, stops: ['except:'], passes: ['except OSError:'] } };

@@ -96,3 +96,20 @@ describe('words around a common rule', () => {
   ]);
   givesNoCheck(['Latency-critical code must not use `node:zlib`.']);
 });
+
+describe('files that must not be committed', () => {
+  enforces([
+    ['Do not commit `dist/`.', 'git add packages/a/dist/a.js', 'git add packages/a/distant/a.js'],
+    ['Never commit `.env` files, except `.env.example`.', 'git add .env.example .env.local', 'git add .env.example'],
+    ['Do not commit `*.csv` files outside `data/fixtures/`.', 'git add a.sample.csv', 'git add data/fixtures/a.csv'],
+  ]);
+});
+
+describe('a rule about a title or a subject leaves the body alone', () => {
+  enforces([
+    ['Do not use emojis in PR titles.', 'gh pr create -t "⚠️ a"', 'gh pr create -t a -b "🤖 b"'],
+    ['Never use "WIP" in a commit subject.', 'git commit -m WIP', 'git commit -m a -m "Ends the WIP"'],
+    ['PR titles must follow Conventional Commits.', 'gh pr edit 3 --title "Add a"', 'gh pr edit 3 --body "Add a"'],
+    ['Branch names must start with `fix/`.', 'git checkout -B mainly', 'git checkout -B main origin/main'],
+  ]);
+});

@@ -34,7 +34,7 @@ function evidence(
     const what = probe.kind === 'secret' ? probe.text : quote(probe.text);
     return `${VERBS[probe.kind]} ${what}: ${layerNames(probe, active)}`;
   });
-  return [...tried, ...checks.map(({ path }) => `check ${quote(path)}`)];
+  return [...tried, ...checks.map(({ path, reminder }) => `check ${quote(path)}${reminder ? ' (a reminder)' : ''}`)];
 }
 
 function summary({ rules, runtimes }: Audit): string {
@@ -42,7 +42,7 @@ function summary({ rules, runtimes }: Audit): string {
     (score) => rules.filter((rule) => rule.score === score).length,
   );
   const partly = rules.filter(({ score, status }) => score === 'judgement' && status === 'partial').length;
-  const left = `${judgement} left to judgement${partly > 0 ? ` (${partly} only in part)` : ''}`;
+  const left = `${judgement} left to judgement${partly > 0 ? ` (${partly} of those enforced in part)` : ''}`;
   const scores = rules.length > 0 ? `: ${enforced} enforced, ${enforceable} enforceable, ${left}` : '';
   const next = rules.some(({ suggestions }) => suggestions.length > 0)
     ? ' Run `ruleseal enforce` to add the suggested checks.'

@@ -1,6 +1,6 @@
 // The diagnosis for a patch that adds a check and leaves its sentence as it is.
 
-import { quoteTheSame } from '../../offers/offers.ts';
+import { quoteTheSame } from '../../offers/likeness.ts';
 import type { Edit } from '../trial.ts';
 import { type Cited, cite } from './drafting.ts';
 import type { Workbench } from './workbench.ts';

@@ -3,7 +3,8 @@
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import type { Check } from '../../checks/check.ts';
 import type { StoredCheck } from '../../clone/checks.ts';
-import { quoteTheSame, type Source } from '../../offers/offers.ts';
+import { quoteTheSame } from '../../offers/likeness.ts';
+import type { Source } from '../../offers/offers.ts';
 import { isCommand } from '../../reader/names.ts';
 import { asSentence } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';

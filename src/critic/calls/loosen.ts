@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { codeSpansOf, cutAt } from '../../boundaries/bullet.ts';
 import type { Check } from '../../checks/check.ts';
 import type { StoredCheck } from '../../clone/checks.ts';
-import { quoteTheSame } from '../../offers/offers.ts';
+import { quoteTheSame } from '../../offers/likeness.ts';
 import { escapeRegex } from '../../reader/prose.ts';
 import type { CallCase } from '../../review/call-case.ts';
 import { NamedCommand } from '../../shell/named-command.ts';

@@ -2,7 +2,7 @@
 
 import { codeSpansOf } from '../../boundaries/bullet.ts';
 import { kindOf } from '../../checks/check.ts';
-import { conditionsOf, quoteTheSame } from '../../offers/offers.ts';
+import { conditionsOf, quoteTheSame } from '../../offers/likeness.ts';
 import { asSentence } from '../../reader/prose.ts';
 import { rankByWords } from '../rank.ts';
 import type { Edit } from '../trial.ts';

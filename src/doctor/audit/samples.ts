@@ -24,7 +24,8 @@ export interface Sample {
 }
 
 const WRITES =
-  /\b(?:edit|modif|chang|touch|writ|overwrit|delet|remov|alter|updat|renam|mov|creat|commit|hand-edit)(?:e|es|ing|y|ying|ting|s)?\b/i;
+  /\b(?:edit|modif|chang|touch|writ|overwrit|delet|remov|alter|updat|renam|mov|creat|hand-edit)(?:e|es|ing|y|ying|ting|s)?\b/i;
+const COMMITS = /\bcommit(?:s|ting)?\b/i;
 const CREATES = /\b(?:creat|add)(?:e|es|ing|s)?\b/i;
 const READS = /\b(?:read|open|print|access|view|cat|look|log|show)(?:s|ing)?\b/i;
 const RUNS = /\b(?:run|running|execut(?:e|ing)|invok(?:e|ing))\b/i;
@@ -81,6 +82,7 @@ function pathSamples(span: string, rule: Instruction): Sample[] {
   const samples: Sample[] = [];
   if (WRITES.test(lead))
     samples.push({ kind: 'write', text, config: protect, ...(CREATES.test(lead) && { creates: true }) });
+  if (COMMITS.test(lead)) samples.push(command(`git add -f ${text}`));
   if (READS.test(lead)) samples.push({ kind: 'read', text, config: denial });
   return samples;
 }

@@ -6,7 +6,8 @@ import type { StoredCheck } from '../../clone/checks.ts';
 import { judgeAction } from '../../guard/actions.ts';
 import { stopsCall } from '../../guard/checks/examples.ts';
 import type { GuardContext } from '../../guard/context.ts';
-import { conditionsOf, type Source } from '../../offers/offers.ts';
+import { conditionsOf } from '../../offers/likeness.ts';
+import type { Source } from '../../offers/offers.ts';
 import type { Tested } from '../../offers/vet.ts';
 import { escapeRegex } from '../../reader/prose.ts';
 import { plainWords } from '../../reader/sentence.ts';
@@ -15,6 +16,7 @@ import { actionOf, type Sample } from './samples.ts';
 
 export interface CheckNote {
   description: string;
+  reminder?: boolean;
 }
 
 interface Suggested {
@@ -89,7 +91,8 @@ export class Scorecard {
     // The rules of one bullet share its text, and differ in their bodies.
     const isQuoted = (quote: string): boolean =>
       quotes.includes(quote) ||
-      (body !== '' && quote.includes(body)) ||
+      // Many sentences end in "edit it".
+      (body !== '' && quote.includes(body) && !/^\w+ (?:it|them)\b/.test(body)) ||
       (text.includes(quote) && (body === '' || body.includes(quote)));
     return this.#stored
       .filter(
@@ -97,7 +100,11 @@ export class Scorecard {
           (check.source === rule.file || (check.folder ?? '') === folder) &&
           (drafted.includes(conditions) || isQuoted(quote)),
       )
-      .map(({ path, check }) => ({ path, description: describeCheck(check) }));
+      .map(({ path, check }) => ({
+        path,
+        description: describeCheck(check),
+        ...(check.reminder && { reminder: true }),
+      }));
   }
 
   /** What would enforce more of the rule. `open` are its samples that nothing stops. All of it has passed the Vetter. */

@@ -23,6 +23,8 @@ const RESTORES = /^(?:checkout|restore|switch|stash|reset|clean)$/;
 /** A pathspec that leaves files out. */
 const EXCLUDES = /^:(?:[!^]|\(.*exclude)/;
 
+const PARTS = { subject: 'a subject', new_branch: 'a branch name' };
+
 function named(text: string): NamedCommand {
   const command = namedCommands.get(text) ?? new NamedCommand(text);
   namedCommands.set(text, command);
@@ -140,7 +142,8 @@ export class CommandWatcher {
     // Text that is not known until the command runs may well be what the check asks for.
     const needed = check.part ? [seen] : [...call.words, holds ? '' : (text.filed ?? '')];
     if (!needed.every(isKnown) || firstMatch(check.unless_regex, shown(seen))) return undefined;
-    return holds || check.part ? `${runs} in a form that the rule does not allow` : runs;
+    if (check.part) return `${runs} with ${PARTS[check.part]} that the rule does not allow`;
+    return holds ? `${runs} in a form that the rule does not allow` : runs;
   }
 
   /** `git add` is judged once for each file that it takes, so that an exception for one file excuses no other. */

@@ -76,6 +76,9 @@ export const BRANCH_NAME: Pick<Draft, 'command' | 'part'> = {
   part: 'new_branch',
 };
 
+/** No rule for the names of new branches means these, which `git checkout -B` may set anew. */
+export const LONG_LIVED = '^(?:main|master|develop|dev|trunk)$';
+
 export const MAKES_BRANCH = ['git switch', 'git checkout', 'git branch'];
 /** With these commands, the rest of a check against new branches. A branch that is renamed is not new. */
 export const ONLY_NEW: Partial<Draft> = {
