@@ -52,7 +52,9 @@ function compareWords(old: string, fresh: string): { removed: Range[]; added: Ra
   return shared > 0 && shared * 2 >= Math.min(old.length, fresh.length) ? ranges : null;
 }
 
-/** Pairs each removed line with the added line nearby that resembles it, and marks the words that differ. */
+const sizeOf = (ranges: readonly Range[]): number => ranges.reduce((sum, [start, end]) => sum + end - start, 0);
+
+/** Pairs each added line with the removed line nearby that resembles it most, and marks the words that differ. */
 export function pairLines(rows: readonly Row[], before: Text, after: Text): void {
   let waiting: Row[] = [];
   let budget = MAX_PAIRED_LINES;
@@ -60,14 +62,18 @@ export function pairLines(rows: readonly Row[], before: Text, after: Text): void
     if (row.to === null) waiting.push(row);
     else if (row.from !== null) waiting = [];
     else if (waiting.length > 0 && budget-- > 0) {
-      for (const [index, old] of waiting.slice(0, PAIRING_REACH).entries()) {
-        const words = compareWords(before.lines[old.from ?? 0] ?? '', after.lines[row.to] ?? '');
-        if (!words) continue;
-        Object.assign(old, { partner: row, changed: words.removed });
-        Object.assign(row, { partner: old, changed: words.added });
-        waiting = waiting.slice(index + 1);
-        break;
-      }
+      const line = after.lines[row.to] ?? '';
+      const [best] = waiting
+        .slice(0, PAIRING_REACH)
+        .flatMap((old) => {
+          const words = compareWords(before.lines[old.from ?? 0] ?? '', line);
+          return words ? { old, ...words } : [];
+        })
+        .sort((one, other) => sizeOf(one.removed) + sizeOf(one.added) - sizeOf(other.removed) - sizeOf(other.added));
+      if (!best) continue;
+      Object.assign(best.old, { partner: row, changed: best.removed });
+      Object.assign(row, { partner: best.old, changed: best.added });
+      waiting = waiting.slice(waiting.indexOf(best.old) + 1);
     }
   }
 }

@@ -45,6 +45,17 @@ test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never\n  pus
   },
 );
 
+test('of two like rules, the one that goes is told from the one that is reworded', async () => {
+  const { callouts } = await diff(
+    'Never edit the api client.\nNever edit the route table.\n',
+    'Never edit the route table now.\n',
+  );
+  expect(callouts.map(({ message }) => message)).toEqual([
+    'removes the rule "Never edit the api client."',
+    'rewords the rule "Never edit the route table."',
+  ]);
+});
+
 test('changed words are marked, and what cannot be seen is spelled out', async () => {
   const after = Buffer.concat([Buffer.from(`Run all tests.\n\x1b[2K\u200b${' '.repeat(90)}x`), Buffer.of(0xff, 0)]);
   const text = renderDiffs([await diff('Run the tests.\n', after)], PLAIN);

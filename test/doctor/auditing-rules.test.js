@@ -103,6 +103,17 @@ test('a rule is tried with what it forbids: an edit, a new file or a line of cod
   expect(audited().map(({ status }) => status)).toEqual(Array(3).fill('enforced'));
 });
 
+test('a ban on committing is tried with `git add`, and each rule is shown with its own check', () => {
+  const made = (name) => `\`${name}\` is generated. Do not edit it.`;
+  const rules = ['Do not commit `dist/`.', made('a.ts'), made('b.ts'), 'Avoid running `make all`.'];
+  const repo = adoptedRepo({ rules: { ...GUARD, 'AGENTS.md': rules.map((rule) => `- ${rule}\n`).join('') } });
+  const audited = () => repo.ruleseal('audit', '--json').json.rules;
+  const contents = audited().flatMap(({ suggestions }) => suggestions.map(({ content }) => content));
+  repo.commitSigned(Object.fromEntries(contents.map((content, index) => [`.ruleseal/checks/c${index}.yaml`, content])));
+  expect(audited().map(({ status, checks }) => [status, checks.length])).toEqual(Array(4).fill(['enforced', 1]));
+  expect(repo.ruleseal('audit').stdout).toMatch(/running `git add -f dist\/x`: tool guard.*c3\.yaml` \(a reminder\)/s);
+});
+
 test('a command and its target are tried together', () => {
   const bullets = '- Never push to `main`.\n- Never run `make deploy` against `production`.\n';
   const repo = adoptedRepo({
