@@ -83,6 +83,7 @@ const ROWS = [
     ['git add .env.example .env', 'git stage .env', 'git -C . add -f .env.local'],
     ['git add .env.example', "git add src ':!.env'", "git add src ':(exclude).env'"],
   ],
+  [{ command: ['git add'], argument: ['-f'], unless: ['out/*'] }, ['git add -f a'], ['git add -f out/a', 'git add a']],
   [{ command: ['pnpm dev'], line_regex: ['[^&]&\\s*$'] }, ['pnpm dev &'], ['pnpm dev', 'sleep 1 &']],
   [
     { command: ['git commit', 'git push'], branch: ['main'] },

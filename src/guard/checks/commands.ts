@@ -151,7 +151,7 @@ export class CommandWatcher {
     const breachBy = (file: string): string | undefined =>
       !check.argument?.some((word) => isWord(file, word)) || firstMatch(check.unless_regex, shown(file))
         ? undefined
-        : this.#breachBy(addingOnly(call, file), 'git add', text, check);
+        : this.#breachBy(file.startsWith('-') ? call : addingOnly(call, file), 'git add', text, check);
     for (const word of call.args) {
       const reason = !EXCLUDES.test(word) && breachBy(word);
       if (reason) return reason;
