@@ -1,4 +1,4 @@
-// Files that must not be committed: the `git add` that takes them.
+// Files that must not be committed: the `git add` and the `git commit` that take them.
 
 import { globsOf } from '../core/policy/patterns.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
@@ -9,6 +9,7 @@ import { escapeRegex } from './prose.ts';
 /** A project commits a sample of such a file, with no real values. */
 const HAS_SAMPLES = /\.env|secret|credential|config|settings/i;
 const SAMPLE = String.raw`\.(?:example|sample|template)\b`;
+const UNSTAGE = 'Leave the file out. If it is staged, run `git restore --staged` on it.';
 
 function regexOf(pattern: string): string {
   const globs = globsOf(pattern).map((glob) => escapeRegex(glob.replaceAll('**/', '')).replace(/(?:\\\*)+/g, '[^/]*'));
@@ -42,10 +43,14 @@ export function stagingDraft(names: readonly string[], limits: Limits, { clause,
   });
   const hasSamples = paths.some((path) => path.includes('*') && HAS_SAMPLES.test(path));
   const excepted = limits.except.filter((pattern) => !paths.includes(pattern.replace('**/', '')));
+  const tone = toneOf(clause, limits);
+  // Where `git add` only asks or reminds, a file that is staged has been let through.
+  const isFirm = tone.strength === 'never';
   return [
     {
-      ...toneOf(clause, limits),
-      command: ['git add'],
+      ...tone,
+      instead: tone.instead ?? (isFirm ? UNSTAGE : undefined),
+      command: isFirm ? ['git add', 'git commit'] : ['git add'],
       argument: [...new Set(argument)],
       unless_regex: orNone([...(hasSamples ? [SAMPLE] : []), ...excepted.map(regexOf)]),
       stops: [`git add -f ${paths[0]?.replace(/\*+/g, 'x')}`],

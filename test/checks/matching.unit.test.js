@@ -70,10 +70,18 @@ const ROWS = [
     [
       ...['checkout -b', 'checkout -B', 'switch -C', 'switch --create', 'branch', 'branch -m fix/a', 'branch -M'],
       'worktree add ../fix/a -b',
+      'worktree add -q',
     ].map((words) => `git ${words} topic`),
     [
       ...['checkout', 'switch', 'branch -d', 'branch --contains', 'branch --list', 'branch -u'],
-      ...['-c a=b switch', 'checkout -b fix/a', 'branch fix/a', 'worktree add ../a'],
+      ...[
+        '-c a=b switch',
+        'checkout -b fix/a',
+        'branch fix/a',
+        'worktree add ../a',
+        'worktree add --detach',
+        'worktree remove',
+      ],
     ]
       .map((words) => `git ${words} topic`)
       .concat('git branch -m topic fix/a', 'git branch', 'git switch -c "$NAME"'),

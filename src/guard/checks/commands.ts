@@ -14,7 +14,7 @@ import { firstMatch, forbiddenIn } from './text.ts';
 import type { CheckWatcher } from './watcher.ts';
 
 const commitLines = onDemand(() => import('./commit-lines.ts'));
-const addedFiles = onDemand(() => import('./added-files.ts'));
+const stagedFiles = onDemand(() => import('./staged-files.ts'));
 const namedCommands = new Map<string, NamedCommand>();
 
 /** These bring back what git holds, which is no edit by hand. */
@@ -39,9 +39,9 @@ export function isExcused(call: Judged | undefined, check: Pick<CompiledCheck, '
   return check.unless.some((entry) => named(entry).excuses(call)) || isExcused(call.parent, check);
 }
 
-/** A `git add` as it would be if it took only this file. */
-function addingOnly(call: Call, file: string): Judged {
-  const start = call.args.findIndex((word) => word === 'add' || word === 'stage');
+/** A `git add` or `git commit` as it would be if it took only this file. */
+function takingOnly(call: Call, file: string): Judged {
+  const start = call.args.findIndex((word) => /^(?:add|stage|commit)$/.test(word));
   const args = [...call.args.filter((word, index) => index <= start || word.startsWith('-')), file];
   return { name: call.name, scope: call.scope, parent: call.parent, args, words: [call.words[0] ?? '', ...args] };
 }
@@ -54,7 +54,7 @@ export class CommandWatcher {
   readonly #files: CheckWatcher;
   /** The path checks whose `unless` command is in the line: it may write their files. */
   readonly #lifted = new Set<CompiledCheck>();
-  readonly #added = new Map<Call, string[]>();
+  readonly #taken = new Map<Call, string[]>();
   #git: GitState;
   #breachesSeen = 0;
 
@@ -70,6 +70,7 @@ export class CommandWatcher {
   restart(): void {
     this.#git = new GitState(this.#context.assumed?.branch);
     this.#files.orderEvents.length = 0;
+    this.#files.changes.clear();
   }
 
   /** Call it after the command's own uses of files have been judged. */
@@ -113,10 +114,8 @@ export class CommandWatcher {
   #reasonToStop(call: Call, text: CallText, check: CompiledCheck): string | undefined {
     const entry = check.command?.find((command) => named(command).matches(call, check.exact));
     if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
-    const what =
-      entry === 'git add' && check.argument
-        ? this.#breachByFile(call, text, check)
-        : this.#breachBy(call, entry, text, check);
+    const isAboutFiles = check.argument && check.command?.includes('git add') && /^git (?:add|commit)$/.test(entry);
+    const what = isAboutFiles ? this.#breachByFile(call, entry, text, check) : this.#breachBy(call, entry, text, check);
     if (!what || (check.line_regex && !firstMatch(check.line_regex, this.#line))) return undefined;
     const branches = check.branch && this.#git.branchesOf(call);
     const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
@@ -146,22 +145,30 @@ export class CommandWatcher {
     return holds ? `${runs} in a form that the rule does not allow` : runs;
   }
 
-  /** `git add` is judged once for each file that it takes, so that an exception for one file excuses no other. */
-  #breachByFile(call: Call, text: CallText, check: CompiledCheck): string | undefined {
+  /** The command is judged once for each file that it takes, so that an exception for one file excuses no other. */
+  #breachByFile(call: Call, entry: string, text: CallText, check: CompiledCheck): string | undefined {
     const breachBy = (file: string): string | undefined =>
       !check.argument?.some((word) => isWord(file, word)) || firstMatch(check.unless_regex, shown(file))
         ? undefined
-        : this.#breachBy(file.startsWith('-') ? call : addingOnly(call, file), 'git add', text, check);
-    for (const word of call.args) {
+        : this.#breachBy(file.startsWith('-') ? call : takingOnly(call, file), entry, text, check);
+    const isCommit = entry === 'git commit';
+    // A commit may name a file in its message, and name one that it deletes.
+    for (const word of isCommit ? call.args.filter((arg) => /^-[\w-]+$/.test(arg)) : call.args) {
       const reason = !EXCLUDES.test(word) && breachBy(word);
       if (reason) return reason;
     }
     if (this.#context.assumed || call.scope.realm !== 'local') return undefined;
-    const files = this.#added.get(call) ?? addedFiles().filesToAdd(call);
-    this.#added.set(call, files);
+    const files = this.#taken.get(call) ?? this.#filesTakenBy(call, isCommit);
+    this.#taken.set(call, files);
     const start = check.folder ? `${check.folder}/` : '';
     const file = files.find((path) => path.startsWith(start) && breachBy(path.slice(start.length)));
-    return file && `it would stage ${shortened(file)}`;
+    return file && `it would ${isCommit ? 'commit' : 'stage'} ${shortened(file)}`;
+  }
+
+  #filesTakenBy(call: Call, isCommit: boolean): string[] {
+    if (!isCommit) return stagedFiles().filesToAdd(call, this.#files.changes, this.#paths);
+    const commit = this.#git.planOf(call);
+    return commit ? stagedFiles().filesToCommit(commit) : [];
   }
 
   /** A command is in a folder when it runs there, or names a path there, in any worktree. */

@@ -38,7 +38,7 @@ function textOfNewFile(path: string): string {
 }
 
 /** The lines that a commit would add to each file. A moved file adds none, and in a merge neither side's lines count. */
-export function linesToCommit({ tracked, untracked }: PlannedCommit, checkout: Checkout): LinesByPath {
+export function linesToCommit({ tracked, untracked, fromIndex }: PlannedCommit, checkout: Checkout): LinesByPath {
   const options = {
     cwd: checkout.workTree,
     env: { ...gitVariables(checkout), GIT_INDEX_FILE: undefined },
@@ -52,7 +52,7 @@ export function linesToCommit({ tracked, untracked }: PlannedCommit, checkout: C
   const [changed, created] = [list(tracked, '--modified'), list(untracked, '--others', '--exclude-standard')];
 
   const against = (parent: string): LinesByPath => {
-    const { lines } = readPatch(git(...DIFF, '--cached', ...(parent === 'HEAD' ? [] : [parent]), '--'));
+    const { lines } = readPatch(git(...DIFF, '--cached', ...(parent === 'HEAD' ? [] : [parent]), '--', ...fromIndex));
     if (changed.length + created.length === 0) return lines;
     const onDisk = readPatch(git(...DIFF, parent, '--'));
     for (const path of changed) lines.set(path, onDisk.lines.get(path) ?? { added: [], replaced: [] });

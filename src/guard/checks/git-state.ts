@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { findCheckout, textOf } from '../../git/checkout.ts';
 import type { Call } from '../../shell/call.ts';
 import { isKnown, shown } from '../../shell/marks.ts';
 import { Options } from '../../shell/options.ts';
+import { isBranch } from '../../shell/programs/git-worktree.ts';
 
 /** What a `git commit` would take: the index, and what the line adds to it first. Pathspecs are absolute. */
 export interface PlannedCommit {
@@ -11,6 +12,10 @@ export interface PlannedCommit {
   tracked: string[];
   /** Where untracked files are taken as well. */
   untracked: string[];
+  /** Those of `tracked` that the commit itself asks for. */
+  named: string[];
+  /** The part of today's index that it takes: not what the line unstages first, and only its paths if it names any. */
+  fromIndex: string[];
 }
 
 interface GitCall {
@@ -19,9 +24,10 @@ interface GitCall {
   cwd: string;
 }
 
-const WHOLE_TREE = ':/';
+export const WHOLE_TREE = ':/';
+const MAX_UNSTAGED = 100;
 const VALUES = `-m= -F= -C= -c= -t= -b= -B= -o= --message= --file= --author= --date= --fixup= --squash= --push-option=
-  --trailer=`;
+  --trailer= --cleanup= --template= --reuse-message= --reedit-message= --pathspec-from-file=`;
 /** Apart from the others, since `--force` would be read as short for `--force-create`. */
 const BRANCH_VALUES = '-c= -C= -b= -B= --force --create= --force-create= --orphan=';
 /** With any other option, `git branch` lists, deletes or configures. */
@@ -43,17 +49,43 @@ export function newBranchOf(call: Call): string | undefined {
   const { subcommand, options } = git;
   if (subcommand === 'checkout' || subcommand === 'switch')
     return options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
-  if (subcommand === 'worktree') return options.value('-b', '-B');
+  if (subcommand === 'worktree') {
+    // With a folder alone, git makes a branch of the folder's name, unless there is one.
+    const [action, folder = '', start] = options.operands;
+    const name = posix.basename(folder);
+    const isImplied = action === 'add' && name && !start && !options.has('-d', '--detach') && !isBranch(call, name);
+    return options.value('-b', '-B') ?? (isImplied ? name : undefined);
+  }
   if (subcommand !== 'branch') return undefined;
   if (options.has('-m', '-M', '--move', '-c', '-C', '--copy')) return options.operands.at(-1);
   return options.given.every(([name]) => OF_NEW_BRANCH.test(name)) ? options.operands[0] : undefined;
 }
 
-/** What `git add` or `git commit` is to take from the working tree. */
-export function pathspecsOf({ subcommand, options, cwd }: GitCall): string[] {
+/** The paths that a command names, from its operand at `start` on. For `git add -A`, that is the whole tree. */
+export function pathspecsOf({ subcommand, options, cwd }: GitCall, start = 0): string[] {
   const isAll = subcommand !== 'commit' && options.has('-A', '--all', '-u', '--update');
   if (isAll && options.operands.length === 0) return [WHOLE_TREE];
-  return options.operands.filter(isKnown).map((word) => shown(/^[/:]/.test(word) ? word : `${cwd}/${word}`));
+  return options.operands
+    .slice(start)
+    .filter(isKnown)
+    .map((word) => shown(/^[/:]/.test(word) ? word : `${cwd}/${word}`));
+}
+
+/** What the command takes out of the index. */
+function unstagedBy(git: GitCall, call: Call): string[] {
+  const { subcommand, options } = git;
+  if (subcommand === 'restore') return options.has('-S', '--staged') ? pathspecsOf(git) : [];
+  if (subcommand === 'rm') return options.has('-n', '--dry-run') ? [] : pathspecsOf(git);
+  if (subcommand !== 'reset' || options.has('--soft', '-p', '--patch')) return [];
+  const [first = ''] = options.operands;
+  const start = options.dashesAt ?? (call.files.kindOf(`${git.cwd}/${first}`) || /^:|\*/.test(shown(first)) ? 0 : 1);
+  return options.operands.length > start ? pathspecsOf(git, start) : [WHOLE_TREE];
+}
+
+/** The pathspec that leaves this one out. One with other magic than `:/` has none. */
+function excluding(pathspec: string): string[] {
+  if (pathspec.startsWith(WHOLE_TREE)) return [`:(top,exclude)${pathspec.slice(WHOLE_TREE.length) || '*'}`];
+  return pathspec.startsWith(':') ? [] : [`:(exclude)${pathspec}`];
 }
 
 /** Follows the git commands of one line: which branch it is on, and what it stages. */
@@ -61,7 +93,8 @@ export class GitState {
   readonly commits: PlannedCommit[] = [];
   readonly #assumed: string | undefined;
   #switchedTo: string | undefined;
-  #staged: Omit<PlannedCommit, 'cwd'> = { tracked: [], untracked: [] };
+  #staged: Pick<PlannedCommit, 'tracked' | 'untracked'> = { tracked: [], untracked: [] };
+  readonly #unstaged: Array<{ cwd: string; pathspec: string }> = [];
 
   /** `assumed` stands in for the branch that is checked out. */
   constructor(assumed: string | undefined) {
@@ -80,29 +113,40 @@ export class GitState {
     });
   }
 
+  /** What the command would commit, if it is a `git commit`. */
+  planOf(call: Call): PlannedCommit | undefined {
+    const git = readGitCall(call);
+    if (git?.subcommand !== 'commit' || git.options.has('--dry-run') || !isKnown(git.cwd)) return undefined;
+    const { tracked, untracked } = this.#staged;
+    const paths = pathspecsOf(git);
+    const named = git.options.has('-a', '--all') ? [WHOLE_TREE] : paths;
+    const isOnly = paths.length > 0 && git.options.operands.every(isKnown) && !git.options.has('-i', '--include');
+    const dropped = this.#unstaged
+      .slice(0, MAX_UNSTAGED)
+      .filter(({ cwd }) => cwd === git.cwd || findCheckout(cwd)?.gitDir === findCheckout(git.cwd)?.gitDir);
+    const fromIndex = [...(isOnly ? paths : [WHOLE_TREE]), ...dropped.flatMap(({ pathspec }) => excluding(pathspec))];
+    return { cwd: git.cwd, tracked: [...tracked, ...named], untracked, named, fromIndex };
+  }
+
   /** Call it once the command has been judged. */
   follow(call: Call): void {
     const git = call.scope.realm === 'local' ? readGitCall(call) : undefined;
     if (!git) return;
     const { subcommand, options, cwd } = git;
     const [first] = options.operands;
+    const commit = this.planOf(call);
     if (subcommand === 'checkout' || subcommand === 'switch') {
-      const isBranch = options.operands.length === 1 && options.dashesAt === undefined;
-      const existing = isBranch && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
+      const isAlone = options.operands.length === 1 && options.dashesAt === undefined;
+      const existing = isAlone && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
       this.#switchedTo = newBranchOf(call) ?? (existing ? first : this.#switchedTo);
     } else if (subcommand === 'add' || subcommand === 'stage') {
       const places = pathspecsOf(git);
       this.#staged.tracked.push(...places);
       if (!options.has('-u', '--update')) this.#staged.untracked.push(...places);
-    } else if (subcommand === 'commit' && !options.has('--dry-run') && isKnown(cwd)) {
-      const { tracked, untracked } = this.#staged;
-      this.commits.push({
-        cwd,
-        tracked: [...tracked, ...(options.has('-a', '--all') ? [WHOLE_TREE] : pathspecsOf(git))],
-        untracked,
-      });
+    } else if (commit) {
+      this.commits.push(commit);
       this.#staged = { tracked: [], untracked: [] };
-    }
+    } else for (const pathspec of unstagedBy(git, call)) this.#unstaged.push({ cwd, pathspec });
   }
 
   #current(cwd: string): string {

@@ -10,6 +10,7 @@ import type { GuardContext } from '../context.ts';
 import { AnchoredPatterns } from '../paths/anchored.ts';
 import type { PathJudge, PathUse, TextWrite } from '../paths/judge.ts';
 import { type Breach, findingOfBreach, keyOf, type OrderEvent } from './findings.ts';
+import { LineChanges } from './line-changes.ts';
 import { asTest, beforeRustTests, isRust } from './rust-tests.ts';
 import { findBreach, firstMatch, mayBreak, withoutReformatted } from './text.ts';
 
@@ -48,6 +49,7 @@ export class CheckWatcher {
   readonly breaches: Breach[] = [];
   /** In the order in which they would happen. */
   readonly orderEvents: OrderEvent[] = [];
+  readonly changes = new LineChanges();
   readonly #context: GuardContext;
   readonly #paths: PathJudge;
 
@@ -159,6 +161,7 @@ export class CheckWatcher {
 
   #seePath(use: PathUse): void {
     if (use.access === 'name' || use.access === 'create' || use.access === 'restrict') return;
+    this.changes.see(use);
     const folded = foldPath(use.path);
     const isEdit = !isRead(use.access) && use.real;
     for (const check of this.checks) {

@@ -31,7 +31,7 @@ export function hasRef({ files }: Call, ref: string): boolean {
   return files.kindOf(`${files.commonDir}/${ref}`) === 'file' || packed.includes(` ${ref}\n`);
 }
 
-const isBranch = (call: Call, name: string): boolean =>
+export const isBranch = (call: Call, name: string): boolean =>
   hasRef(call, `refs/heads/${name}`) || hasRef(call, `refs/remotes/origin/${name}`);
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|json|ya?ml|toml|lock|css|html)$/;
