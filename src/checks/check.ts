@@ -7,8 +7,8 @@ export const FILE_ACCESSES = ['edit', 'create', 'delete', 'read'] as const;
 export type FileAccess = (typeof FILE_ACCESSES)[number];
 export const DEFAULT_ACCESS: readonly FileAccess[] = ['edit', 'create', 'delete'];
 
-export const COMMAND_PARTS = ['subject', 'new_branch'] as const;
-/** The first line of a message or the title of a pull request, and the name that a branch is given. */
+export const COMMAND_PARTS = ['subject', 'new_branch', 'base'] as const;
+/** A message's first line or a title, the name that a branch is given, and the branch that a pull request targets. */
 export type CommandPart = (typeof COMMAND_PARTS)[number];
 
 /**

@@ -16,7 +16,7 @@ function contents(text: readonly string[] = [], regex: readonly string[] = []): 
 
 const VERBS = { edit: 'editing', create: 'creating', delete: 'deleting', read: 'reading' };
 
-const PARTS = { subject: 'a subject or a title', new_branch: 'a new branch name' };
+const PARTS = { subject: 'a subject or a title', new_branch: 'a new branch name', base: 'a base branch' };
 
 function describeCall(check: Conditions): string {
   const { command = [], text, regex, unless, unless_regex } = check;

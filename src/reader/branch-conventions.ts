@@ -4,7 +4,7 @@ import { maskCode } from '../boundaries/bullet.ts';
 import { either } from '../checks/describe.ts';
 import { escapeRegex } from './prose.ts';
 import { type Convention, NEGATED, type Statement } from './statement.ts';
-import { BRANCH_NAME, LONG_LIVED, MAKES_BRANCH } from './topics/on-command.ts';
+import { BASE_BRANCH, BRANCH_NAME, LONG_LIVED, MAKES_BRANCH } from './topics/on-command.ts';
 
 const MAX_SHOWN_NAMES = 6;
 
@@ -58,9 +58,8 @@ export function baseBranch({ sentence, spans, heading }: Statement): Convention[
     return [];
   return [
     {
-      command: ['gh pr create'],
-      regex: [' (?:--base|-B)[ =]'],
-      unless_regex: [` (?:--base|-B)[ =]${escapeRegex(branch)}(?: |$)`],
+      ...BASE_BRANCH,
+      unless_regex: [`^${escapeRegex(branch)}$`],
       instead: `Pass \`--base ${branch}\`.`,
       stops: ['gh pr create --base other'],
       passes: [`gh pr create --base ${branch}`],

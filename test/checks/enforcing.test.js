@@ -366,3 +366,34 @@ describe('a ban on committing a file', () => {
     );
   });
 });
+
+test.for(['Never open PRs against `main`.', 'PRs must target `develop`.'])(
+  '%j holds for a pull request that names no base',
+  async (sentence) => {
+    const [check] = await checksOf(sentence);
+    const project = guardedRepo([], { rules: checkFiles({ base: check }) });
+    const isStopped = async (command) => (await verdictsIn(project)(command))[0] !== 'ALLOW';
+    const addRemote = (name, branch) => {
+      project.git('remote', 'add', name, project.dir);
+      project.git(...NO_HOOKS, 'symbolic-ref', `refs/remotes/${name}/HEAD`, `refs/remotes/${name}/${branch}`);
+    };
+
+    expect(await isStopped('gh pr create --fill')).toBe(false);
+    addRemote('origin', 'main');
+    for (const command of ['gh pr create --fill', 'gh pr create -t a -b "--base develop"', 'gh pr edit 1 -Bmain'])
+      expect(await isStopped(command), command).toBe(true);
+    for (const command of [
+      'gh pr create --base=develop',
+      'gh pr create -R a/b',
+      'gh pr edit 1',
+      'gh pr create -B "$B"',
+    ])
+      expect(await isStopped(command), command).toBe(false);
+
+    project.git('config', 'branch.main.gh-merge-base', 'develop');
+    expect(await isStopped('gh pr create --fill')).toBe(false);
+    project.git('config', '--unset', 'branch.main.gh-merge-base');
+    addRemote('upstream', 'develop');
+    expect(await isStopped('gh pr create --fill')).toBe(false);
+  },
+);

@@ -3,6 +3,7 @@ import type { CommandPart } from '../../checks/check.ts';
 import type { Call } from '../../shell/call.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
 import { Options } from '../../shell/options.ts';
+import { baseBranchOf } from './base-branch.ts';
 import { newBranchOf, readGitCall } from './git-state.ts';
 
 const GH_VALUES = '-F= -b= -t= --body= --title= --subject= --body-file= --notes-file=';
@@ -60,6 +61,7 @@ export class CallText {
   part(part: CommandPart): string | undefined {
     const call = this.#call;
     if (part === 'new_branch') return newBranchOf(call);
+    if (part === 'base') return baseBranchOf(call);
     const message = messageOf(call);
     if (!message || call.name === 'gh') return message?.title;
     // Git writes the subject of these itself.

@@ -23,7 +23,7 @@ const RESTORES = /^(?:checkout|restore|switch|stash|reset|clean)$/;
 /** A pathspec that leaves files out. */
 const EXCLUDES = /^:(?:[!^]|\(.*exclude)/;
 
-const PARTS = { subject: 'a subject', new_branch: 'a branch name' };
+const PARTS = { subject: 'a subject', new_branch: 'a branch name', base: 'a base branch' };
 
 function named(text: string): NamedCommand {
   const command = namedCommands.get(text) ?? new NamedCommand(text);

@@ -2,7 +2,7 @@ import { textDraft } from '../code-text.ts';
 import { toneOf } from '../draft.ts';
 import { ENDS_WITH_PERIOD, messageSigns, WRITES_MESSAGE } from '../messages.ts';
 import { escapeRegex } from '../prose.ts';
-import { MAKES_BRANCH, ONLY_NEW, onCommand } from './on-command.ts';
+import { BASE_BRANCH, MAKES_BRANCH, ONLY_NEW, onCommand } from './on-command.ts';
 import type { Topic } from './topic.ts';
 
 const BRANCH =
@@ -94,9 +94,10 @@ export const GIT_TOPICS: Topic[] = [
     says: `(?:open|creat|target|submit)\\w* ${PR} (?:against|to|into|targeting) ${BRANCHES}`,
     drafts: (limits, { clause }, words) => {
       const names = branchesIn(words).map((name) => name.replace('*', '.*'));
-      const regex = [`(?:--base|-B)[ =](?:${names.join('|')})(?: |$)`];
+      const regex = [`^(?:${names.join('|')})$`];
       const examples = { stops: [`gh pr create --base ${names[0]}`], passes: ['gh pr create --base topic'] };
-      return limits.unseen ? [] : [{ ...toneOf(clause, limits), command: ['gh pr create'], regex, ...examples }];
+      const { instead = 'Name another branch with `--base`.', ...tone } = toneOf(clause, limits);
+      return limits.unseen ? [] : [{ ...tone, instead, ...BASE_BRANCH, regex, ...examples }];
     },
   },
   { says: `(?:(?:add|includ|writ)\\w* )?(?:an? |the )?(?:separate |formal )?["']?test plans?["']?`, drafts: testPlan },

@@ -76,6 +76,9 @@ export const BRANCH_NAME: Pick<Draft, 'command' | 'part'> = {
   part: 'new_branch',
 };
 
+/** A check on the branch that a pull request targets, with or without `--base`. */
+export const BASE_BRANCH: Pick<Draft, 'command' | 'part'> = { command: ['gh pr create', 'gh pr edit'], part: 'base' };
+
 /** No rule for the names of new branches means these, which `git checkout -B` may set anew. */
 export const LONG_LIVED = '^(?:main|master|develop|dev|trunk)$';
 
