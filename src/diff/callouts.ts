@@ -1,4 +1,3 @@
-import { parseDocument } from 'yaml';
 import { count, visible } from '../base/text.ts';
 import type { Row } from './lines.ts';
 import { hasUnseen, type Range, type Text } from './text.ts';
@@ -59,7 +58,7 @@ export function quote(text: string): string {
 }
 
 /** Binding lines that are gone or weaker. A line that only moved is not one, unless it left its "Never" heading. */
-function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[] {
+export function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[] {
   const [old, fresh] = [ruleLinesOf(before), ruleLinesOf(after)];
   const keyOf = ({ text, force }: RuleLine): string => `${force} ${text}`;
   const kept = new Set(fresh.map(keyOf));
@@ -80,15 +79,8 @@ function ruleCallouts(rows: readonly Row[], before: Side, after: Side): Callout[
   return [...callouts.slice(0, MAX_QUOTED_RULES), { code: 'rule-removed', message }];
 }
 
-/** A check's keys are no rules, so its removal is named once, by its sentence. */
-export function removedCheck({ lines }: Side): Callout {
-  const rule = parseDocument(lines.join('\n')).get('rule');
-  const sentence = typeof rule === 'string' && rule.replace(/\s+/g, ' ').trim();
-  return { code: 'rule-removed', message: `removes the check${sentence ? ` of ${quote(sentence)}` : ''}` };
-}
-
-/** What the changed lines of a text hide, or take away. */
-export function textCallouts(rows: readonly Row[], before: Side, after: Side): Callout[] {
+/** What the changed lines of a text hide. */
+export function hiddenCallouts(rows: readonly Row[], after: Side): Callout[] {
   const added = rows.flatMap(({ from, to }) => (from === null && to !== null ? [to] : []));
   const where = (code: Callout['code'], what: string, test: (index: number) => boolean): Callout[] => {
     const numbers = added.filter(test).map((index) => index + 1);
@@ -98,7 +90,6 @@ export function textCallouts(rows: readonly Row[], before: Side, after: Side): C
       : [];
   };
   return [
-    ...ruleCallouts(rows, before, after),
     ...where('hidden-character', 'characters that cannot be seen', (index) => hasUnseen(after.lines[index] ?? '')),
     ...where('hidden-comment', 'a comment that agents read and previews hide', (index) => !!after.comments[index]?.[0]),
     ...where('lookalike', 'a word that mixes alphabets', (index) => LOOKALIKE.test(after.lines[index] ?? '')),

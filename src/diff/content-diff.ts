@@ -3,7 +3,8 @@
 import type { RuleChange } from '../core/approval/snapshot.ts';
 import { isCheckPath } from '../core/policy/layout.ts';
 import { MODE } from '../git/tree.ts';
-import { type Callout, removedCheck, type Side, textCallouts } from './callouts.ts';
+import { type Callout, hiddenCallouts, ruleCallouts, type Side } from './callouts.ts';
+import { checkCallouts } from './check-callouts.ts';
 import { compareLines, groupRows, pairLines, type Row } from './lines.ts';
 import { commentRanges, isBinary, readText, type Span, spansOf } from './text.ts';
 
@@ -93,15 +94,22 @@ function showText(diff: FileDiff, before: Side, after: Side): FileDiff {
     code: 'not-shown',
     message: 'is UTF-16: a program that expects UTF-8 reads other text in it',
   };
-  const isRemovedCheck = diff.kind === 'deleted' && isCheckPath(diff.path);
-  const found = isRemovedCheck ? [removedCheck(before)] : textCallouts(rows, before, after);
+  const taken =
+    isCheckPath(diff.path) && diff.kind !== 'added'
+      ? checkCallouts(before, diff.kind === 'deleted' ? null : after)
+      : ruleCallouts(rows, before, after);
   return {
     ...diff,
     added: rows.filter(({ from }) => from === null).length,
     removed: rows.filter(({ to }) => to === null).length,
     hunks: groupRows(rows).map((group) => hunkOf(group, before, after)),
     notes: [...diff.notes, ...notes.filter((note) => note !== false)],
-    callouts: [...diff.callouts, ...found, ...(after.encoding === 'UTF-16' ? [wide] : [])],
+    callouts: [
+      ...diff.callouts,
+      ...taken,
+      ...hiddenCallouts(rows, after),
+      ...(after.encoding === 'UTF-16' ? [wide] : []),
+    ],
   };
 }
 

@@ -45,6 +45,22 @@ test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never\n  pus
   },
 );
 
+test.each([
+  ['verdict: NEVER', 'verdict: ASK_FIRST', ['softens the check of "Never push."']],
+  ['verdict: NEVER', 'reminder: true', ['softens the check of "Never push."']],
+  ['stops:', 'unless: origin\nstops:', ['changes which calls are stopped by the check of "Never push."']],
+  ['command: git push', 'command: [', ['changes which calls are stopped by the check of "Never push."']],
+  ['command: git push', 'command: [git push]', []],
+  ['Never push.', 'Do not push.', []],
+  ['stops: git push', 'stops: git push\u200b', ['adds characters that cannot be seen, on line 5']],
+])('in a check, %j to %j is called out as %j', (from, to, messages) => {
+  const bare = { path: '.ruleseal/checks/push.yaml', kind: 'modified', notes: [], callouts: [] };
+  const text = 'version: 1\nrule: Never push.\nverdict: NEVER\ncommand: git push\nstops: git push\n';
+  const [old, fresh] = [text, text.replace(from, to)].map((side) => Buffer.from(side));
+  const { callouts } = diffContents(bare, { old, fresh, state: null, isRead: false });
+  expect(callouts.map(({ message }) => message)).toEqual(messages);
+});
+
 test('of two like rules, the one that goes is told from the one that is reworded', async () => {
   const { callouts } = await diff(
     'Never edit the api client.\nNever edit the route table.\n',
