@@ -1,6 +1,7 @@
 // The form that commits, pull requests and branches must have. Each is a reminder, since each has rare exceptions.
 
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
+import { either } from '../checks/describe.ts';
 import { barredBranchName, baseBranch, branchName, startPoint, wrongBase } from './branch-conventions.ts';
 import type { Draft } from './draft.ts';
 import { WRITES_MESSAGE } from './messages.ts';
@@ -64,6 +65,23 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
     },
     ['Mend the parser', 'fix(parser): keep blank lines'],
   );
+}
+
+const CLOSED_LIST =
+  /\b(?:allowed|valid|permitted|accepted) (?:commit )?(?:types|prefixes)\b|\bmust (?:be|use|start with|begin with) one of\b|\bonly (?:use )?(?:these|the following) (?:types|prefixes)\b/i;
+
+/** "Allowed types: `feat`, `fix`, `docs`." */
+function listedTypes({ prose, spans, ...about }: Statement): Convention[] {
+  const types = spans.map((span) => span.replace(/:$/, ''));
+  const isOpen = /\b(?:e\.g|such as|like|etc|example|include\w*|common\w*)\b|…|\.\.\./i.test(prose);
+  const isList = types.includes('fix') && types.includes('feat') && types.every((type) => /^[a-z]+$/.test(type));
+  if (!isList || isOpen || !CLOSED_LIST.test(prose) || NEGATED.test(prose)) return [];
+  const check = {
+    regex: [String.raw`^[a-z]+(?:\([^)]*\))?!?: `],
+    unless_regex: [`^(?:${types.join('|')})[(!:]`],
+    instead: `Its type must be ${either(types.map((type) => `\`${type}\``))}.`,
+  };
+  return onSubjects(about, check, ['other: mend it', 'fix: mend it']);
 }
 
 function signOff({ sentence, prose, isAboutCommits }: Statement): Convention[] {
@@ -211,6 +229,7 @@ function template({ prose, spans, ...about }: Statement): Convention[] {
 
 const CONVENTIONS = [
   prefixes,
+  listedTypes,
   template,
   barredBranchName,
   signOff,

@@ -1,6 +1,7 @@
 import { codeSpansOf, maskCode } from '../boundaries/bullet.ts';
 import { DEFAULT_ACCESS, type FileAccess } from '../checks/check.ts';
 import { type Draft, orNone, type Subject, toneOf } from './draft.ts';
+import type { Layout } from './layout.ts';
 import type { Limits } from './limits.ts';
 import { fixedWords, isCommand, isPath } from './names.ts';
 
@@ -13,9 +14,17 @@ export const TRANSLATIONS = [
   '**/values-*/strings.xml',
   '**/*.lproj/*.strings',
 ];
-export const IN_ENGLISH = ['**/{en,en[-_.]*,*[._]en.*,Base.lproj}'];
+/** What stands among the translations and is none: the English source, and the settings of their tools. */
+export const UNTRANSLATED = [
+  '**/{en,en[-_.]*,*[._]en.*,Base.lproj}',
+  '**/{locale,locales,i18n,l10n,translations}/{config,*.config,index,package,project,schema,tsconfig*}.*',
+];
 const PRINTS = /^(?:git cliff|(?:python3?|node|ruby) \S+\.\w+)(?: |$)/;
 const BUILT = /(?:^|\/)(?:dist|build|target|out|coverage|_*generated_*|gen)$|[._](?:gen|generated|pb)\.[\w*]+$/;
+const INSTALLED =
+  /(?:^|\/)(?:node_modules|\.?venv|__pycache__|\.(?:next|nuxt|svelte-kit|turbo|gradle|dart_tool|tox|cache|\w+_cache))$/;
+/** Some projects commit these, and others install them. */
+const MAY_BE_INSTALLED = /(?:^|\/)(vendor|Pods)$/;
 const BY_HAND = /generat|\b(?:by hand|hand-edit|manual|directly|artifacts?|build output)/i;
 
 /** A rule about the existing migrations leaves the agent free to mend the one that it has just written. */
@@ -26,6 +35,12 @@ export const isAboutHistory = (action: string): boolean =>
 
 const isBelow = (path: string, folder: string): boolean =>
   path.replace(/^\.\/|\/$/g, '').startsWith(`${folder.replace(/^\.\/|\/[.*]*$/g, '')}/`);
+
+/** Whether a build or an install makes this folder again. */
+function isRemade(pattern: string, layout: Layout): boolean {
+  const [, name] = MAY_BE_INSTALLED.exec(pattern) ?? [];
+  return name ? !layout.mayHaveFolder(name, true) : BUILT.test(pattern) || INSTALLED.test(pattern);
+}
 
 /** A file that the pattern covers. */
 export function sampleOf(pattern: string): string {
@@ -91,13 +106,12 @@ export function pathDraft(
   if (patterns.length === 0 || access.length === 0 || isPartial || (limits.in.length > 0 && !folder)) return [];
   const words = [...passage.earlier, passage.plain, passage.later].join(' ');
   // Removing a generated file is part of making it again, and a folder of records may still get new ones.
-  const spared = /\b(?:existing|applied|merged|released)\b/i.test(clause.action)
-    ? 'create'
-    : (BY_HAND.test(maskCode(words)) || patterns.every((pattern) => BUILT.test(pattern))) &&
-        !/\bor (?:delete|remove)\b/i.test(clause.action)
-      ? 'delete'
-      : '';
-  const kept = access.includes('edit') ? access.filter((one) => one !== spared) : access;
+  const sparedFor = (pattern: string): FileAccess | undefined => {
+    if (!access.includes('edit')) return undefined;
+    if (/\b(?:existing|applied|merged|released)\b/i.test(clause.action)) return 'create';
+    const isMade = BY_HAND.test(maskCode(words)) || isRemade(pattern, layout);
+    return isMade && !/\bor (?:delete|remove)\b/i.test(clause.action) ? 'delete' : undefined;
+  };
   const sources = codeSpansOf(clause.wanted)
     .filter(isPath)
     .flatMap((name) => layout.patternOf(name) ?? []);
@@ -127,17 +141,19 @@ export function pathDraft(
   const english = names.flatMap((name) =>
     LANGUAGE.test(name) ? (layout.patternOf(name.replace(LANGUAGE, 'en')) ?? []) : [],
   );
-  if (/\bnon-english|\bother (?:locale|language|translation)/i.test(clause.action)) english.push(...IN_ENGLISH);
+  if (/\bnon-english|\bother (?:locale|language|translation)/i.test(clause.action)) english.push(...UNTRANSLATED);
   // "Standalone changes" and "large edits" leave other changes allowed.
   const isSome = /^mak\w+ (?!any|manual|direct)\w+ (?:changes|edits)/i.test(clause.action);
   const tone = toneOf(clause, isSome ? { ...limits, strength: 'remind' } : limits);
-  return [
-    {
-      ...tone,
-      instead: tone.instead ?? regenerationIn(words),
-      ...onPaths([...new Set(patterns)], kept, [...limits.except, ...inside, ...examples, ...english]),
-      committed: (kept.includes('edit') && isAboutHistory(clause.action)) || undefined,
-      unless: orNone([...cleanups, ...builds, ...generators]),
-    },
-  ];
+  return [...new Set(patterns.map(sparedFor))].map((spared) => ({
+    ...tone,
+    instead: tone.instead ?? regenerationIn(words),
+    ...onPaths(
+      [...new Set(patterns)].filter((pattern) => sparedFor(pattern) === spared),
+      access.filter((one) => one !== spared),
+      [...limits.except, ...inside, ...examples, ...english],
+    ),
+    committed: (access.includes('edit') && isAboutHistory(clause.action)) || undefined,
+    unless: orNone([...cleanups, ...builds, ...generators]),
+  }));
 }

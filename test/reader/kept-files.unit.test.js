@@ -62,3 +62,31 @@ test('"Never commit secrets" reminds of a key in a file and of staging `.env`, a
   expect(await stopped(checks, [...breaking, ...near])).toEqual(breaking);
   expect(checks.every(({ reminder }) => reminder)).toBe(true);
 });
+
+describe('a folder that an install or a build makes again', () => {
+  enforces([
+    ['Do not modify `node_modules`.', 'node_modules/a/b.js << a', 'rm -rf node_modules && npm install'],
+    ['Never touch `.venv/` or `.next/`.', '.venv/a.py << a', 'rm -rf .venv .next'],
+    ['Never touch `node_modules/`, `dist/` or `data/`.', 'rm -rf data', 'rm -rf node_modules dist'],
+    ['Never touch `node_modules/`, `dist/` or `data/`.', 'dist/a.js << a', 'src/a.js << a'],
+    ['Never edit or delete `node_modules`.', 'rm -rf node_modules', 'ls node_modules'],
+  ]);
+
+  test('`vendor` is one only where the project does not commit it', async () => {
+    const sources = Array.from({ length: 12 }, (_, index) => `src/${index}.php`);
+    const calls = ['vendor/a.php << a', 'rm -rf vendor'];
+    const stoppedWith = async (paths) => stopped(await checksOf('Never edit `vendor/`.', '', paths), calls);
+    expect(await stoppedWith(sources)).toEqual(calls.slice(0, 1));
+    expect(await stoppedWith([...sources, 'vendor/a.php'])).toEqual(calls);
+  });
+});
+
+enforces([
+  [
+    'Do not edit other locales.',
+    'src/i18n/de.json << a',
+    'src/i18n/config.json << a',
+    'packages/i18n/package.json << a',
+  ],
+  ['Do not edit other locales.', 'locales/de/index.json << a', 'locales/en/index.json << a'],
+]);

@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { enforces, givesNoCheck } from './support.js';
+import { describe, expect, test } from 'vitest';
+import { checksOf, enforces, givesNoCheck, sameRule, stopped } from './support.js';
 
 const commit = (message) => `git commit -m '${message}'`;
 const pr = (body) => `gh pr create --title a --body '${body}'`;
@@ -59,4 +59,22 @@ describe('a rule for the names of branches holds however the branch is made', ()
     ...making('topic').map((call) => ['Branch names start with `fix/`.', call, ...making('fix/a'), ...listing]),
     ...making('bot/a').map((call) => ['Name branches without a `bot/` prefix.', call, ...making('a'), ...listing]),
   ]);
+});
+
+describe('a list of commit types', () => {
+  sameRule(
+    ['git commit -m "wip(ui): mend it"', 'git commit -m "fix(ui)!: mend it"', 'git commit -m "Merge a" -m "see: b"'],
+    [
+      '## Commits\n\nAllowed types: `feat`, `fix`, `docs`.',
+      'The type of a commit must be one of `feat`, `fix` or `chore`.',
+      'Valid commit prefixes are `feat:`, `fix:` and `docs:`.',
+    ],
+  );
+
+  test.each([
+    '## Commits\n\nValid types include `feat` and `fix`.',
+    '## Commits\n\nAllowed types: `feat`, `fix`, etc.',
+  ])('%j is open', async (text) =>
+    expect(await stopped(await checksOf(text), ['git commit -m "docs: a"'])).toEqual([]),
+  );
 });

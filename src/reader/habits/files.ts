@@ -1,7 +1,7 @@
 // Which files an agent makes and changes.
 
 import { TESTS } from '../limits.ts';
-import { IN_ENGLISH, TRANSLATIONS } from '../paths.ts';
+import { TRANSLATIONS, UNTRANSLATED } from '../paths.ts';
 import { DEPENDENCY_LINE } from '../topics/manifests.ts';
 import { asking, creating, type Habit, style } from './habit.ts';
 
@@ -178,7 +178,7 @@ export const FILE_HABITS: Habit[] = [
   },
   {
     asks: /(?:^|: )only (?:add|edit|update|modify)\b.*\ben(?:[-_]\w\w)?\.(?:json|ya?ml|ts|po|arb)`|^(?:add|edit|update)\b.*\ben(?:[-_]\w\w)?\.(?:json|ya?ml|ts|po|arb)` only\b|^only add translations (?:for|in|to) (?:the )?english/i,
-    draft: { ...editing(TRANSLATIONS, 'locales/fr.json'), except: IN_ENGLISH },
+    draft: { ...editing(TRANSLATIONS, 'locales/fr.json'), except: UNTRANSLATED },
   },
   {
     bans: /\b(?:utils?|helpers?)(?:\.\w+|["”])?(?:(?:\/|,? or |, )["“]?[\w.]+["”]?)* (?:files|packages|modules)\b/i,

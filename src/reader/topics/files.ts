@@ -4,7 +4,7 @@ import type { Subject } from '../draft.ts';
 import { toneOf } from '../draft.ts';
 import { TESTS } from '../limits.ts';
 import { isPath } from '../names.ts';
-import { IN_ENGLISH, isAboutHistory, OCCASION, onPaths, regenerationIn, TRANSLATIONS } from '../paths.ts';
+import { isAboutHistory, OCCASION, onPaths, regenerationIn, TRANSLATIONS, UNTRANSLATED } from '../paths.ts';
 import { CREATE, DELETE, EDIT } from '../vocabulary.ts';
 import type { Topic } from './topic.ts';
 
@@ -85,16 +85,16 @@ export const FILE_TOPICS: Topic[] = [
   },
   {
     says: `${CHANGE}(?:(?:other(?! string)|non-english(?! string)|translated) (?:locale|translation|language|string)s?(?: files?)?|(?:locale|translation|language) files?(?= (?:other than|except) \\S*\\ben))`,
-    drafts: onFiles(TRANSLATIONS, WRITES, IN_ENGLISH),
+    drafts: onFiles(TRANSLATIONS, WRITES, UNTRANSLATED),
   },
   {
     says: '(?:machine-)?translate (?:the )?other (?:languages|locales)',
-    drafts: onFiles(TRANSLATIONS, WRITES, IN_ENGLISH),
+    drafts: onFiles(TRANSLATIONS, WRITES, UNTRANSLATED),
   },
   {
     says: `(?:add|${EDIT}) (?:the )?translations?(?: strings| files)? (?:manually|by hand|directly)`,
     drafts: (limits, subject, words) =>
-      onFiles(TRANSLATIONS, WRITES, /extract/i.test(subject.passage.plain) ? [] : IN_ENGLISH)(limits, subject, words),
+      onFiles(TRANSLATIONS, WRITES, /extract/i.test(subject.passage.plain) ? [] : UNTRANSLATED)(limits, subject, words),
   },
   {
     says: `(?:${CREATE}|push|drop|dump) (?:new |any )?(?:files|scripts|docs|documentation files) (?:in|into|at|to) (?:the )?(?:repo(?:sitory)? |project )?root(?: directory| folder)?`,
