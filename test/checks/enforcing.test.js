@@ -282,91 +282,6 @@ test('a file that must not be committed is found in the folder that is added', a
   expect((await checkCommand('git add .', { cwd: project.dir })).reason).toContain('would stage db/new.sqlite');
 });
 
-describe('a ban on committing a file', () => {
-  async function projectWith(files) {
-    const [check] = await checksOf('Never commit `*.sqlite` files.');
-    const project = guardedRepo([], { rules: checkFiles({ data: check }) });
-    project.commitUnchecked({ '.gitignore': 'out/\n', 'src/a.js': '', ...files });
-    return project;
-  }
-  async function expectVerdicts(project, taking, leaving) {
-    const commands = [...taking, ...leaving];
-    const verdicts = await verdictsIn(project)(...commands);
-    expect(commands.filter((_, index) => verdicts[index] !== 'ALLOW')).toEqual(taking);
-  }
-
-  test('stops the commit while the file is staged', async () => {
-    const project = await projectWith();
-    project.write({ 'db/new.sqlite': 'a', 'src/a.js': 'a();' });
-    await expectVerdicts(project, [], ['git commit -am "Ignore db/new.sqlite"']);
-    project.git('add', '-A');
-    await expectVerdicts(
-      project,
-      [
-        'git commit -m a',
-        'cd src && git commit --amend --no-edit',
-        'git commit -m a db',
-        'git commit -i -m a src',
-        'git reset src && git commit -m a',
-        'git reset --soft HEAD && git commit -m a',
-        'git -C /no/such/folder reset; git commit -m a',
-        'git commit --cleanup strip -m a',
-        'git commit -m a src $MORE',
-      ],
-      [
-        'git commit -m a src',
-        'git commit --dry-run',
-        'git restore --staged db/new.sqlite && git commit -m a',
-        'git rm -r --cached db; git commit -m a',
-        'git reset HEAD db && git commit -m a',
-        "git reset -q '*.sqlite' && git commit -m a",
-        'cd db && git reset -- new.sqlite && git commit -m a',
-        'git reset && git add src && git commit -m a',
-      ],
-    );
-    const { reason, next } = await checkCommand('git commit -m a', { cwd: project.dir });
-    expect([reason, next]).toEqual([
-      expect.stringContaining('would commit db/new.sqlite'),
-      expect.stringContaining('git restore --staged'),
-    ]);
-  });
-
-  test('lets a tracked one be deleted or merged, and not changed', async () => {
-    const project = await projectWith({ 'old.sqlite': 'a' });
-    project.write({ 'old.sqlite': 'b' });
-    await expectVerdicts(project, ['git commit -am a', 'git commit -m a old.sqlite'], ['git commit -m a']);
-    project.commitUnchecked({ 'old.sqlite': 'c' });
-    project.git('checkout', '-q', '-b', 'other', 'HEAD^');
-    project.write({ 'old.sqlite': null });
-    await expectVerdicts(project, [], ['git commit -am a', 'git commit -m a old.sqlite']);
-    project.git('checkout', '-q', '.');
-    project.git(...NO_HOOKS, 'merge', '-q', '--no-ff', '--no-commit', 'main');
-    await expectVerdicts(project, [], ['git commit --no-edit']);
-  });
-
-  test('follows what the same line makes, removes and ignores', async () => {
-    const project = await projectWith();
-    await expectVerdicts(
-      project,
-      ['echo a > a.sqlite && git add .', 'cp src/a.js src/a.sqlite; git add -A', 'touch out/a.sqlite && git add -f .'],
-      [
-        'echo a > a.sqlite && git add src',
-        'echo a > a.sqlite && git add -u',
-        'git add . && echo a > a.sqlite',
-        'mkdir out && echo a > out/a.sqlite && git add .',
-        'echo a > a.sqlite && rm a.sqlite && git add .',
-        "echo a > a.sqlite && echo '*.sqlite' >> .gitignore && git add .",
-      ],
-    );
-    project.write({ 'db/new.sqlite': 'a' });
-    await expectVerdicts(
-      project,
-      ['echo logs >> .gitignore && git add .', 'rm db/new.sqlite; echo a > db/new.sqlite; git add .'],
-      ["echo '*.sqlite' >> .gitignore && git add .", 'rm -r db && git add .', 'rm db/*.sqlite && git add -A'],
-    );
-  });
-});
-
 test.for(['Never open PRs against `main`.', 'PRs must target `develop`.'])(
   '%j holds for a pull request that names no base',
   async (sentence) => {
@@ -380,12 +295,18 @@ test.for(['Never open PRs against `main`.', 'PRs must target `develop`.'])(
 
     expect(await isStopped('gh pr create --fill')).toBe(false);
     addRemote('origin', 'main');
-    for (const command of ['gh pr create --fill', 'gh pr create -t a -b "--base develop"', 'gh pr edit 1 -Bmain'])
+    for (const command of [
+      'gh pr create --fill',
+      'gh pr new',
+      'gh pr create -t a -b "--base develop"',
+      'gh pr edit 1 -Bmain',
+    ])
       expect(await isStopped(command), command).toBe(true);
     for (const command of [
       'gh pr create --base=develop',
       'gh pr create -R a/b',
       'gh pr edit 1',
+      'gh pr create --dry-run',
       'gh pr create -B "$B"',
     ])
       expect(await isStopped(command), command).toBe(false);

@@ -9,12 +9,13 @@ import type { GuardContext } from '../context.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
 import { CallText } from './call-text.ts';
+import type { Breach } from './findings.ts';
 import { GitState, readGitCall } from './git-state.ts';
+import { Staging, takingReason } from './staging.ts';
 import { firstMatch, forbiddenIn } from './text.ts';
 import type { CheckWatcher } from './watcher.ts';
 
 const commitLines = onDemand(() => import('./commit-lines.ts'));
-const stagedFiles = onDemand(() => import('./staged-files.ts'));
 const namedCommands = new Map<string, NamedCommand>();
 
 /** These bring back what git holds, which is no edit by hand. */
@@ -32,6 +33,12 @@ function named(text: string): NamedCommand {
 }
 
 type Judged = Spelled & Pick<Call, 'parent'>;
+
+/** Why a command breaks a check, and for a `git add` the banned files that it takes without naming them. */
+interface Found {
+  reason: string;
+  staged?: string[];
+}
 
 /** Whether the call, or one that starts it, is or has one of the check's `unless` entries. */
 export function isExcused(call: Judged | undefined, check: Pick<CompiledCheck, 'unless'>): boolean {
@@ -54,8 +61,9 @@ export class CommandWatcher {
   readonly #files: CheckWatcher;
   /** The path checks whose `unless` command is in the line: it may write their files. */
   readonly #lifted = new Set<CompiledCheck>();
-  readonly #taken = new Map<Call, string[]>();
+  readonly #undone = new Set<Breach>();
   #git: GitState;
+  #staging: Staging;
   #breachesSeen = 0;
 
   constructor(line: string, context: GuardContext, paths: PathJudge, files: CheckWatcher) {
@@ -64,11 +72,13 @@ export class CommandWatcher {
     this.#paths = paths;
     this.#files = files;
     this.#git = new GitState(context.assumed?.branch);
+    this.#staging = new Staging(this.#git, files.changes, paths);
   }
 
   /** The line is about to be walked from its start, again if it has branches. */
   restart(): void {
     this.#git = new GitState(this.#context.assumed?.branch);
+    this.#staging = new Staging(this.#git, this.#files.changes, this.#paths);
     this.#files.orderEvents.length = 0;
     this.#files.changes.clear();
   }
@@ -76,20 +86,26 @@ export class CommandWatcher {
   /** Call it after the command's own uses of files have been judged. */
   see(call: Call): void {
     if (call.words.length === 0) return;
-    const { breaches, checks, orderEvents } = this.#files;
-    if (RESTORES.test(readGitCall(call)?.subcommand ?? '')) breaches.length = this.#breachesSeen;
+    const { breaches, changes, checks, orderEvents } = this.#files;
+    const isRestore = RESTORES.test(readGitCall(call)?.subcommand ?? '');
+    if (isRestore) breaches.length = this.#breachesSeen;
+    changes.endCommand(isRestore);
+    for (const breach of this.#staging.undoneBy(call)) this.#undone.add(breach);
     const text = new CallText(call, this.#line);
     for (const check of checks) {
       if (check.kind === 'path' && isExcused(call, check)) this.#lifted.add(check);
       if (check.after?.some((text) => named(text).matches(call))) orderEvents.push([check.name, 'ran']);
-      const reason = this.#reasonToStop(call, text, check);
-      if (reason)
-        breaches.push({
-          check,
-          reason,
-          step: { kind: 'command', text: shown(shortened(call.words.join(' '))) },
-          detail: call.words.join(' '),
-        });
+      const found = this.#reasonToStop(call, text, check);
+      if (!found) continue;
+      const detail = call.words.join(' ');
+      const breach: Breach = {
+        check,
+        reason: found.reason,
+        step: { kind: 'command', text: shown(shortened(detail)) },
+        detail,
+      };
+      breaches.push(breach);
+      if (found.staged) this.#staging.hold(breach, found.staged);
     }
     this.#git.follow(call);
     this.#breachesSeen = breaches.length;
@@ -98,7 +114,7 @@ export class CommandWatcher {
   /** Call it at the end of the line. */
   finish(): void {
     const { breaches, checks } = this.#files;
-    const kept = breaches.filter(({ check }) => !this.#lifted.has(check));
+    const kept = breaches.filter((breach) => !this.#lifted.has(breach.check) && !this.#undone.has(breach));
     breaches.length = 0;
     for (const breach of kept) breaches.push(breach);
     if (this.#context.assumed || !checks.some(({ kind }) => kind === 'text')) return;
@@ -111,20 +127,22 @@ export class CommandWatcher {
     }
   }
 
-  #reasonToStop(call: Call, text: CallText, check: CompiledCheck): string | undefined {
+  #reasonToStop(call: Call, text: CallText, check: CompiledCheck): Found | undefined {
     const entry = check.command?.find((command) => named(command).matches(call, check.exact));
     if (entry === undefined || named(entry).onlyAsksForHelp(call) || !this.#isInFolder(call, check)) return undefined;
     const isAboutFiles = check.argument && check.command?.includes('git add') && /^git (?:add|commit)$/.test(entry);
-    const what = isAboutFiles ? this.#breachByFile(call, entry, text, check) : this.#breachBy(call, entry, text, check);
+    const byFile = isAboutFiles ? this.#breachByFile(call, entry, text, check) : undefined;
+    const what = isAboutFiles ? byFile?.reason : this.#breachBy(call, entry, text, check);
     if (!what || (check.line_regex && !firstMatch(check.line_regex, this.#line))) return undefined;
     const branches = check.branch && this.#git.branchesOf(call);
     const branch = check.branch?.find((name) => branches?.some((other) => isWord(other, name)));
     if ((check.branch && !branch) || (check.after && !this.#files.isDue(check.name))) return undefined;
-    return [
+    const reason = [
       what,
       branch ? ` on ${branch}` : '',
       check.after ? `, and \`${check.after[0]}\` has not run since the last edit` : '',
     ].join('');
+    return { ...byFile, reason };
   }
 
   /** What the command does against the check, going by its own words and texts. */
@@ -146,29 +164,26 @@ export class CommandWatcher {
   }
 
   /** The command is judged once for each file that it takes, so that an exception for one file excuses no other. */
-  #breachByFile(call: Call, entry: string, text: CallText, check: CompiledCheck): string | undefined {
+  #breachByFile(call: Call, entry: string, text: CallText, check: CompiledCheck): Found | undefined {
     const breachBy = (file: string): string | undefined =>
       !check.argument?.some((word) => isWord(file, word)) || firstMatch(check.unless_regex, shown(file))
         ? undefined
         : this.#breachBy(file.startsWith('-') ? call : takingOnly(call, file), entry, text, check);
     const isCommit = entry === 'git commit';
+    const isReal = !this.#context.assumed && call.scope.realm === 'local';
     // A commit may name a file in its message, and name one that it deletes.
     for (const word of isCommit ? call.args.filter((arg) => /^-[\w-]+$/.test(arg)) : call.args) {
       const reason = !EXCLUDES.test(word) && breachBy(word);
-      if (reason) return reason;
+      if (reason && !(isReal && this.#staging.isDeletion(call, word))) return { reason };
     }
-    if (this.#context.assumed || call.scope.realm !== 'local') return undefined;
-    const files = this.#taken.get(call) ?? this.#filesTakenBy(call, isCommit);
-    this.#taken.set(call, files);
+    if (!isReal) return undefined;
     const start = check.folder ? `${check.folder}/` : '';
-    const file = files.find((path) => path.startsWith(start) && breachBy(path.slice(start.length)));
-    return file && `it would ${isCommit ? 'commit' : 'stage'} ${shortened(file)}`;
-  }
-
-  #filesTakenBy(call: Call, isCommit: boolean): string[] {
-    if (!isCommit) return stagedFiles().filesToAdd(call, this.#files.changes, this.#paths);
-    const commit = this.#git.planOf(call);
-    return commit ? stagedFiles().filesToCommit(commit) : [];
+    const files = this.#staging
+      .filesOf(call)
+      .filter((path) => path.startsWith(start) && breachBy(path.slice(start.length)));
+    return files.length > 0
+      ? { reason: takingReason(isCommit, files), staged: isCommit ? undefined : files }
+      : undefined;
   }
 
   /** A command is in a folder when it runs there, or names a path there, in any worktree. */

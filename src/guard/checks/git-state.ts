@@ -18,7 +18,7 @@ export interface PlannedCommit {
   fromIndex: string[];
 }
 
-interface GitCall {
+export interface GitCall {
   subcommand: string;
   options: Options;
   cwd: string;
@@ -42,10 +42,14 @@ export function readGitCall(call: Call): GitCall | undefined {
   return { subcommand, options: new Options(args, values), cwd: scope.cwd };
 }
 
-/** The name of the branch that the command makes, or gives to one that is there. */
+/** The name of the branch that the command makes, or gives to one that is there. A remote branch's own name is not new. */
 export function newBranchOf(call: Call): string | undefined {
   const git = readGitCall(call);
-  if (!git) return undefined;
+  const name = git && branchMadeBy(git, call);
+  return git?.options.operands.some((start) => start === `origin/${name}`) ? undefined : name;
+}
+
+function branchMadeBy(git: GitCall, call: Call): string | undefined {
   const { subcommand, options } = git;
   if (subcommand === 'checkout' || subcommand === 'switch')
     return options.value('-b', '-B', '-c', '-C', '--create', '--force-create', '--orphan');
@@ -72,8 +76,11 @@ export function pathspecsOf({ subcommand, options, cwd }: GitCall, start = 0): s
 }
 
 /** What the command takes out of the index. */
-function unstagedBy(git: GitCall, call: Call): string[] {
+export function unstagedBy(call: Call): string[] {
+  const git = call.scope.realm === 'local' ? readGitCall(call) : undefined;
+  if (!git) return [];
   const { subcommand, options } = git;
+  if (subcommand === 'mv') return pathspecsOf(git).slice(0, -1);
   if (subcommand === 'restore') return options.has('-S', '--staged') ? pathspecsOf(git) : [];
   if (subcommand === 'rm') return options.has('-n', '--dry-run') ? [] : pathspecsOf(git);
   if (subcommand !== 'reset' || options.has('--soft', '-p', '--patch')) return [];
@@ -113,6 +120,10 @@ export class GitState {
     });
   }
 
+  get hasUnstaged(): boolean {
+    return this.#unstaged.length > 0;
+  }
+
   /** What the command would commit, if it is a `git commit`. */
   planOf(call: Call): PlannedCommit | undefined {
     const git = readGitCall(call);
@@ -124,7 +135,12 @@ export class GitState {
     const dropped = this.#unstaged
       .slice(0, MAX_UNSTAGED)
       .filter(({ cwd }) => cwd === git.cwd || findCheckout(cwd)?.gitDir === findCheckout(git.cwd)?.gitDir);
-    const fromIndex = [...(isOnly ? paths : [WHOLE_TREE]), ...dropped.flatMap(({ pathspec }) => excluding(pathspec))];
+    // `--amend --only` changes the message alone.
+    const left =
+      git.options.has('--only') && git.options.operands.length === 0
+        ? [WHOLE_TREE]
+        : dropped.map(({ pathspec }) => pathspec);
+    const fromIndex = [...(isOnly ? paths : [WHOLE_TREE]), ...left.flatMap(excluding)];
     return { cwd: git.cwd, tracked: [...tracked, ...named], untracked, named, fromIndex };
   }
 
@@ -138,7 +154,7 @@ export class GitState {
     if (subcommand === 'checkout' || subcommand === 'switch') {
       const isAlone = options.operands.length === 1 && options.dashesAt === undefined;
       const existing = isAlone && first && (subcommand === 'switch' || !call.files.kindOf(`${cwd}/${first}`));
-      this.#switchedTo = newBranchOf(call) ?? (existing ? first : this.#switchedTo);
+      this.#switchedTo = branchMadeBy(git, call) ?? (existing ? first : this.#switchedTo);
     } else if (subcommand === 'add' || subcommand === 'stage') {
       const places = pathspecsOf(git);
       this.#staged.tracked.push(...places);
@@ -146,7 +162,7 @@ export class GitState {
     } else if (commit) {
       this.commits.push(commit);
       this.#staged = { tracked: [], untracked: [] };
-    } else for (const pathspec of unstagedBy(git, call)) this.#unstaged.push({ cwd, pathspec });
+    } else for (const pathspec of unstagedBy(call)) this.#unstaged.push({ cwd, pathspec });
   }
 
   #current(cwd: string): string {

@@ -7,6 +7,7 @@ export class LineChanges {
   readonly #written = new Map<string, number>();
   readonly #removed = new Map<string, number>();
   #clock = 0;
+  #commandStart = 0;
 
   get written(): string[] {
     return [...this.#written.keys()].filter((path) => !this.isRemoved(path));
@@ -24,6 +25,13 @@ export class LineChanges {
     for (let place = path; place !== posix.dirname(place); place = posix.dirname(place))
       if ((this.#removed.get(place) ?? 0) > writtenAt) return true;
     return false;
+  }
+
+  /** Call it after each command. What `git restore` writes takes a change away, so it counts as removed. */
+  endCommand(isRestore: boolean): void {
+    if (isRestore)
+      for (const [path, time] of this.#written) if (time > this.#commandStart) this.#removed.set(path, ++this.#clock);
+    this.#commandStart = this.#clock;
   }
 
   clear(): void {

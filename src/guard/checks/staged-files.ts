@@ -1,4 +1,4 @@
-// The files that `git add` and `git commit` take without naming them, from the top of the working tree.
+// The files that `git add` and `git commit` take, after the earlier commands of their line.
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,70 +6,132 @@ import { type Checkout, findCheckout, gitVariables } from '../../git/checkout.ts
 import { splitFields } from '../../git/names.ts';
 import { runGit } from '../../git/run.ts';
 import type { Call } from '../../shell/call.ts';
-import { isGlob, isKnown } from '../../shell/marks.ts';
+import { asGlob, isGlob, isKnown } from '../../shell/marks.ts';
+import { fits } from '../../shell/wildcard.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
-import { type PlannedCommit, pathspecsOf, readGitCall, WHOLE_TREE } from './git-state.ts';
+import { type GitCall, type PlannedCommit, pathspecsOf, WHOLE_TREE } from './git-state.ts';
 import type { LineChanges } from './line-changes.ts';
 
 const TIMEOUT_MS = 10_000;
-const MAX_NEW_IGNORES = 100;
+const MAX_PATTERNS = 200;
+const STAGED = ['diff', '--cached', '-z', '--name-only', '--no-renames', '--no-relative', '--diff-filter=d'];
 
-function listIn(checkout: Checkout, args: string[], input?: string): string[] {
-  const env = { ...gitVariables(checkout), GIT_INDEX_FILE: undefined };
-  return splitFields(runGit(args, { cwd: checkout.workTree, env, input, timeout: TIMEOUT_MS, accept: 'any' }).stdout);
-}
+/** One working tree. Its files are named from its top. */
+export class StagedFiles {
+  readonly #checkout: Checkout;
+  readonly #root: string;
+  readonly #changes: LineChanges;
+  readonly #paths: PathJudge;
 
-const listFiles = (checkout: Checkout, pathspecs: string[], ...flags: string[]): string[] =>
-  pathspecs.length > 0 ? listIn(checkout, ['ls-files', '-z', ...flags, '--', ...pathspecs]) : [];
+  static at(cwd: string, changes: LineChanges, paths: PathJudge): StagedFiles | undefined {
+    const checkout = isKnown(cwd) && findCheckout(cwd);
+    return checkout ? new StagedFiles(checkout, changes, paths) : undefined;
+  }
 
-/** The files that the line has made so far, under these pathspecs. Only git can read one with a wildcard or magic. */
-function madeUnder(pathspecs: string[], root: string, changes: LineChanges, paths: PathJudge): string[] {
-  const places = pathspecs.map((pathspec) => (pathspec === WHOLE_TREE ? root : pathspec));
-  if (places.some((place) => place.startsWith(':'))) return [];
-  const folders = places.map((place) => paths.realPath(place));
-  return changes.written
-    .filter((path) => isKnown(path) && !isGlob(path) && !paths.kindOf(path))
-    .filter((path) => folders.some((folder) => relativeTo(folder, path)))
-    .flatMap((path) => relativeTo(root, path) || []);
-}
+  private constructor(checkout: Checkout, changes: LineChanges, paths: PathJudge) {
+    this.#checkout = checkout;
+    this.#root = paths.realPath(paths.platform.portable(checkout.workTree));
+    this.#changes = changes;
+    this.#paths = paths;
+  }
 
-/** What `git add` would stage, after the line's earlier commands. A deleted file is none. */
-export function filesToAdd(call: Call, changes: LineChanges, paths: PathJudge): string[] {
-  const git = readGitCall(call);
-  const checkout = git && isKnown(git.cwd) && findCheckout(git.cwd);
-  if (!checkout || git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '--interactive')) return [];
-  const pathspecs = pathspecsOf(git);
-  if (pathspecs.every((path) => paths.kindOf(path) === 'file')) return [];
-  const root = paths.realPath(paths.platform.portable(checkout.workTree));
-  const [isForced, takesNew] = [git.options.has('-f', '--force'), !git.options.has('-u', '--update')];
-  // `echo .env >> .gitignore && git add .` is the usual repair.
-  const newIgnores = (call.written(`${root}/.gitignore`) ?? '')
-    .split(/\r?\n/)
-    .filter((line) => line && isKnown(line))
-    .slice(-MAX_NEW_IGNORES);
-  const ignored = isForced ? [] : ['--exclude-standard', ...newIgnores.map((line) => `--exclude=${line}`)];
-  const listed = listFiles(checkout, pathspecs, '--modified', ...(takesNew ? ['--others', ...ignored] : []));
-  const deleted = new Set(listFiles(checkout, pathspecs, '--deleted'));
-  // `git check-ignore` takes no patterns but those on disk.
-  const made = takesNew && (isForced || newIgnores.length === 0) ? madeUnder(pathspecs, root, changes, paths) : [];
-  const skipped = new Set(
-    isForced || made.length === 0 ? [] : listIn(checkout, ['check-ignore', '-z', '--stdin'], made.join('\0')),
-  );
-  return [
-    ...listed.filter((path) => !deleted.has(path) && !changes.isRemoved(`${root}/${path}`)),
-    ...made.filter((path) => !skipped.has(path)),
-  ];
-}
+  /** What `git add` would stage. A deleted file is none. `again` says that the line has unstaged something. */
+  toAdd(git: GitCall, call: Call, again: boolean): string[] {
+    if (git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '--interactive')) return [];
+    const pathspecs = pathspecsOf(git);
+    if (pathspecs.every((path) => this.#paths.kindOf(path) === 'file'))
+      return pathspecs.flatMap((path) => this.#relativeOf(path) || []).filter((file) => !this.#isRemoved(file));
+    if (git.options.has('-u', '--update')) return this.#present(this.#changedUnder(pathspecs), pathspecs);
+    const isForced = git.options.has('-f', '--force');
+    const patterns = this.#ignoresOfLine(call);
+    const ignores = isForced ? [] : ['--exclude-standard', ...patterns.map((line) => `--exclude=${line}`)];
+    // `git check-ignore` takes no patterns but those on disk.
+    const written = isForced || patterns.length === 0 ? this.#writtenUnder(pathspecs) : [];
+    const staged = again ? this.#git([...STAGED, '--', ...pathspecs]) : [];
+    const ignored = new Set([
+      ...(!isForced && written.length > 0 ? this.#git(['check-ignore', '-z', '--stdin'], written.join('\0')) : []),
+      ...(!isForced && again ? this.#list(pathspecs, '--cached', '--ignored', ...ignores) : []),
+    ]);
+    const listed = this.#list(pathspecs, '--modified', '--others', ...ignores);
+    return this.#present([...listed, ...[...written, ...staged].filter((file) => !ignored.has(file))], pathspecs);
+  }
 
-/** What a commit would add or change. In a merge, what either side has is none. */
-export function filesToCommit({ cwd, named, fromIndex }: PlannedCommit): string[] {
-  const checkout = findCheckout(cwd);
-  if (!checkout) return [];
-  const diff = ['diff', '--cached', '-z', '--name-only', '--no-renames', '--no-relative', '--diff-filter=d'];
-  const stagedSince = (...parent: string[]): string[] => listIn(checkout, [...diff, ...parent, '--', ...fromIndex]);
-  const alsoNew = existsSync(join(checkout.gitDir, 'MERGE_HEAD')) ? new Set(stagedSince('MERGE_HEAD')) : undefined;
-  const staged = stagedSince().filter((path) => alsoNew?.has(path) ?? true);
-  const deleted = new Set(listFiles(checkout, named, '--deleted'));
-  return [...staged, ...listFiles(checkout, named, '--modified')].filter((path) => !deleted.has(path));
+  /** What a commit would add or change. In a merge, what either side has is none. */
+  toCommit({ tracked, named, fromIndex }: PlannedCommit): string[] {
+    const stagedSince = (...parent: string[]): string[] => this.#git([...STAGED, ...parent, '--', ...fromIndex]);
+    const isMerge = existsSync(join(this.#checkout.gitDir, 'MERGE_HEAD'));
+    const alsoNew = isMerge ? new Set(stagedSince('MERGE_HEAD')) : undefined;
+    const staged = stagedSince().filter((file) => alsoNew?.has(file) ?? true);
+    return this.#present([...staged, ...this.#changedUnder(named)], tracked);
+  }
+
+  /** Whether git tracks the file, and it is gone: adding it records that. */
+  isDeletion(path: string): boolean {
+    const file = this.#relativeOf(path);
+    if (!file || (this.#paths.kindOf(path) && !this.#isRemoved(file))) return false;
+    return this.#writtenUnder([path]).length === 0 && this.#list([path], '--cached').length > 0;
+  }
+
+  /** Only git can read a pathspec with other magic than `:/`, so such a one covers nothing here. */
+  isUnder(pathspecs: readonly string[], file: string): boolean {
+    return pathspecs.some((pathspec) => {
+      const place = pathspec.startsWith(WHOLE_TREE) ? `${this.#root}/${pathspec.slice(WHOLE_TREE.length)}` : pathspec;
+      const relative = place.startsWith(':') ? undefined : this.#relativeOf(place);
+      return (
+        relative !== undefined &&
+        (relative === '' || `${file}/`.startsWith(`${relative}/`) || fits(asGlob(relative), file))
+      );
+    });
+  }
+
+  #relativeOf(path: string): string | undefined {
+    return relativeTo(this.#root, this.#paths.realPath(path));
+  }
+
+  #isRemoved(file: string): boolean {
+    return this.#changes.isRemoved(`${this.#root}/${file}`);
+  }
+
+  #git(args: string[], input?: string): string[] {
+    const env = { ...gitVariables(this.#checkout), GIT_INDEX_FILE: undefined };
+    const options = { cwd: this.#checkout.workTree, env, input, timeout: TIMEOUT_MS, accept: 'any' } as const;
+    return splitFields(runGit(args, options).stdout);
+  }
+
+  #list(pathspecs: string[], ...flags: string[]): string[] {
+    return pathspecs.length > 0 ? this.#git(['ls-files', '-z', ...flags, '--', ...pathspecs]) : [];
+  }
+
+  /** The files but for those that are gone, where these pathspecs let git see that. */
+  #present(files: string[], pathspecs: string[]): string[] {
+    const deleted = new Set(files.length > 0 ? this.#list(pathspecs, '--deleted') : []);
+    const written = new Set(this.#writtenUnder(pathspecs));
+    const isRemoved = (file: string): boolean => this.#isRemoved(file) && this.isUnder(pathspecs, file);
+    return files.filter((file) => written.has(file) || !(deleted.has(file) || isRemoved(file)));
+  }
+
+  #writtenUnder(pathspecs: string[]): string[] {
+    if (pathspecs.some((pathspec) => /^:(?!\/)/.test(pathspec))) return [];
+    return this.#changes.written
+      .flatMap((path) => (isKnown(path) && !isGlob(path) && relativeTo(this.#root, path)) || [])
+      .filter((file) => this.isUnder(pathspecs, file));
+  }
+
+  /** The tracked files that differ from the index, or that the line writes. */
+  #changedUnder(pathspecs: string[]): string[] {
+    const written = new Set(this.#writtenUnder(pathspecs));
+    const tracked = written.size > 0 ? this.#list(pathspecs, '--cached') : [];
+    return [...this.#list(pathspecs, '--modified'), ...tracked.filter((file) => written.has(file))];
+  }
+
+  /** The patterns that stand for what the line has done to `.gitignore`, as in `echo .env >> .gitignore && git add .`. */
+  #ignoresOfLine(call: Call): string[] {
+    const path = `${this.#root}/.gitignore`;
+    const linesOf = (text = ''): string[] => text.split(/\r?\n/).filter((line) => /^[^#]/.test(line) && isKnown(line));
+    const text = call.written(path);
+    const old = text !== undefined && isKnown(text) ? linesOf(this.#paths.textOf(path)) : [];
+    const undone = old.filter((line) => !line.startsWith('!')).map((line) => `!${line}`);
+    return undone.length + linesOf(text).length > MAX_PATTERNS ? [] : [...undone, ...linesOf(text)];
+  }
 }
