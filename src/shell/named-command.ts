@@ -68,6 +68,8 @@ function usualSpelling(words: Words): Words {
   if (INTERPRETER.test(name) && /^[^-\s]\S*\.\w+$|^[^-\s]\S*\/\S+$/.test(args[0] ?? ''))
     return args as unknown as Words;
   if (name === 'git' && args[subcommandAt(args)] === 'stage') return [program, ...args.with(subcommandAt(args), 'add')];
+  if (name === 'gh' && /^(?:pr|issue|release) new$/.test(args.slice(0, 2).join(' ')))
+    return [program, ...args.with(1, 'create')];
   if (name === 'yarn' && args[0] === 'workspace') return usualSpelling([program, ...args.slice(2)]);
   const at = SCRIPT_RUNNER.test(name) ? subcommandAt(args) : -1;
   const word = args[at] ?? '';

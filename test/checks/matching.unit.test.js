@@ -84,7 +84,7 @@ const ROWS = [
       ],
     ]
       .map((words) => `git ${words} topic`)
-      .concat('git branch -m topic fix/a', 'git branch', 'git switch -c "$NAME"'),
+      .concat('git branch -m topic fix/a', 'git checkout -b topic origin/topic', 'git branch', 'git switch -c "$NAME"'),
   ],
   [
     { command: ['git add'], argument: ['.env*'], unless: ['.env.example'] },

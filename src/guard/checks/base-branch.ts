@@ -22,8 +22,8 @@ function defaultBranch(cwd: string): string | undefined {
 export function baseBranchOf(call: Call): string | undefined {
   const options = new Options(call.name === 'gh' ? call.args : [], VALUES);
   const [topic, action] = options.operands;
-  if (topic !== 'pr' || (action !== 'create' && action !== 'edit')) return undefined;
+  if (topic !== 'pr' || !/^(?:create|new|edit)$/.test(action ?? '') || options.has('--dry-run')) return undefined;
   const isHere =
     call.scope.realm === 'local' && !options.has('-R', '--repo') && !call.scope.environment().has('GH_REPO');
-  return options.value('-B', '--base') ?? (action === 'create' && isHere ? defaultBranch(call.scope.cwd) : undefined);
+  return options.value('-B', '--base') ?? (action !== 'edit' && isHere ? defaultBranch(call.scope.cwd) : undefined);
 }
