@@ -52,7 +52,13 @@ export async function successorOf(
     .map(([, span = '']) => span)
     .filter((span) => conditionsOf(check).includes(JSON.stringify(span)));
   const namesAll = (text: string): boolean => named.every((span) => plainWords(text).includes(plainWords(span)));
-  const reworded = source?.reading.directives.filter(({ text }) => isLike(text) && namesAll(text)) ?? [];
+  // Nor to one that was there before, or that the reader takes for a rule about something else.
+  const old = before?.directives ?? [];
+  const isAlike = (draft: Check): boolean => kindOf(draft) === kindOf(check) && draft.part === check.part;
+  const wasRead = old.some(({ text, checks }) => quoteTheSame(text, check.rule) && checks.some(isAlike));
+  const reworded = (source?.reading.directives ?? [])
+    .filter(({ text }) => isLike(text) && namesAll(text) && !old.some((other) => other.text === text))
+    .filter(({ checks }) => !wasRead || checks.length === 0 || checks.some(isAlike));
   const [closest] = reworded.sort((a, b) => likeness(b.text, check.rule) - likeness(a.text, check.rule));
   return source && closest && (await source.vetter.sort([{ ...check, rule: closest.text }])).passed[0];
 }

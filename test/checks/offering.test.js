@@ -246,3 +246,15 @@ test('the list of enforced sentences marks a reminder, and an item that has its 
   expect(shown).toContain('- Avoid `git stash`. (a reminder)\n');
   expect(shown).toMatch(/- Don't: Run `make deploy`$/m);
 });
+
+test('a check does not pass to a like sentence about something else', async () => {
+  const branches = 'Branch names must start with `feat/`, `fix/` or `chore/`.';
+  const repo = adoptedRepo({ rules: agents() });
+  await approve(repo.stage(agents(branches, 'Commit messages follow Conventional Commits.')));
+  commit(repo);
+  expect(await verdictOf(repo, 'git switch -c topic')).toBe('ASK_FIRST');
+  await approve(repo.stage(agents('Commit messages must start with `feat:`, `fix:` or `chore:`.')));
+  commit(repo);
+  expect(await verdictOf(repo, 'git switch -c topic')).toBe('ALLOW');
+  expect(await verdictOf(repo, 'git commit -m "wip: a"')).toBe('ASK_FIRST');
+});
