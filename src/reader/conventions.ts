@@ -68,14 +68,20 @@ function prefixes({ prose, spans, isAboutCommits, isAboutTitles }: Statement): C
 }
 
 const CLOSED_LIST =
-  /\b(?:allowed|valid|permitted|accepted) (?:commit )?(?:types|prefixes)\b|\bmust (?:be|use|start with|begin with) one of\b|\bonly (?:use )?(?:these|the following) (?:types|prefixes)\b/i;
+  /\b(?:allowed|valid|permitted|accepted) (?:commit )?(?:types|prefixes)\b|\bmust (?:be|use|start with|begin with) (?:one of\b|`)|\bonly (?:use )?(?:these|the following) (?:commit )?(?:types|prefixes)\b/i;
 
-/** "Allowed types: `feat`, `fix`, `docs`." */
-function listedTypes({ prose, spans, ...about }: Statement): Convention[] {
-  const types = spans.map((span) => span.replace(/:$/, ''));
+/** "Allowed types: `feat`, `fix`, `docs`." A list with `feat` and `fix` is about commits, unless it says otherwise. */
+function listedTypes({ prose, spans, heading, isAboutCommits, isAboutTitles }: Statement): Convention[] {
+  const bare = /: ([a-z]+(?:, [a-z]+)+(?:,? (?:or|and) [a-z]+)?)\.?$/.exec(prose)?.[1]?.split(/,? (?:or|and) |, /);
+  const types = (spans.length > 0 ? spans : (bare ?? [])).map((span) => span.replace(/:$/, ''));
   const isOpen = /\b(?:e\.g|such as|like|etc|example|include\w*|common\w*)\b|…|\.\.\./i.test(prose);
   const isList = types.includes('fix') && types.includes('feat') && types.every((type) => /^[a-z]+$/.test(type));
   if (!isList || isOpen || !CLOSED_LIST.test(prose) || NEGATED.test(prose)) return [];
+  const isOther = /\b(?:branch|label|change(?:set|log)|fragment|issue)/i.test(
+    `${prose} ${isAboutCommits ? '' : heading}`,
+  );
+  if (isOther) return [];
+  const about = { isAboutCommits: isAboutCommits || !isAboutTitles, isAboutTitles };
   const check = {
     regex: [String.raw`^[a-z]+(?:\([^)]*\))?!?: `],
     unless_regex: [`^(?:${types.join('|')})[(!:]`],

@@ -67,14 +67,19 @@ describe('a list of commit types', () => {
     [
       '## Commits\n\nAllowed types: `feat`, `fix`, `docs`.',
       'The type of a commit must be one of `feat`, `fix` or `chore`.',
+      'Use Conventional Commits with only these types: `feat`, `fix`, `docs`.',
+      'Commit messages must start with `feat:`, `fix:` or `chore:`.',
+      'Commit messages follow Conventional Commits. The only allowed types are `feat`, `fix` and `docs`.',
+      'Allowed commit types: feat, fix, docs, test or chore.',
       'Valid commit prefixes are `feat:`, `fix:` and `docs:`.',
     ],
   );
 
   test.each([
+    '## Branches\n\nAllowed types: `feat`, `fix`.',
     '## Commits\n\nValid types include `feat` and `fix`.',
     '## Commits\n\nAllowed types: `feat`, `fix`, etc.',
-  ])('%j is open', async (text) =>
+  ])('%j closes no list of them', async (text) =>
     expect(await stopped(await checksOf(text), ['git commit -m "docs: a"'])).toEqual([]),
   );
 });
