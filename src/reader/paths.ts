@@ -9,15 +9,18 @@ const LANGUAGE = /[<{](?:lang|language|locale)[>}]/;
 export const OCCASION =
   /\b(?:outside(?: of)?|except (?:during|for|in)) (?:the |an? )?(?:\w+ )?(?:releases?|regeneration)\b|\b(?:that are|once|after) (?:\w+ ){0,3}(?:already|merged|applied|committed|released)\b/i;
 export const TRANSLATIONS = [
-  '**/{locale,locales,_locales,i18n,l10n,translations,lang,messages}/**/*.{json,yml,yaml,po,ftl,xlf,arb}',
+  '**/{locale,locales,_locales,i18n,l10n,translations}/**/*.{json,yml,yaml,po,ftl,xlf,arb}',
+  // Folders of these names also hold other things, so the name of a language must follow.
+  '**/{lang,messages}/{??,??[-_]*}{,/**/*}.{json,yml,yaml,po,ftl,xlf,arb}',
   '**/locales/{??,??[-_]??}.{ts,js}',
   '**/values-*/strings.xml',
   '**/*.lproj/*.strings',
 ];
-/** What stands among the translations and is none: the English source, and the settings of their tools. */
+/** What stands among the translations and is none: the English source, the settings of their tools, and a test's input. */
 export const UNTRANSLATED = [
   '**/{en,en[-_.]*,*[._]en.*,Base.lproj}',
   '**/{locale,locales,i18n,l10n,translations}/{config,*.config,index,package,project,schema,tsconfig*}.*',
+  '**/{fixtures,__fixtures__,testdata}',
 ];
 const PRINTS = /^(?:git cliff|(?:python3?|node|ruby) \S+\.\w+)(?: |$)/;
 const BUILT = /(?:^|\/)(?:dist|build|target|out|coverage|_*generated_*|gen)$|[._](?:gen|generated|pb)\.[\w*]+$/;

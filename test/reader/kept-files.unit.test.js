@@ -88,5 +88,13 @@ enforces([
     'src/i18n/config.json << a',
     'packages/i18n/package.json << a',
   ],
+  [
+    'Do not edit other locales.',
+    'messages/pt-BR.json << a',
+    'src/messages/order.json << a',
+    'test/fixtures/locales/de.json << a',
+  ],
+  ['Do not edit other locales.', 'lang/de/auth.json << a', 'sed -i s/a/b/ locales/en*.json'],
+  ['Do not edit other locales.', 'sed -i s/a/b/ locales/*.json', 'cat locales/de.json'],
   ['Do not edit other locales.', 'locales/de/index.json << a', 'locales/en/index.json << a'],
 ]);

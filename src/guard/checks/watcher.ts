@@ -6,6 +6,7 @@ import { foldPath } from '../../core/policy/fold.ts';
 import { isRecordPath, isWithin } from '../../core/policy/layout.ts';
 import { PathPatterns } from '../../core/policy/patterns.ts';
 import { isRead, type TraceEntry } from '../../shell/files.ts';
+import { STAR, shown } from '../../shell/marks.ts';
 import type { GuardContext } from '../context.ts';
 import { AnchoredPatterns } from '../paths/anchored.ts';
 import type { PathJudge, PathUse, TextWrite } from '../paths/judge.ts';
@@ -174,10 +175,13 @@ export class CheckWatcher {
       const access = this.#accessOf(use);
       if (!access || !(check.access ?? DEFAULT_ACCESS).includes(access)) continue;
       if (!new AnchoredPatterns(check.path, this.#paths).isReachedBy(use)) continue;
-      if (use.relatives.some((relative) => check.except && covers(check.except, relative))) continue;
+      // The files that a glob matches are judged too, each by itself.
+      if (use.relatives.some((relative) => check.except && covers(check.except, relative.replaceAll(STAR, ''))))
+        continue;
       if (!fitsFile(check, use.path, () => this.#headerOf(use.path))) continue;
       if (check.committed && !this.#isCommitted(use)) continue;
-      this.breaches.push({ check, reason: use.reason, step: { kind: use.access, text: this.#paths.show(use.path) } });
+      const step = { kind: use.access, text: shown(this.#paths.show(use.path)) };
+      this.breaches.push({ check, reason: shown(use.reason), step });
     }
   }
 }
