@@ -1,16 +1,18 @@
 // A check's lines are no rules, so a change to it is named once, by its sentence.
 
 import { dequal } from 'dequal';
-import { parseDocument } from 'yaml';
+import { type Document, parseDocument } from 'yaml';
 import { type Callout, quote, type Side } from './callouts.ts';
 
 /** The keys that decide neither which calls are stopped, nor how firmly. */
 const WORDING = ['version', 'rule', 'source', 'instead', 'stops', 'passes'];
 
+const documentOf = ({ lines }: Side): Document => parseDocument(lines.join('\n'));
+
 /** Undefined for a file that is no mapping of keys. */
-function keysOf({ lines }: Side): Record<string, unknown> | undefined {
+function keysOf(side: Side): Record<string, unknown> | undefined {
   try {
-    const keys = parseDocument(lines.join('\n')).toJS({ maxAliasCount: 0 });
+    const keys = documentOf(side).toJS({ maxAliasCount: 0 });
     return typeof keys === 'object' && keys ? keys : undefined;
   } catch {
     return undefined;
@@ -26,6 +28,21 @@ const conditionsOf = ({ verdict, reminder, ...keys }: Record<string, unknown> = 
 const firmnessOf = ({ verdict, reminder }: Record<string, unknown> = {}): number =>
   reminder ? 0 : verdict === 'ASK_FIRST' ? 1 : 2;
 
+/** Each entry of these lets calls through. */
+const EXCUSES = ['except', 'unless', 'unless_regex'];
+/** Each entry of these is stopped. */
+const TARGETS = ['command', 'argument', 'path', 'text', 'regex', 'in', 'branch'];
+
+/** The first change that plainly lets more through, in words. */
+function looseningOf(old: Record<string, unknown[]>, fresh: Record<string, unknown[]>): string | undefined {
+  const missing = (key: string, from: typeof old, to: typeof old): string[] =>
+    (from[key] ?? []).flatMap((entry) => (typeof entry !== 'string' || to[key]?.includes(entry) ? [] : quote(entry)));
+  return [
+    ...TARGETS.flatMap((key) => (fresh[key] ? missing(key, old, fresh) : []).map((one) => `${key} loses ${one}`)),
+    ...EXCUSES.flatMap((key) => missing(key, fresh, old).map((one) => `${key} gains ${one}`)),
+  ][0];
+}
+
 /** `after` is null for a check that is deleted. */
 export function checkCallouts(before: Side, after: Side | null): Callout[] {
   const old = keysOf(before);
@@ -35,7 +52,10 @@ export function checkCallouts(before: Side, after: Side | null): Callout[] {
   const fresh = keysOf(after);
   const callouts: Callout[] = [];
   if (firmnessOf(fresh) < firmnessOf(old)) callouts.push({ code: 'rule-softened', message: `softens ${check}` });
-  if (!dequal(conditionsOf(old), conditionsOf(fresh)))
-    callouts.push({ code: 'rule-reworded', message: `changes which calls are stopped by ${check}` });
-  return callouts;
+  const [was, now] = [conditionsOf(old), conditionsOf(fresh)];
+  if (dequal(was, now)) return callouts;
+  // What is left of broken YAML says nothing of what its author meant.
+  const loosening = documentOf(after).errors.length === 0 && looseningOf(was, now);
+  const message = `changes which calls are stopped by ${check}${loosening ? `: ${loosening}` : ''}`;
+  return [...callouts, { code: loosening ? 'rule-softened' : 'rule-reworded', message }];
 }

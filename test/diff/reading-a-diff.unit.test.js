@@ -48,7 +48,16 @@ test.each(['rule: Never push.', 'rule: "Never push."', 'rule: >-\n  Never\n  pus
 test.each([
   ['verdict: NEVER', 'verdict: ASK_FIRST', ['softens the check of "Never push."']],
   ['verdict: NEVER', 'reminder: true', ['softens the check of "Never push."']],
-  ['stops:', 'unless: origin\nstops:', ['changes which calls are stopped by the check of "Never push."']],
+  [
+    'stops:',
+    'unless: origin\nstops:',
+    ['changes which calls are stopped by the check of "Never push.": unless gains "origin"'],
+  ],
+  [
+    'command: git push',
+    'command: git pull',
+    ['changes which calls are stopped by the check of "Never push.": command loses "git push"'],
+  ],
   ['command: git push', 'command: [', ['changes which calls are stopped by the check of "Never push."']],
   ['command: git push', 'command: [git push]', []],
   ['Never push.', 'Do not push.', []],
