@@ -9,8 +9,8 @@ import { checksOf } from '../reader/support.js';
 import { checkFiles } from '../support/checks.js';
 import { NO_HOOKS } from '../support/repo.js';
 
-async function projectWith(files) {
-  const [check] = await checksOf('Never commit `*.sqlite` files.');
+async function projectWith(files, banned = '*.sqlite') {
+  const [check] = await checksOf(`Never commit \`${banned}\` files.`);
   const project = guardedRepo([], { rules: checkFiles({ data: check }) });
   project.commitUnchecked({ '.gitignore': 'out/\n', 'src/a.js': '', ...files });
   return project;
@@ -19,6 +19,11 @@ async function expectVerdicts(project, taking, leaving) {
   const commands = [...taking, ...leaving];
   const decisions = await Promise.all(commands.map((command) => checkCommand(command, { cwd: project.dir })));
   expect(commands.filter((_, index) => decisions[index].verdict !== 'ALLOW')).toEqual(taking);
+}
+/** For a line that the baseline stops anyway, since it discards work. */
+async function breaksBan(project, command) {
+  const { trace } = await judgeAction({ kind: 'shell', command, shell: 'sh' }, await loadContext({ cwd: project.dir }));
+  return trace.some(({ finding }) => finding && finding.id !== 'discard-work');
 }
 
 test('the ban stops the commit while the file is staged', async () => {
@@ -129,11 +134,43 @@ test('the ban sees the same line change a tracked one, or stop ignoring one', as
     ],
   );
   project.write({ 'old.sqlite': 'b' });
-  const restoring = { kind: 'shell', command: 'git restore old.sqlite && git commit -am a', shell: 'sh' };
-  const { trace } = await judgeAction(restoring, await loadContext({ cwd: project.dir }));
-  expect(trace.flatMap(({ finding }) => finding?.id ?? [])).toEqual(['discard-work']);
+  expect(await breaksBan(project, 'git restore old.sqlite && git commit -am a')).toBe(false);
   project.write({ 'old.sqlite': null });
   await expectVerdicts(project, [], ['git add old.sqlite && git commit -m a']);
+});
+
+test('the ban knows where a staged change of a tracked one goes', async () => {
+  const project = await projectWith({ 'old.sqlite': 'a' });
+  project.stage({ 'old.sqlite': 'b' });
+  await expectVerdicts(
+    project,
+    [
+      'git reset && git commit -am a',
+      'git restore --staged old.sqlite && git add -u',
+      "git reset && echo '*.sqlite' >> .gitignore && git add -A",
+      'git rm --cached old.sqlite && git add .',
+      'git rm --cached old.sqlite && git add old.sqlite',
+      'git rm --cached old.sqlite && git reset && git commit -am a',
+    ],
+    [
+      'git reset && git commit -m a',
+      'git rm --cached old.sqlite && git commit -am a',
+      "git rm --cached old.sqlite && echo '*.sqlite' >> .gitignore && git add -A && git commit -m a",
+    ],
+  );
+  expect(await breaksBan(project, 'git restore old.sqlite && git commit -am a')).toBe(true);
+  expect(await breaksBan(project, 'git restore -SW old.sqlite && git commit -am a')).toBe(false);
+  expect(await breaksBan(project, 'git checkout HEAD -- old.sqlite && git commit -am a')).toBe(false);
+});
+
+test('the ban lets a changed .env be taken out of git', async () => {
+  const project = await projectWith({ '.env': 'A=1' }, '.env');
+  project.write({ '.env': 'A=2' });
+  await expectVerdicts(
+    project,
+    ['git commit -am a', 'git rm --cached .env && git add -A'],
+    ['git rm --cached .env && git commit -am a', 'git rm --cached .env && echo .env >> .gitignore && git add -A'],
+  );
 });
 
 test('the ban follows what the same line makes, removes and ignores', async () => {

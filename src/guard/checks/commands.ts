@@ -85,11 +85,13 @@ export class CommandWatcher {
 
   /** Call it after the command's own uses of files have been judged. */
   see(call: Call): void {
-    if (call.words.length === 0) return;
     const { breaches, changes, checks, orderEvents } = this.#files;
-    const isRestore = RESTORES.test(readGitCall(call)?.subcommand ?? '');
+    const git = readGitCall(call);
+    const isRestore = RESTORES.test(git?.subcommand ?? '');
+    const isUntracking = git?.subcommand === 'rm' && git.options.has('--cached');
+    changes.endCommand(isRestore ? 'restores' : isUntracking ? 'untracks' : undefined);
+    if (call.words.length === 0) return;
     if (isRestore) breaches.length = this.#breachesSeen;
-    changes.endCommand(isRestore);
     for (const breach of this.#staging.undoneBy(call)) this.#undone.add(breach);
     const text = new CallText(call, this.#line);
     for (const check of checks) {

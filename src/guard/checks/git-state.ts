@@ -80,6 +80,7 @@ export function unstagedBy(call: Call): string[] {
   const git = call.scope.realm === 'local' ? readGitCall(call) : undefined;
   if (!git) return [];
   const { subcommand, options } = git;
+  if (subcommand === 'checkout') return options.operands[0] === 'HEAD' ? pathspecsOf(git, 1) : [];
   if (subcommand === 'mv') return pathspecsOf(git).slice(0, -1);
   if (subcommand === 'restore') return options.has('-S', '--staged') ? pathspecsOf(git) : [];
   if (subcommand === 'rm') return options.has('-n', '--dry-run') ? [] : pathspecsOf(git);
@@ -101,7 +102,7 @@ export class GitState {
   readonly #assumed: string | undefined;
   #switchedTo: string | undefined;
   #staged: Pick<PlannedCommit, 'tracked' | 'untracked'> = { tracked: [], untracked: [] };
-  readonly #unstaged: Array<{ cwd: string; pathspec: string }> = [];
+  readonly #unstaged: Array<{ cwd: string; pathspec: string; isUntracked: boolean }> = [];
 
   /** `assumed` stands in for the branch that is checked out. */
   constructor(assumed: string | undefined) {
@@ -120,8 +121,9 @@ export class GitState {
     });
   }
 
-  get hasUnstaged(): boolean {
-    return this.#unstaged.length > 0;
+  /** What the line has taken out of the index, in order. `git rm` makes git forget a file, and a reset undoes that. */
+  get unstaged(): ReadonlyArray<{ pathspec: string; isUntracked: boolean }> {
+    return this.#unstaged;
   }
 
   /** What the command would commit, if it is a `git commit`. */
@@ -162,7 +164,8 @@ export class GitState {
     } else if (commit) {
       this.commits.push(commit);
       this.#staged = { tracked: [], untracked: [] };
-    } else for (const pathspec of unstagedBy(call)) this.#unstaged.push({ cwd, pathspec });
+    }
+    for (const pathspec of unstagedBy(call)) this.#unstaged.push({ cwd, pathspec, isUntracked: subcommand === 'rm' });
   }
 
   #current(cwd: string): string {

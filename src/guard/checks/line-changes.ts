@@ -1,41 +1,46 @@
 import { posix } from 'node:path';
 import type { PathUse } from '../paths/judge.ts';
 
-/** The files that the commands of one line have written and removed so far, by real path. */
+/** A restored file is as git's index has it. */
+export type FileState = 'written' | 'removed' | 'restored';
+
+/** The files that the commands of one line have changed so far, by real path. */
 export class LineChanges {
-  /** When each path was last written, and last removed. */
-  readonly #written = new Map<string, number>();
-  readonly #removed = new Map<string, number>();
+  readonly #latest = new Map<string, { state: FileState; time: number }>();
+  #ofCommand: Array<[string, FileState]> = [];
   #clock = 0;
-  #commandStart = 0;
 
   get written(): string[] {
-    return [...this.#written.keys()].filter((path) => !this.isRemoved(path));
+    return [...this.#latest.keys()].filter((path) => this.stateOf(path) === 'written');
   }
 
   see({ access, path, real }: PathUse): void {
-    if (real && access === 'write') this.#written.set(path, ++this.#clock);
-    else if (real && access.startsWith('delete')) this.#removed.set(path, ++this.#clock);
+    if (real && access === 'write') this.#ofCommand.push([path, 'written']);
+    else if (real && access.startsWith('delete')) this.#ofCommand.push([path, 'removed']);
   }
 
-  /** Whether the path, or a folder above it, was removed, and the path has not been written since. */
-  isRemoved(path: string): boolean {
-    if (this.#removed.size === 0) return false;
-    const writtenAt = this.#written.get(path) ?? 0;
-    for (let place = path; place !== posix.dirname(place); place = posix.dirname(place))
-      if ((this.#removed.get(place) ?? 0) > writtenAt) return true;
-    return false;
+  /** What the line did last to the path, also by removing or restoring a folder above it. */
+  stateOf(path: string): FileState | undefined {
+    let latest = this.#latest.get(path);
+    for (let place = posix.dirname(path); place !== posix.dirname(place); place = posix.dirname(place)) {
+      const above = this.#latest.get(place);
+      if (above && above.state !== 'written' && above.time > (latest?.time ?? 0)) latest = above;
+    }
+    return latest?.state;
   }
 
-  /** Call it after each command. What `git restore` writes takes a change away, so it counts as removed. */
-  endCommand(isRestore: boolean): void {
-    if (isRestore)
-      for (const [path, time] of this.#written) if (time > this.#commandStart) this.#removed.set(path, ++this.#clock);
-    this.#commandStart = this.#clock;
+  /** Call it after each command. `git restore` takes a change away, and `git rm --cached` leaves the disk alone. */
+  endCommand(effect?: 'restores' | 'untracks'): void {
+    for (const [path, state] of this.#ofCommand) {
+      if (effect === 'untracks' && state === 'removed') continue;
+      const isRestored = effect === 'restores' && state === 'written';
+      this.#latest.set(path, { state: isRestored ? 'restored' : state, time: ++this.#clock });
+    }
+    this.#ofCommand = [];
   }
 
   clear(): void {
-    this.#written.clear();
-    this.#removed.clear();
+    this.#latest.clear();
+    this.#ofCommand = [];
   }
 }

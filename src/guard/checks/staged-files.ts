@@ -10,56 +10,66 @@ import { asGlob, isGlob, isKnown } from '../../shell/marks.ts';
 import { fits } from '../../shell/wildcard.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
-import { type GitCall, type PlannedCommit, pathspecsOf, WHOLE_TREE } from './git-state.ts';
-import type { LineChanges } from './line-changes.ts';
+import { type GitCall, type GitState, type PlannedCommit, pathspecsOf, WHOLE_TREE } from './git-state.ts';
+import type { FileState, LineChanges } from './line-changes.ts';
 
 const TIMEOUT_MS = 10_000;
 const MAX_PATTERNS = 200;
-const STAGED = ['diff', '--cached', '-z', '--name-only', '--no-renames', '--no-relative', '--diff-filter=d'];
+const STAGED = ['diff', '--cached', '-z', '--name-only', '--no-renames', '--no-relative'];
+const NOT_DELETED = '--diff-filter=d';
 
 /** One working tree. Its files are named from its top. */
 export class StagedFiles {
   readonly #checkout: Checkout;
   readonly #root: string;
+  readonly #state: GitState;
   readonly #changes: LineChanges;
   readonly #paths: PathJudge;
 
-  static at(cwd: string, changes: LineChanges, paths: PathJudge): StagedFiles | undefined {
+  static at(cwd: string, state: GitState, changes: LineChanges, paths: PathJudge): StagedFiles | undefined {
     const checkout = isKnown(cwd) && findCheckout(cwd);
-    return checkout ? new StagedFiles(checkout, changes, paths) : undefined;
+    return checkout ? new StagedFiles(checkout, state, changes, paths) : undefined;
   }
 
-  private constructor(checkout: Checkout, changes: LineChanges, paths: PathJudge) {
+  private constructor(checkout: Checkout, state: GitState, changes: LineChanges, paths: PathJudge) {
     this.#checkout = checkout;
     this.#root = paths.realPath(paths.platform.portable(checkout.workTree));
+    this.#state = state;
     this.#changes = changes;
     this.#paths = paths;
   }
 
-  /** What `git add` would stage. A deleted file is none. `again` says that the line has unstaged something. */
-  toAdd(git: GitCall, call: Call, again: boolean): string[] {
+  /** What `git add` would stage. A deleted file is none. */
+  toAdd(git: GitCall, call: Call): string[] {
     if (git.options.has('-n', '--dry-run', '-p', '--patch', '-i', '--interactive')) return [];
     const pathspecs = pathspecsOf(git);
     if (pathspecs.every((path) => this.#paths.kindOf(path) === 'file'))
-      return pathspecs.flatMap((path) => this.#relativeOf(path) || []).filter((file) => !this.#isRemoved(file));
+      return pathspecs.flatMap((path) => this.#relativeOf(path) || []).filter((file) => !this.#is('removed', file));
     if (git.options.has('-u', '--update')) return this.#present(this.#changedUnder(pathspecs), pathspecs);
     const isForced = git.options.has('-f', '--force');
     const patterns = this.#ignoresOfLine(call);
     const ignores = isForced ? [] : ['--exclude-standard', ...patterns.map((line) => `--exclude=${line}`)];
     // `git check-ignore` takes no patterns but those on disk.
     const written = isForced || patterns.length === 0 ? this.#writtenUnder(pathspecs) : [];
-    const staged = again ? this.#git([...STAGED, '--', ...pathspecs]) : [];
+    const again = this.#state.unstaged.length > 0;
+    const staged = again ? this.#git([...STAGED, NOT_DELETED, '--', ...pathspecs]) : [];
     const ignored = new Set([
       ...(!isForced && written.length > 0 ? this.#git(['check-ignore', '-z', '--stdin'], written.join('\0')) : []),
       ...(!isForced && again ? this.#list(pathspecs, '--cached', '--ignored', ...ignores) : []),
     ]);
     const listed = this.#list(pathspecs, '--modified', '--others', ...ignores);
-    return this.#present([...listed, ...[...written, ...staged].filter((file) => !ignored.has(file))], pathspecs);
+    // No pattern hides a file that git still tracks.
+    if (again && ignored.size > 0) for (const file of this.#changedUnder(pathspecs)) ignored.delete(file);
+    const files = [...listed, ...written, ...staged].filter(
+      (file) => !ignored.has(file) && !this.#is('restored', file),
+    );
+    return this.#present(files, pathspecs);
   }
 
   /** What a commit would add or change. In a merge, what either side has is none. */
   toCommit({ tracked, named, fromIndex }: PlannedCommit): string[] {
-    const stagedSince = (...parent: string[]): string[] => this.#git([...STAGED, ...parent, '--', ...fromIndex]);
+    const stagedSince = (...parent: string[]): string[] =>
+      this.#git([...STAGED, NOT_DELETED, ...parent, '--', ...fromIndex]);
     const isMerge = existsSync(join(this.#checkout.gitDir, 'MERGE_HEAD'));
     const alsoNew = isMerge ? new Set(stagedSince('MERGE_HEAD')) : undefined;
     const staged = stagedSince().filter((file) => alsoNew?.has(file) ?? true);
@@ -69,7 +79,7 @@ export class StagedFiles {
   /** Whether git tracks the file, and it is gone: adding it records that. */
   isDeletion(path: string): boolean {
     const file = this.#relativeOf(path);
-    if (!file || (this.#paths.kindOf(path) && !this.#isRemoved(file))) return false;
+    if (!file || (this.#paths.kindOf(path) && !this.#is('removed', file))) return false;
     return this.#writtenUnder([path]).length === 0 && this.#list([path], '--cached').length > 0;
   }
 
@@ -89,8 +99,8 @@ export class StagedFiles {
     return relativeTo(this.#root, this.#paths.realPath(path));
   }
 
-  #isRemoved(file: string): boolean {
-    return this.#changes.isRemoved(`${this.#root}/${file}`);
+  #is(state: FileState, file: string): boolean {
+    return this.#changes.stateOf(`${this.#root}/${file}`) === state;
   }
 
   #git(args: string[], input?: string): string[] {
@@ -107,7 +117,7 @@ export class StagedFiles {
   #present(files: string[], pathspecs: string[]): string[] {
     const deleted = new Set(files.length > 0 ? this.#list(pathspecs, '--deleted') : []);
     const written = new Set(this.#writtenUnder(pathspecs));
-    const isRemoved = (file: string): boolean => this.#isRemoved(file) && this.isUnder(pathspecs, file);
+    const isRemoved = (file: string): boolean => this.#is('removed', file) && this.isUnder(pathspecs, file);
     return files.filter((file) => written.has(file) || !(deleted.has(file) || isRemoved(file)));
   }
 
@@ -118,11 +128,18 @@ export class StagedFiles {
       .filter((file) => this.isUnder(pathspecs, file));
   }
 
-  /** The tracked files that differ from the index, or that the line writes. */
+  /** The tracked files that differ from the index as the line leaves it. */
   #changedUnder(pathspecs: string[]): string[] {
+    if (pathspecs.length === 0) return [];
+    const steps = this.#state.unstaged;
+    const isUntracked = (file: string): boolean =>
+      steps.findLast(({ pathspec }) => this.isUnder([pathspec], file))?.isUntracked ?? false;
+    const unstaged = steps.length > 0 ? this.#git([...STAGED, '--diff-filter=M', '--', ...pathspecs]) : [];
     const written = new Set(this.#writtenUnder(pathspecs));
     const tracked = written.size > 0 ? this.#list(pathspecs, '--cached') : [];
-    return [...this.#list(pathspecs, '--modified'), ...tracked.filter((file) => written.has(file))];
+    return [...this.#list(pathspecs, '--modified'), ...unstaged, ...tracked.filter((file) => written.has(file))].filter(
+      (file) => !this.#is('restored', file) && !isUntracked(file),
+    );
   }
 
   /** The patterns that stand for what the line has done to `.gitignore`, as in `echo .env >> .gitignore && git add .`. */

@@ -61,13 +61,13 @@ export class Staging {
 
   #treeOf(call: Call): StagedFiles | undefined {
     const git = readGitCall(call);
-    return git && stagedFiles().StagedFiles.at(git.cwd, this.#changes, this.#paths);
+    return git && stagedFiles().StagedFiles.at(git.cwd, this.#git, this.#changes, this.#paths);
   }
 
   #find(call: Call): string[] {
     const [git, tree] = [readGitCall(call), this.#treeOf(call)];
     if (!git || !tree) return [];
-    if (git.subcommand !== 'commit') return tree.toAdd(git, call, this.#git.hasUnstaged);
+    if (git.subcommand !== 'commit') return tree.toAdd(git, call);
     const commit = this.#git.planOf(call);
     return commit ? tree.toCommit(commit) : [];
   }
