@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Repository } from '../../src/git/repository.ts';
@@ -14,20 +14,15 @@ import {
   HUSKY,
   initYes,
   peer,
+  project,
   recorder,
   SOURCE,
+  staged,
   takeLog,
   takeNames,
 } from './support.js';
 
 const STEP = '(ruleseal install --prepare || exit 0)';
-const staged = (repo) => repo.git('diff', '--cached', '--name-only').split('\n');
-
-function project(files) {
-  const repo = makeRepo();
-  repo.commitUnchecked({ '.gitignore': 'node_modules\n', ...files });
-  return repo;
-}
 
 async function adopt(repo, ...flags) {
   must(initYes(repo, ...flags));
@@ -294,36 +289,4 @@ test('bad input is refused before anything is written', () => {
   const adopted = adoptedRepo({ keys: [makeKey('other@example.com')] });
   refuses(adopted, 'approvers add', initYes);
   refuses(adopted.write({ '.ruleseal/config.yaml': null }), 'git restore', () => adopted.ruleseal('init', '--yes'));
-});
-
-test('a kill at any write leaves whole files and a working git, and a second run finishes the job', () => {
-  const killer = join(temporaryFolder(), 'killer.cjs');
-  writeFileSync(
-    killer,
-    `const fs = require('node:fs'), rename = fs.renameSync;
-     let left = Number(process.env.KILL_AT);
-     fs.renameSync = (...paths) => (left-- === 0 && process.kill(process.pid, 'SIGKILL'), rename(...paths));`,
-  );
-  const files = { 'package.json': '{}\n', 'CLAUDE.md': 'Be careful.\n' };
-  const tree = (repo) => JSON.parse(JSON.stringify(contentsOf(repo.dir, /^\.git\//)).replace(/repo: \S+/, ''));
-  const whole = project(files);
-  const start = tree(whole);
-  must(initYes(whole, '--ci', 'github'));
-
-  let kills = 0;
-  for (let at = 0; ; at += 3) {
-    const repo = project(files);
-    const killed = initYes(repo, '--ci', 'github', {
-      env: { NODE_OPTIONS: `--require ${killer}`, KILL_AT: String(at) },
-    });
-    if (killed.status === 0) break;
-    expect(killed.status).toBeNull();
-    kills++;
-    for (const [name, content] of Object.entries(tree(repo)))
-      expect([start[name], tree(whole)[name]]).toContain(content);
-    repo.git('commit', '-q', '--allow-empty', '--only', '-m', 'Still works');
-    must(initYes(repo, '--ci', 'github'));
-    expect([tree(repo), staged(repo)]).toEqual([tree(whole), staged(whole)]);
-  }
-  expect(kills).toBeGreaterThan(6);
 });

@@ -12,13 +12,20 @@ import {
   packProject,
   real,
   source,
-  testNpmRoutes,
+  testGitRoute,
+  testTarballRoute,
 } from './routes.js';
 import { binFolder, peer, tool } from './support.js';
 
 beforeAll(packProject);
 
-describe('with Node 24 and a current git', () => testNpmRoutes(() => dirname(tool('node24/bin/node')), false));
+testGitRoute(() => undefined, true);
+
+describe('with Node 24 and a current git', () => {
+  const findBin = () => dirname(tool('node24/bin/node'));
+  testGitRoute(findBin, false);
+  testTarballRoute(findBin);
+});
 
 test('npm builds the real source from git, with only the permission that init adds', async () => {
   const bin = dirname(tool('node24/bin/node'));

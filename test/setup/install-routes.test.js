@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { must, PROJECT, run } from '../support/machine.js';
-import { adopt, joinTeam, packProject, source, testNpmRoutes } from './routes.js';
+import { adopt, joinTeam, packProject, source, testTarballRoute } from './routes.js';
 
 beforeAll(packProject);
 
@@ -12,7 +12,7 @@ test('the package holds only what it needs, and passes publint', () => {
   must(run(join(PROJECT, 'node_modules/.bin/publint'), ['run', '--strict', source.tarball]));
 });
 
-testNpmRoutes(() => undefined, true);
+testTarballRoute(() => undefined);
 
 test('with no package.json, a teammate attaches the gate with the command in the config', async () => {
   const repo = await adopt({ spec: `file:${source.tarball}` });

@@ -102,8 +102,8 @@ export const manifest = (more = {}) =>
   `${JSON.stringify({ name: 'app', version: '1.0.0', private: true, ...more }, null, 2)}\n`;
 export const dependency = (repo) => JSON.parse(repo.read('package.json')).devDependencies.ruleseal;
 
-/** The two usual routes. `findBin` gives a folder to put first on PATH. */
-export function testNpmRoutes(findBin, locks) {
+/** `findBin` gives a folder to put first on PATH. */
+export function testGitRoute(findBin, locks) {
   test('a team adopts ruleseal from its git URL', async () => {
     const bin = findBin();
     const files = { 'package.json': manifest(), '.npmrc': `package-lock=${locks}\n` };
@@ -114,7 +114,9 @@ export function testNpmRoutes(findBin, locks) {
       bin ? must(repo.run('node', ['-p', 'process.execPath'])) : process.execPath,
     );
   });
+}
 
+export function testTarballRoute(findBin) {
   test('a team adopts ruleseal from its tarball, and a production install still works', async () => {
     const bin = findBin();
     const spec = `file:${source.tarball}`;

@@ -14,7 +14,7 @@ import { expect } from 'vitest';
 import { filesOfBundle } from '../../src/anchor/integrity.ts';
 import { makeKey } from '../support/keys.js';
 import { BIN, must, PROJECT, run, temporaryFolder } from '../support/machine.js';
-import { adoptedRepo } from '../support/repo.js';
+import { adoptedRepo, makeRepo } from '../support/repo.js';
 import { runInTerminal } from '../support/terminal.js';
 
 export const HUSKY = join(PROJECT, 'node_modules/husky/bin.js');
@@ -138,4 +138,12 @@ export function contentsOf(folder, skip = /^$/) {
       .sort()
       .map((name) => [name, `${statSync(join(folder, name)).mode} ${readFileSync(join(folder, name), 'utf8')}`]),
   );
+}
+
+export const staged = (repo) => repo.git('diff', '--cached', '--name-only').split('\n');
+
+export function project(files) {
+  const repo = makeRepo();
+  repo.commitUnchecked({ '.gitignore': 'node_modules\n', ...files });
+  return repo;
 }
