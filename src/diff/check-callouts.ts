@@ -10,9 +10,9 @@ const WORDING = ['version', 'rule', 'source', 'instead', 'stops', 'passes'];
 const documentOf = ({ lines }: Side): Document => parseDocument(lines.join('\n'));
 
 /** Undefined for a file that is no mapping of keys. */
-function keysOf(side: Side): Record<string, unknown> | undefined {
+function keysOf(document: Document): Record<string, unknown> | undefined {
   try {
-    const keys = documentOf(side).toJS({ maxAliasCount: 0 });
+    const keys = document.toJS({ maxAliasCount: 0 });
     return typeof keys === 'object' && keys ? keys : undefined;
   } catch {
     return undefined;
@@ -45,17 +45,18 @@ function looseningOf(old: Record<string, unknown[]>, fresh: Record<string, unkno
 
 /** `after` is null for a check that is deleted. */
 export function checkCallouts(before: Side, after: Side | null): Callout[] {
-  const old = keysOf(before);
+  const old = keysOf(documentOf(before));
   const sentence = typeof old?.rule === 'string' && old.rule.replace(/\s+/g, ' ').trim();
   const check = `the check${sentence ? ` of ${quote(sentence)}` : ''}`;
   if (!after) return [{ code: 'rule-removed', message: `removes ${check}` }];
-  const fresh = keysOf(after);
+  const document = documentOf(after);
+  const fresh = keysOf(document);
   const callouts: Callout[] = [];
   if (firmnessOf(fresh) < firmnessOf(old)) callouts.push({ code: 'rule-softened', message: `softens ${check}` });
   const [was, now] = [conditionsOf(old), conditionsOf(fresh)];
   if (dequal(was, now)) return callouts;
   // What is left of broken YAML says nothing of what its author meant.
-  const loosening = documentOf(after).errors.length === 0 && looseningOf(was, now);
+  const loosening = document.errors.length === 0 && looseningOf(was, now);
   const message = `changes which calls are stopped by ${check}${loosening ? `: ${loosening}` : ''}`;
   return [...callouts, { code: loosening ? 'rule-softened' : 'rule-reworded', message }];
 }

@@ -8,6 +8,7 @@ import { guardedRepo } from '../agents/guarded.js';
 import { checksOf } from '../reader/support.js';
 import { checkFiles } from '../support/checks.js';
 import { NO_HOOKS } from '../support/repo.js';
+import { verdictsIn } from './verdicts.js';
 
 async function projectWith(files, banned = '*.sqlite') {
   const [check] = await checksOf(`Never commit \`${banned}\` files.`);
@@ -17,8 +18,8 @@ async function projectWith(files, banned = '*.sqlite') {
 }
 async function expectVerdicts(project, taking, leaving) {
   const commands = [...taking, ...leaving];
-  const decisions = await Promise.all(commands.map((command) => checkCommand(command, { cwd: project.dir })));
-  expect(commands.filter((_, index) => decisions[index].verdict !== 'ALLOW')).toEqual(taking);
+  const verdicts = await verdictsIn(project)(...commands);
+  expect(commands.filter((_, index) => verdicts[index] !== 'ALLOW')).toEqual(taking);
 }
 /** For a line that the baseline stops anyway, since it discards work. */
 async function breaksBan(project, command) {

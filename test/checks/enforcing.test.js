@@ -4,6 +4,7 @@ import { answer, before, callRegistered, decisionsOf, guardedRepo, outcomeOf } f
 import { checksOf } from '../reader/support.js';
 import { checkFiles } from '../support/checks.js';
 import { NO_HOOKS } from '../support/repo.js';
+import { verdictsIn } from './verdicts.js';
 
 const CHECKS = checkFiles({
   pnpm: { rule: 'Use pnpm, not npm.', command: 'npm', instead: 'Use `pnpm`.', stops: 'npm i' },
@@ -37,11 +38,6 @@ const AGENTS = {
   pi: [(command) => before('bash', { command }), (path, content) => before('write', { path, content })],
 };
 const [bash, write] = AGENTS.claude;
-
-const verdictsIn =
-  (project) =>
-  (...commands) =>
-    Promise.all(commands.map(async (command) => (await checkCommand(command, { cwd: project.dir })).verdict));
 
 let repo;
 beforeAll(() => {

@@ -2,15 +2,13 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parsePatch } from 'diff';
 import { addedLines, changeInPatch } from '../../base/text-change.ts';
-import { type Checkout, gitVariables } from '../../git/checkout.ts';
-import { splitFields } from '../../git/names.ts';
-import { runGit } from '../../git/run.ts';
+import type { Checkout } from '../../git/checkout.ts';
+import { askGit, listFiles } from './asking-git.ts';
 import type { PlannedCommit } from './git-state.ts';
 
 const DIFF = ['diff', '-U0', '-M', '--no-color', '--no-ext-diff', '--no-textconv', '--no-prefix', '--no-relative'];
 const DELETED = '/dev/null';
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
-const TIMEOUT_MS = 10_000;
 
 type LinesByPath = Map<string, { added: string[]; replaced: string[] }>;
 
@@ -39,17 +37,9 @@ function textOfNewFile(path: string): string {
 
 /** The lines that a commit would add to each file. A moved file adds none, and in a merge neither side's lines count. */
 export function linesToCommit({ tracked, untracked, fromIndex }: PlannedCommit, checkout: Checkout): LinesByPath {
-  const options = {
-    cwd: checkout.workTree,
-    env: { ...gitVariables(checkout), GIT_INDEX_FILE: undefined },
-    timeout: TIMEOUT_MS,
-  };
-  // A pathspec that git refuses would fail the agent's own `git add` too, so it counts as no files.
-  const git = (...args: string[]): Buffer =>
-    runGit(['-c', 'core.quotePath=false', ...args], { ...options, accept: 'any' }).stdout;
-  const list = (pathspecs: string[], ...flags: string[]): string[] =>
-    pathspecs.length > 0 ? splitFields(git('ls-files', '-z', ...flags, '--', ...pathspecs)) : [];
-  const [changed, created] = [list(tracked, '--modified'), list(untracked, '--others', '--exclude-standard')];
+  const git = (...args: string[]): Buffer => askGit(checkout, args);
+  const changed = listFiles(checkout, tracked, '--modified');
+  const created = listFiles(checkout, untracked, '--others', '--exclude-standard');
 
   const against = (parent: string): LinesByPath => {
     const { lines } = readPatch(git(...DIFF, '--cached', ...(parent === 'HEAD' ? [] : [parent]), '--', ...fromIndex));

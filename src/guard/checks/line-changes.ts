@@ -21,6 +21,7 @@ export class LineChanges {
 
   /** What the line did last to the path, also by removing or restoring a folder above it. */
   stateOf(path: string): FileState | undefined {
+    if (this.#latest.size === 0) return undefined;
     let latest = this.#latest.get(path);
     for (let place = posix.dirname(path); place !== posix.dirname(place); place = posix.dirname(place)) {
       const above = this.#latest.get(place);

@@ -2,18 +2,17 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Checkout, findCheckout, gitVariables } from '../../git/checkout.ts';
+import { type Checkout, findCheckout } from '../../git/checkout.ts';
 import { splitFields } from '../../git/names.ts';
-import { runGit } from '../../git/run.ts';
 import type { Call } from '../../shell/call.ts';
 import { asGlob, isGlob, isKnown } from '../../shell/marks.ts';
 import { fits } from '../../shell/wildcard.ts';
 import { relativeTo } from '../paths/checkouts.ts';
 import type { PathJudge } from '../paths/judge.ts';
+import { askGit, listFiles } from './asking-git.ts';
 import { type GitCall, type GitState, type PlannedCommit, pathspecsOf, WHOLE_TREE } from './git-state.ts';
 import type { FileState, LineChanges } from './line-changes.ts';
 
-const TIMEOUT_MS = 10_000;
 const MAX_PATTERNS = 200;
 const STAGED = ['diff', '--cached', '-z', '--name-only', '--no-renames', '--no-relative'];
 const NOT_DELETED = '--diff-filter=d';
@@ -83,16 +82,14 @@ export class StagedFiles {
     return this.#writtenUnder([path]).length === 0 && this.#list([path], '--cached').length > 0;
   }
 
-  /** Only git can read a pathspec with other magic than `:/`, so such a one covers nothing here. */
-  isUnder(pathspecs: readonly string[], file: string): boolean {
-    return pathspecs.some((pathspec) => {
+  /** The test for a file under these pathspecs. Only git can read one with other magic than `:/`, so it covers nothing. */
+  under(pathspecs: readonly string[]): (file: string) => boolean {
+    const places = pathspecs.flatMap((pathspec) => {
       const place = pathspec.startsWith(WHOLE_TREE) ? `${this.#root}/${pathspec.slice(WHOLE_TREE.length)}` : pathspec;
-      const relative = place.startsWith(':') ? undefined : this.#relativeOf(place);
-      return (
-        relative !== undefined &&
-        (relative === '' || `${file}/`.startsWith(`${relative}/`) || fits(asGlob(relative), file))
-      );
+      return place.startsWith(':') ? [] : (this.#relativeOf(place) ?? []);
     });
+    return (file) =>
+      places.some((place) => place === '' || `${file}/`.startsWith(`${place}/`) || fits(asGlob(place), file));
   }
 
   #relativeOf(path: string): string | undefined {
@@ -104,20 +101,19 @@ export class StagedFiles {
   }
 
   #git(args: string[], input?: string): string[] {
-    const env = { ...gitVariables(this.#checkout), GIT_INDEX_FILE: undefined };
-    const options = { cwd: this.#checkout.workTree, env, input, timeout: TIMEOUT_MS, accept: 'any' } as const;
-    return splitFields(runGit(args, options).stdout);
+    return splitFields(askGit(this.#checkout, args, input));
   }
 
   #list(pathspecs: string[], ...flags: string[]): string[] {
-    return pathspecs.length > 0 ? this.#git(['ls-files', '-z', ...flags, '--', ...pathspecs]) : [];
+    return listFiles(this.#checkout, pathspecs, ...flags);
   }
 
   /** The files but for those that are gone, where these pathspecs let git see that. */
   #present(files: string[], pathspecs: string[]): string[] {
     const deleted = new Set(files.length > 0 ? this.#list(pathspecs, '--deleted') : []);
     const written = new Set(this.#writtenUnder(pathspecs));
-    const isRemoved = (file: string): boolean => this.#is('removed', file) && this.isUnder(pathspecs, file);
+    const isUnder = this.under(pathspecs);
+    const isRemoved = (file: string): boolean => this.#is('removed', file) && isUnder(file);
     return files.filter((file) => written.has(file) || !(deleted.has(file) || isRemoved(file)));
   }
 
@@ -125,15 +121,14 @@ export class StagedFiles {
     if (pathspecs.some((pathspec) => /^:(?!\/)/.test(pathspec))) return [];
     return this.#changes.written
       .flatMap((path) => (isKnown(path) && !isGlob(path) && relativeTo(this.#root, path)) || [])
-      .filter((file) => this.isUnder(pathspecs, file));
+      .filter(this.under(pathspecs));
   }
 
   /** The tracked files that differ from the index as the line leaves it. */
   #changedUnder(pathspecs: string[]): string[] {
     if (pathspecs.length === 0) return [];
-    const steps = this.#state.unstaged;
-    const isUntracked = (file: string): boolean =>
-      steps.findLast(({ pathspec }) => this.isUnder([pathspec], file))?.isUntracked ?? false;
+    const steps = this.#state.unstaged.map((step) => ({ ...step, covers: this.under([step.pathspec]) }));
+    const isUntracked = (file: string): boolean => steps.findLast(({ covers }) => covers(file))?.isUntracked ?? false;
     const unstaged = steps.length > 0 ? this.#git([...STAGED, '--diff-filter=M', '--', ...pathspecs]) : [];
     const written = new Set(this.#writtenUnder(pathspecs));
     const tracked = written.size > 0 ? this.#list(pathspecs, '--cached') : [];
@@ -149,6 +144,7 @@ export class StagedFiles {
     const text = call.written(path);
     const old = text !== undefined && isKnown(text) ? linesOf(this.#paths.textOf(path)) : [];
     const undone = old.filter((line) => !line.startsWith('!')).map((line) => `!${line}`);
-    return undone.length + linesOf(text).length > MAX_PATTERNS ? [] : [...undone, ...linesOf(text)];
+    const patterns = [...undone, ...linesOf(text)];
+    return patterns.length > MAX_PATTERNS ? [] : patterns;
   }
 }

@@ -50,8 +50,9 @@ export class Staging {
     const pathspecs = unstagedBy(call);
     const tree = pathspecs.length > 0 && this.#treeOf(call);
     if (!tree) return [];
+    const isUnstaged = tree.under(pathspecs);
     return [...this.#open].flatMap(([breach, files]) => {
-      const left = files.filter((file) => !tree.isUnder(pathspecs, file));
+      const left = files.filter((file) => !isUnstaged(file));
       this.#open.set(breach, left);
       if (left.length === 0) return [breach];
       breach.reason = takingReason(false, left);
